@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: MIT
+#
+# The entry points. "make help" prints the lines that start with ##.
+
+KDIR	?= /lib/modules/$(shell uname -r)/build
+user	:= $(MAKE) -f scripts/user.mk ARCH=$(if $(filter 32,$(shell getconf LONG_BIT)),i386,x86_64)
+
+MAKEFLAGS += --no-print-directory
+.PHONY: all module user guest install clean help
+
+## all: the module, the libraries and the tool (the default)
+all: module user
+
+## module: perfmon.ko, for the kernel headers in KDIR
+module:
+	+@scripts/module $(KDIR) build/module
+
+## user: the libraries and the tool
+user:
+	+@$(user)
+
+## guest: everything for the test machine, in both word sizes
+guest:
+	+@$(MAKE) -f scripts/user.mk ARCH=x86_64 WERROR=1 tests
+	+@$(MAKE) -f scripts/user.mk ARCH=i386 WERROR=1 tests
+
+## install: install under DESTDIR and PREFIX
+install:
+	+@$(user) install
+
+## clean: remove build/; downloads and kernels stay in ~/.cache/perfmon
+clean:
+	rm -rf build
+
+## help: this list
+help:
+	@awk -F': ' '/^## / { printf "  %-18s %s\n", substr($$1, 4), $$2 }' Makefile
