@@ -37,7 +37,7 @@ MAKEFLAGS	+= --no-builtin-rules
 Q		:= $(if $(V),,@)
 say		= @$(if $(V),:,printf '  %-7s %s\n' $(1) '$@'); mkdir -p $(@D)
 
-.PHONY: all tests headers install
+.PHONY: all tests named headers install
 .DELETE_ON_ERROR:
 all:
 tests: all
@@ -105,6 +105,7 @@ endef
 executable = $(eval $(executable-rule))
 define executable-rule
 $(1): $(2)
+executables += $(2)
 all-objects += $(call objects,$(3))
 $(2): $(call objects,$(3)) $(call archives,$(4))
 	$$(call say,LD)
@@ -144,6 +145,9 @@ $(foreach m,$(fragments),$(eval d := $(m:/build.mk=))$(eval include $(m)))
 
 $(foreach page,$(wildcard Documentation/man/*.[1-9]), \
 	$(call installed,$(page),$(MANDIR)/man$(subst .,,$(suffix $(page)))))
+
+# The product, and those of our programs whose names are among WORDS.
+named: all $(filter $(addprefix %/,$(WORDS)),$(executables))
 
 FORCE:
 

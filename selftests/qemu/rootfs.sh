@@ -1,0 +1,117 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash disable=SC2154
+#
+# The guest's file system, put together in $root. Sourced by "run".
+
+# The host's own 32-bit C library needs SSE2, which a Pentium III lacks.
+i386_packages() {
+	"$here/debian" --arch i386 binary busybox libc6 libgcc-s1 libstdc++6 \
+		libpfm4
+}
+
+# add_busybox ARCH
+add_busybox() {
+	local packages
+
+	if [[ $1 == i386 ]]; then
+		packages=$(i386_packages)
+	else
+		packages=$("$here/debian" binary busybox)
+	fi
+	mkdir -p "$root"/{dev,proc,sys,root,out,run,tmp,work,opt/modules,usr/lib}
+	chmod 1777 "$root"/{out,tmp,work}
+	cp -r "$here"/guest/* "$root"
+	cp "$packages/bin/busybox" "$root/usr/bin"
+	ln -s busybox "$root/usr/bin/sh"
+	ln -s usr/bin "$root/bin"
+	ln -s usr/bin "$root/sbin"
+	ln -s usr/lib "$root/lib"
+}
+
+# add_build ARCH: what build/ARCH holds goes to /opt/ARCH.
+add_build() {
+	local file
+
+	for file in "$top/build/$1"/{bin,tests} "$top/build/$1"/lib/*.so.*; do
+		[[ -e $file ]] || continue
+		(cd "$top/build" &&
+			cp -r --parents "${file#"$top"/build/}" "$root/opt")
+	done
+}
+
+# add_file FILE[=PATH]: to /work, or to the absolute PATH.
+add_file() {
+	local from=$1 to
+
+	if [[ $1 == *=/* && ! -e $1 ]]; then
+		from=${1%=/*} to=/${1##*=/}
+	else
+		to=/work/$(basename "$(realpath -ms "$1")")
+	fi
+	[[ -e $from ]] || die "cannot add $from: no such file or directory"
+	mkdir -p "$root${to%/*}"
+	cp -RHT --preserve=mode --remove-destination "$from" "$root$to"
+}
+
+# Print "TRIPLET LIBRARY RUNPATH" for each library that the files on stdin need.
+needed() {
+	{ xargs -0r objdump -p 2>/dev/null || true; } | awk '
+		function flush() {
+			for (; n; n--)
+				print triplet, names[n], path
+			path = ""
+		}
+		/file format/ {
+			flush()
+			triplet = ($NF ~ /i386/ ? "i386" : "x86_64") "-linux-gnu"
+		}
+		$1 == "NEEDED" { names[++n] = $2 }
+		$1 == "RUNPATH" || $1 == "RPATH" { path = $2 }
+		# The C library opens this one when a thread is cancelled.
+		$1 == "NEEDED" && $2 == "libc.so.6" { names[++n] = "libgcc_s.so.1" }
+		END { flush() }' | sort -u
+}
+
+# add_library TRIPLET LIBRARY RUNPATH: copy it in and print its new path, unless
+# it is there already.
+add_library() {
+	local to=$root/usr/lib/$1/$2 class=2 system=/usr/lib/$1 dirs dir
+
+	[[ -e $to || -e $root/opt/${1%%-*}/lib/$2 ]] && return
+	if [[ $1 == i386-* ]]; then
+		dir=$(i386_packages)
+		class=1 system=$dir/lib/$1:$dir/usr/lib/$1:$system:/usr/lib32
+	fi
+	IFS=: read -ra dirs <<<"$3:${LD_LIBRARY_PATH-}:$system"
+	for dir in "${dirs[@]}"; do
+		if [[ -f $dir/$2 ]] && (($(od -An -tu1 -j4 -N1 "$dir/$2") == class)); then
+			install -D "$dir/$2" "$to"
+			printf '%s\0' "$to"
+			return
+		fi
+	done
+	[[ $(find "$root" -name "$2") ]] ||
+		note "cannot find $2 ($1): name its directory in LD_LIBRARY_PATH"
+}
+
+# Add every library that a program in $root needs, and those that they need.
+add_libraries() {
+	local triplet name path
+
+	find "$root" -type f \( -perm -u+x -o -name '*.so*' \) -print0 >"$tmp/new"
+	while [[ -s $tmp/new ]]; do
+		needed <"$tmp/new" >"$tmp/needed"
+		while read -r triplet name path; do
+			add_library "$triplet" "$name" "$path"
+		done <"$tmp/needed" >"$tmp/new"
+	done
+	mkdir "$root/lib64"
+	ln -s /lib/x86_64-linux-gnu/ld-linux-x86-64.so.2 "$root/lib64"
+	ln -s i386-linux-gnu/ld-linux.so.2 "$root/usr/lib"
+}
+
+# Print $root as an initramfs. Compressing it would only slow the boot.
+archive() {
+	(cd "$root" && find . -print0 |
+		cpio --create --null --format=newc --owner=0:0 --quiet --io-size=65536)
+}
