@@ -1,0 +1,558 @@
+/* SPDX-License-Identifier: GPL-2.0-only WITH Linux-syscall-note */
+/*
+ * The perfmon2 ABI: structures, constants, ioctls and mapped pages.
+ *
+ * No structure has padding or a pointer, so one layout serves 32-bit and
+ * 64-bit callers. Documentation/interface.md gives the rules and the errors.
+ */
+#ifndef _PERFMON_V2_H
+#define _PERFMON_V2_H
+
+#include <linux/ioctl.h>
+#ifdef __KERNEL__
+#include <linux/types.h>
+#else
+#include <stdint.h>
+#endif
+
+#define PFM_DEVICE "/dev/perfmon"
+
+#define PFM_VERSION_MAJOR(x) (((x) >> 16) & 0xffff)
+#define PFM_VERSION_MINOR(x) (0xffff & (x))
+
+/* A register bitmap is an array of 64-bit words; register n is bit n. */
+#define PFM_ARCH_MAX_PMCS 320
+#define PFM_ARCH_MAX_PMDS 320
+#define PFM_MAX_PMCS	  PFM_ARCH_MAX_PMCS
+#define PFM_MAX_PMDS	  PFM_ARCH_MAX_PMDS
+#define PFM_BPL		  (sizeof(uint64_t) << 3)
+#define PFM_PMC_BV	  5
+#define PFM_PMD_BV	  5
+
+/* Contexts */
+
+#define PFM_FL_NOTIFY_BLOCK 0x01 /* the target sleeps until the restart */
+#define PFM_FL_SYSTEM_WIDE  0x02 /* measure a CPU, not a thread */
+#define PFM_FL_SMPL_FMT	    0x04 /* pfm_create(): a format follows */
+#define PFM_FL_OVFL_NO_MSG  0x80 /* notify by signal alone */
+
+/* Any of the next three makes the context a group, with many members. */
+#define PFM_FL_INHERIT_THREADS	 0x010000 /* follow new threads */
+#define PFM_FL_INHERIT_PROCESSES 0x020000 /* and new processes too */
+#define PFM_FL_WHOLE_PROCESS	 0x040000 /* load on the target's siblings too */
+#define PFM_FL_KEEP_EXITED	 0x080000 /* exited members stay readable */
+#define PFM_FL_START_AT_EXEC	 0x100000 /* start when a target next execs */
+#define PFM_FL_PERSIST		 0x200000 /* stay loaded after the last close */
+
+struct pfarg_ctx {
+	uint32_t ctx_flags;
+	uint32_t ctx_reserved1;
+	uint64_t ctx_reserved3[7];
+};
+
+/**
+ * struct pfarg_create - what a new context is to be
+ * @flags: PFM_FL_*
+ * @fmt_arg_size: size of the format's argument, in bytes
+ * @fmt_name: address of the sampling format's name, or 0 for no buffer
+ * @fmt_arg: address of the format's argument
+ */
+struct pfarg_create {
+	uint32_t flags;
+	uint32_t fmt_arg_size;
+	uint64_t fmt_name;
+	uint64_t fmt_arg;
+};
+
+#define PFM_NO_TARGET (-1)
+
+struct pfarg_load {
+	uint32_t load_pid; /* thread id, or CPU number if system-wide */
+	uint16_t load_set;
+	uint16_t load_reserved1;
+	uint64_t load_reserved2[3];
+};
+
+struct pfarg_start {
+	uint16_t start_set;
+	uint16_t start_reserved1;
+	uint32_t start_reserved2;
+	uint64_t reserved3[3];
+};
+
+struct pfarg_sinfo {
+	uint64_t sif_avail_pmcs[PFM_PMC_BV];
+	uint64_t sif_avail_pmds[PFM_PMD_BV];
+	uint64_t sif_reserved[4];
+};
+
+#define PFM_STATE_LOADED       0x1
+#define PFM_STATE_STARTED      0x2
+#define PFM_STATE_MASKED       0x4
+#define PFM_STATE_INCONSISTENT 0x8 /* totals were reset, but not all members */
+
+#define PFM_LIMIT_PERIOD  0x01 /* overflows came too close to tell apart */
+#define PFM_LIMIT_RATE	  0x02 /* a CPU reached its interrupt rate limit */
+#define PFM_LIMIT_TIMEOUT 0x04 /* a set's time-out was raised to the minimum */
+#define PFM_LIMIT_QUEUE	  0x08 /* a message found the queue full */
+#define PFM_LIMIT_MEMORY  0x10 /* there was no memory for a new member */
+
+/* Bytes that the kernel keeps with a context and never looks at. */
+struct pfarg_label {
+	uint8_t bytes[128];
+};
+
+/**
+ * struct pfarg_info - how a context is doing
+ * @flags: the PFM_FL_* that it was created with
+ * @state: PFM_STATE_*
+ * @limits: the PFM_LIMIT_* that have applied since it was created
+ * @live: threads (or the CPU) that it is on now
+ * @members: those, and the members that have exited since the load
+ * @lost: threads that it should have followed and could not. Unless this is
+ *	0, the totals are short
+ * @missed: overflows that gave no sample or message, because of a limit
+ * @reserved: zero
+ * @label: as last set
+ */
+struct pfarg_info {
+	uint32_t flags;
+	uint32_t state;
+	uint32_t limits;
+	uint32_t live;
+	uint64_t members;
+	uint64_t lost;
+	uint64_t missed;
+	uint64_t reserved[3];
+	struct pfarg_label label;
+};
+
+#define PFM_REASON_MAX 192
+
+/* Why the descriptor last refused something: one line, NUL-terminated. */
+struct pfarg_reason {
+	char text[PFM_REASON_MAX];
+};
+
+/**
+ * struct pfarg_vec - an array of registers or sets
+ * @addr: address of the first element
+ * @count: number of elements
+ * @member: 0 for the context as a whole. The calls that only read also take
+ *	a member's id, or PFM_MEMBER_SELF
+ */
+struct pfarg_vec {
+	uint64_t addr;
+	uint32_t count;
+	uint32_t member;
+};
+
+/* Registers: a PMC controls, a PMD holds data */
+
+#define PFM_REGFL_OVFL_NOTIFY 0x1 /* PMD: notify when it overflows */
+#define PFM_REGFL_RANDOM      0x2 /* PMD: randomise its reset values */
+#define PFM_REGFL_NO_EMUL64   0x4 /* PMC: its counters do not interrupt */
+
+struct pfarg_pmr {
+	uint16_t reg_num;
+	uint16_t reg_set;
+	uint32_t reg_flags;
+	uint64_t reg_value;
+};
+
+struct pfarg_pmc {
+	uint16_t reg_num;
+	uint16_t reg_set;
+	uint32_t reg_flags;
+	uint64_t reg_value;
+	uint64_t reg_reserved2[4];
+};
+
+struct pfarg_pmd {
+	uint16_t reg_num;
+	uint16_t reg_set;
+	uint32_t reg_flags;
+	uint64_t reg_value;	      /* a period of P is written as -P */
+	uint64_t reg_long_reset;      /* loaded by a restart */
+	uint64_t reg_short_reset;     /* loaded after any other overflow */
+	uint64_t reg_last_reset_val;  /* out: last loaded or written */
+	uint64_t reg_ovfl_switch_cnt; /* overflows until the set switches */
+	uint64_t reg_reset_pmds[PFM_PMD_BV]; /* reset along with this one */
+	uint64_t reg_smpl_pmds[PFM_PMD_BV];  /* recorded in its samples */
+	uint64_t reg_smpl_eventid; /* the caller's own; ring samples carry it */
+	uint64_t reg_random_mask;
+	uint32_t reg_random_seed; /* ignored */
+	uint32_t reg_reserved2[7];
+};
+
+/* The same attributes, as version 3 names and orders them. */
+struct pfarg_pmd_attr {
+	uint16_t reg_num;
+	uint16_t reg_set;
+	uint32_t reg_flags;
+	uint64_t reg_value;
+	uint64_t reg_long_reset;
+	uint64_t reg_short_reset;
+	uint64_t reg_random_mask;
+	uint64_t reg_smpl_pmds[PFM_PMD_BV];
+	uint64_t reg_reset_pmds[PFM_PMD_BV];
+	uint64_t reg_ovfl_swcnt;
+	uint64_t reg_smpl_eventid;
+	uint64_t reg_last_value;
+	uint64_t reg_reserved[8];
+};
+
+/* Event sets. Times are in nanoseconds. */
+
+#define PFM_SETFL_OVFL_SWITCH 0x01
+#define PFM_SETFL_TIME_SWITCH 0x02
+
+#define PFM_MAX_SETS	1024
+#define PFM_MIN_TIMEOUT 250000 /* a shorter time-out is raised to this */
+
+struct pfarg_setdesc {
+	uint16_t set_id;
+	uint16_t set_reserved1;
+	uint32_t set_flags;
+	uint64_t set_timeout;
+	uint64_t reserved[6];
+};
+
+struct pfarg_setinfo {
+	uint16_t set_id;
+	uint16_t set_reserved1;
+	uint32_t set_flags;
+	uint64_t set_ovfl_pmds[PFM_PMD_BV]; /* overflowed, not yet reset */
+	uint64_t set_runs;
+	uint64_t set_timeout; /* time left */
+	uint64_t set_act_duration;
+	uint64_t set_avail_pmcs[PFM_PMC_BV];
+	uint64_t set_avail_pmds[PFM_PMD_BV];
+	uint64_t set_reserved3[6];
+};
+
+/* The same statistics, as version 3 has them. */
+struct pfarg_set_info {
+	uint16_t set_id;
+	uint16_t set_reserved1;
+	uint32_t set_reserved2;
+	uint64_t set_ovfl_pmds[PFM_PMD_BV];
+	uint64_t set_runs;
+	uint64_t set_timeout;
+	uint64_t set_duration;
+	uint64_t set_reserved3[4];
+};
+
+/* Messages, which read() returns one at a time */
+
+#define PFM_MSG_OVFL 1
+#define PFM_MSG_END  2 /* the target, or a group's last member, has gone */
+#define PFM_MSG_RING 3 /* a ring is filling up */
+
+/* As in the original, the two ids are the other way round from their names. */
+struct pfarg_ovfl_msg {
+	uint32_t msg_type;
+	uint32_t msg_ovfl_pid; /* the thread id */
+	uint16_t msg_active_set;
+	uint16_t msg_ovfl_cpu;
+	uint32_t msg_ovfl_tid; /* the process id */
+	uint64_t msg_ovfl_ip;
+	uint64_t msg_ovfl_pmds[PFM_PMD_BV];
+};
+
+union pfarg_msg {
+	uint32_t type;
+	struct pfarg_ovfl_msg pfm_ovfl_msg;
+};
+
+/* Groups. Members have ids from 1 up, in the order in which they joined. */
+
+#define PFM_MEMBER_SELF 0xffffffffu /* the calling thread */
+
+#define PFM_MEMBER_ON	  0x1 /* it counts whenever the group is started */
+#define PFM_MEMBER_EXITED 0x2
+
+/**
+ * struct pfarg_member - one member of a group
+ * @id: its id. On input, used if @tid is 0: asks for the first member with
+ *	this id or a higher one, or for PFM_MEMBER_SELF
+ * @tid: its thread id. On input, asks for that live thread
+ * @pid: its process id
+ * @state: PFM_MEMBER_ON, PFM_MEMBER_EXITED
+ * @comm: its name
+ * @reserved: zero
+ */
+struct pfarg_member {
+	uint32_t id;
+	uint32_t tid;
+	uint32_t pid;
+	uint32_t state;
+	char comm[16];
+	uint64_t reserved[4];
+};
+
+#define PFM_OP_START	    1 /* turn the member on */
+#define PFM_OP_STOP	    2 /* turn it off */
+#define PFM_OP_RESET	    3 /* zero its counts, and take them off the totals */
+#define PFM_OP_LEAVE	    4 /* the same, and remove it from the group */
+#define PFM_OP_FORGET	    5 /* free an exited member; the totals keep its counts */
+#define PFM_OP_RESET_TOTALS 6 /* zero it and the totals, but no other member */
+#define PFM_OP_RESET_ALL    7 /* zero the totals and all members; member is 0 */
+
+struct pfarg_control {
+	uint32_t member; /* an id, or PFM_MEMBER_SELF */
+	uint32_t op;	 /* PFM_OP_* */
+};
+
+/* The "default" sampling format: one buffer, which masks when it is full */
+
+#define PFM_DFL_SMPL_NAME    "default"
+#define PFM_DFL_SMPL_VERSION 0x10000
+
+struct pfm_dfl_smpl_arg {
+	uint64_t buf_size;
+	uint32_t buf_flags;
+	uint32_t res1;
+	uint64_t reserved[6];
+};
+
+struct pfm_dfl_smpl_hdr {
+	uint64_t hdr_count;	/* entries */
+	uint64_t hdr_cur_offs;	/* where the next one goes */
+	uint64_t hdr_overflows; /* times that the buffer has filled */
+	uint64_t hdr_buf_size;
+	uint64_t hdr_min_buf_space; /* with less left, the buffer is full */
+	uint32_t hdr_version;
+	uint32_t hdr_buf_flags;
+	uint64_t hdr_reserved[10];
+};
+
+/* The values of its reg_smpl_pmds follow each entry, in ascending order. */
+struct pfm_dfl_smpl_entry {
+	uint32_t pid; /* the thread id */
+	uint16_t ovfl_pmd;
+	uint16_t reserved;
+	uint64_t last_reset_val;
+	uint64_t ip;
+	uint64_t tstamp; /* CLOCK_MONOTONIC, in nanoseconds */
+	uint16_t cpu;
+	uint16_t set;
+	uint32_t tgid;
+};
+
+/* The "pebs" sampling format: the processor's own records */
+
+#define PFM_PEBS_SMPL_NAME     "pebs"
+#define PFM_PEBS_SMPL_VERSION  0x10000
+#define PFM_PEBS_NUM_CNT_RESET 8
+
+struct pfm_pebs_smpl_arg {
+	uint64_t buf_size;
+	uint64_t cnt_reset[PFM_PEBS_NUM_CNT_RESET];
+	uint64_t reserved2[23];
+};
+
+/* Entries follow the header directly. */
+struct pfm_pebs_smpl_hdr {
+	uint64_t overflows;
+	uint64_t count;
+	uint64_t buf_size;
+	uint64_t pebs_size;
+	uint32_t version;
+	uint32_t entry_size;
+	uint64_t reserved2[11];
+};
+
+struct pfm_pebs_core_smpl_entry {
+	uint64_t eflags, ip, eax, ebx, ecx, edx, esi, edi, ebp, esp;
+	uint64_t r8, r9, r10, r11, r12, r13, r14, r15;
+};
+
+struct pfm_pebs_nhm_smpl_entry {
+	uint64_t eflags, ip, eax, ebx, ecx, edx, esi, edi, ebp, esp;
+	uint64_t r8, r9, r10, r11, r12, r13, r14, r15;
+	uint64_t ia32_perf_global_status;
+	uint64_t daddr;
+	uint64_t dsrc_enc;
+	uint64_t latency;
+};
+
+/*
+ * The "ring" sampling format: a ring for each CPU (one, if system-wide), which
+ * never masks and counts what it loses. It is the only format for groups. Map
+ * it shared and writable, to move the tails.
+ */
+
+#define PFM_RING_SMPL_NAME    "ring"
+#define PFM_RING_SMPL_VERSION 0x10000
+
+#define PFM_RING_CALLCHAIN 0x1 /* record frame-pointer stacks */
+
+#define PFM_RING_MIN_SIZE   4096
+#define PFM_RING_MAX_FRAMES 127
+
+struct pfm_ring_smpl_arg {
+	uint32_t ring_size; /* of each ring, in bytes: a power of two */
+	uint32_t flags;	    /* PFM_RING_* */
+	uint64_t reserved[7];
+};
+
+/*
+ * The mapping starts with this header, and a struct pfm_ring for each ring
+ * follows it. Ring n's bytes are at data_offset + n * ring_size.
+ */
+struct pfm_ring_smpl_hdr {
+	uint32_t version;
+	uint32_t nr_rings;
+	uint32_t ring_size;
+	uint32_t data_offset;
+	uint64_t map_size;
+	uint64_t reserved[5];
+};
+
+/*
+ * Head and tail count bytes, and run freely: reduce them modulo ring_size. Load
+ * the head with acquire ordering, and store the tail with release ordering.
+ */
+struct pfm_ring {
+	uint32_t head; /* the kernel's */
+	uint32_t tail; /* the reader's */
+	uint64_t lost; /* samples that found no room */
+	uint64_t reserved[6];
+};
+
+#define PFM_SAMPLE_PAD	   0x1 /* filler to the ring's end: only size is valid */
+#define PFM_SAMPLE_KERNEL  0x2 /* ip is in the kernel */
+#define PFM_SAMPLE_PRECISE 0x4 /* from a PEBS record, with the data_* fields */
+
+/*
+ * A sample never wraps round the ring's end. It is followed by 64-bit words:
+ * the values of its reg_smpl_pmds in ascending order, then its kernel frames,
+ * then its user frames. Frames go from the innermost out, starting with ip.
+ */
+struct pfm_ring_sample {
+	uint32_t size;	/* in bytes, with what follows: a multiple of 8 */
+	uint32_t flags; /* PFM_SAMPLE_* */
+	uint32_t pid;
+	uint32_t tid;
+	uint32_t cpu;
+	uint16_t set;
+	uint16_t ovfl_pmd;
+	uint16_t nr_pmds;
+	uint16_t nr_kernel_frames;
+	uint16_t nr_user_frames;
+	uint16_t reserved;
+	uint64_t time; /* CLOCK_MONOTONIC, in nanoseconds */
+	uint64_t ip;
+	uint64_t period;
+	uint64_t eventid;
+	uint64_t data_addr;
+	uint32_t data_source;
+	uint32_t data_latency;
+	char comm[16];
+};
+
+/*
+ * The fast read. A thread maps one read-only page at PFM_FAST_OFFSET, and arms
+ * it with a list of counters. Then, for that thread alone, counter n reads
+ *
+ *	value + ((rdpmc(index) - start) & mask)
+ *
+ * provided that seq was not 0 before, and is the same after. A forked child
+ * sees a page of zeroes.
+ */
+
+#define PFM_FAST_OFFSET 0x40000000
+#define PFM_FAST_MAX	64
+
+struct pfm_fast_counter {
+	uint64_t value;
+	uint64_t start;
+	uint64_t mask;
+	uint32_t index;
+	uint32_t reserved;
+};
+
+struct pfm_fast_page {
+	uint32_t seq;
+	uint32_t reserved[7];
+	struct pfm_fast_counter counters[PFM_FAST_MAX];
+};
+
+/**
+ * struct pfarg_fast - arm a page, until the next unload, exec or arming
+ * @page: address at which the calling thread mapped it
+ * @regs: address of the counters, an array of struct pfarg_pmr
+ * @count: their number, at most PFM_FAST_MAX
+ * @reserved: zero
+ */
+struct pfarg_fast {
+	uint64_t page;
+	uint64_t regs;
+	uint32_t count;
+	uint32_t reserved;
+};
+
+/* The ioctls. Those on a struct pfarg_vec name the type of its elements. */
+
+#define PFM_IOC_MAGIC 0xe2
+
+#define PFM_IO(nr)	   _IO(PFM_IOC_MAGIC, nr)
+#define PFM_IOR(nr, type)  _IOR(PFM_IOC_MAGIC, nr, type)
+#define PFM_IOW(nr, type)  _IOW(PFM_IOC_MAGIC, nr, type)
+#define PFM_IOWR(nr, type) _IOWR(PFM_IOC_MAGIC, nr, type)
+#define PFM_IOV(nr)	   PFM_IOW(nr, struct pfarg_vec)
+
+#define PFM_IOC_CREATE		 PFM_IOW(0, struct pfarg_create)
+#define PFM_IOC_WRITE_PMCS	 PFM_IOV(1) /* pfarg_pmc */
+#define PFM_IOC_WRITE_PMDS	 PFM_IOV(2) /* pfarg_pmd */
+#define PFM_IOC_READ_PMDS	 PFM_IOV(3) /* pfarg_pmd */
+#define PFM_IOC_LOAD		 PFM_IOW(4, struct pfarg_load)
+#define PFM_IOC_START		 PFM_IOW(5, struct pfarg_start) /* or NULL */
+#define PFM_IOC_STOP		 PFM_IO(6)
+#define PFM_IOC_RESTART		 PFM_IO(7)
+#define PFM_IOC_CREATE_SETS	 PFM_IOV(8)  /* pfarg_setdesc */
+#define PFM_IOC_GETINFO_SETS	 PFM_IOV(9)  /* pfarg_setinfo */
+#define PFM_IOC_DELETE_SETS	 PFM_IOV(10) /* pfarg_setdesc */
+#define PFM_IOC_UNLOAD		 PFM_IO(11)
+#define PFM_IOC_WRITE_PMC_VALUES PFM_IOV(12) /* pfarg_pmr */
+#define PFM_IOC_WRITE_PMD_VALUES PFM_IOV(13) /* pfarg_pmr */
+#define PFM_IOC_READ_PMD_VALUES	 PFM_IOV(14) /* pfarg_pmr */
+#define PFM_IOC_WRITE_PMD_ATTRS	 PFM_IOV(15) /* pfarg_pmd_attr */
+#define PFM_IOC_READ_PMD_ATTRS	 PFM_IOV(16) /* pfarg_pmd_attr */
+#define PFM_IOC_GET_SET_STATS	 PFM_IOV(17) /* pfarg_set_info */
+#define PFM_IOC_GET_REGISTERS	 PFM_IOR(18, struct pfarg_sinfo)
+#define PFM_IOC_GET_REASON	 PFM_IOR(19, struct pfarg_reason)
+#define PFM_IOC_GET_INFO	 PFM_IOR(20, struct pfarg_info)
+#define PFM_IOC_SET_LABEL	 PFM_IOW(21, struct pfarg_label)
+#define PFM_IOC_FIND		 PFM_IOW(22, uint32_t) /* a thread id */
+#define PFM_IOC_GET_MEMBER	 PFM_IOWR(23, struct pfarg_member)
+#define PFM_IOC_CONTROL		 PFM_IOW(24, struct pfarg_control)
+#define PFM_IOC_ARM_FAST	 PFM_IOW(25, struct pfarg_fast)
+
+#ifndef __KERNEL__
+/* The names by which perfmon2 programs know the structures. */
+typedef struct pfarg_ctx pfarg_ctx_t;
+typedef struct pfarg_load pfarg_load_t;
+typedef struct pfarg_start pfarg_start_t;
+typedef struct pfarg_sinfo pfarg_sinfo_t;
+typedef struct pfarg_pmr pfarg_pmr_t;
+typedef struct pfarg_pmc pfarg_pmc_t;
+typedef struct pfarg_pmd pfarg_pmd_t;
+typedef struct pfarg_pmd_attr pfarg_pmd_attr_t;
+typedef struct pfarg_setdesc pfarg_setdesc_t;
+typedef struct pfarg_setdesc pfarg_set_desc_t;
+typedef struct pfarg_setinfo pfarg_setinfo_t;
+typedef struct pfarg_set_info pfarg_set_info_t;
+typedef struct pfarg_ovfl_msg pfarg_ovfl_msg_t;
+typedef union pfarg_msg pfarg_msg_t;
+typedef struct pfm_dfl_smpl_arg pfm_dfl_smpl_arg_t;
+typedef struct pfm_dfl_smpl_hdr pfm_dfl_smpl_hdr_t;
+typedef struct pfm_dfl_smpl_entry pfm_dfl_smpl_entry_t;
+typedef struct pfm_pebs_smpl_arg pfm_pebs_smpl_arg_t;
+typedef struct pfm_pebs_smpl_hdr pfm_pebs_smpl_hdr_t;
+typedef struct pfm_pebs_core_smpl_entry pfm_pebs_core_smpl_entry_t;
+typedef struct pfm_pebs_nhm_smpl_entry pfm_pebs_nhm_smpl_entry_t;
+#endif
+
+#endif /* _PERFMON_V2_H */

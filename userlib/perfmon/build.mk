@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT
+$(call header,include/*.h ../../uapi/perfmon_v2.h,perfmon)
+$(call library,perfmon,libperfmon.so.1,*.c)

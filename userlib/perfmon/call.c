@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: MIT
+/* Opening the device, and keeping the reason for each thread's last failure. */
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "call.h"
+
+/* Initial-exec, so that first use in a signal handler does not allocate. */
+static __thread struct pfarg_reason last
+	__attribute__((tls_model("initial-exec")));
+
+const char *pfm_reason(void)
+{
+	return last.text;
+}
+
+int pfm_call_refuse(int error, const char *reason)
+{
+	*stpncpy(last.text, reason, sizeof(last.text) - 1) = '\0';
+	errno = error;
+	return -1;
+}
+
+int pfm_call_failed(int fd)
+{
+	int error = errno;
+
+	if (ioctl(fd, PFM_IOC_GET_REASON, &last))
+		return pfm_call_refuse(
+			EBADF, "the descriptor is not a perfmon context");
+	errno = error;
+	return -1;
+}
+
+/* Gives the errno that the system calls had for the same trouble. */
+static int open_failed(void)
+{
+	switch (errno) {
+	case ENOENT:
+	case ENODEV:
+	case ENXIO:
+		return pfm_call_refuse(
+			ENOSYS,
+			"the perfmon module is not loaded: run \"modprobe perfmon\" as root");
+	case EACCES:
+	case EPERM:
+		return pfm_call_refuse(
+			EPERM, "no permission to open " PFM_DEVICE
+			       ": join the group \"perfmon\", or run as root");
+	default:
+		return pfm_call_refuse(errno, strerrordesc_np(errno));
+	}
+}
+
+/* Opens the device, and has @request put a context behind the descriptor. */
+int pfm_call_open(int flags, unsigned long request, const void *arg)
+{
+	int fd = open(PFM_DEVICE, O_RDWR | flags);
+	int error;
+
+	if (fd < 0)
+		return open_failed();
+	if (!pfm_call(fd, request, arg))
+		return fd;
+
+	error = errno;
+	close(fd);
+	errno = error;
+	return -1;
+}
+
+int pfm_call_create(uint32_t flags, const char *fmt, void *arg, size_t size)
+{
+	struct pfarg_create create = {
+		.flags = flags,
+		.fmt_arg_size = size < UINT32_MAX ? size : UINT32_MAX,
+		.fmt_name = (uintptr_t)fmt,
+		.fmt_arg = (uintptr_t)arg,
+	};
+
+	return pfm_call_open(0, PFM_IOC_CREATE, &create);
+}
+
+int pfm_get_info(int fd, struct pfarg_info *info)
+{
+	return pfm_call(fd, PFM_IOC_GET_INFO, info);
+}

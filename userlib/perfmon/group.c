@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: MIT
+/* The calls on a group's members. */
+#include <fcntl.h>
+
+#include <perfmon/perfmon_group.h>
+
+#include "call.h"
+
+int pfm_get_member(int fd, struct pfarg_member *member)
+{
+	return pfm_call(fd, PFM_IOC_GET_MEMBER, member);
+}
+
+int pfm_read_member(int fd, uint32_t member, pfarg_pmr_t *pmds, int count)
+{
+	return pfm_call_vec(fd, PFM_IOC_READ_PMD_VALUES, member, pmds, count);
+}
+
+int pfm_getinfo_member(int fd, uint32_t member, pfarg_set_info_t *info,
+		       int count)
+{
+	return pfm_call_vec(fd, PFM_IOC_GET_SET_STATS, member, info, count);
+}
+
+int pfm_control(int fd, uint32_t member, uint32_t op)
+{
+	struct pfarg_control control = { member, op };
+
+	return pfm_call(fd, PFM_IOC_CONTROL, &control);
+}
+
+int pfm_find_context(pid_t tid)
+{
+	return pfm_call_open(O_CLOEXEC, PFM_IOC_FIND, &tid);
+}
+
+int pfm_set_label(int fd, const struct pfarg_label *label)
+{
+	return pfm_call(fd, PFM_IOC_SET_LABEL, label);
+}

@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The perfmon2 calls, versions 2 and 3. They work on the same descriptors and
+ * need no initialisation. Each returns 0 (or a descriptor), or -1 with errno
+ * set; pfm_reason() then says why. All are safe in signal handlers.
+ */
+#ifndef PERFMON_PERFMON_H
+#define PERFMON_PERFMON_H
+
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "perfmon_v2.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef int os_err_t;
+
+/**
+ * pfm_reason() - why this thread's last failed call was refused
+ *
+ * Return: one line of text, valid until this thread's next failure.
+ */
+const char *pfm_reason(void);
+
+/**
+ * pfm_get_info() - a context's state, and the limits that have applied to it
+ * @fd: the context
+ * @info: filled in
+ */
+os_err_t pfm_get_info(int fd, struct pfarg_info *info);
+
+/* Version 2. Each @count is a number of elements. */
+
+/**
+ * pfm_create_context() - make an unloaded context that holds set 0
+ * @ctx: its PFM_FL_* flags
+ * @fmt: the name of a sampling format, or NULL for no buffer
+ * @arg: the format's argument
+ * @size: the size of @arg in bytes
+ *
+ * Return: the context's descriptor, which stays open across exec.
+ */
+os_err_t pfm_create_context(pfarg_ctx_t *ctx, const char *fmt, void *arg,
+			    size_t size);
+
+/**
+ * pfm_write_pmcs() - program control registers, in order
+ * @fd: the context
+ * @pmcs: numbers, sets and values; reserved bits take their defaults
+ * @count: how many
+ */
+os_err_t pfm_write_pmcs(int fd, pfarg_pmc_t *pmcs, int count);
+
+/**
+ * pfm_write_pmds() - set data registers and their attributes, in order
+ * @fd: the context
+ * @pmds: numbers, sets, values and attributes
+ * @count: how many
+ */
+os_err_t pfm_write_pmds(int fd, pfarg_pmd_t *pmds, int count);
+
+/**
+ * pfm_read_pmds() - read data registers; for a group, its totals
+ * @fd: the context
+ * @pmds: numbers and sets; receives reg_value, reg_last_reset_val and
+ *	reg_ovfl_switch_cnt
+ * @count: how many
+ */
+os_err_t pfm_read_pmds(int fd, pfarg_pmd_t *pmds, int count);
+
+/**
+ * pfm_load_context() - bind a context to a thread or a CPU, stopped
+ * @fd: the context
+ * @load: the target, which may be running, and the first set
+ */
+os_err_t pfm_load_context(int fd, pfarg_load_t *load);
+
+/**
+ * pfm_start() - start counting
+ * @fd: the context
+ * @start: the set to switch to, or NULL to keep the active one
+ */
+os_err_t pfm_start(int fd, pfarg_start_t *start);
+
+/**
+ * pfm_stop() - stop counting
+ * @fd: the context
+ */
+os_err_t pfm_stop(int fd);
+
+/**
+ * pfm_restart() - answer a notification: empty the buffer, reset and unmask
+ * @fd: the context
+ */
+os_err_t pfm_restart(int fd);
+
+/**
+ * pfm_unload_context() - stop and leave the target, keeping the counts
+ * @fd: the context
+ */
+os_err_t pfm_unload_context(int fd);
+
+/**
+ * pfm_create_evtsets() - create or redefine event sets
+ * @fd: an unloaded context
+ * @sets: ids, switch flags and time-outs
+ * @count: how many
+ */
+os_err_t pfm_create_evtsets(int fd, pfarg_setdesc_t *sets, int count);
+
+/**
+ * pfm_delete_evtsets() - remove event sets
+ * @fd: an unloaded context
+ * @sets: their ids
+ * @count: how many
+ */
+os_err_t pfm_delete_evtsets(int fd, pfarg_setdesc_t *sets, int count);
+
+/**
+ * pfm_getinfo_evtsets() - statistics of sets, and the available registers
+ * @fd: the context
+ * @info: ids; the rest is filled in
+ * @count: how many
+ */
+os_err_t pfm_getinfo_evtsets(int fd, pfarg_setinfo_t *info, int count);
+
+static inline os_err_t pfm_self_start(int fd)
+{
+	return pfm_start(fd, 0);
+}
+
+static inline os_err_t pfm_self_stop(int fd)
+{
+	return pfm_stop(fd);
+}
+
+/* Version 3. Each @size is in bytes, and @flags is 0 except in pfm_create(). */
+
+#define PFM_RW_PMD	1 /* pfarg_pmr_t */
+#define PFM_RW_PMC	2 /* pfarg_pmr_t */
+#define PFM_RW_PMD_ATTR 3 /* pfarg_pmd_attr_t */
+
+#define PFM_ST_START   0x1
+#define PFM_ST_STOP    0x2
+#define PFM_ST_RESTART 0x3
+
+/**
+ * pfm_create() - make an unloaded context that holds set 0
+ * @flags: PFM_FL_*
+ * @sif: receives the available registers, unless NULL
+ * @...: with PFM_FL_SMPL_FMT, as the last three of pfm_create_context()
+ *
+ * Return: the context's descriptor.
+ */
+os_err_t pfm_create(int flags, pfarg_sinfo_t *sif, ...);
+
+/**
+ * pfm_write() - write registers, in order
+ * @fd: the context
+ * @flags: 0
+ * @type: PFM_RW_*; PFM_RW_PMD leaves the attributes as they are
+ * @regs: the elements
+ * @size: their total size
+ */
+os_err_t pfm_write(int fd, int flags, int type, void *regs, size_t size);
+
+/**
+ * pfm_read() - read data registers
+ * @fd: the context
+ * @flags: 0
+ * @type: PFM_RW_PMD or PFM_RW_PMD_ATTR
+ * @regs: the elements
+ * @size: their total size
+ */
+os_err_t pfm_read(int fd, int flags, int type, void *regs, size_t size);
+
+/**
+ * pfm_set_state() - start, stop or restart
+ * @fd: the context
+ * @flags: 0
+ * @state: PFM_ST_*
+ */
+os_err_t pfm_set_state(int fd, int flags, int state);
+
+/**
+ * pfm_attach() - load with set 0, or unload
+ * @fd: the context
+ * @flags: 0
+ * @target: a thread id or CPU number, or PFM_NO_TARGET
+ */
+os_err_t pfm_attach(int fd, int flags, int target);
+
+/**
+ * pfm_create_sets() - create or redefine event sets
+ * @fd: an unloaded context
+ * @flags: 0
+ * @sets: ids, switch flags and time-outs
+ * @size: their total size
+ */
+os_err_t pfm_create_sets(int fd, int flags, pfarg_set_desc_t *sets,
+			 size_t size);
+
+/**
+ * pfm_getinfo_sets() - statistics of sets
+ * @fd: the context
+ * @flags: 0
+ * @info: ids; the rest is filled in
+ * @size: their total size
+ */
+os_err_t pfm_getinfo_sets(int fd, int flags, pfarg_set_info_t *info,
+			  size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* PERFMON_PERFMON_H */

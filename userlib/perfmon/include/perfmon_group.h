@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The members of a group: a context made with PFM_FL_INHERIT_THREADS,
+ * PFM_FL_INHERIT_PROCESSES or PFM_FL_WHOLE_PROCESS. The calls in perfmon.h act
+ * on the group as a whole. A @member is an id, or PFM_MEMBER_SELF.
+ */
+#ifndef PERFMON_GROUP_H
+#define PERFMON_GROUP_H
+
+#include "perfmon.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * pfm_get_member() - describe a member, or step to the next one
+ * @fd: the group
+ * @member: names a live thread in tid, or else the lowest id that will do;
+ *	filled in. ENOENT if there is no such member
+ */
+os_err_t pfm_get_member(int fd, struct pfarg_member *member);
+
+/**
+ * pfm_read_member() - the events that one member has counted
+ * @fd: the group
+ * @member: which one, or 0 for the totals
+ * @pmds: numbers and sets; receives the values
+ * @count: how many
+ */
+os_err_t pfm_read_member(int fd, uint32_t member, pfarg_pmr_t *pmds, int count);
+
+/**
+ * pfm_getinfo_member() - one member's runs and durations
+ * @fd: the group
+ * @member: which one, or 0 for the totals
+ * @info: set ids; the rest is filled in
+ * @count: how many
+ */
+os_err_t pfm_getinfo_member(int fd, uint32_t member, pfarg_set_info_t *info,
+			    int count);
+
+/**
+ * pfm_control() - start, stop, reset or remove a member, or reset the group
+ * @fd: the group
+ * @member: which one
+ * @op: PFM_OP_*
+ */
+os_err_t pfm_control(int fd, uint32_t member, uint32_t op);
+
+/**
+ * pfm_find_context() - open the PFM_FL_PERSIST context that a thread is in
+ * @tid: a thread that the caller could load a context on
+ *
+ * Return: a new descriptor, closed on exec. ENOENT if the thread has no context.
+ */
+os_err_t pfm_find_context(pid_t tid);
+
+/**
+ * pfm_set_label() - leave a note for whoever finds the context
+ * @fd: an unloaded context
+ * @label: what pfm_get_info() is to return
+ */
+os_err_t pfm_set_label(int fd, const struct pfarg_label *label);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* PERFMON_GROUP_H */
