@@ -6,7 +6,7 @@ KDIR	?= /lib/modules/$(shell uname -r)/build
 user	:= $(MAKE) -f scripts/user.mk ARCH=$(if $(filter 32,$(shell getconf LONG_BIT)),i386,x86_64)
 
 MAKEFLAGS += --no-print-directory
-.PHONY: all module user guest install clean help
+.PHONY: all module user guest programs test test-all lint install clean help
 
 ## all: the module, the libraries and the tool (the default)
 all: module user
@@ -20,9 +20,29 @@ user:
 	+@$(user)
 
 ## guest: everything for the test machine, in both word sizes
-guest:
+guest: programs
+	@selftests/qemu/model/build >/dev/null
+	@for kernel in 6.12 6.1 i386 debug; do selftests/qemu/module $$kernel || exit; done
+
+programs:
+	@scripts/host-packages demo test
 	+@$(MAKE) -f scripts/user.mk ARCH=x86_64 WERROR=1 tests
 	+@$(MAKE) -f scripts/user.mk ARCH=i386 WERROR=1 tests
+
+## test: the tests; T=NAME runs one
+test:
+	@$(if $(T),,$(MAKE) -s -j$$(nproc) guest >/dev/null)
+	@selftests/qemu/run-tests $(T:%='%')
+
+## test-all: the slow tests too, on every processor and kernel
+test-all:
+	@scripts/host-packages demo test test-all
+	@selftests/qemu/run-tests --all $(T:%='%')
+
+## lint: style and static checks
+lint:
+	@scripts/host-packages demo test lint
+	@scripts/lint
 
 ## install: install under DESTDIR and PREFIX
 install:

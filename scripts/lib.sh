@@ -27,6 +27,11 @@ usage() {
 	sed -n '4,/^$/s/^# \?//p' "$0"
 }
 
+# Quote the arguments for any POSIX shell.
+quote() {
+	printf "'%s' " "${@//\'/\'\\\'\'}"
+}
+
 # Print a short hash of stdin, to key a cache entry by its inputs.
 digest() {
 	sha256sum | cut -c1-12

@@ -33,18 +33,21 @@ override CPPFLAGS += -D_GNU_SOURCE -I$(O)/include -I$(O)/include/pfm3 -I$(O)/gen
 override CFLAGS	+= $(machine) -std=gnu11 -fPIC -pthread $(warnings)
 override LDFLAGS += $(machine) -pthread
 
-MAKEFLAGS	+= --no-builtin-rules
 Q		:= $(if $(V),,@)
-say		= @$(if $(V),:,printf '  %-7s %s\n' $(1) '$@'); mkdir -p $(@D)
+silent		:= $(findstring s,$(firstword -$(MAKEFLAGS)))
+say		= @$(if $(V)$(silent),:,printf '  %-7s %s\n' $(1) '$@'); mkdir -p $(@D)
 
-.PHONY: all tests named headers install
+.PHONY: all tests named check headers install
 .DELETE_ON_ERROR:
+.SUFFIXES:
 all:
 tests: all
 
 sources		= $(patsubst $(CURDIR)/%,%,$(abspath $(foreach s,$(1), \
 			$(if $(findstring *,$(s)),$(wildcard $(d)/$(s)),$(d)/$(s)))))
 objects		= $(patsubst %,$(O)/obj/%.o,$(basename $(call sources,$(1))))
+
+product		= $(if $(filter build selftests tests,$(subst /, ,$(1))),,$(1))
 
 # In LIBS, a bare NAME is one of our libraries, and -lNAME is the system's.
 archives	= $(patsubst %,$(O)/lib/lib%.a,$(filter-out -%,$(1)))
@@ -135,6 +138,7 @@ build/kselftest-include:
 $(O)/obj/%.o: %.c | headers
 	$(call say,CC)
 	$(Q)$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(if $(and $(TIDY),$(call product,$<)),$(Q)$(TIDY) $< -- $(CPPFLAGS) $(machine) -std=gnu11)
 
 $(O)/obj/%.o: %.S | headers
 	$(call say,AS)
@@ -148,6 +152,9 @@ $(foreach page,$(wildcard Documentation/man/*.[1-9]), \
 
 # The product, and those of our programs whose names are among WORDS.
 named: all $(filter $(addprefix %/,$(WORDS)),$(executables))
+
+# For scripts/lint: compile FILES, which may be patterns.
+check: $(filter $(FILES:%.c=$(O)/obj/%.o),$(all-objects))
 
 FORCE:
 
