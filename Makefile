@@ -3,10 +3,12 @@
 # The entry points. "make help" prints the lines that start with ##.
 
 KDIR	?= /lib/modules/$(shell uname -r)/build
-user	:= $(MAKE) -f scripts/user.mk ARCH=$(if $(filter 32,$(shell getconf LONG_BIT)),i386,x86_64)
+arch	:= $(if $(filter 32,$(shell getconf LONG_BIT)),i386,x86_64)
+user	:= $(MAKE) -f scripts/user.mk ARCH=$(arch)
 
 MAKEFLAGS += --no-print-directory
-.PHONY: all module user guest programs test test-all lint install clean help
+.PHONY: all module user guest programs demo test test-all kselftest-install lint
+.PHONY: install install-user deb clean help
 
 ## all: the module, the libraries and the tool (the default)
 all: module user
@@ -29,6 +31,10 @@ programs:
 	+@$(MAKE) -f scripts/user.mk ARCH=x86_64 WERROR=1 tests
 	+@$(MAKE) -f scripts/user.mk ARCH=i386 WERROR=1 tests
 
+## demo: count a real program's instructions, in the test machine
+demo:
+	@selftests/qemu/demo
+
 ## test: the tests; T=NAME runs one
 test:
 	@$(if $(T),,$(MAKE) -s -j$$(nproc) guest >/dev/null)
@@ -36,17 +42,33 @@ test:
 
 ## test-all: the slow tests too, on every processor and kernel
 test-all:
-	@scripts/host-packages demo test test-all
+	@scripts/host-packages demo test deb test-all
 	@selftests/qemu/run-tests --all $(T:%='%')
+
+## kselftest-install: a folder of tests for a real machine, in INSTALL_PATH
+INSTALL_PATH ?= build/kselftest
+kselftest-install:
+	+@$(user) tests
+	@selftests/kselftest-install $(arch) '$(INSTALL_PATH)'
 
 ## lint: style and static checks
 lint:
 	@scripts/host-packages demo test lint
 	@scripts/lint
 
-## install: install under DESTDIR and PREFIX
-install:
+## install: install the module and the rest, under DESTDIR and PREFIX
+PREFIX ?= /usr/local
+install: module install-user
+	@scripts/install-module build/module/perfmon.ko '$(DESTDIR)' '$(PREFIX)'
+
+## install-user: install only the libraries, the tool and the manual pages
+install-user:
 	+@$(user) install
+
+## deb: Debian packages, in build/deb
+deb:
+	@scripts/host-packages deb
+	@scripts/deb build/deb
 
 ## clean: remove build/; downloads and kernels stay in ~/.cache/perfmon
 clean:

@@ -147,8 +147,8 @@ $(O)/obj/%.o: %.S | headers
 fragments := $(sort $(shell find * -name build -prune -o -name build.mk -print))
 $(foreach m,$(fragments),$(eval d := $(m:/build.mk=))$(eval include $(m)))
 
-$(foreach page,$(wildcard Documentation/man/*.[1-9]), \
-	$(call installed,$(page),$(MANDIR)/man$(subst .,,$(suffix $(page)))))
+$(foreach n,1 3 4 5 7,$(foreach page,$(wildcard Documentation/man/*.$(n)*), \
+	$(call installed,$(page),$(MANDIR)/man$(n))))
 
 # The product, and those of our programs whose names are among WORDS.
 named: all $(filter $(addprefix %/,$(WORDS)),$(executables))
