@@ -220,6 +220,8 @@ pfm_err_t pfm_get_version(unsigned int *version);
 char *pfm_strerror(int code);
 pfm_err_t pfm_list_supported_pmus(int (*print)(const char *fmt, ...));
 pfm_err_t pfm_get_pmu_name_bytype(int type, char *name, size_t len);
+
+/* PFMLIB_SUCCESS if this build knows the type, else PFMLIB_ERR_NOTSUPP. */
 pfm_err_t pfm_is_pmu_supported(int type);
 
 /* The PMU in use. */

@@ -5,7 +5,7 @@
  *
  * An event is NAME[:MASK]...[:MODIFIER]..., in any letter case. NAME may also
  * be an alias ("cycles") or a raw selector ("r01c0", "0x1c0"). The modifiers
- * are u, k, c=N, i, e, t, o, p and ldlat=N; see libpfm3(3).
+ * are u, k, c=N, i, e, t, o, g, h, p and ldlat=N; see libpfm3(3).
  *
  * These functions call pfm_initialize() themselves. After a failure,
  * pfm_event_reason() has the cause in words.
@@ -21,6 +21,9 @@ extern "C" {
 
 /* No PMU counts more events at once. */
 #define PFM_MAX_EVENTS 32
+
+/* No list of events may be longer. */
+#define PFM_MAX_LIST 4096
 
 /**
  * struct pfm_counters - where a context counts a list of events
@@ -59,6 +62,8 @@ const char *pfm_event_reason(void);
 #define PFM_EVENT_OCC_RESET  0x08 /* :o, for uncore events */
 #define PFM_EVENT_PRECISE    0x10 /* :p, sample with PEBS */
 #define PFM_EVENT_RAW	     0x20 /* @raw stands for the event and its masks */
+#define PFM_EVENT_GUEST	     0x40 /* :g, on AMD */
+#define PFM_EVENT_HOST	     0x80 /* :h, on AMD */
 
 #define PFM_EVENT_NAME_LEN 128
 
@@ -113,7 +118,7 @@ pfm_err_t pfm_parse_events(const char *list, struct pfm_event_spec **specs,
 
 #define PFM_TRAIT_PRECISE 0x1 /* PFM_EVENT_PRECISE would work */
 #define PFM_TRAIT_LATENCY 0x2 /* takes a load-latency threshold */
-#define PFM_TRAIT_UNCORE  0x4 /* counts for a socket or node, at every level */
+#define PFM_TRAIT_UNCORE  0x4 /* counts for the socket, at every level */
 
 /**
  * struct pfm_event_traits - what the PMU makes of an event

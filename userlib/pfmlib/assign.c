@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Give each event a counter: a matching in the graph of events and the counters
+ * that can count them.
+ *
+ * Events first choose as they did in libpfm-3, so wherever that was enough the
+ * result is the same. An event that then finds all of its counters taken looks
+ * for an augmenting path: a chain of events that can each move to make room.
+ * If there is none, no assignment exists (Berge), and the events that the search
+ * met are more than the counters that they can use (Hall).
+ */
+#include "encode.h"
+
+#define NR_PMDS 64
+
+struct matching {
+	struct pfmlib_job *jobs;
+	uint64_t usable;
+	uint64_t taken;
+	uint8_t owner[NR_PMDS];
+};
+
+static uint64_t choices(const struct matching *m, unsigned int event)
+{
+	return m->jobs[event].counters & m->usable;
+}
+
+static void take(struct matching *m, unsigned int event, unsigned int pmd)
+{
+	m->jobs[event].pmd = pmd;
+	m->owner[pmd] = (uint8_t)event;
+	m->taken |= BIT(pmd);
+}
+
+/* Search breadth first, so that the fewest events move. */
+static bool place(struct matching *m, unsigned int newcomer,
+		  struct pfmlib_shortage *met)
+{
+	uint8_t queue[PFM_MAX_EVENTS], displaced_by[PFM_MAX_EVENTS];
+	unsigned int head = 0, tail = 0;
+
+	*met = (struct pfmlib_shortage){ 0 };
+	queue[tail++] = (uint8_t)newcomer;
+	while (head < tail) {
+		unsigned int event = queue[head++];
+		uint64_t fresh = choices(m, event) & ~met->counters;
+
+		if (fresh & ~m->taken) {
+			unsigned int pmd = pfmlib_lowest(fresh & ~m->taken);
+
+			while (event != newcomer) {
+				unsigned int vacated = m->jobs[event].pmd;
+
+				take(m, event, pmd);
+				event = displaced_by[event];
+				pmd = vacated;
+			}
+			take(m, newcomer, pmd);
+			return true;
+		}
+
+		met->events |= 1U << event;
+		met->counters |= fresh;
+		for (; fresh; fresh &= fresh - 1) {
+			uint8_t holder = m->owner[pfmlib_lowest(fresh)];
+
+			displaced_by[holder] = (uint8_t)event;
+			queue[tail++] = holder;
+		}
+	}
+	return false;
+}
+
+/* How freely an event can choose. A fixed counter is only its last resort. */
+static unsigned int freedom(const struct pfmlib_job *job)
+{
+	return pfmlib_weight(job->counters & ~pfmlib_pmu.fixed);
+}
+
+/* Set each job's pmd to one of its counters that is in @usable. */
+bool pfmlib_assign(struct pfmlib_job *jobs, unsigned int count, uint64_t usable,
+		   struct pfmlib_shortage *shortage)
+{
+	struct matching m = { .jobs = jobs, .usable = usable };
+	uint64_t waiting = 0;
+
+	for (unsigned int i = 0; i < count; i++) {
+		uint64_t preferred = jobs[i].preferred & choices(&m, i) &
+				     ~m.taken;
+
+		if (preferred)
+			take(&m, i, pfmlib_lowest(preferred));
+		else
+			waiting |= BIT(i);
+	}
+
+	while (waiting) {
+		unsigned int next = pfmlib_lowest(waiting);
+
+		for (uint64_t rest = waiting; rest; rest &= rest - 1)
+			if (freedom(&jobs[pfmlib_lowest(rest)]) <
+			    freedom(&jobs[next]))
+				next = pfmlib_lowest(rest);
+		if (!place(&m, next, shortage))
+			return false;
+		waiting &= ~BIT(next);
+	}
+	return true;
+}

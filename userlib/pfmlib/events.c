@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: MIT
+/* Describe, encode and split parsed events. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "encode.h"
+
+static pfm_err_t begin(struct pfmlib_request *request,
+		       const struct pfm_event_setup *setup)
+{
+	static const struct pfm_event_setup plain;
+
+	setup = setup ?: &plain;
+	if (setup->flags & ~PFM_SETUP_BRANCHES)
+		return pfmlib_fail(PFMLIB_ERR_INVAL,
+				   "unknown set-up flags 0x%x",
+				   setup->flags & ~PFM_SETUP_BRANCHES);
+	*request = (struct pfmlib_request){
+		.pmcs = setup->avail ? setup->avail->sif_avail_pmcs[0] :
+				       UINT64_MAX,
+		.pmds = setup->avail ? setup->avail->sif_avail_pmds[0] :
+				       UINT64_MAX,
+		.plm = setup->plm ?: PFM_PLM3,
+		.branches = setup->flags & PFM_SETUP_BRANCHES,
+		.branch_filter = setup->branch_filter,
+	};
+	request->branch_plm = setup->branch_plm ?: request->plm;
+	return pfmlib_check_plm(request->plm, "the default") ?:
+							       pfm_initialize();
+}
+
+pfm_err_t pfm_get_event_traits(const struct pfm_event_spec *spec,
+			       struct pfm_event_traits *traits)
+{
+	struct pfmlib_job job;
+	pfm_err_t err;
+
+	if (!spec || !traits)
+		return pfmlib_null("an argument");
+	err = pfm_initialize() ?: pfmlib_prepare(spec, PFM_PLM3, &job);
+	if (err)
+		return err;
+	*traits = (struct pfm_event_traits){
+		.selector = job.selector,
+		.pmds = job.counters,
+		.flags = job.traits,
+	};
+	return PFMLIB_SUCCESS;
+}
+
+pfm_err_t pfm_encode_events(const struct pfm_event_spec *specs,
+			    unsigned int count,
+			    const struct pfm_event_setup *setup,
+			    pfmlib_output_param_t *regs)
+{
+	struct pfmlib_request request;
+
+	if ((!specs && count) || !regs)
+		return pfmlib_null("an argument");
+	memset(regs, 0, sizeof(*regs));
+	return begin(&request, setup) ?:
+		       pfmlib_encode(&request, specs, count, regs);
+}
+
+/**
+ * struct member - element n of a list that is being split
+ * @job: event n
+ * @next: the next event in the same set
+ * @set: the first event of set n; there are never more sets than events
+ */
+struct member {
+	struct pfmlib_job job;
+	const struct member *next;
+	const struct member *set;
+};
+
+static bool fits(struct pfmlib_request *request, const struct member *set,
+		 const struct member *newcomer)
+{
+	bool was_quiet, ok;
+
+	request->count = 0;
+	for (; set; set = set->next)
+		request->jobs[request->count++] = set->job;
+	if (request->count == PFM_MAX_EVENTS)
+		return false;
+	request->jobs[request->count++] = newcomer->job;
+
+	was_quiet = pfmlib_set_quiet(true);
+	ok = pfmlib_plan(request) == PFMLIB_SUCCESS;
+	pfmlib_set_quiet(was_quiet);
+	return ok;
+}
+
+pfm_err_t pfm_split_events(const struct pfm_event_spec *specs,
+			   unsigned int count,
+			   const struct pfm_event_setup *setup,
+			   unsigned int *set_of, unsigned int *nr_sets)
+{
+	struct pfmlib_request request;
+	unsigned int used = 0;
+	struct member *members;
+	pfm_err_t err;
+
+	if ((count && (!specs || !set_of)) || !nr_sets)
+		return pfmlib_null("an argument");
+	if (count > PFM_MAX_LIST)
+		return pfmlib_fail(PFMLIB_ERR_TOOMANY,
+				   "a list may have %d events at most",
+				   PFM_MAX_LIST);
+	err = begin(&request, setup);
+	if (err)
+		return err;
+
+	members = calloc(count + 1, sizeof(*members));
+	if (!members)
+		return pfmlib_fail(PFMLIB_ERR_NOMEM, "no memory for the sets");
+
+	for (unsigned int i = 0; i < count; i++) {
+		struct member *member = &members[i];
+		unsigned int set = 0;
+
+		err = pfmlib_prepare(&specs[i], request.plm, &member->job);
+		if (err)
+			break;
+		request.jobs[0] = member->job;
+		request.count = 1;
+		err = pfmlib_plan(&request);
+		if (err)
+			break;
+
+		while (set < used && !fits(&request, members[set].set, member))
+			set++;
+		used += set == used;
+		member->next = members[set].set;
+		members[set].set = member;
+		set_of[i] = set;
+	}
+	free(members);
+	if (!err)
+		*nr_sets = used;
+	return err;
+}

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: MIT
+/* Where our tables differ from libpfm4's: old names, and its known slips. */
+#include <fnmatch.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "gentables.h"
+
+/* Names of libpfm-3 that libpfm4 changed. @pmu is a shell pattern. */
+static const struct old_name {
+	const char *pmu;
+	const char *event, *mask;
+	const char *new_event, *new_mask;
+} old_names[] = {
+	{ "ix86arch", "INSTRUCTIONS_RETIRED", NULL, "INSTRUCTION_RETIRED",
+	  NULL },
+	{ "ix86arch", "LAST_LEVEL_CACHE_REFERENCES", NULL, "LLC_REFERENCES",
+	  NULL },
+	{ "ix86arch", "LAST_LEVEL_CACHE_MISSES", NULL, "LLC_MISSES", NULL },
+	{ "pm", "EMON_SSE_SSE2_COMP_INST_RETIRED", "SSE_PACKED_SINGLE",
+	  "EMON_SSE_SSE2_COMP_INST_RETIRED", "SSE_PACKED_SCALAR_SINGLE" },
+	{ "nhm_unc", "UNC_GQ_DATA", "FROM_QPI", "UNC_GQ_DATA_FROM", "QPI" },
+	{ "nhm_unc", "UNC_GQ_DATA", "FROM_QMC", "UNC_GQ_DATA_FROM", "QMC" },
+	{ "nhm_unc", "UNC_GQ_DATA", "FROM_LLC", "UNC_GQ_DATA_FROM", "LLC" },
+	{ "nhm_unc", "UNC_GQ_DATA", "FROM_CORES_02", "UNC_GQ_DATA_FROM",
+	  "CORES_02" },
+	{ "nhm_unc", "UNC_GQ_DATA", "FROM_CORES_13", "UNC_GQ_DATA_FROM",
+	  "CORES_13" },
+	{ "nhm_unc", "UNC_GQ_DATA", "TO_QPI_QMC", "UNC_GQ_DATA_TO", "QPI_QMC" },
+	{ "nhm_unc", "UNC_GQ_DATA", "TO_LLC", "UNC_GQ_DATA_TO", "LLC" },
+	{ "nhm_unc", "UNC_GQ_DATA", "TO_CORES", "UNC_GQ_DATA_TO", "CORES" },
+};
+
+/*
+ * libpfm4 4.13 gives these masks a selector that would count nothing, or the
+ * event of a fixed counter. The right ones are from Intel's event lists.
+ */
+static const struct correction {
+	const char *pmu;
+	const char *event, *mask;
+	uint16_t selector;
+} corrections[] = {
+	{ "glm", "CPU_CLK_UNHALTED", "CORE_P", 0x003c },
+	{ "glm", "CPU_CLK_UNHALTED", "REF", 0x013c },
+	{ "ic[lx]", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4 },
+	{ "ic[lx]", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4 },
+	{ "spr", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4 },
+	{ "spr", "TOPDOWN", "BAD_SPEC_SLOTS", 0x04a4 },
+	{ "spr", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4 },
+	{ "spr", "TOPDOWN", "MEMORY_BOUND_SLOTS", 0x10a4 },
+	{ "spr", "INST_RETIRED", "ANY", 0x00c0 },
+};
+
+static struct mask *find_mask(const struct event *event, const char *name)
+{
+	for (unsigned int i = 0; event && i < event->row.nr_masks; i++)
+		if (!strcmp(event->masks[i].name, name))
+			return &event->masks[i];
+	return NULL;
+}
+
+static void add_old_name(struct pmu *pmu, const struct old_name *old)
+{
+	const struct event *target = find_event(pmu, old->new_event);
+	struct event *event = find_event(pmu, old->event);
+	struct mask *mask;
+
+	if (!target)
+		return;
+	if (!event) {
+		event = add_event(pmu, target);
+		event->name = old->event;
+	}
+	if (!old->mask || find_mask(event, old->mask))
+		return;
+	mask = find_mask(target, old->new_mask);
+	if (!mask)
+		return;
+	mask = add_mask(event, mask);
+	mask->name = old->mask;
+	mask->is_default = false;
+}
+
+static void correct(struct pmu *pmu, const struct correction *fix)
+{
+	struct mask *mask = find_mask(find_event(pmu, fix->event), fix->mask);
+
+	if (!mask)
+		return;
+	mask->row.selector = fix->selector;
+	mask->corrected = true;
+}
+
+void amend(struct pmu *pmu)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(old_names); i++)
+		if (!fnmatch(old_names[i].pmu, pmu->name, 0))
+			add_old_name(pmu, &old_names[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(corrections); i++)
+		if (!fnmatch(corrections[i].pmu, pmu->name, 0))
+			correct(pmu, &corrections[i]);
+}
+
+/*
+ * AMD publishes no architectural events, but these have kept their codes since
+ * K7. They make the table for processors that are newer than libpfm4.
+ *
+ * Return: whether @pmu has been cut down to that table.
+ */
+bool derive_generic_amd(struct pmu *pmu)
+{
+	static const char *const lasting[] = {
+		"CYCLES_NOT_IN_HALT",
+		"RETIRED_INSTRUCTIONS",
+		"RETIRED_BRANCH_INSTRUCTIONS",
+		"RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED",
+		"RETIRED_TAKEN_BRANCH_INSTRUCTIONS",
+		"RETIRED_NEAR_RETURNS",
+	};
+	unsigned int kept = 0;
+
+	if (strcmp(pmu->name, "amd64_fam17h_zen1") != 0)
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(lasting); i++) {
+		struct event *event = find_event(pmu, lasting[i]);
+		struct event displaced = pmu->events[kept];
+
+		if (!event)
+			continue;
+		pmu->events[kept++] = *event;
+		*event = displaced;
+	}
+	pmu->name = "amd64";
+	pmu->desc = "AMD64";
+	pmu->nr_events = kept;
+	return true;
+}

@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: MIT
+/* Choose the PMU: the processor's own, or one that is forced. */
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "pmu.h"
+
+/* Particular ones come before general ones. */
+static struct pfmlib_backend *const backends[] = {
+	/* p6.c */
+	&pfmlib_ppro,
+	&pfmlib_pii,
+	&pfmlib_p6,
+	&pfmlib_pm,
+	/* core.c */
+	&pfmlib_coreduo,
+	&pfmlib_core,
+	&pfmlib_atom,
+	/* nehalem.c */
+	&pfmlib_nehalem,
+	&pfmlib_westmere,
+	/* intel_models.c */
+	&pfmlib_intel,
+	/* amd.c */
+	&pfmlib_amd,
+	NULL,
+};
+
+struct pfmlib_pmu pfmlib_pmu;
+
+/* The lock serialises the writers of pfmlib_pmu, and the flag publishes it. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool initialised;
+
+pfm_err_t pfmlib_ready(void)
+{
+	if (initialised)
+		return PFMLIB_SUCCESS;
+	return pfmlib_fail(PFMLIB_ERR_NOINIT,
+			   "pfm_initialize() has not succeeded yet");
+}
+
+static bool matches(const struct pfmlib_model *model,
+		    const struct pfmlib_cpu *cpu)
+{
+	if ((model->family && model->family != cpu->family) ||
+	    cpu->stepping < model->min_stepping)
+		return false;
+	if (model->models[0])
+		return cpu->model && memchr(model->models, (int)cpu->model,
+					    sizeof(model->models));
+	return !model->last_model || cpu->model <= model->last_model;
+}
+
+/*
+ * The pmu_detect() of a backend that CPUID's model numbers identify. A model
+ * whose table this build lacks does not count: libpfm4 has P6 only on i386.
+ */
+int pfmlib_match_model(void)
+{
+	const struct pfmlib_backend *backend = pfmlib_pmu.backend;
+
+	if (backend->vendor != pfmlib_pmu.cpu.vendor)
+		return PFMLIB_ERR_NOTSUPP;
+	for (const struct pfmlib_model *m = backend->models; m->table; m++) {
+		if (matches(m, &pfmlib_pmu.cpu) &&
+		    pfmlib_find_table(m->table)) {
+			pfmlib_pmu.model = m;
+			return PFMLIB_SUCCESS;
+		}
+	}
+	return PFMLIB_ERR_NOTSUPP;
+}
+
+/* Complete pfmlib_pmu, which has its processor, backend and model. */
+static pfm_err_t activate(void)
+{
+	struct pfmlib_pmu *pmu = &pfmlib_pmu;
+	pfm_pmu_support_t *support = &pmu->backend->support;
+	pfm_err_t err;
+
+	pmu->table = pfmlib_find_table(pmu->model->table);
+	if (pmu->model->uncore)
+		pmu->uncore_table = pfmlib_find_table(pmu->model->uncore);
+	pmu->name = support->pmu_name;
+	err = support->pmu_init();
+	if (err)
+		return err;
+
+	pmu->pmcs |= pmu->general | pmu->uncore;
+	if (pmu->fixed)
+		pmu->pmcs |= BIT(PMC_FIXED);
+	pmu->pmds |= pmu->general | pmu->fixed | pmu->uncore;
+	support->pmc_count = pfmlib_weight(pmu->pmcs);
+	support->pmd_count = pfmlib_weight(pmu->pmds);
+	support->num_cnt =
+		pfmlib_weight(pmu->general | pmu->fixed | pmu->uncore);
+	support->pme_count = pmu->table->nr_entries;
+	if (pmu->uncore_table)
+		support->pme_count += pmu->uncore_table->nr_entries;
+
+	if (pfmlib_is_debug())
+		pfmlib_print("libpfm3: %s (%s), %u counters, %u events\n",
+			     pmu->name, pmu->model->table, support->num_cnt,
+			     support->pme_count);
+	initialised = true;
+	return PFMLIB_SUCCESS;
+}
+
+pfm_err_t pfmlib_choose(const struct pfmlib_cpu *cpu)
+{
+	initialised = false;
+	for (size_t i = 0; backends[i]; i++) {
+		pfmlib_pmu = (struct pfmlib_pmu){ .cpu = *cpu,
+						  .backend = backends[i] };
+		if (backends[i]->support.pmu_detect() == PFMLIB_SUCCESS)
+			return activate();
+	}
+	if (cpu->vendor == PFMLIB_INTEL && cpu->family == 6 && cpu->model > 13)
+		return pfmlib_fail(
+			PFMLIB_ERR_NOTSUPP,
+			"the processor reports no counters; a virtual machine needs its virtual PMU turned on");
+	return pfmlib_fail(
+		PFMLIB_ERR_NOTSUPP,
+		"no known PMU on this processor (family %u, model %u)",
+		cpu->family, cpu->model);
+}
+
+/* Use @model as if the processor were a typical one of its kind. */
+static pfm_err_t pretend(struct pfmlib_backend *backend,
+			 const struct pfmlib_model *model)
+{
+	initialised = false;
+	pfmlib_pmu = (struct pfmlib_pmu){
+		.cpu.vendor = backend->vendor,
+		.cpu.family = model->family,
+		.cpu.version = model->version,
+		.cpu.general = model->general,
+		.cpu.fixed = BIT(model->fixed) - 1,
+		.cpu.any_thread = model->version == 3 || model->version == 4,
+		.cpu.amd_extended = backend->vendor == PFMLIB_AMD &&
+				    model->general > 4,
+		.backend = backend,
+		.model = model,
+	};
+	return activate();
+}
+
+pfm_err_t pfmlib_force(const char *table)
+{
+	struct pfmlib_nearest nearest = { .wanted = pfmlib_trim(
+						  pfmlib_word(table)) };
+	struct pfmlib_text text = { 0 };
+
+	for (size_t i = 0; backends[i]; i++)
+		for (const struct pfmlib_model *m = backends[i]->models;
+		     m->table; m++)
+			if (pfmlib_is(nearest.wanted, m->table) &&
+			    pfmlib_find_table(m->table))
+				return pretend(backends[i], m);
+
+	for (unsigned int i = 0; i < pfmlib_nr_tables; i++)
+		pfmlib_consider(&nearest,
+				pfmlib_strings + pfmlib_tables[i].name);
+	pfmlib_add_nearest(&text, &nearest);
+	return pfmlib_fail(PFMLIB_ERR_NOTSUPP,
+			   "LIBPFM_FORCE_PMU: this build has no PMU \"%.*s\"%s",
+			   pfmlib_shown(nearest.wanted), nearest.wanted.start,
+			   text.s);
+}
+
+static struct pfmlib_backend *find_backend(int type)
+{
+	for (size_t i = 0; backends[i]; i++)
+		if (backends[i]->support.pmu_type == type &&
+		    pfmlib_find_table(backends[i]->models->table))
+			return backends[i];
+	pfmlib_explain("this build has no PMU of type %d", type);
+	return NULL;
+}
+
+/* A type with a model for any processor, which comes last, is forced as that. */
+static pfm_err_t force_type(int type)
+{
+	struct pfmlib_backend *backend = find_backend(type);
+	const struct pfmlib_model *model;
+
+	if (!backend)
+		return PFMLIB_ERR_NOTSUPP;
+	for (model = backend->models; model->table; model++)
+		if (!model->family)
+			return pretend(backend, model);
+	return pretend(backend, backend->models);
+}
+
+static pfm_err_t initialise(void)
+{
+	const char *forced = secure_getenv("LIBPFM_FORCE_PMU");
+	struct pfmlib_cpu cpu;
+	uint64_t type;
+
+	pfmlib_read_print_options();
+	if (!forced || !*forced) {
+		pfmlib_identify(pfmlib_cpuid, &cpu);
+		return pfmlib_choose(&cpu);
+	}
+	if (pfmlib_number(pfmlib_trim(pfmlib_word(forced)), 10, &type) &&
+	    type <= INT32_MAX)
+		return force_type((int)type);
+	return pfmlib_force(forced);
+}
+
+pfm_err_t pfm_initialize(void)
+{
+	pfm_err_t err = PFMLIB_SUCCESS;
+
+	if (initialised)
+		return err;
+	pthread_mutex_lock(&lock);
+	if (!initialised)
+		err = initialise();
+	pthread_mutex_unlock(&lock);
+	return err;
+}
+
+pfm_err_t pfm_force_pmu(int type)
+{
+	pfm_err_t err;
+
+	pthread_mutex_lock(&lock);
+	pfmlib_read_print_options();
+	err = force_type(type);
+	pthread_mutex_unlock(&lock);
+	return err;
+}
+
+pfm_err_t pfm_is_pmu_supported(int type)
+{
+	pfm_err_t err = pfmlib_ready();
+
+	if (err)
+		return err;
+	return find_backend(type) ? PFMLIB_SUCCESS : PFMLIB_ERR_NOTSUPP;
+}
+
+pfm_err_t pfm_get_pmu_name_bytype(int type, char *name, size_t len)
+{
+	const struct pfmlib_backend *backend = find_backend(type);
+
+	if (!backend)
+		return PFMLIB_ERR_INVAL;
+	if (!name || !len)
+		return pfmlib_fail(PFMLIB_ERR_INVAL, "there is no buffer");
+	snprintf(name, len, "%s", backend->support.pmu_name);
+	return PFMLIB_SUCCESS;
+}
+
+pfm_err_t pfm_list_supported_pmus(int (*print)(const char *fmt, ...))
+{
+	if (!print)
+		return pfmlib_null("the function to print with");
+	print("supported PMU models: ");
+	for (size_t i = 0; backends[i]; i++)
+		if (pfmlib_find_table(backends[i]->models->table))
+			print("[%s] ", backends[i]->support.pmu_name);
+	print("\ndetected host PMU: %s\n",
+	      initialised ? pfmlib_pmu.name : "not detected yet");
+	return PFMLIB_SUCCESS;
+}

@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: MIT
+/*
+ * What every Intel processor since the Core Duo shares: the architectural PMU,
+ * versions 1 to 5, as CPUID sizes it.
+ */
+#include "encode.h"
+
+/* The architectural events, in the order of their bits in CPUID. */
+enum {
+	CYCLES,
+	INSTRUCTIONS,
+	REF_CYCLES
+};
+
+static const uint16_t architectural[] = {
+	[CYCLES] = 0x003c,
+	[INSTRUCTIONS] = 0x00c0,
+	[REF_CYCLES] = 0x013c,
+	0x4f2e, /* last-level cache references */
+	0x412e, /* last-level cache misses */
+	0x00c4, /* branches */
+	0x00c5, /* mispredicted branches */
+};
+
+enum {
+	FIXED_INSTRUCTIONS,
+	FIXED_CYCLES,
+	FIXED_REF_CYCLES
+};
+
+/* Event 0 with unit mask n + 1 stands for what only fixed counter n counts. */
+#define PSEUDO_CODE(n) FIELD_PREP(SEL_UMASK, (n) + 1)
+
+int pfmlib_intel_detect(void)
+{
+	if (!pfmlib_pmu.cpu.version || !pfmlib_pmu.cpu.general)
+		return PFMLIB_ERR_NOTSUPP;
+	return pfmlib_match_model();
+}
+
+int pfmlib_intel_init(void)
+{
+	struct pfmlib_pmu *pmu = &pfmlib_pmu;
+	const uint64_t room = BIT(MAX_COUNTERS) - 1;
+
+	pmu->general = pmu->cpu.general < MAX_COUNTERS ?
+			       BIT(pmu->cpu.general) - 1 :
+			       room;
+	pmu->fixed = (pmu->cpu.fixed & room) << PMD_FIXED(0);
+	pmu->selector_bits = SEL_CODE | SEL_FILTERS;
+	if (pmu->cpu.any_thread)
+		pmu->selector_bits |= SEL_ANY_THREAD;
+	pmu->selector_msr = MSR_INTEL_SELECTOR;
+	pmu->counter_msr = MSR_INTEL_COUNTER;
+	pmu->msr_step = 1;
+	pmu->width = 32;
+	return PFMLIB_SUCCESS;
+}
+
+/* For a type whose model_in has options for no more counters than these. */
+void pfmlib_intel_limit(unsigned int general, unsigned int fixed)
+{
+	pfmlib_pmu.general &= BIT(general) - 1;
+	pfmlib_pmu.fixed &= (BIT(fixed) - 1) << PMD_FIXED(0);
+}
+
+static uint64_t fixed_counter(unsigned int n)
+{
+	return n < MAX_COUNTERS ? pfmlib_pmu.fixed & BIT(PMD_FIXED(n)) : 0;
+}
+
+static pfm_err_t prepare_pseudo(struct pfmlib_job *job)
+{
+	job->counters = fixed_counter(FIELD_GET(SEL_UMASK, job->selector) - 1);
+	if (job->selector & SEL_FILTERS)
+		return pfmlib_refuse(
+			job->spec, PFMLIB_ERR_FEATCOMB,
+			"only a fixed counter counts it, and those have no c=, i or e");
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t check_architectural(const struct pfmlib_job *job)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(architectural); i++) {
+		if ((job->selector & SEL_CODE) != architectural[i])
+			continue;
+		if (pfmlib_pmu.cpu.missing & BIT(i))
+			return pfmlib_refuse(
+				job->spec, PFMLIB_ERR_NOTSUPP,
+				"CPUID says that it does not work on this processor");
+		return PFMLIB_SUCCESS;
+	}
+
+	/* The other kind of core would count something else, or nothing. */
+	if (pfmlib_pmu.cpu.hybrid)
+		return pfmlib_refuse(
+			job->spec, PFMLIB_ERR_NOTSUPP,
+			"the two kinds of core share only the architectural events; to use it on one kind, pin the program there and set LIBPFM_FORCE_PMU=ix86arch");
+	return PFMLIB_SUCCESS;
+}
+
+/*
+ * A fixed counter can stand in for a general one if there is nothing to filter.
+ * As in libpfm-3, an event prefers it when given by its architectural name,
+ * which is the one without unit masks.
+ */
+pfm_err_t pfmlib_intel_prepare(struct pfmlib_job *job)
+{
+	const struct pfm_event_spec *spec = job->spec;
+	bool by_name = !(spec->flags & PFM_EVENT_RAW) && !spec->event.num_masks;
+	uint64_t plain = job->selector & ~SEL_ANY_THREAD, fixed = 0;
+
+	/* The general counters' reference cycles tick at another rate. */
+	if (by_name && plain == architectural[REF_CYCLES] &&
+	    fixed_counter(FIXED_REF_CYCLES))
+		job->selector ^= plain ^ PSEUDO_CODE(FIXED_REF_CYCLES);
+	if (!(job->selector & SEL_EVENT) && job->selector & SEL_UMASK)
+		return prepare_pseudo(job);
+
+	if (plain == architectural[INSTRUCTIONS])
+		fixed = fixed_counter(FIXED_INSTRUCTIONS);
+	else if (plain == architectural[CYCLES])
+		fixed = fixed_counter(FIXED_CYCLES);
+	job->counters |= fixed;
+	job->preferred = by_name ? fixed : 0;
+	return check_architectural(job);
+}

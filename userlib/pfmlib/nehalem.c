@@ -1,0 +1,484 @@
+// SPDX-License-Identifier: MIT
+/* Nehalem and Westmere, with PEBS, load latency, offcore, LBR and the uncore. */
+#include <perfmon/pfmlib_intel_nhm.h>
+
+#include "encode.h"
+
+#define NR_GENERAL 4
+#define NR_FIXED   3
+
+#define PMC_PEBS	 17
+#define PMC_LATENCY	 18
+#define PMC_OFFCORE_0	 19
+#define PMC_UNCORE_MATCH 29
+#define PMC_LBR_SELECT	 30
+#define PMC_OFFCORE_1	 31
+
+/* An uncore counter's PMC has the number of its PMD. */
+#define PMD_UNCORE_FIXED 20
+#define PMD_UNCORE_FIRST 21
+#define PMD_UNCORE_LAST	 28
+#define PMD_LBR_TOP	 31
+#define PMD_LBR_FIRST	 32
+#define LBR_DEPTH	 16
+
+#define MSR_OFFCORE_0		 0x1a6
+#define MSR_OFFCORE_1		 0x1a7
+#define MSR_LBR_SELECT		 0x1c8
+#define MSR_LBR_TOP		 0x1c9
+#define MSR_UNCORE_FIXED_COUNTER 0x394
+#define MSR_UNCORE_FIXED_CONTROL 0x395
+#define MSR_UNCORE_COUNTER	 0x3b0
+#define MSR_UNCORE_SELECTOR	 0x3c0
+#define MSR_PEBS		 0x3f1
+#define MSR_LATENCY		 0x3f6
+#define MSR_LBR_FROM		 0x680
+#define MSR_LBR_TO		 0x6c0
+
+#define PEBS_ENABLE(n)	       BIT(n)
+#define PEBS_LATENCY(n)	       BIT(32 + (n))
+#define OFFCORE_REQUESTS       GENMASK(7, 0)
+#define OFFCORE_RESPONSES      GENMASK(15, 8)
+#define LBR_NO_KERNEL	       BIT(0)
+#define LBR_NO_USER	       BIT(1)
+#define UNCORE_FIXED_ENABLE    BIT(0)
+#define UNCORE_FIXED_INTERRUPT BIT(2)
+
+#define CODE_CYCLES	    0x003c
+#define CODE_INSTRUCTIONS   0x00c0
+#define CODE_LOAD_LATENCY   0x100b
+#define CODE_OFFCORE_0	    0x01b7
+#define CODE_OFFCORE_1	    0x01bb
+#define CODE_UNCORE_CLOCK   0x00ff /* libpfm4's name for the fixed counter */
+#define EVENT_BRANCH_MISSES 0xc5
+
+/* Erratum AAJ80: CPUID disowns that event. */
+#define MISSING_BRANCH_MISSES BIT(6)
+
+/* Cycles in which fewer than 16 instructions retire: all, and with PEBS. */
+#define PRECISE_CYCLES \
+	(CODE_INSTRUCTIONS | SEL_INVERT | FIELD_PREP(SEL_CNT_MASK, 16))
+
+/* Where Intel, Linux and libpfm4 disagree, the narrowest of them is here. */
+static const struct pfmlib_rule nehalem_rules[] = {
+	{ EVENTS(0x40, 0x43), .counters = ON(0, 1) },
+	{ EVENT(0x48), .counters = ON(0, 1) },
+	{ EVENT(0x4c), .counters = ON(0, 1) },
+	{ EVENT(0x4e), .counters = ON(0, 1) },
+	{ EVENTS(0x51, 0x53), .counters = ON(0, 1) },
+	{ EVENT(0x63), .counters = ON(0, 1) },
+	{},
+};
+
+static const struct pfmlib_rule westmere_rules[] = {
+	{ EVENT(0x4c), .counters = ON(0, 1) },
+	{ EVENT(0x4e), .counters = ON(0, 1) },
+	{ EVENTS(0x51, 0x52), .counters = ON(0, 1) },
+	{ EVENT(0x60), .counters = ONLY(0) },
+	{ EVENT(0x63), .counters = ON(0, 1) },
+	{ EVENT(0xb3), .counters = ONLY(0) },
+	{},
+};
+
+#define SHAPE \
+	.family = 6, .version = 3, .general = NR_GENERAL, .fixed = NR_FIXED
+#define NEHALEM	 SHAPE, .rules = nehalem_rules
+#define WESTMERE SHAPE, .rules = westmere_rules
+
+/* The EX parts have another kind of uncore. */
+static const struct pfmlib_model nehalem_models[] = {
+	{ .table = "nhm",
+	  .uncore = "nhm_unc",
+	  NEHALEM,
+	  .models = { 26, 30, 31 } },
+	{ .table = "nhm_ex", NEHALEM, .models = { 46 } },
+	{},
+};
+
+static const struct pfmlib_model westmere_models[] = {
+	{ .table = "wsm", .uncore = "wsm_unc", WESTMERE, .models = { 37 } },
+	{ .table = "wsm_dp", .uncore = "wsm_unc", WESTMERE, .models = { 44 } },
+	{ .table = "wsm_dp", WESTMERE, .models = { 47 } },
+	{},
+};
+
+static const struct pfmlib_alias aliases[] = {
+	{ ALIAS_CYCLES, "UNHALTED_CORE_CYCLES" },
+	{ ALIAS_INSTRUCTIONS, "INSTRUCTION_RETIRED" },
+	{ ALIAS_REF_CYCLES, "UNHALTED_REFERENCE_CYCLES" },
+	{ ALIAS_BRANCHES, "BRANCH_INSTRUCTIONS_RETIRED" },
+	{ ALIAS_BRANCH_MISSES, "MISPREDICTED_BRANCH_RETIRED" },
+	{ ALIAS_BRANCH_MISSES, "BR_MISP_EXEC:ANY" },
+	{ ALIAS_CACHE_REFERENCES, "LLC_REFERENCES" },
+	{ ALIAS_CACHE_MISSES, "LLC_MISSES" },
+	{ ALIAS_L1D_LOADS, "MEM_INST_RETIRED:LOADS" },
+	{ ALIAS_L1D_LOAD_MISSES, "L1D:REPL" },
+	{ ALIAS_L1D_STORES, "MEM_INST_RETIRED:STORES" },
+	{ ALIAS_L1I_MISSES, "L1I:MISSES" },
+	{ ALIAS_DTLB_MISSES, "DTLB_LOAD_MISSES:ANY" },
+	{ ALIAS_ITLB_MISSES, "ITLB_MISSES:ANY" },
+	{ ALIAS_MEM_LOADS, "MEM_INST_RETIRED:LATENCY_ABOVE_THRESHOLD" },
+	{},
+};
+
+static int init(void)
+{
+	struct pfmlib_pmu *pmu = &pfmlib_pmu;
+
+	pfmlib_intel_init();
+	pfmlib_intel_limit(NR_GENERAL, NR_FIXED);
+	pmu->masks_combine_in_tests = true;
+	pmu->branch_pmcs = BIT(PMC_LBR_SELECT);
+	pmu->branch_pmds =
+		GENMASK(PMD_LBR_FIRST + 2 * LBR_DEPTH - 1, PMD_LBR_TOP);
+	pmu->pmcs = BIT(PMC_PEBS) | BIT(PMC_LATENCY) | BIT(PMC_OFFCORE_0) |
+		    pmu->branch_pmcs;
+	pmu->pmds = pmu->branch_pmds;
+	if (pmu->backend == &pfmlib_westmere)
+		pmu->pmcs |= BIT(PMC_OFFCORE_1);
+	if (pmu->uncore_table) {
+		pmu->uncore = GENMASK(PMD_UNCORE_LAST, PMD_UNCORE_FIXED);
+		pmu->pmcs |= BIT(PMC_UNCORE_MATCH);
+	}
+	return PFMLIB_SUCCESS;
+}
+
+static bool is_pebs(const pfmlib_event_t *e)
+{
+	return !pfmlib_is_uncore(e->event) &&
+	       (pfmlib_is_precise(e) ||
+		pfmlib_table_selector(e) == CODE_INSTRUCTIONS);
+}
+
+/* Whether the table has a precise event with this code, under any name. */
+static bool is_pebs_code(uint64_t code)
+{
+	for (unsigned int i = 0; i < pfmlib_pmu.table->nr_entries; i++) {
+		const struct pfmlib_entry *entry = pfmlib_entry(i);
+
+		if ((entry->code ^ code) & SEL_EVENT)
+			continue;
+		if (entry->precise && entry->selector == code)
+			return true;
+		for (unsigned int j = 0; j < entry->nr_masks; j++)
+			if (pfmlib_mask(i, j)->precise &&
+			    pfmlib_mask(i, j)->selector == code)
+				return true;
+	}
+	return code == CODE_INSTRUCTIONS;
+}
+
+static void need_shared(struct pfmlib_job *job, unsigned int pmc,
+			uint64_t value)
+{
+	job->needs_pmcs |= BIT(pmc);
+	job->shared_pmc = pmc;
+	job->shared_value = value;
+}
+
+static pfm_err_t prepare_latency(struct pfmlib_job *job)
+{
+	const struct pfm_event_spec *spec = job->spec;
+
+	if (!(job->traits & PFM_TRAIT_LATENCY))
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_FEATCOMB,
+			"only MEM_INST_RETIRED:LATENCY_ABOVE_THRESHOLD takes ldlat=");
+	if (spec->ldlat < MIN_LATENCY || spec->ldlat > UINT16_MAX)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_INVAL,
+			"the latency threshold is %u, and must be from 3 to 65535",
+			spec->ldlat);
+	if (job->selector & (SEL_CNT_MASK | SEL_INVERT))
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_FEATCOMB,
+			"load latency is undefined with a counter mask or inversion");
+	need_shared(job, PMC_LATENCY, spec->ldlat);
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t prepare_pebs(struct pfmlib_job *job)
+{
+	const struct pfm_event_spec *spec = job->spec;
+	uint64_t code = job->selector & SEL_CODE;
+
+	if (job->selector == CODE_CYCLES || is_pebs_code(code) ||
+	    (!(spec->flags & PFM_EVENT_RAW) && is_pebs(&spec->event)))
+		job->traits |= PFM_TRAIT_PRECISE;
+	if (code == CODE_LOAD_LATENCY)
+		job->traits |= PFM_TRAIT_LATENCY;
+	if (!(spec->flags & PFM_EVENT_PRECISE) && !spec->ldlat)
+		return PFMLIB_SUCCESS;
+
+	if (!(job->traits & PFM_TRAIT_PRECISE) && !spec->ldlat)
+		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
+				     "this event cannot be sampled precisely");
+	if (job->selector == CODE_CYCLES)
+		job->selector = PRECISE_CYCLES;
+	job->precise = true;
+	job->needs_pmcs |= BIT(PMC_PEBS);
+	job->counters &= pfmlib_pmu.general;
+	job->preferred = 0;
+	return spec->ldlat ? prepare_latency(job) : PFMLIB_SUCCESS;
+}
+
+/* The unit masks of an offcore event go to a register of their own. */
+static pfm_err_t prepare_offcore(struct pfmlib_job *job, unsigned int pmc)
+{
+	const pfmlib_event_t *e = &job->spec->event;
+	uint64_t value = 0;
+
+	if (job->spec->flags & PFM_EVENT_RAW)
+		return pfmlib_refuse(
+			job->spec, PFMLIB_ERR_INVAL,
+			"a raw code cannot fill the offcore register; name the event, OFFCORE_RESPONSE_%d",
+			pmc == PMC_OFFCORE_1);
+	for (unsigned int i = 0; i < e->num_masks; i++)
+		value |= pfmlib_mask(e->event, e->unit_masks[i])->code;
+	if (!(value & OFFCORE_REQUESTS) || !(value & OFFCORE_RESPONSES))
+		return pfmlib_refuse(
+			job->spec, PFMLIB_ERR_INVAL,
+			"it needs unit masks for both a request and a response");
+	need_shared(job, pmc, value);
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t prepare_uncore(struct pfmlib_job *job)
+{
+	const struct pfm_event_spec *spec = job->spec;
+
+	if (spec->event.plm && spec->event.plm != PLM_BOTH)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_FEATCOMB,
+			"the uncore cannot tell user mode from kernel mode");
+	if (spec->flags & PFM_EVENT_PRECISE || spec->ldlat)
+		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
+				     "the uncore has no precise sampling");
+
+	if ((job->selector & SEL_CODE) != CODE_UNCORE_CLOCK)
+		job->counters = GENMASK(PMD_UNCORE_LAST, PMD_UNCORE_FIRST);
+	else if (job->selector == CODE_UNCORE_CLOCK)
+		job->counters = BIT(PMD_UNCORE_FIXED);
+	else
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_FEATCOMB,
+			"only a fixed counter counts it, and that has no modifiers");
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t prepare(struct pfmlib_job *job)
+{
+	uint64_t code = job->selector & SEL_CODE;
+	pfm_err_t err;
+
+	if (job->traits & PFM_TRAIT_UNCORE)
+		return prepare_uncore(job);
+	if ((code & SEL_EVENT) == EVENT_BRANCH_MISSES &&
+	    pfmlib_pmu.cpu.missing & MISSING_BRANCH_MISSES)
+		return pfmlib_refuse(
+			job->spec, PFMLIB_ERR_NOTSUPP,
+			"this processor miscounts it (erratum AAJ80); use BR_MISP_EXEC");
+
+	err = pfmlib_intel_prepare(job) ?: prepare_pebs(job);
+	if (!err && code == CODE_OFFCORE_0)
+		err = prepare_offcore(job, PMC_OFFCORE_0);
+	if (!err && code == CODE_OFFCORE_1 &&
+	    pfmlib_pmu.pmcs & BIT(PMC_OFFCORE_1))
+		err = prepare_offcore(job, PMC_OFFCORE_1);
+	return err;
+}
+
+static void emit_uncore(const struct pfmlib_request *request,
+			pfmlib_output_param_t *out)
+{
+	for (unsigned int i = 0; i < request->count; i++) {
+		if (request->jobs[i].pmd != PMD_UNCORE_FIXED)
+			continue;
+		pfmlib_add_pmc(out, PMD_UNCORE_FIXED, MSR_UNCORE_FIXED_CONTROL,
+			       UNCORE_FIXED_ENABLE | UNCORE_FIXED_INTERRUPT);
+		pfmlib_set_reg(&out->pfp_pmds[i], PMD_UNCORE_FIXED,
+			       MSR_UNCORE_FIXED_COUNTER);
+	}
+	for (unsigned int i = 0; i < request->count; i++) {
+		const struct pfmlib_job *job = &request->jobs[i];
+		unsigned int n = job->pmd - PMD_UNCORE_FIRST;
+
+		if (job->pmd < PMD_UNCORE_FIRST)
+			continue;
+		pfmlib_add_pmc(out, job->pmd, MSR_UNCORE_SELECTOR + n,
+			       job->selector | SEL_INTERRUPT | SEL_ENABLE);
+		pfmlib_set_reg(&out->pfp_pmds[i], job->pmd,
+			       MSR_UNCORE_COUNTER + n);
+	}
+}
+
+static void emit_pebs(const struct pfmlib_request *request,
+		      pfmlib_output_param_t *out)
+{
+	uint64_t value = 0;
+
+	for (unsigned int i = 0; i < request->count; i++) {
+		const struct pfmlib_job *job = &request->jobs[i];
+
+		if (job->precise)
+			value |= PEBS_ENABLE(job->pmd);
+		if (job->shared_pmc == PMC_LATENCY)
+			value |= PEBS_LATENCY(job->pmd);
+	}
+	if (value)
+		pfmlib_add_pmc(out, PMC_PEBS, MSR_PEBS, value);
+}
+
+static void emit_shared(const struct pfmlib_request *request,
+			pfmlib_output_param_t *out, unsigned int pmc,
+			uint32_t msr)
+{
+	for (unsigned int i = 0; i < request->count; i++) {
+		if (request->jobs[i].shared_pmc == pmc) {
+			pfmlib_add_pmc(out, pmc, msr,
+				       request->jobs[i].shared_value);
+			return;
+		}
+	}
+}
+
+static void emit_branches(const struct pfmlib_request *request,
+			  pfmlib_output_param_t *out)
+{
+	pfmlib_reg_t *pmd = &out->pfp_pmds[out->pfp_pmd_count];
+	uint64_t suppress = request->branch_filter;
+
+	if (!(request->branch_plm & PFM_PLM0))
+		suppress |= LBR_NO_KERNEL;
+	if (!(request->branch_plm & PFM_PLM3))
+		suppress |= LBR_NO_USER;
+	pfmlib_add_pmc(out, PMC_LBR_SELECT, MSR_LBR_SELECT, suppress);
+
+	pfmlib_set_reg(pmd++, PMD_LBR_TOP, MSR_LBR_TOP);
+	for (unsigned int n = 0; n < LBR_DEPTH; n++) {
+		pfmlib_set_reg(pmd++, PMD_LBR_FIRST + 2 * n, MSR_LBR_FROM + n);
+		pfmlib_set_reg(pmd++, PMD_LBR_FIRST + 2 * n + 1,
+			       MSR_LBR_TO + n);
+	}
+	out->pfp_pmd_count += 1 + 2 * LBR_DEPTH;
+}
+
+static void finish(const struct pfmlib_request *request,
+		   pfmlib_output_param_t *out)
+{
+	emit_uncore(request, out);
+	emit_pebs(request, out);
+	emit_shared(request, out, PMC_LATENCY, MSR_LATENCY);
+	emit_shared(request, out, PMC_OFFCORE_0, MSR_OFFCORE_0);
+	emit_shared(request, out, PMC_OFFCORE_1, MSR_OFFCORE_1);
+	if (request->branches)
+		emit_branches(request, out);
+}
+
+static pfm_err_t add_options(struct pfmlib_dispatch *call,
+			     const pfmlib_nhm_input_param_t *model)
+{
+	struct pfmlib_request *request = &call->request;
+	pfm_err_t err = PFMLIB_SUCCESS;
+
+	request->branches = model->pfp_nhm_lbr.lbr_used;
+	request->branch_plm = model->pfp_nhm_lbr.lbr_plm ?: request->plm;
+	request->branch_filter = model->pfp_nhm_lbr.lbr_filter;
+
+	for (unsigned int i = 0; !err && i < request->count; i++) {
+		struct pfm_event_spec *spec = &call->specs[i];
+
+		err = pfmlib_set_options(spec,
+					 model->pfp_nhm_counters[i].cnt_mask,
+					 model->pfp_nhm_counters[i].flags,
+					 OPTION_FILTERS | PFM_EVENT_ANY_THREAD |
+						 PFM_EVENT_OCC_RESET);
+		if (!model->pfp_nhm_pebs.pebs_used || !is_pebs(&spec->event))
+			continue;
+		spec->flags |= PFM_EVENT_PRECISE;
+		if ((pfmlib_table_selector(&spec->event) & SEL_CODE) ==
+		    CODE_LOAD_LATENCY)
+			spec->ldlat = model->pfp_nhm_pebs.ld_lat_thres;
+	}
+	return err;
+}
+
+static int dispatch(pfmlib_input_param_t *in, void *model_in,
+		    pfmlib_output_param_t *out, void *model_out UNUSED)
+{
+	struct pfmlib_dispatch call;
+	pfm_err_t err = pfmlib_begin_dispatch(&call, in);
+
+	if (!err && model_in)
+		err = add_options(&call, model_in);
+	err = err ?: pfmlib_end_dispatch(&call, out);
+
+	/* libpfm-3 had one code on this PMU for whatever does not go together. */
+	return err == PFMLIB_ERR_FEATCOMB ? PFMLIB_ERR_NOASSIGN : err;
+}
+
+#define NEHALEM_BACKEND(name, type, list) \
+	{                                 \
+		.support = { \
+			PFMLIB_TABLE_OPERATIONS, \
+			.pmu_name = (name), \
+			.pmu_type = (type), \
+			.dispatch_events = dispatch, \
+			.pmu_detect = pfmlib_intel_detect, \
+			.pmu_init = init, \
+		}, \
+		.vendor = PFMLIB_INTEL, \
+		.models = (list), \
+		.aliases = aliases, \
+		.prepare = prepare, \
+		.finish = finish,            \
+	}
+
+struct pfmlib_backend pfmlib_nehalem =
+	NEHALEM_BACKEND("Intel Nehalem", PFMLIB_INTEL_NHM_PMU, nehalem_models);
+struct pfmlib_backend pfmlib_westmere = NEHALEM_BACKEND("Intel Westmere",
+							PFMLIB_INTEL_WSM_PMU,
+							westmere_models);
+
+static pfm_err_t check_query(const pfmlib_event_t *e)
+{
+	return pfmlib_check_query(e, PFMLIB_INTEL_NHM_PMU,
+				  PFMLIB_INTEL_WSM_PMU);
+}
+
+int pfm_nhm_is_pebs(pfmlib_event_t *e)
+{
+	return check_query(e) ?: is_pebs(e);
+}
+
+int pfm_nhm_is_uncore(pfmlib_event_t *e)
+{
+	return check_query(e) ?: pfmlib_is_uncore(e->event);
+}
+
+int pfm_nhm_data_src_desc(unsigned int val, char **desc)
+{
+	static const char sources[16][56] = {
+		[0x0] = "unknown, after a miss in the L3 cache",
+		[0x1] = "the L1 data cache",
+		[0x2] = "a miss on the same line that was already pending",
+		[0x3] = "the L2 cache",
+		[0x4] = "the L3 cache, with no snoop",
+		[0x5] = "the L3 cache, after a snoop that found it clean",
+		[0x6] = "another core's cache, where it was modified",
+		[0x8] = "another package's cache, which forwarded it",
+		[0xa] = "local DRAM, now shared",
+		[0xb] = "remote DRAM, now shared",
+		[0xc] = "local DRAM, now exclusive",
+		[0xd] = "remote DRAM, now exclusive",
+		[0xf] = "uncacheable memory",
+	};
+
+	if (!desc)
+		return pfmlib_null("the result pointer");
+	if (val >= ARRAY_SIZE(sources))
+		return pfmlib_fail(PFMLIB_ERR_INVAL,
+				   "there is no data source %u", val);
+	return pfmlib_copy_text(sources[val][0] ? sources[val] : "reserved",
+				desc);
+}

@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: MIT
+/* Check one event by itself, and work out its selector and its counters. */
+#include <stdarg.h>
+
+#include "encode.h"
+
+static const struct modifier {
+	unsigned int flag;
+	uint64_t bit;
+	char name[24];
+} modifiers[] = {
+	{ PFM_EVENT_INVERT, SEL_INVERT, "inversion (:i)" },
+	{ PFM_EVENT_EDGE, SEL_EDGE, "edge detection (:e)" },
+	{ PFM_EVENT_ANY_THREAD, SEL_ANY_THREAD, "AnyThread (:t)" },
+	{ PFM_EVENT_OCC_RESET, SEL_OCC_RESET, "occupancy reset (:o)" },
+	{ PFM_EVENT_GUEST, SEL_GUEST, "guest filter (:g)" },
+	{ PFM_EVENT_HOST, SEL_HOST, "host filter (:h)" },
+};
+
+#define UNCORE_BITS (SEL_CODE | SEL_FILTERS | SEL_OCC_RESET)
+
+/* The event as it was typed, or else as the tables spell it. */
+void pfmlib_add_name(struct pfmlib_text *text,
+		     const struct pfm_event_spec *spec)
+{
+	const pfmlib_event_t *e = &spec->event;
+
+	if (spec->name[0]) {
+		pfmlib_add(text, "%.*s", (int)sizeof(spec->name), spec->name);
+	} else if (spec->flags & PFM_EVENT_RAW) {
+		pfmlib_add(text, "r%04" PRIx64, spec->raw);
+	} else {
+		pfmlib_add(text, "%s", pfmlib_event_name(e->event));
+		for (unsigned int i = 0; i < e->num_masks; i++)
+			pfmlib_add(text, ":%s",
+				   pfmlib_mask_name(e->event,
+						    e->unit_masks[i]));
+	}
+}
+
+void pfmlib_explain_event(const struct pfm_event_spec *spec, const char *fmt,
+			  ...)
+{
+	struct pfmlib_text name = { 0 };
+	char why[256];
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(why, sizeof(why), fmt, args);
+	va_end(args);
+	pfmlib_add_name(&name, spec);
+	pfmlib_explain("%.400s: %s", name.s, why);
+}
+
+pfm_err_t pfmlib_check_plm(unsigned int plm, const char *whose)
+{
+	if (plm && !(plm & ~PLM_BOTH))
+		return PFMLIB_SUCCESS;
+	return pfmlib_fail(
+		PFMLIB_ERR_INVAL,
+		"%s levels are 0x%x, and must be PFM_PLM0, PFM_PLM3 or both",
+		whose, plm);
+}
+
+uint64_t pfmlib_table_selector(const pfmlib_event_t *e)
+{
+	uint64_t selector = pfmlib_entry(e->event)->selector;
+
+	for (unsigned int i = 0; i < e->num_masks; i++)
+		selector |= pfmlib_mask(e->event, e->unit_masks[i])->selector;
+	return selector;
+}
+
+static bool combine(const struct pfm_event_spec *spec, unsigned int a,
+		    unsigned int b)
+{
+	const struct pfmlib_mask *x = pfmlib_mask(spec->event.event, a);
+	const struct pfmlib_mask *y = pfmlib_mask(spec->event.event, b);
+
+	if (a == b)
+		return true;
+	if (pfmlib_nr_masks(spec->event.event) > PFMLIB_MASK_SET_BITS)
+		return false;
+	if (!(x->excludes & BIT(b)))
+		return true;
+
+	/*
+	 * Masks exclude each other when their sum would be wrong. A counter
+	 * mask turns the sum into a test, so libpfm-3 then let them through.
+	 */
+	return pfmlib_pmu.masks_combine_in_tests && spec->cnt_mask &&
+	       !((x->selector ^ y->selector) & SEL_EVENT) &&
+	       !(x->code & y->code);
+}
+
+static pfm_err_t read_table(struct pfmlib_job *job)
+{
+	const struct pfm_event_spec *spec = job->spec;
+	const pfmlib_event_t *e = &spec->event;
+	pfm_err_t err = pfmlib_check_masks(e) ?: pfmlib_need_mask(e);
+
+	if (err)
+		return err;
+	for (unsigned int i = 0; i < e->num_masks; i++)
+		for (unsigned int j = 0; j < i; j++)
+			if (!combine(spec, e->unit_masks[j], e->unit_masks[i]))
+				return pfmlib_refuse(
+					spec, PFMLIB_ERR_FEATCOMB,
+					"the unit masks %s and %s do not combine",
+					pfmlib_mask_name(e->event,
+							 e->unit_masks[j]),
+					pfmlib_mask_name(e->event,
+							 e->unit_masks[i]));
+	job->selector = pfmlib_table_selector(e);
+	if (pfmlib_is_uncore(e->event))
+		job->traits |= PFM_TRAIT_UNCORE;
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t add_modifiers(struct pfmlib_job *job)
+{
+	const struct pfm_event_spec *spec = job->spec;
+	unsigned int flags = spec->flags & ~(PFM_EVENT_PRECISE | PFM_EVENT_RAW);
+	unsigned int built_in = FIELD_GET(SEL_CNT_MASK, job->selector);
+	bool uncore = job->traits & PFM_TRAIT_UNCORE;
+	uint64_t allowed = uncore ? UNCORE_BITS : pfmlib_pmu.selector_bits;
+
+	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++) {
+		if (flags & modifiers[i].flag)
+			job->selector |= modifiers[i].bit;
+		flags &= ~modifiers[i].flag;
+		if (job->selector & modifiers[i].bit & ~allowed)
+			return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
+					     "the %s of %s has no %s",
+					     uncore ? "uncore" : "core",
+					     pfmlib_pmu.name,
+					     modifiers[i].name);
+	}
+	if (flags || spec->reserved)
+		return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
+				     "unknown flags or reserved bits 0x%x",
+				     flags | spec->reserved);
+	if (job->selector & ~allowed)
+		return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
+				     "selector bits 0x%" PRIx64
+				     " are reserved on %s",
+				     job->selector & ~allowed, pfmlib_pmu.name);
+
+	if (spec->cnt_mask > UINT8_MAX)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_INVAL,
+			"the counter mask is %u, and 255 is the most",
+			spec->cnt_mask);
+	if (spec->cnt_mask && built_in && spec->cnt_mask != built_in)
+		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
+				     "the event has its own counter mask, %u",
+				     built_in);
+	job->selector |= FIELD_PREP(SEL_CNT_MASK, spec->cnt_mask);
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t apply_rules(struct pfmlib_job *job)
+{
+	const struct pfmlib_rule *rule = pfmlib_pmu.model->rules;
+	unsigned int umask = FIELD_GET(SEL_UMASK, job->selector);
+	unsigned int code = pfmlib_code(job->selector);
+
+	job->counters = pfmlib_pmu.general;
+	for (; rule && (rule->counters || rule->needs); rule++) {
+		if (code < rule->first || code > rule->last ||
+		    (umask & rule->umask_bits) != rule->umask)
+			continue;
+		if (rule->needs)
+			return pfmlib_refuse(
+				job->spec, PFMLIB_ERR_NOTSUPP,
+				"it needs %s, which perfmon does not drive on %s",
+				rule->needs, pfmlib_pmu.name);
+		job->counters &= rule->counters;
+		break;
+	}
+	return PFMLIB_SUCCESS;
+}
+
+/* @plm is the default for the event's levels. The job points to @spec. */
+pfm_err_t pfmlib_prepare(const struct pfm_event_spec *spec, unsigned int plm,
+			 struct pfmlib_job *job)
+{
+	pfm_err_t err = PFMLIB_SUCCESS;
+
+	*job = (struct pfmlib_job){
+		.spec = spec,
+		.selector = spec->raw,
+		.plm = spec->event.plm ?: plm,
+	};
+	if (!(spec->flags & PFM_EVENT_RAW))
+		err = read_table(job);
+	err = err ?: pfmlib_check_plm(job->plm, "an event's");
+	err = err ?: add_modifiers(job);
+	if (!err && !(job->traits & PFM_TRAIT_UNCORE))
+		err = apply_rules(job);
+	if (!err && pfmlib_pmu.backend->prepare)
+		err = pfmlib_pmu.backend->prepare(job);
+	if (err)
+		return err;
+
+	if ((spec->flags & PFM_EVENT_PRECISE || spec->ldlat) && !job->precise)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_NOTSUPP,
+			"precise sampling needs PEBS, which perfmon does not drive on %s",
+			pfmlib_pmu.name);
+	if (!job->counters)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_NOTSUPP,
+			"this processor lacks the counter that it needs");
+	if (spec->pmds && !(job->counters & spec->pmds))
+		return pfmlib_refuse(spec, PFMLIB_ERR_NOASSIGN,
+				     "PMD%u cannot count it",
+				     pfmlib_lowest(spec->pmds));
+	if (spec->pmds)
+		job->counters &= spec->pmds;
+	return PFMLIB_SUCCESS;
+}
