@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Folds the tally into totals, and decides when that must next be done.
+ *
+ * Whatever reads or changes the PMU does so between activity_settle() and
+ * activity_resume(), and so sees every earlier instruction and no later one.
+ */
+#include "qemu/osdep.h"
+#include "hooks.h"
+#include "pmu.h"
+#include "exec/exec-all.h"
+#include "exec/helper-proto.h"
+
+static void add(struct pmu *pmu, enum source source, uint64_t count)
+{
+	uint64_t *total = &pmu->totals[pmu->ring][source];
+
+	qatomic_set(total, *total + count);
+}
+
+static uint16_t tallied(uint64_t tally, uint64_t unit)
+{
+	return tally / unit;
+}
+
+static void fold_tally(struct pmu *pmu)
+{
+	struct pmu_live *live = pmu_live(&pmu->cpu->env);
+	uint16_t steps = tallied(live->tally, TALLY_STEP) - pmu->tally_start;
+	uint16_t repeats = tallied(live->tally, TALLY_REPEAT);
+	uint16_t loads = tallied(live->tally, TALLY_LOAD);
+
+	pmu->steps += steps;
+	add(pmu, SRC_INSN, steps - repeats);
+	add(pmu, SRC_REPEAT, repeats);
+	add(pmu, SRC_LOAD, loads);
+	add(pmu, SRC_STORE, tallied(live->tally, TALLY_STORE));
+	for (int kind = 0; kind < NR_BRANCH_KINDS; kind++) {
+		add(pmu, kind, live->branches[kind]);
+		live->branches[kind] = 0;
+	}
+	if (loads && live->load_address)
+		add(pmu, SRC_SLOW_LOAD,
+		    pebs_load_is_slow(pmu, live->load_address));
+	live->load_address = 0;
+	live->tally = 0;
+	pmu->tally_start = 0;
+}
+
+/* Bring the counters up to date, with all that follows from an overflow. */
+void activity_settle(struct pmu *pmu)
+{
+	fold_tally(pmu);
+	counters_advance(pmu);
+	uncore_advance(pmu);
+	if (pmu->regs.interrupt_at && pmu->regs.interrupt_at <= pmu->steps)
+		interrupt_arrive(pmu);
+}
+
+static void set_deadline(struct pmu *pmu)
+{
+	uint64_t steps = MIN(counters_steps_left(pmu), TALLY_DUE);
+
+	if (pmu->regs.interrupt_at)
+		steps = MIN(steps, pmu->regs.interrupt_at - pmu->steps);
+	pmu->tally_start = TALLY_DUE - steps;
+	pmu_live(&pmu->cpu->env)->tally = pmu->tally_start;
+}
+
+static void choose_translation(struct pmu *pmu)
+{
+	uint32_t *hflags = &pmu->cpu->env.hflags;
+
+	*hflags &= ~(HF_PMU_LBR | HF_PMU_PRECISE);
+	if (lbr_enabled(pmu))
+		*hflags |= HF_PMU_LBR;
+	for (int i = 0; i < pmu->regs.nr_running; i++) {
+		const struct counter *counter = pmu->regs.running[i];
+
+		if (counter->precise && counter->meter.rings & BIT(pmu->ring))
+			*hflags |= HF_PMU_PRECISE;
+	}
+}
+
+/* Carry on, from a place where the ring and the translation may change. */
+void activity_resume(struct pmu *pmu)
+{
+	enum ring ring = pmu->cpu->env.hflags & HF_CPL_MASK ? RING_USER :
+							      RING_KERNEL;
+
+	if (ring != pmu->ring) {
+		pmu->ring = ring;
+		add(pmu, SRC_RING_ENTRY, 1);
+	}
+	choose_translation(pmu);
+	set_deadline(pmu);
+}
+
+/* Settle and carry on, from anywhere. */
+void activity_update(struct pmu *pmu)
+{
+	activity_settle(pmu);
+	set_deadline(pmu);
+}
+
+void pmu_poll(CPUX86State *env)
+{
+	if (pmu_live(env)->tally & TALLY_DUE)
+		activity_update(env->pmu);
+}
+
+/* On entry to a block. An interrupt that this raises goes before the block. */
+void helper_pmu_due(CPUX86State *env)
+{
+	activity_update(env->pmu);
+	if (qatomic_read(&env_neg(env)->icount_decr.u16.high))
+		cpu_loop_exit_restore(env_cpu(env), GETPC());
+}
+
+/* After one has retired, in the ring that it started in. */
+void helper_pmu_far_branch(CPUX86State *env)
+{
+	activity_settle(env->pmu);
+	activity_resume(env->pmu);
+}
+
+/* PAUSE, HLT and MWAIT leave their block by a long jump, and retire here. */
+void pmu_pause(CPUX86State *env)
+{
+	pmu_live(env)->tally += TALLY_STEP;
+}
+
+void pmu_halt(CPUX86State *env)
+{
+	struct pmu *pmu = env->pmu;
+
+	pmu_pause(env);
+	add(pmu, SRC_HALT, 1);
+	activity_settle(pmu);
+	/* No more steps will pass to bring a late interrupt nearer. */
+	if (pmu->regs.interrupt_at)
+		interrupt_arrive(pmu);
+	set_deadline(pmu);
+}
+
+/* The CPU has entered a handler, but pmu->ring is still the one it left. */
+void pmu_interrupted(CPUX86State *env, uint64_t from, int vector, bool software,
+		     bool external)
+{
+	struct pmu *pmu = env->pmu;
+
+	if (software) {
+		pmu_live(env)->tally += TALLY_STEP;
+		add(pmu, SRC_FAR, 1);
+	} else {
+		add(pmu, SRC_INTERRUPT, external);
+		add(pmu, SRC_PHANTOM, pmu->options.count_interrupts);
+	}
+	if (external && vector == EXCP02_NMI)
+		interrupt_echo(pmu);
+	lbr_record(pmu, SRC_FAR, from);
+	activity_settle(pmu);
+	activity_resume(pmu);
+}

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * The core counters' registers on AMD processors.
+ */
+#include "qemu/osdep.h"
+#include "pmu.h"
+
+#define MSR_STATUS	   0xc0000300
+#define MSR_GLOBAL_CONTROL 0xc0000301
+#define MSR_STATUS_CLEAR   0xc0000302
+#define MSR_STATUS_SET	   0xc0000303
+#define MSR_K7_SELECT	   0xc0010000
+#define MSR_K7_COUNT	   0xc0010004
+#define MSR_PAIRS	   0xc0010200 /* a select, then its count */
+
+#define SELECT_CODE_HIGH MAKE_64BIT_MASK(32, 4)
+
+static bool extended(const struct chip *chip)
+{
+	return chip->nr_general > K7_GENERAL;
+}
+
+static void access_counter(struct pmu *pmu, struct access *access, int index,
+			   bool count)
+{
+	struct counter *counter = &pmu->regs.general[index];
+	uint64_t writable = SELECT_LOW & ~SELECT_ANY;
+
+	if (extended(&pmu->chip))
+		writable |= SELECT_CODE_HIGH | SELECT_GUEST | SELECT_HOST;
+	if (count)
+		access_register(access, &counter->count,
+				MAKE_64BIT_MASK(0, pmu->chip.width));
+	else
+		access_register(access, &counter->select, writable);
+}
+
+static void access_global(struct pmu *pmu, struct access *access)
+{
+	uint64_t counters = counters_mask(&pmu->chip);
+	struct registers *regs = &pmu->regs;
+
+	switch (access->msr) {
+	case MSR_STATUS:
+		access_constant(access, regs->status);
+		break;
+	case MSR_GLOBAL_CONTROL:
+		access_register(access, &regs->global_control, counters);
+		break;
+	case MSR_STATUS_CLEAR:
+		access_clear(access, &regs->status,
+			     counters | STATUS_LBR_FROZEN);
+		break;
+	case MSR_STATUS_SET:
+		access_set(access, &regs->status, counters | STATUS_LBR_FROZEN);
+		break;
+	}
+}
+
+void amd_access(struct pmu *pmu, struct access *access)
+{
+	int i;
+
+	i = access_index(access, MSR_K7_SELECT, K7_GENERAL);
+	if (i >= 0)
+		access_counter(pmu, access, i, false);
+
+	i = access_index(access, MSR_K7_COUNT, K7_GENERAL);
+	if (i >= 0)
+		access_counter(pmu, access, i, true);
+
+	i = access_index(access, MSR_PAIRS, 2 * pmu->chip.nr_general);
+	if (i >= 0 && extended(&pmu->chip))
+		access_counter(pmu, access, i / 2, i % 2);
+
+	if (pmu->chip.version >= 2)
+		access_global(pmu, access);
+}

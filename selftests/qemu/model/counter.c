@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * A CPU's general and fixed counters: which of them run, and their overflows.
+ */
+#include "qemu/osdep.h"
+#include "pmu.h"
+
+static const uint32_t fixed_sources[MAX_FIXED] = { ON_INSTRUCTIONS, ON_CYCLES,
+						   ON_STEPS, ON_CYCLES };
+
+/* The counters' bits in the global registers. */
+uint64_t counters_mask(const struct chip *chip)
+{
+	return (BIT_ULL(chip->nr_general) - 1) | (BIT_ULL(chip->nr_fixed) - 1)
+							 << GLOBAL_FIXED_SHIFT;
+}
+
+/* Add what the meter has seen since last time. Return true on overflow. */
+bool counter_catch_up(struct counter *counter, unsigned int width)
+{
+	int64_t events = meter_read(&counter->meter) - counter->seen;
+	uint64_t count = counter->count + events;
+
+	/* A reading can dip while another CPU is updating its totals. */
+	if (events <= 0)
+		return false;
+	counter->seen += events;
+	counter->count = extract64(count, 0, width);
+	return count >> width;
+}
+
+void counters_advance(struct pmu *pmu)
+{
+	struct registers *regs = &pmu->regs;
+	uint64_t triggered = 0;
+	bool interrupt = false;
+
+	for (int i = 0; i < regs->nr_running; i++) {
+		struct counter *counter = regs->running[i];
+
+		if (counter_catch_up(counter, pmu->chip.width)) {
+			qatomic_or(&regs->status, counter->global_bit);
+			interrupt |= !!(counter->select & SELECT_INTERRUPT);
+			counter->armed = counter->precise;
+		}
+		if (counter->precise && counter->armed && counter->count)
+			triggered |= counter->global_bit;
+	}
+	if (triggered)
+		interrupt |= pebs_assist(pmu, triggered);
+	if (interrupt)
+		interrupt_raise(pmu);
+	if (pmu->core_generation != qatomic_read(&pmu->core->generation))
+		counters_program(pmu);
+}
+
+/* How many steps can pass before a counter might need attention. */
+uint64_t counters_steps_left(const struct pmu *pmu)
+{
+	uint64_t steps = UINT64_MAX;
+
+	for (int i = 0; i < pmu->regs.nr_running; i++) {
+		const struct counter *counter = pmu->regs.running[i];
+		uint64_t events = BIT_ULL(pmu->chip.width) - counter->count;
+
+		if (!(counter->meter.rings & BIT(pmu->ring)))
+			continue;
+		if (counter->precise && counter->armed)
+			events = 1;
+		steps = MIN(steps, meter_steps_before(&counter->meter, events));
+	}
+	return steps;
+}
+
+static bool enabled(const struct pmu *pmu, const struct counter *counter)
+{
+	const struct registers *regs = &pmu->regs;
+	uint64_t select = counter->select;
+
+	if (!pmu->options.counting || !(select & (SELECT_USER | SELECT_KERNEL)))
+		return false;
+	if (pmu->chip.family == FAMILY_P6)
+		return regs->general[0].select & SELECT_ENABLE;
+	if ((select & (SELECT_GUEST | SELECT_HOST)) == SELECT_GUEST)
+		return false;
+	return select & SELECT_ENABLE &&
+	       regs->global_control & counter->global_bit &&
+	       !(regs->status & STATUS_FROZEN);
+}
+
+static struct meter empty_meter(struct pmu *pmu, uint64_t select)
+{
+	return (struct meter){
+		.cpus = select & SELECT_ANY ? pmu->core->cpus : &pmu->self,
+		.rings = (select & SELECT_KERNEL ? BIT(RING_KERNEL) : 0) |
+			 (select & SELECT_USER ? BIT(RING_USER) : 0),
+	};
+}
+
+static void run(struct pmu *pmu, struct counter *counter)
+{
+	counter->seen = meter_read(&counter->meter);
+	pmu->regs.running[pmu->regs.nr_running++] = counter;
+}
+
+static void program_general(struct pmu *pmu, int index)
+{
+	struct counter *counter = &pmu->regs.general[index];
+
+	counter->global_bit = BIT_ULL(index);
+	if (!enabled(pmu, counter))
+		return;
+	counter->precise = pebs_enabled(pmu, index);
+	counter->meter = empty_meter(pmu, counter->select);
+	if (counter->miscounts) {
+		erratum_distort(&counter->meter, index);
+	} else {
+		meter_choose_event(&counter->meter, pmu, index,
+				   counter->select);
+		meter_apply_cmask(&counter->meter, counter->select);
+	}
+	run(pmu, counter);
+}
+
+static void program_fixed(struct pmu *pmu, int index)
+{
+	unsigned int control = extract64(pmu->regs.fixed_control, 4 * index, 4);
+	struct counter *counter = &pmu->regs.fixed[index];
+
+	counter->global_bit = BIT_ULL(GLOBAL_FIXED_SHIFT + index);
+	counter->select = SELECT_ENABLE |
+			  (control & FIXED_KERNEL ? SELECT_KERNEL : 0) |
+			  (control & FIXED_USER ? SELECT_USER : 0) |
+			  (control & FIXED_ANY ? SELECT_ANY : 0) |
+			  (control & FIXED_INTERRUPT ? SELECT_INTERRUPT : 0);
+	if (!enabled(pmu, counter))
+		return;
+	counter->meter = empty_meter(pmu, counter->select);
+	counter->meter.sources = fixed_sources[index];
+	run(pmu, counter);
+}
+
+/* Make the counters, which are up to date, follow the registers from now on. */
+void counters_program(struct pmu *pmu)
+{
+	pmu->core_generation = qatomic_load_acquire(&pmu->core->generation);
+	pmu->regs.nr_running = 0;
+	for (int i = 0; i < pmu->chip.nr_general; i++)
+		program_general(pmu, i);
+	for (int i = 0; i < pmu->chip.nr_fixed; i++)
+		program_fixed(pmu, i);
+}

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The state that translated code works on.
+ */
+#ifndef PMU_LIVE_H
+#define PMU_LIVE_H
+
+#include "cpu.h"
+#include "chip.h"
+
+/*
+ * The tally is four 16-bit counts in one word, so that retiring an instruction
+ * is one addition, usually in a host register. A step is an instruction or a
+ * repetition of a string instruction. The step count starts below TALLY_DUE by
+ * the number of steps that may run before the model must look again. Each
+ * block tests that bit on entry, and no block is long enough to carry a count
+ * from there into the next.
+ */
+#define TALLY_STEP   BIT_ULL(0)
+#define TALLY_DUE    BIT_ULL(15)
+#define TALLY_LOAD   BIT_ULL(16)
+#define TALLY_STORE  BIT_ULL(32)
+#define TALLY_REPEAT BIT_ULL(48)
+
+/*
+ * Spare bits of env->hflags, which select other translations. They may change
+ * only where QEMU looks up the next block afresh: after WRMSR, a far branch, an
+ * interrupt or a reset.
+ */
+#define HF_PMU_LBR BIT(29) /* report each taken branch */
+#define HF_PMU_PRECISE \
+	BIT(30) /* one instruction a block; note load addresses */
+
+struct pmu_live {
+	uint64_t tally;
+	uint64_t branches[NR_BRANCH_KINDS];
+	uint64_t block_ip;     /* with HF_PMU_LBR */
+	uint64_t load_address; /* with HF_PMU_PRECISE */
+};
+
+QEMU_BUILD_BUG_ON(sizeof(struct pmu_live) >
+		  sizeof_field(CPUX86State, pmu_live));
+
+static inline struct pmu_live *pmu_live(CPUX86State *env)
+{
+	return (struct pmu_live *)env->pmu_live;
+}
+
+/* What an instruction's opcode says about it. */
+struct insn {
+	bool branch, repeated;
+	bool loads,
+		stores;	  /* in ways that TCG's memory operations do not show */
+	enum source kind; /* of branch, if it is taken */
+};
+
+/* decode.c */
+struct insn insn_decode(CPUX86State *env, target_ulong pc, bool code64);
+
+#endif

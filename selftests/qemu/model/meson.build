@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+i386_softmmu_ss.add(files(
+  'activity.c',
+  'amd.c',
+  'cache.c',
+  'chips.c',
+  'counter.c',
+  'cpuid.c',
+  'decode.c',
+  'device.c',
+  'erratum.c',
+  'intel.c',
+  'interrupt.c',
+  'lbr.c',
+  'meter.c',
+  'msr.c',
+  'pebs.c',
+  'translate.c',
+  'uncore.c',
+))

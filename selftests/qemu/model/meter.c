@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * What an event select counts.
+ */
+#include "qemu/osdep.h"
+#include "pmu.h"
+
+#define RATE_UNIT 1024
+
+#define EVENT_OFFCORE_0 0x01b7
+#define EVENT_OFFCORE_1 0x01bb
+#define CODE_LLC	0x2e
+#define CODE_MISPREDICT 0xc5
+#define CODE_AMD_MERGE	0xfff
+
+/* @qualifier is the value of a second register that refines the event. */
+uint32_t meter_synthetic_rate(uint64_t select, uint64_t qualifier)
+{
+	unsigned int code = select_code(select), umask = select_umask(select);
+
+	if (!code && !umask)
+		return 0;
+	return 1 + (code + 37 * umask + qualifier % 251) % 251;
+}
+
+static uint32_t offcore_rate(const struct pmu *pmu, uint64_t select, int index)
+{
+	uint64_t filter = qatomic_read(&pmu->core->offcore[index]);
+	bool request = extract64(filter, 0, 8);
+	bool response = extract64(filter, 8, 8);
+
+	return request && response ? meter_synthetic_rate(select, filter) : 0;
+}
+
+static uint32_t synthetic_rate(const struct pmu *pmu, uint64_t select)
+{
+	const struct chip *chip = &pmu->chip;
+	unsigned int code = select_code(select);
+
+	if (code == CODE_AMD_MERGE)
+		return 0;
+	/* The small core knows only the architectural events, and its own. */
+	if (chip->core_type == CORE_SMALL && code != CODE_LLC &&
+	    code != CODE_MISPREDICT)
+		return 0;
+	if (chip->nr_offcore > 0 && (select & SELECT_EVENT) == EVENT_OFFCORE_0)
+		return offcore_rate(pmu, select, 0);
+	if (chip->nr_offcore > 1 && (select & SELECT_EVENT) == EVENT_OFFCORE_1)
+		return offcore_rate(pmu, select, 1);
+	return meter_synthetic_rate(select, 0);
+}
+
+/* Set the sources or the rate of general counter @index. */
+void meter_choose_event(struct meter *meter, const struct pmu *pmu, int index,
+			uint64_t select)
+{
+	if (!chip_counts_on(&pmu->chip, select_code(select), index))
+		return;
+	meter->sources = chip_real_sources(&pmu->chip, select_code(select),
+					   select_umask(select));
+	if (!meter->sources)
+		meter->rate = synthetic_rate(pmu, select);
+	if (!pebs_latency_enabled(pmu, index))
+		meter->sources &= ~ON(SLOW_LOAD);
+}
+
+static void set_sources(struct meter *meter, uint32_t sources)
+{
+	meter->sources = sources;
+	meter->rate = 0;
+}
+
+/*
+ * No event happens twice in a cycle, so a counter mask of 1 changes nothing and
+ * a higher one is never reached.
+ */
+void meter_apply_cmask(struct meter *meter, uint64_t select)
+{
+	unsigned int cmask = select_cmask(select);
+	bool inverted = cmask && select & SELECT_INVERT;
+
+	if (cmask > 1)
+		set_sources(meter, 0);
+	if (inverted && meter->sources == ON_CYCLES) {
+		set_sources(meter, 0);
+	} else if (inverted && !meter->sources && !meter->rate) {
+		set_sources(meter, ON_CYCLES);
+	} else if (!(select & SELECT_EDGE)) {
+		meter->inverted = inverted;
+		return;
+	}
+	if (!(select & SELECT_EDGE))
+		return;
+
+	/* Instructions come in runs, and every other event on its own. */
+	if (meter->sources == ON_INSTRUCTIONS)
+		meter->sources = ON_STALLS;
+	else if (meter->sources == ON_CYCLES)
+		meter->sources =
+			ON(HALT) |
+			(is_power_of_2(meter->rings) ? ON(RING_ENTRY) : 0);
+}
+
+static uint64_t sum(const struct meter *meter, uint32_t sources)
+{
+	uint64_t total = 0;
+
+	pmu_for_each(cpu, meter->cpus) {
+		const struct pmu *pmu = cpu->data;
+
+		for (int ring = 0; ring < NR_RINGS; ring++) {
+			const uint64_t *totals = pmu->totals[ring];
+
+			if (!(meter->rings & BIT(ring)))
+				continue;
+			for (uint32_t s = sources; s; s &= s - 1)
+				total += qatomic_read(&totals[ctz32(s)]);
+		}
+	}
+	return total;
+}
+
+uint64_t meter_read(const struct meter *meter)
+{
+	uint64_t events = sum(meter, meter->rate ? ON(INSN) : meter->sources);
+
+	if (meter->rate)
+		events = events * meter->rate / RATE_UNIT;
+	return meter->inverted ? sum(meter, ON_CYCLES) - events : events;
+}
+
+/* The fewest steps of this CPU in which the meter could rise by @events. */
+uint64_t meter_steps_before(const struct meter *meter, uint64_t events)
+{
+	uint32_t sources = meter->inverted ? ON_CYCLES : meter->sources;
+	unsigned int most_per_step =
+		!!(sources & ON_STEPS) + !!(sources & ON(LOAD)) +
+		!!(sources & ON(STORE)) + !!(sources & ON_BRANCHES);
+
+	/* The cache model has to see each load. */
+	if (meter->sources & ON(SLOW_LOAD))
+		return 1;
+	if (most_per_step)
+		return DIV_ROUND_UP(events, most_per_step);
+	if (meter->rate)
+		return (events - 1) * RATE_UNIT / meter->rate + 1;
+	return UINT64_MAX;
+}

@@ -1,0 +1,253 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A model of x86 performance monitoring for QEMU. See Documentation/model.md.
+ *
+ * Translated code tallies what the guest does (translate.c). Now and then the
+ * tally is folded into running totals (activity.c). A meter turns totals into
+ * the count of one event (meter.c), and a counter follows its meter
+ * (counter.c). Everything else is registers.
+ *
+ * A struct pmu belongs to its CPU's thread. Other CPUs only read its totals and
+ * DEBUGCTL, and set its uncore status bit. A socket is under QEMU's big lock.
+ */
+#ifndef PMU_PMU_H
+#define PMU_PMU_H
+
+#include "hw/qdev-core.h"
+#include "live.h"
+
+#define MAX_GENERAL    8
+#define MAX_FIXED      4
+#define HYBRID_GENERAL 6 /* what both kinds of core have */
+#define HYBRID_FIXED   3
+#define MAX_OFFCORE    2
+#define NHM_GENERAL    4
+#define K7_GENERAL     4
+#define NR_LBR	       16
+#define NR_UNCORE      8
+
+/* An event select */
+#define SELECT_USER	 BIT_ULL(16)
+#define SELECT_KERNEL	 BIT_ULL(17)
+#define SELECT_EDGE	 BIT_ULL(18)
+#define SELECT_PIN	 BIT_ULL(19)
+#define SELECT_INTERRUPT BIT_ULL(20)
+#define SELECT_ANY	 BIT_ULL(21)
+#define SELECT_ENABLE	 BIT_ULL(22)
+#define SELECT_INVERT	 BIT_ULL(23)
+#define SELECT_GUEST	 BIT_ULL(40)
+#define SELECT_HOST	 BIT_ULL(41)
+#define SELECT_EVENT	 MAKE_64BIT_MASK(0, 16) /* code and unit mask */
+#define SELECT_LOW	 MAKE_64BIT_MASK(0, 32)
+
+static inline unsigned int select_code(uint64_t select)
+{
+	return extract64(select, 0, 8) | extract64(select, 32, 4) << 8;
+}
+
+static inline unsigned int select_umask(uint64_t select)
+{
+	return extract64(select, 8, 8);
+}
+
+static inline unsigned int select_cmask(uint64_t select)
+{
+	return extract64(select, 24, 8);
+}
+
+/* A fixed counter's four bits of control */
+#define FIXED_KERNEL	BIT(0)
+#define FIXED_USER	BIT(1)
+#define FIXED_ANY	BIT(2)
+#define FIXED_INTERRUPT BIT(3)
+
+/* The global control and status registers */
+#define GLOBAL_FIXED_SHIFT 32
+#define STATUS_TRACE	   BIT_ULL(55)
+#define STATUS_LBR_FROZEN  BIT_ULL(58)
+#define STATUS_FROZEN	   BIT_ULL(59)
+#define STATUS_ENCLAVE	   BIT_ULL(60)
+#define STATUS_UNCORE	   BIT_ULL(61)
+#define STATUS_PEBS	   BIT_ULL(62)
+#define STATUS_CHANGED	   BIT_ULL(63)
+
+#define DEBUGCTL_LBR		 BIT_ULL(0)
+#define DEBUGCTL_FREEZE_LBR	 BIT_ULL(11)
+#define DEBUGCTL_FREEZE_COUNTERS BIT_ULL(12)
+#define DEBUGCTL_UNCORE_PMI	 BIT_ULL(13)
+
+enum ring {
+	RING_KERNEL,
+	RING_USER,
+	NR_RINGS
+};
+
+/*
+ * An event, as a function of totals that never falls: the sum of some sources,
+ * or a synthetic rate, or the cycles that remain once either is taken away.
+ */
+struct meter {
+	GSList *cpus;  /* whose totals, as struct pmu */
+	uint8_t rings; /* a bit for each enum ring */
+	uint32_t sources;
+	uint32_t rate; /* per 1024 instructions */
+	bool inverted;
+};
+
+struct counter {
+	uint64_t select; /* made up for a fixed counter */
+	uint64_t count;
+	uint64_t global_bit;
+	struct meter meter;
+	uint64_t seen;	       /* the meter's reading that count includes */
+	bool precise, armed;   /* PEBS is on; the next event makes a record */
+	bool miscounts, cured; /* see erratum.c */
+};
+
+/* What the threads of a core share. */
+struct core {
+	GSList *cpus;
+	uint64_t lbr_select;
+	uint64_t offcore[MAX_OFFCORE];
+	unsigned int generation; /* changes with offcore[] */
+};
+
+struct uncore {
+	uint64_t control, status, match, fixed_control;
+	struct counter counters[NR_UNCORE + 1]; /* the last is the fixed one */
+};
+
+struct socket {
+	GSList *cpus;
+	struct uncore uncore;
+};
+
+/* A CPU's own registers, and all else that a reset clears. */
+struct registers {
+	struct counter general[MAX_GENERAL], fixed[MAX_FIXED];
+	uint64_t global_control, status, fixed_control, debugctl;
+	uint64_t lbr_top, lbr_from[NR_LBR], lbr_to[NR_LBR];
+	uint64_t ds_area, pebs_enable, latency_threshold;
+
+	struct counter *running[MAX_GENERAL + MAX_FIXED];
+	unsigned int nr_running;
+	uint64_t interrupt_at; /* the step at which a late one arrives, or 0 */
+	bool echo_nmi;
+	bool in_erratum_sequence;
+};
+
+/* A load, as the cache model served it. */
+struct load {
+	uint64_t address;
+	uint16_t source, latency;
+};
+
+/* The -cpu properties, without their "pmu-". */
+struct options {
+	char *model;
+	uint8_t version, counters, fixed;
+	OnOffAuto full_width, perfmon_v2;
+	bool hybrid;
+	bool core, lbr, pebs, offcore, uncore, absent_reads_zero;
+	bool counting, interrupt, uncore_interrupt;
+	bool count_interrupts, nmi_double;
+	uint32_t nmi_delay;
+	uint64_t firmware;
+};
+
+struct pmu {
+	DeviceState parent;
+	X86CPU *cpu;
+	struct options options;
+	struct chip chip;
+	GSList self;
+	struct core *core;
+	struct socket *socket;
+	unsigned int core_generation;
+
+	enum ring ring;
+	uint16_t tally_start;
+	uint64_t totals[NR_RINGS][NR_SOURCES];
+	uint64_t steps;
+	uint32_t rdmsrs, wrmsrs;
+
+	struct registers regs;
+	struct cache *cache;
+	struct load last_load;
+};
+
+/* Walk a list of CPUs, such as those of a core. */
+#define pmu_for_each(cpu, list) \
+	for (const GSList *(cpu) = (list); (cpu); (cpu) = (cpu)->next)
+
+/* An RDMSR or a WRMSR. Each unit's handler ignores the MSRs of others. */
+struct access {
+	uint32_t msr;
+	bool write;
+	uint64_t value;
+	enum {
+		ACCESS_ABSENT,
+		ACCESS_DONE,
+		ACCESS_FAULT
+	} result;
+};
+
+/* activity.c */
+void activity_settle(struct pmu *pmu);
+void activity_resume(struct pmu *pmu);
+void activity_update(struct pmu *pmu);
+
+/* meter.c */
+void meter_choose_event(struct meter *meter, const struct pmu *pmu, int index,
+			uint64_t select);
+void meter_apply_cmask(struct meter *meter, uint64_t select);
+uint32_t meter_synthetic_rate(uint64_t select, uint64_t qualifier);
+uint64_t meter_read(const struct meter *meter);
+uint64_t meter_steps_before(const struct meter *meter, uint64_t events);
+
+/* counter.c */
+uint64_t counters_mask(const struct chip *chip);
+bool counter_catch_up(struct counter *counter, unsigned int width);
+void counters_advance(struct pmu *pmu);
+void counters_program(struct pmu *pmu);
+uint64_t counters_steps_left(const struct pmu *pmu);
+
+/* interrupt.c */
+bool big_lock(void);
+void big_unlock(bool taken);
+void interrupt_deliver(struct pmu *pmu);
+void interrupt_raise(struct pmu *pmu);
+void interrupt_arrive(struct pmu *pmu);
+void interrupt_echo(struct pmu *pmu);
+
+/* msr.c: access_register() returns true after a write that did not fault */
+bool access_register(struct access *access, uint64_t *reg, uint64_t writable);
+void access_address(struct access *access, uint64_t *reg, uint64_t flags);
+void access_constant(struct access *access, uint64_t value);
+void access_clear(struct access *access, uint64_t *status, uint64_t writable);
+void access_set(struct access *access, uint64_t *status, uint64_t writable);
+int access_index(const struct access *access, uint32_t first, int count);
+
+/* The units */
+void intel_access(struct pmu *pmu, struct access *access);
+void amd_access(struct pmu *pmu, struct access *access);
+
+void erratum_select_written(struct counter *counter, uint64_t old);
+void erratum_global_control_written(struct registers *regs);
+void erratum_distort(struct meter *meter, int index);
+
+void lbr_access(struct pmu *pmu, struct access *access);
+bool lbr_enabled(const struct pmu *pmu);
+void lbr_record(struct pmu *pmu, enum source kind, uint64_t from);
+
+void pebs_access(struct pmu *pmu, struct access *access);
+bool pebs_enabled(const struct pmu *pmu, int index);
+bool pebs_latency_enabled(const struct pmu *pmu, int index);
+bool pebs_load_is_slow(struct pmu *pmu, uint64_t address);
+bool pebs_assist(struct pmu *pmu, uint64_t counters);
+struct load cache_load(struct cache **cache, uint64_t address);
+
+void uncore_access(struct pmu *pmu, struct access *access);
+void uncore_advance(struct pmu *pmu);
+
+#endif

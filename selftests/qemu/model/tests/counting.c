@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Linux's perf driver finds the CPU, counts known loops and samples them.
+ */
+#include "kselftest_harness.h"
+#include "perf.h"
+
+#define TURNS 100000
+
+#define EDGE	 (1 << 18)
+#define INVERT	 (1 << 23)
+#define CMASK(n) ((n) << 24)
+
+#define INSNS	       0xc0
+#define SYNTHETIC      0x0124 /* at 1 + (0x24 + 37 * 0x01) % 251 per 1024 */
+#define SYNTHETIC_RATE 74
+
+static struct perf_event_attr instructions(void)
+{
+	return generic(PERF_COUNT_HW_INSTRUCTIONS);
+}
+
+static int nr_general(void)
+{
+	const char *option = strstr(getenv("PERFMON_MODEL"), "pmu-counters=");
+
+	if (option)
+		return atoi(strchr(option, '=') + 1);
+	if (cpu_is("p6 pentium-m core2"))
+		return 2;
+	return cpu_is("zen") ? 6 : 4;
+}
+
+TEST(instructions_branches_and_cycles)
+{
+	EXPECT_EQ(LOOP_INSNS * TURNS, perf_count(instructions(), loop, TURNS));
+	EXPECT_EQ(LOOP_BRANCHES * TURNS,
+		  perf_count(generic(PERF_COUNT_HW_BRANCH_INSTRUCTIONS), loop,
+			     TURNS));
+	EXPECT_EQ(LOOP_CYCLES * TURNS,
+		  perf_count(generic(PERF_COUNT_HW_CPU_CYCLES), loop, TURNS));
+}
+
+TEST(loads_and_stores)
+{
+	static const struct {
+		const char *cpus;
+		uint16_t select;
+		int per_turn;
+	} events[] = {
+		{ "p6 pentium-m", 0x0043, LOOP_LOADS + LOOP_STORES },
+		{ "core2", 0x01c0, LOOP_LOADS },
+		{ "core2", 0x02c0, LOOP_STORES },
+		{ "nehalem westmere", 0x010b, LOOP_LOADS },
+		{ "nehalem westmere", 0x020b, LOOP_STORES },
+		{ "skylake", 0x81d0, LOOP_LOADS },
+		{ "skylake", 0x82d0, LOOP_STORES },
+		{ "k8", 0x0040, LOOP_LOADS + LOOP_STORES },
+		{ "zen", 0x0129, LOOP_LOADS },
+		{ "zen", 0x0229, LOOP_STORES },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+		if (cpu_is(events[i].cpus))
+			EXPECT_EQ(events[i].per_turn * TURNS,
+				  perf_count(raw(events[i].select), loop,
+					     TURNS));
+}
+
+TEST(a_faulting_instruction_counts_once)
+{
+	EXPECT_EQ(FAULT_INSNS * 100, perf_count(instructions(), fault, 100));
+}
+
+TEST(a_system_call_counts_in_user_mode_and_its_return_does_not)
+{
+	EXPECT_EQ(SYSCALL_INSNS * 100,
+		  perf_count(instructions(), system_call, 100));
+}
+
+TEST(a_string_instruction_counts_once)
+{
+	EXPECT_EQ(0, perf_count(instructions(), repeat, 1000));
+	EXPECT_EQ(1000,
+		  perf_count(generic(PERF_COUNT_HW_CPU_CYCLES), repeat, 1000));
+}
+
+TEST(the_rings_add_up)
+{
+	struct perf_event_attr kernel = instructions(), both = instructions();
+	int leader, member;
+	int64_t total;
+
+	kernel.exclude_user = 1;
+	kernel.exclude_kernel = both.exclude_kernel = 0;
+	leader = perf_open(both, -1, -1);
+	member = perf_open(kernel, -1, leader);
+	total = perf_run(leader, loop, TURNS) - perf_read(member);
+
+	/* The two counters start and stop a little apart. */
+	EXPECT_GT(perf_read(member), 100);
+	EXPECT_LT(llabs(total - LOOP_INSNS * TURNS), TURNS / 10);
+}
+
+TEST(counter_mask_invert_and_edge)
+{
+	const int stalls = (LOOP_CYCLES - LOOP_INSNS) * TURNS;
+
+	EXPECT_EQ(LOOP_INSNS * TURNS,
+		  perf_count(raw(INSNS | INVERT), loop, TURNS));
+	EXPECT_EQ(LOOP_INSNS * TURNS,
+		  perf_count(raw(INSNS | CMASK(1)), loop, TURNS));
+	EXPECT_EQ(stalls,
+		  perf_count(raw(INSNS | CMASK(1) | INVERT), loop, TURNS));
+	EXPECT_EQ(stalls,
+		  perf_count(raw(INSNS | CMASK(1) | EDGE), loop, TURNS));
+	EXPECT_EQ(0, perf_count(raw(INSNS | CMASK(2)), loop, TURNS));
+	EXPECT_EQ(LOOP_CYCLES * TURNS,
+		  perf_count(raw(INSNS | CMASK(2) | INVERT), loop, TURNS));
+}
+
+/* Each time that the counter starts, it can gain or lose a fraction. */
+TEST(a_synthetic_event_keeps_its_rate)
+{
+	EXPECT_LT(llabs(perf_count(raw(SYNTHETIC), loop, TURNS) -
+			LOOP_INSNS * TURNS * SYNTHETIC_RATE / 1024),
+		  20);
+}
+
+TEST(all_general_counters_count_at_once)
+{
+	struct perf_event_attr branches =
+		generic(PERF_COUNT_HW_BRANCH_INSTRUCTIONS);
+	int fds[8], count = nr_general();
+	int64_t total;
+
+	for (int i = 0; i < count; i++)
+		fds[i] = perf_open(branches, -1, i ? fds[0] : -1);
+	EXPECT_EQ(-1, perf_try(branches, -1, fds[0]));
+
+	total = perf_run(fds[0], loop, TURNS);
+	EXPECT_GE(total, LOOP_BRANCHES * TURNS);
+	for (int i = 1; i < count; i++)
+		EXPECT_EQ(total, perf_read(fds[i]));
+}
+
+TEST(a_sample_for_each_period_and_all_in_the_loop)
+{
+	struct perf_event_attr attr = instructions();
+	const struct samples *samples;
+
+	/* Half a period more, for the code around the loop. */
+	attr.sample_period = LOOP_INSNS * TURNS;
+	attr.sample_type = PERF_SAMPLE_IP;
+	samples = perf_sample(attr, loop, 20 * TURNS + TURNS / 2);
+	ASSERT_EQ(20, samples->count);
+	for (int i = 0; i < samples->count; i++) {
+		EXPECT_GE(*samples->sample[i], (uintptr_t)loop_return);
+		EXPECT_LE(*samples->sample[i], (uintptr_t)loop_branch);
+	}
+}
+
+TEST_HARNESS_MAIN

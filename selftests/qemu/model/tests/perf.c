@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: MIT
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "kselftest.h"
+#include "perf.h"
+
+#define RING_PAGES 64
+
+static struct perf_event_attr event(uint32_t type, uint64_t config)
+{
+	return (struct perf_event_attr){
+		.size = sizeof(struct perf_event_attr),
+		.type = type,
+		.config = config,
+		.disabled = 1,
+		.exclude_kernel = 1,
+	};
+}
+
+struct perf_event_attr generic(uint64_t config)
+{
+	return event(PERF_TYPE_HARDWARE, config);
+}
+
+struct perf_event_attr raw(uint64_t select)
+{
+	return event(PERF_TYPE_RAW, select);
+}
+
+struct perf_event_attr on_pmu(const char *name, uint64_t config)
+{
+	unsigned int type;
+	char path[128];
+	FILE *file;
+
+	snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%s/type",
+		 name);
+	file = fopen(path, "r");
+	if (!file || fscanf(file, "%u", &type) != 1)
+		ksft_exit_fail_msg("perf found no PMU called %s\n", name);
+	fclose(file);
+	return event(type, config);
+}
+
+int perf_try(struct perf_event_attr attr, int cpu, int group)
+{
+	attr.disabled = group < 0;
+	return syscall(SYS_perf_event_open, &attr, cpu < 0 ? 0 : -1, cpu, group,
+		       0);
+}
+
+int perf_open(struct perf_event_attr attr, int cpu, int group)
+{
+	int fd = perf_try(attr, cpu, group);
+
+	if (fd < 0)
+		ksft_exit_fail_msg("perf refuses event %u:%#llx: %s\n",
+				   attr.type, attr.config, strerror(errno));
+	return fd;
+}
+
+uint64_t perf_read(int fd)
+{
+	uint64_t count;
+
+	if (read(fd, &count, sizeof(count)) != sizeof(count))
+		ksft_exit_fail_msg("cannot read a perf event\n");
+	return count;
+}
+
+int64_t perf_run(int fd, workload *work, unsigned long n)
+{
+	uint64_t before = perf_read(fd);
+
+	ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
+	work(n);
+	ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
+	return perf_read(fd) - before;
+}
+
+int64_t perf_count(struct perf_event_attr attr, workload *work, unsigned long n)
+{
+	int fd = perf_open(attr, -1, -1);
+	int64_t count;
+
+	perf_run(fd, work, 1); /* for the dynamic linker */
+	count = perf_run(fd, work, 1 + n) - perf_run(fd, work, 1);
+	close(fd);
+	return count;
+}
+
+const struct samples *perf_sample(struct perf_event_attr attr, workload *work,
+				  unsigned long n)
+{
+	static char copy[RING_PAGES * 4096] __attribute__((aligned(8)));
+	static struct samples samples;
+	size_t size = sizeof(copy) + 4096;
+	int fd = perf_open(attr, -1, -1);
+	struct perf_event_mmap_page *ring =
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	struct perf_event_header *record;
+
+	if (ring == MAP_FAILED)
+		ksft_exit_fail_msg("cannot map a perf event\n");
+	perf_run(fd, work, n);
+	memcpy(copy, (char *)ring + ring->data_offset, ring->data_head);
+
+	samples.count = 0;
+	for (size_t at = 0; at < ring->data_head; at += record->size) {
+		record = (void *)&copy[at];
+		if (record->type == PERF_RECORD_SAMPLE &&
+		    samples.count < MAX_SAMPLES)
+			samples.sample[samples.count++] = (void *)(record + 1);
+	}
+	munmap(ring, size);
+	close(fd);
+	return &samples;
+}

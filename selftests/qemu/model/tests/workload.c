@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: MIT
+#include <cpuid.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+
+#include "kselftest.h"
+#include "workload.h"
+
+#define PAGE	   4096
+#define LEAF_RULER 0x4fff0000
+
+#ifdef __x86_64__
+#define SYSCALL		 "syscall"
+#define SYSCALL_CLOBBERS "rcx", "r11"
+#define RED_ZONE(op)	 op " $128, %%rsp\n"
+#else
+#define SYSCALL		 "int $0x80"
+#define SYSCALL_CLOBBERS "cc"
+#define RED_ZONE(op)	 op " $0, %%esp\n"
+#endif
+
+#define LABEL(name) ".globl " #name "\n" #name ":\n"
+
+/* clang-format off */
+void loop(unsigned long n)
+{
+	static int word;
+
+	asm volatile(RED_ZONE("sub")
+		     "jmp loop_start\n"
+		     LABEL(loop_return)		"ret\n"
+		     LABEL(loop_start)		"mov (%1), %%eax\n"
+		     LABEL(loop_after_load)	"mov %%eax, (%1)\n"
+		     LABEL(loop_call)		"call loop_return\n"
+		     LABEL(loop_after_call)	"dec %0\n"
+		     LABEL(loop_branch)		"jnz loop_start\n"
+		     RED_ZONE("add")
+		     : "+r"(n) : "r"(&word) : "eax", "memory");
+}
+
+void fault(unsigned long n)
+{
+	size_t size = n * PAGE;
+	char *pages = mmap(NULL, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+			   -1, 0);
+	char *page = pages;
+
+	madvise(pages, size, MADV_NOHUGEPAGE);
+	asm volatile("1: movb $1, (%1)\n"
+		     "add %2, %1\n"
+		     "dec %0\n"
+		     "jnz 1b"
+		     : "+r"(n), "+r"(page) : "i"(PAGE) : "memory");
+	munmap(pages, size);
+}
+
+void system_call(unsigned long n)
+{
+	asm volatile("1: mov %1, %%eax\n"
+		     SYSCALL "\n"
+		     "dec %0\n"
+		     "jnz 1b"
+		     : "+r"(n) : "i"(SYS_getpid) : "eax", SYSCALL_CLOBBERS);
+}
+
+void repeat(unsigned long n)
+{
+	static char bytes[PAGE];
+	char *to = bytes;
+
+	asm volatile("rep stosb" : "+c"(n), "+D"(to) : "a"(0) : "memory");
+}
+/* clang-format on */
+
+struct ruler ruler(void)
+{
+	uint32_t low, high, rdmsrs, wrmsrs;
+
+	__cpuid(LEAF_RULER, low, rdmsrs, wrmsrs, high);
+	return (struct ruler){ (uint64_t)high << 32 | low, rdmsrs, wrmsrs };
+}
+
+void pin(int cpu)
+{
+	cpu_set_t set;
+
+	CPU_ZERO(&set);
+	CPU_SET(cpu, &set);
+	if (sched_setaffinity(0, sizeof(set), &set))
+		ksft_exit_fail_msg("cannot run on CPU %d\n", cpu);
+}
+
+bool cpu_is(const char *names)
+{
+	return strstr(names, getenv("PERFMON_CPU"));
+}
+
+bool model_has(const char *option)
+{
+	return strstr(getenv("PERFMON_MODEL") ?: "", option);
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Workloads whose events are known from their source.
+ */
+#ifndef MODEL_WORKLOAD_H
+#define MODEL_WORKLOAD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef void workload(unsigned long n);
+
+/* Each turn of loop(): load, store, call, return, decrement, branch. */
+enum {
+	LOOP_INSNS = 6,
+	LOOP_BRANCHES = 3,
+	LOOP_LOADS = 2,
+	LOOP_STORES = 2,
+	LOOP_CYCLES = LOOP_INSNS + LOOP_LOADS + LOOP_BRANCHES,
+};
+workload loop;
+extern const char loop_start[], loop_after_load[], loop_call[];
+extern const char loop_after_call[], loop_branch[], loop_return[];
+
+/* Each turn writes to a page that is not mapped yet. */
+enum {
+	FAULT_INSNS = 4
+};
+workload fault;
+
+/* Each turn makes a system call. */
+enum {
+	SYSCALL_INSNS = 4
+};
+workload system_call;
+
+/* One string instruction that repeats n times. */
+workload repeat;
+
+struct ruler {
+	uint64_t steps;
+	uint32_t rdmsrs, wrmsrs;
+};
+struct ruler ruler(void);
+
+void pin(int cpu);
+
+/* Which --cpu this is, and whether --model had an option. */
+bool cpu_is(const char *names);
+bool model_has(const char *option);
+
+#endif

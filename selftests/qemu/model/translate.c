@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * The code that the model adds to each translated block.
+ *
+ * An instruction is tallied after its last effect, on each path that completes
+ * it. One that faults, or that QEMU abandons and runs again (for I/O under
+ * icount, an atomic operation or self-modifying code), never gets that far, so
+ * there is nothing to take back.
+ */
+#include "qemu/osdep.h"
+#include "hooks.h"
+#include "live.h"
+#include "tcg/tcg-op.h"
+#include "exec/helper-proto.h"
+#include "exec/helper-gen.h"
+#include "exec/translator.h"
+
+#define LIVE(field) \
+	(offsetof(CPUX86State, pmu_live) + offsetof(struct pmu_live, field))
+
+static TCGv_i64 tally, load_address;
+static TCGv eip;
+
+/* The block and the instruction that this thread is translating. */
+static __thread struct {
+	DisasContextBase *db;
+	CPUX86State *env;
+	target_ulong pc;
+	TCGOp *first_op; /* NULL between instructions */
+} now;
+
+void pmu_gen_init(TCGv cpu_eip)
+{
+	eip = cpu_eip;
+	tally = tcg_global_mem_new_i64(cpu_env, LIVE(tally), "pmu_tally");
+	load_address = tcg_global_mem_new_i64(cpu_env, LIVE(load_address),
+					      "pmu_load_address");
+}
+
+static void gen_deadline_test(void)
+{
+	TCGLabel *in_time = gen_new_label();
+	TCGv_i64 due = tcg_temp_new_i64();
+
+	tcg_gen_andi_i64(due, tally, TALLY_DUE);
+	tcg_gen_brcondi_i64(TCG_COND_EQ, due, 0, in_time);
+	tcg_temp_free_i64(due);
+	gen_helper_pmu_due(cpu_env);
+	gen_set_label(in_time);
+}
+
+void pmu_gen_block_start(DisasContextBase *db, CPUX86State *env)
+{
+	now.db = db;
+	now.env = env;
+	if (!(tb_cflags(db->tb) & CF_NOIRQ))
+		gen_deadline_test();
+	if (db->tb->flags & HF_PMU_LBR)
+		tcg_gen_st_tl(eip, cpu_env, LIVE(block_ip));
+	if (db->tb->flags & HF_PMU_PRECISE)
+		db->max_insns = 1;
+}
+
+void pmu_gen_insn_start(void)
+{
+	now.pc = now.db->pc_next;
+	now.first_op = tcg_last_op();
+}
+
+void pmu_gen_insn_end(void)
+{
+	now.first_op = NULL;
+}
+
+static void note_load_address(TCGOp *load)
+{
+	TCGOp *copy = tcg_op_insert_before(tcg_ctx, load, INDEX_op_mov_i64);
+
+	copy->args[0] = tcgv_i64_arg(load_address);
+	copy->args[1] = load->args[1];
+}
+
+/* Complete @insn from the operations that it was translated into. */
+static void find_memory_accesses(struct insn *insn)
+{
+	for (TCGOp *op = now.first_op; op; op = QTAILQ_NEXT(op, link)) {
+		switch (op->opc) {
+		case INDEX_op_qemu_ld_i32:
+		case INDEX_op_qemu_ld_i64:
+			if (!insn->loads && now.db->tb->flags & HF_PMU_PRECISE)
+				note_load_address(op);
+			insn->loads = true;
+			break;
+		case INDEX_op_qemu_st8_i32:
+		case INDEX_op_qemu_st_i32:
+		case INDEX_op_qemu_st_i64:
+			insn->stores = true;
+			break;
+		default:
+			break;
+		}
+	}
+}
+
+static void gen_branch(enum source kind)
+{
+	size_t offset = LIVE(branches) + kind * sizeof(uint64_t);
+	TCGv_i64 count = tcg_temp_new_i64();
+
+	tcg_gen_ld_i64(count, cpu_env, offset);
+	tcg_gen_addi_i64(count, count, 1);
+	tcg_gen_st_i64(count, cpu_env, offset);
+	tcg_temp_free_i64(count);
+
+	if (kind != SRC_COND_NOT_TAKEN && now.db->tb->flags & HF_PMU_LBR)
+		gen_helper_pmu_record_branch(
+			cpu_env, tcg_constant_i32(kind),
+			tcg_constant_i32(now.pc - now.db->pc_first));
+	if (kind == SRC_FAR)
+		gen_helper_pmu_far_branch(cpu_env);
+}
+
+/*
+ * A conditional branch and a repeated string instruction each have two ways
+ * out. @taken is the one to the target, or to the next repetition.
+ */
+void pmu_gen_retire(bool taken)
+{
+	struct insn insn;
+
+	if (!now.first_op)
+		return;
+
+	insn = insn_decode(now.env, now.pc, now.db->tb->flags & HF_CS64_MASK);
+	if (insn.repeated && taken) {
+		tcg_gen_addi_i64(tally, tally, TALLY_STEP + TALLY_REPEAT);
+		return;
+	}
+	find_memory_accesses(&insn);
+	tcg_gen_addi_i64(tally, tally,
+			 TALLY_STEP + insn.loads * TALLY_LOAD +
+				 insn.stores * TALLY_STORE);
+	if (insn.branch)
+		gen_branch(taken ? insn.kind : SRC_COND_NOT_TAKEN);
+}
