@@ -19,7 +19,13 @@ add_busybox() {
 		packages=$("$here/debian" binary busybox)
 	fi
 	mkdir -p "$root"/{dev,proc,sys,root,out,run,tmp,work,opt/modules,usr/lib}
-	chmod 1777 "$root"/{out,tmp,work}
+	# Each process costs the guest time, so init copies this to /dev in one go.
+	mkdir -p "$root"/etc/dev/{pts,shm}
+	ln -s /proc/self/fd "$root/etc/dev"
+	ln -s fd/0 "$root/etc/dev/stdin"
+	ln -s fd/1 "$root/etc/dev/stdout"
+	ln -s fd/2 "$root/etc/dev/stderr"
+	chmod 1777 "$root"/{out,tmp,work,etc/dev/shm}
 	cp -r "$here"/guest/* "$root"
 	cp "$packages/bin/busybox" "$root/usr/bin"
 	ln -s busybox "$root/usr/bin/sh"
