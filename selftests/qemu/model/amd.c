@@ -48,11 +48,11 @@ static void access_global(struct pmu *pmu, struct access *access)
 		access_register(access, &regs->global_control, counters);
 		break;
 	case MSR_STATUS_CLEAR:
-		access_clear(access, &regs->status,
-			     counters | STATUS_LBR_FROZEN);
+		/* Linux writes ones to the reserved bits, so they do not fault. */
+		access_clear(access, &regs->status, UINT64_MAX);
 		break;
 	case MSR_STATUS_SET:
-		access_set(access, &regs->status, counters | STATUS_LBR_FROZEN);
+		access_set(access, &regs->status, counters);
 		break;
 	}
 }
