@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+# Short programs that the manual quotes and the tests run.

@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What the tests share. All of it works on real hardware too. A function that
+ * returns no status prints the cause and exits when it fails.
+ */
+#ifndef SELFTEST_H
+#define SELFTEST_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include <perfmon/perfmon.h>
+
+/* Evaluates to @call's result. A negative one ends the test. */
+#define must(call) must_succeed(call, #call, __FILE__, __LINE__)
+long must_succeed(long result, const char *call, const char *file, int line);
+
+/*
+ * Workloads (workload.S). Each runs its loop @turns times, which may be 0, and
+ * is the same in both word sizes. Its code lies from NAME up to NAME_end.
+ */
+typedef void workload_t(unsigned long turns);
+
+#define IN_WORKLOAD(name, ip) \
+	((ip) >= (uintptr_t)(name) && (ip) < (uintptr_t)name##_end)
+
+enum {
+	SPIN_INSNS = 10, /* in each turn */
+	SPIN_BRANCHES = 1,
+	SPRINT_INSNS = 500,
+	SPRINT_BRANCHES = 1,
+	TOUCH_INSNS = 5,
+	TOUCH_BRANCHES = 1,
+	TOUCH_LOADS = 2,
+	TOUCH_STORES = 1,
+	SYSCALLS_INSNS = 4,
+	CALL_INSNS = 4, /* once in each call of a workload */
+	CALL_BRANCHES = 2,
+	COUNTED_INSNS = CALL_INSNS + 7, /* once in each run_counted() */
+	COUNTED_BRANCHES = CALL_BRANCHES + 2,
+};
+
+workload_t spin, spin_twin; /* the same code at two addresses */
+workload_t sprint;	    /* long turns, which an emulator runs fastest */
+workload_t touch;	    /* loads and stores, on the stack */
+workload_t syscalls;	    /* getpid() in each turn */
+extern const char spin_end[], spin_twin_end[], sprint_end[], touch_end[];
+extern const char syscalls_end[];
+
+/* nest_outer() calls nest_middle(), then nest_inner() spins. All have frames. */
+workload_t nest_outer, nest_middle, nest_inner;
+extern const char nest_outer_end[], nest_middle_end[], nest_inner_end[];
+
+/*
+ * Starts @fd, runs @work, and stops. In user mode, that counts exactly
+ * COUNTED_INSNS and COUNTED_BRANCHES beside the turns.
+ */
+void run_counted(int fd, workload_t *work, unsigned long turns);
+
+/* The PMU, by CPUID and not by the module's word (pmu.c) */
+
+enum pmu_family {
+	PMU_P6,	   /* with Pentium M */
+	PMU_INTEL, /* architectural, Nehalem included */
+	PMU_AMD,
+};
+
+struct test_pmu {
+	enum pmu_family family;
+	bool nehalem;		 /* or Westmere */
+	unsigned int version;	 /* Intel's; on AMD, 2 with PerfMonV2 */
+	unsigned int nr_general; /* PMCn selects what PMDn counts */
+	unsigned int nr_fixed;	 /* PMD_FIXED + n, all under PMC_FIXED */
+};
+
+const struct test_pmu *this_pmu(void);
+
+enum test_event {
+	EVENT_INSNS,
+	EVENT_BRANCHES,
+	EVENT_CYCLES,
+};
+
+#define SELECT_USER   (1u << 16)
+#define SELECT_KERNEL (1u << 17)
+#define SELECT_ANY    (1u << 21)
+#define SELECT_ENABLE (1u << 22) /* on P6, that of PMC0 serves both */
+
+/* The fixed counters count instructions, cycles and reference cycles. */
+#define PMC_FIXED	16
+#define PMD_FIXED	16
+#define FIXED_KERNEL(n) (1ull << 4 * (n))
+#define FIXED_USER(n)	(2ull << 4 * (n))
+#define FIXED_ANY(n)	(4ull << 4 * (n))
+
+/* The value of a general PMC that counts @event in user mode. */
+uint64_t event_select(enum test_event event);
+
+/* Contexts (context.c) */
+
+enum {
+	PMD_INSNS,
+	PMD_BRANCHES,
+};
+
+int new_context(uint32_t flags);
+void write_pmc(int fd, unsigned int set, unsigned int reg, uint64_t value);
+void write_pmd(int fd, unsigned int set, unsigned int reg, uint64_t value);
+uint64_t read_pmd(int fd, unsigned int set, unsigned int reg);
+
+/* Has general counter @reg count @event in user mode, from 0. */
+void count_event(int fd, unsigned int set, unsigned int reg,
+		 enum test_event event);
+
+/* An unloaded context, whose set 0 has PMD_INSNS and PMD_BRANCHES. */
+int counting_context(uint32_t flags);
+
+/* The same, loaded on the caller and stopped. */
+int self_context(void);
+
+/* @target is a thread id, or a CPU. */
+void load_on(int fd, int target);
+
+/* The machine and the process (machine.c) */
+
+/* CPUs that the test could run on at its start. nth_cpu() wraps round. */
+int nr_cpus(void);
+int nth_cpu(int n);
+
+/* Moves a thread, or with @tid 0 the caller, to nth_cpu(@n). */
+void pin_thread(pid_t tid, int n);
+
+/* Becomes @uid for good: no capabilities, dumpable, in the device's group. */
+void become_user(uid_t uid);
+#define TEST_UID 65534
+void drop_privilege(void);
+
+/* Whether this is the PMU model, and whether its --model has @option. */
+bool on_model(void);
+bool model_option(const char *option);
+
+/*
+ * Silicon counts an extra instruction and branch for each interrupt or fault.
+ * slack() is how many of those a count of @expected may hold: none on the model,
+ * unless it has pmu-count-interrupts. Documentation/testing.md has the bound.
+ */
+uint64_t slack(uint64_t expected);
+
+/*
+ * Whether @count is from @expected to @expected + @extra, within the slack. If
+ * not, they print both as a TAP comment.
+ */
+bool count_within(uint64_t count, uint64_t expected, uint64_t extra);
+bool count_is(uint64_t count, uint64_t expected);
+
+#endif /* SELFTEST_H */
