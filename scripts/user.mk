@@ -124,10 +124,11 @@ program = $(call executable,all,$(O)/bin/$(1),$(2),$(3)) \
 example = $(call executable,tests,$(O)/bin/$(1),$(2),$(3))
 
 # $(call test,NAME,SOURCES[,LIBS]): tests/NAME, which may use kselftest.h and
-# kselftest_harness.h.
+# kselftest_harness.h, whose fixtures have no prototypes.
 test = $(call executable,tests,$(O)/tests/$(1),$(2),$(3)) $(eval $(test-rule))
 define test-rule
 $(call objects,$(2)): override CPPFLAGS += -isystem build/kselftest-include
+$(call objects,$(2)): override CFLAGS += -Wno-missing-prototypes
 $(call objects,$(2)): | build/kselftest-include
 endef
 
