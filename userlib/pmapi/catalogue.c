@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The catalogue: libpfm3's aliases, and then each of its events with each unit
+ * mask. It depends only on the processor, so an id means the same to a thread
+ * and to its debugger.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "internal.h"
+
+#define SELECT_ANY_THREAD (1 << 21)
+#define AMD_NORTHBRIDGE	  0xe0 /* the event codes with these bits all set */
+
+struct pmapi_catalogue pmapi_catalogue;
+
+/* Only what selftests/pmapi/events.c counts against a known loop. */
+static const struct verified {
+	const char *alias;
+	char *short_name;
+} verified[] = {
+	{ "cycles", "PM_CYC" },
+	{ "instructions", "PM_INST_CMPL" },
+	{ "branches", "branches" },
+};
+
+static const struct verified *find_verified(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(verified); i++)
+		if (!strcmp(name, verified[i].alias))
+			return &verified[i];
+	return NULL;
+}
+
+/* These belong to no thread, and a sum over CPUs would multiply them. */
+static bool counts_socket(const struct pfm_event_traits *traits)
+{
+	int type = PFMLIB_NO_PMU;
+
+	pfm_get_pmu_type(&type);
+	if (type == PFMLIB_AMD64_PMU)
+		return (traits->selector & AMD_NORTHBRIDGE) == AMD_NORTHBRIDGE;
+	return traits->flags & PFM_TRAIT_UNCORE;
+}
+
+static const char *find_caveat(const struct pfm_event_traits *traits)
+{
+	if (traits->flags & PFM_TRAIT_LATENCY)
+		return "the processor looks at a random share of the loads";
+	if (traits->selector & SELECT_ANY_THREAD)
+		return "it counts for the whole core, and needs CAP_PERFMON";
+	return NULL;
+}
+
+/* Appends the description of @e, or with @mask 0 or more, of that unit mask. */
+static bool print_meaning(FILE *out, const pfmlib_event_t *e, int mask)
+{
+	char *text;
+
+	if (mask < 0 ? pfm_get_event_description(e->event, &text) :
+		       pfm_get_event_mask_description(e->event, mask, &text))
+		return false;
+	fputs(text, out);
+	free(text);
+	return true;
+}
+
+/*
+ * Return: one allocation with the name, the long name and the description in a
+ * row, or NULL.
+ */
+static char *describe(const char *name, const pfmlib_event_t *e,
+		      const char *caveat)
+{
+	bool by_mask = e->num_masks == 1 || strchr(name, ':');
+	char native[512] = "", *texts = NULL;
+	size_t size;
+	FILE *out = open_memstream(&texts, &size);
+	bool ok;
+
+	if (!out)
+		return NULL;
+	pfm_get_full_event_name((pfmlib_event_t *)e, native, sizeof(native));
+
+	fprintf(out, "%s%c", name, '\0');
+	ok = print_meaning(out, e, by_mask ? (int)e->unit_masks[0] : -1);
+	fprintf(out, "%c%s: ", '\0', native);
+	ok &= print_meaning(out, e, -1);
+	for (unsigned int i = 0; i < e->num_masks; i++) {
+		fputs(" / ", out);
+		ok &= print_meaning(out, e, (int)e->unit_masks[i]);
+	}
+	if (caveat)
+		fprintf(out, " (Caveat: %s.)", caveat);
+
+	ok &= !ferror(out);
+	if (!fclose(out) && ok)
+		return texts;
+	free(texts);
+	return NULL;
+}
+
+/* An event that cannot be counted as it stands is just left out. */
+static int add_event(struct pmapi_catalogue *all, const char *name)
+{
+	struct pmapi_event *event = &all->events[all->nr_events];
+	const struct verified *known = find_verified(name);
+	pm_events_t *listing = &event->listing;
+	struct pfm_event_traits traits;
+	struct pfm_event_spec spec;
+	const char *caveat;
+
+	if (pfm_parse_event(name, &spec) ||
+	    pfm_get_event_traits(&spec, &traits) || counts_socket(&traits))
+		return 0;
+
+	caveat = find_caveat(&traits);
+	event->name = describe(name, &spec.event, caveat);
+	if (!event->name)
+		return pmapi_no_memory();
+	event->pmds = traits.pmds;
+	event->filter = known  ? PM_VERIFIED :
+			caveat ? PM_CAVEAT :
+				 PM_UNVERIFIED;
+
+	listing->event_id = all->nr_events++;
+	listing->status = known ? 'v' : caveat ? 'c' : 'u';
+	listing->threshold = traits.flags & PFM_TRAIT_LATENCY ? 'y' : 'n';
+	listing->short_name = known ? known->short_name : event->name;
+	listing->long_name = strchr(event->name, '\0') + 1;
+	listing->description = strchr(listing->long_name, '\0') + 1;
+	return 0;
+}
+
+static int add_native(struct pmapi_catalogue *all, unsigned int index)
+{
+	pfmlib_event_t e = { .event = index };
+	char name[PFM_EVENT_NAME_LEN];
+	unsigned int nr_masks = 0;
+	int err = 0;
+
+	if (!pfm_get_event_name(index, name, sizeof(name)))
+		err = add_event(all, name);
+
+	pfm_get_num_event_masks(index, &nr_masks);
+	e.num_masks = 1;
+	for (; !err && e.unit_masks[0] < nr_masks; e.unit_masks[0]++)
+		if (!pfm_get_full_event_name(&e, name, sizeof(name)))
+			err = add_event(all, name);
+	return err;
+}
+
+static int add_events(struct pmapi_catalogue *all)
+{
+	unsigned int nr_aliases = 0, nr_native = 0, nr_masks, most;
+	const char *alias, *native;
+	int err = 0;
+
+	while (!pfm_get_event_alias(nr_aliases, &alias, &native))
+		nr_aliases++;
+	pfm_get_num_events(&nr_native);
+	most = nr_aliases + nr_native;
+	for (unsigned int i = 0; i < nr_native; i++)
+		if (!pfm_get_num_event_masks(i, &nr_masks))
+			most += nr_masks;
+
+	all->events = calloc(most + 1, sizeof(*all->events));
+	if (!all->events)
+		return pmapi_no_memory();
+	for (unsigned int i = 0; !err && i < nr_aliases; i++)
+		if (!pfm_get_event_alias(i, &alias, &native))
+			err = add_event(all, alias);
+	for (unsigned int i = 0; !err && i < nr_native; i++)
+		err = add_native(all, i);
+	return err;
+}
+
+/* The counters are those that some event can use: general first, then fixed. */
+static void add_counters(struct pmapi_catalogue *all)
+{
+	uint64_t pmds = 0;
+
+	for (int id = 0; id < all->nr_events; id++)
+		pmds |= all->events[id].pmds;
+	for (; pmds && all->nr_counters < MAX_COUNTERS; pmds &= pmds - 1)
+		all->pmd_of[all->nr_counters++] = __builtin_ctzll(pmds);
+}
+
+int pmapi_catalogue_build(void)
+{
+	struct pmapi_catalogue all = { 0 };
+	int err;
+
+	if (pfm_initialize())
+		return pmapi_fail(PM_ERR_NOSUPPORT, "%s", pfm_event_reason());
+	pfm_get_pmu_name(all.processor, sizeof(all.processor));
+
+	err = add_events(&all);
+	if (err) {
+		while (all.nr_events--)
+			free(all.events[all.nr_events].name);
+		free(all.events);
+		return err;
+	}
+	add_counters(&all);
+	pmapi_catalogue = all;
+	return 0;
+}

@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: MIT
+/* From a program to a context that counts it, and back. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "internal.h"
+
+#define LABEL_MAGIC "pmapi 1"
+
+#define MODE_BITS                                                    \
+	(PM_PROCTREE | PM_COUNT | PM_USER | PM_KERNEL | PM_PROCESS | \
+	 MAX_THRESH_VALUE << THRESH_SHIFT_MODE)
+
+_Static_assert(sizeof(struct pmapi_label) <= sizeof(struct pfarg_label),
+	       "a program must fit in a label");
+
+/* Too much for the stack of a small thread. */
+struct encoding {
+	struct pfm_event_spec specs[MAX_COUNTERS];
+	pfmlib_output_param_t regs;
+	pfarg_pmr_t pmcs[PFMLIB_MAX_PMCS];
+};
+
+static void use_counter(struct pmapi_program *program, int counter)
+{
+	program->counter_of[program->count] = counter;
+	program->pmds[program->count++] =
+		(pfarg_pmr_t){ .reg_num = pmapi_catalogue.pmd_of[counter] };
+}
+
+static void list_registers(struct pmapi_program *program)
+{
+	program->count = 0;
+	for (int i = 0; i < pmapi_catalogue.nr_counters; i++)
+		if (program->label.prog.events[i] != COUNT_NOTHING)
+			use_counter(program, i);
+	if (!program->count)
+		use_counter(program, 0);
+}
+
+static int check_mode(pm_mode_t mode, enum pmapi_scope scope)
+{
+	if (mode.w & ~MODE_BITS)
+		return pmapi_fail(
+			PM_ERR_MODE,
+			"the bits 0x%x are unknown; start from mode.w = 0",
+			mode.w & ~MODE_BITS);
+	if (mode.b.proctree && scope != SCOPE_SYSTEM)
+		return pmapi_fail(PM_ERR_MODE,
+				  "PM_PROCTREE is only for pm_set_program()");
+	if (mode.b.process && scope != SCOPE_GROUP)
+		return pmapi_fail(
+			PM_ERR_MODE,
+			"PM_PROCESS is only for pm_set_program_mygroup() and pm_set_program_group()");
+	return 0;
+}
+
+/* Checks the caller's @prog, and makes @program of it. */
+int pmapi_program_check(const pm_prog_t *prog, enum pmapi_scope scope,
+			struct pmapi_program *program)
+{
+	struct pmapi_label *label = &program->label;
+	const struct pmapi_event *event;
+	int err = pmapi_ready();
+
+	if (err)
+		return err;
+	if (!prog)
+		return pmapi_null("the pm_prog_t");
+
+	*label = (struct pmapi_label){ LABEL_MAGIC, 0, scope, *prog };
+	if (getrandom(&label->serial, sizeof(label->serial), GRND_INSECURE) < 0)
+		return pmapi_fail(PM_ERR_RESOURCE, "getrandom(): %m");
+	for (int i = pmapi_catalogue.nr_counters; i < MAX_COUNTERS; i++)
+		label->prog.events[i] = COUNT_NOTHING;
+
+	err = check_mode(prog->mode, scope);
+	for (int i = 0; !err && i < MAX_COUNTERS; i++)
+		if (label->prog.events[i] != COUNT_NOTHING)
+			err = pmapi_find_event(i, prog->events[i], &event);
+	list_registers(program);
+	return err;
+}
+
+static int make_spec(const pm_prog_t *prog, int counter,
+		     struct pfm_event_spec *spec)
+{
+	const struct pmapi_event *event =
+		&pmapi_catalogue.events[prog->events[counter]];
+
+	if (pfm_parse_event(event->name, spec))
+		return pmapi_fail(PM_ERR_EVENT, "%s", pfm_event_reason());
+	spec->pmds = 1ULL << pmapi_catalogue.pmd_of[counter];
+	/* A threshold of 0 keeps the default, the least that the PMU takes. */
+	if (event->listing.threshold == 'y' && prog->mode.b.threshold)
+		spec->ldlat = prog->mode.b.threshold * THRESHOLD_UNIT;
+	return 0;
+}
+
+static int write_selectors(int fd, const struct pmapi_program *program,
+			   const pfarg_sinfo_t *avail, struct encoding *e)
+{
+	const pm_prog_t *prog = &program->label.prog;
+	const struct pfm_event_setup setup = {
+		.avail = avail,
+		.plm = (prog->mode.b.user ? PFM_PLM3 : 0) |
+		       (prog->mode.b.kernel ? PFM_PLM0 : 0),
+	};
+	int err = 0;
+
+	if (!setup.plm || prog->events[program->counter_of[0]] == COUNT_NOTHING)
+		return 0;
+	for (unsigned int i = 0; !err && i < program->count; i++)
+		err = make_spec(prog, program->counter_of[i], &e->specs[i]);
+	if (err)
+		return err;
+	if (pfm_encode_events(e->specs, program->count, &setup, &e->regs))
+		return pmapi_fail(PM_ERR_EVENT, "%s", pfm_event_reason());
+
+	for (unsigned int i = 0; i < e->regs.pfp_pmc_count; i++)
+		e->pmcs[i] = (pfarg_pmr_t){
+			.reg_num = e->regs.pfp_pmcs[i].reg_num,
+			.reg_value = e->regs.pfp_pmcs[i].reg_value,
+		};
+	return pmapi_call(pfm_write(fd, 0, PFM_RW_PMC, e->pmcs,
+				    e->regs.pfp_pmc_count * sizeof(*e->pmcs)));
+}
+
+static int configure(int fd, const struct pmapi_program *program,
+		     const pfarg_sinfo_t *avail)
+{
+	struct encoding *encoding = calloc(1, sizeof(*encoding));
+	struct pfarg_label label = { 0 };
+	int err;
+
+	if (!encoding)
+		return pmapi_no_memory();
+	err = write_selectors(fd, program, avail, encoding);
+	free(encoding);
+	if (err)
+		return err;
+
+	memcpy(&label, &program->label, sizeof(program->label));
+	return pmapi_context_zero(fd, program) ?:
+		       pmapi_call(pfm_set_label(fd, &label));
+}
+
+/* Makes an unloaded context with @flags that counts @program. */
+int pmapi_context_create(const struct pmapi_program *program, int flags,
+			 int *fd)
+{
+	pfarg_sinfo_t avail;
+	int err;
+
+	*fd = pfm_create(flags, &avail);
+	if (*fd < 0)
+		return pmapi_refused();
+	fcntl(*fd, F_SETFD, FD_CLOEXEC);
+	err = configure(*fd, program, &avail);
+	if (err)
+		close(*fd);
+	return err;
+}
+
+/* The label may be another process's work, so none of it becomes an index. */
+static int read_label(int fd, pid_t tid, struct pmapi_program *program)
+{
+	struct pfarg_info info;
+
+	if (pfm_get_info(fd, &info))
+		return pmapi_refused();
+	memcpy(&program->label, &info.label, sizeof(program->label));
+	if (memcmp(program->label.magic, LABEL_MAGIC, sizeof(LABEL_MAGIC)) != 0)
+		return pmapi_fail(PM_ERR_BUSY,
+				  "thread %d has a context that is not pmapi's",
+				  tid);
+	list_registers(program);
+	return 0;
+}
+
+/* Opens the context of the program that @tid has. */
+int pmapi_context_find(pid_t tid, struct pmapi_program *program, int *fd)
+{
+	int err;
+
+	*fd = pfm_find_context(tid);
+	if (*fd < 0 && errno == ENOENT)
+		return pmapi_fail(PM_ERR_NOPROGRAM, "thread %d has none", tid);
+	if (*fd < 0 && errno == EBUSY)
+		return pmapi_fail(
+			PM_ERR_BUSY,
+			"thread %d is in a PM_PROCTREE, or has a context that is not pmapi's",
+			tid);
+	if (*fd < 0)
+		return pmapi_refused();
+	err = read_label(*fd, tid, program);
+	if (err)
+		close(*fd);
+	return err;
+}
+
+/* For a context that is not a loaded group. */
+int pmapi_context_zero(int fd, const struct pmapi_program *program)
+{
+	return pmapi_call(pfm_write(fd, 0, PFM_RW_PMD, (void *)program->pmds,
+				    program->count * sizeof(*program->pmds)));
+}
+
+/* Adds the counts of @member, or with 0 of the whole context, to @data. */
+int pmapi_context_add_counts(int fd, uint32_t member,
+			     const struct pmapi_program *program,
+			     pm_data_t *data)
+{
+	pfarg_pmr_t pmds[MAX_COUNTERS];
+
+	memcpy(pmds, program->pmds, program->count * sizeof(*pmds));
+	if (pfm_read_member(fd, member, pmds, (int)program->count))
+		return pmapi_refused();
+	for (unsigned int i = 0; i < program->count; i++)
+		data->accu[program->counter_of[i]] +=
+			(long long)pmds[i].reg_value;
+	return 0;
+}
+
+int pmapi_context_check_lost(const struct pfarg_info *info)
+{
+	if (!info->lost)
+		return 0;
+	return pmapi_fail(PM_ERR_SHORT,
+			  "%" PRIu64 " threads could not be followed, %s",
+			  info->lost,
+			  info->limits & PFM_LIMIT_MEMORY ?
+				  "for want of memory" :
+				  "as they ran set-uid programs");
+}
