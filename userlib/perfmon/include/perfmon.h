@@ -18,6 +18,9 @@ extern "C" {
 
 typedef int os_err_t;
 
+/* The words in a bitmap of @n registers. */
+#define PFM_BVSIZE(n) (((n) + PFM_BPL - 1) / PFM_BPL)
+
 /**
  * pfm_reason() - why this thread's last failed call was refused
  *

@@ -1,3 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 /* Where perfmon2 programs look for the "pebs" format. It is in the ABI. */
+#ifndef PERFMON_PEBS_SMPL_H
+#define PERFMON_PEBS_SMPL_H
+
 #include "perfmon.h"
+
+#define PFM_PEBS_SMPL_VERSION_MAJ PFM_VERSION_MAJOR(PFM_PEBS_SMPL_VERSION)
+#define PFM_PEBS_SMPL_VERSION_MIN PFM_VERSION_MINOR(PFM_PEBS_SMPL_VERSION)
+
+/* A Pentium 4's record, for programs that choose a layout at run time. */
+typedef struct {
+	unsigned long eflags, ip, eax, ebx, ecx, edx, esi, edi, ebp, esp;
+#ifdef __x86_64__
+	unsigned long r8, r9, r10, r11, r12, r13, r14, r15;
+#endif
+} pfm_pebs_p4_smpl_entry_t;
+
+#endif /* PERFMON_PEBS_SMPL_H */
