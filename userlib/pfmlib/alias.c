@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The common names of events, spelt as perf spells them. */
+#include <string.h>
+
 #include "encode.h"
 
 static const struct {
@@ -33,45 +35,62 @@ enum pfmlib_alias_id pfmlib_find_alias(struct pfmlib_word name)
 	return ALIAS_END;
 }
 
-static bool works(const char *text, pfmlib_event_t *e)
+/* Return: the text of the event that is now in @spec, or NULL. */
+static const char *try(const char *text, struct pfm_event_spec *spec)
 {
-	struct pfm_event_spec spec = { 0 };
+	const char *table_end = strstr(text, "::");
 	struct pfmlib_job job;
 
-	if (pfmlib_find_full_event(pfmlib_word(text), &spec.event) ||
-	    pfmlib_add_defaults(&spec.event) ||
-	    pfmlib_prepare(&spec, PFM_PLM3, &job))
-		return false;
-	*e = spec.event;
-	return true;
+	*spec = (struct pfm_event_spec){ 0 };
+	if (table_end) {
+		struct pfmlib_word table = { text, table_end - text };
+
+		text = table_end + 2;
+		if (!pfmlib_is(table, pfmlib_pmu.model->table) ||
+		    !pfmlib_read_raw(spec, pfmlib_word(text)))
+			return NULL;
+	} else if (pfmlib_find_full_event(pfmlib_word(text), &spec->event) ||
+		   pfmlib_add_defaults(&spec->event)) {
+		return NULL;
+	}
+	return pfmlib_prepare(spec, PFM_PLM3, &job) ? NULL : text;
 }
 
-/* Return: the text of the event that is now in @e, or NULL. */
-static const char *resolve(enum pfmlib_alias_id id, pfmlib_event_t *e)
+static const char *resolve(enum pfmlib_alias_id id, struct pfm_event_spec *spec)
 {
 	const struct pfmlib_alias *alias = pfmlib_pmu.backend->aliases;
 	bool was_quiet = pfmlib_set_quiet(true);
+	const char *text = NULL;
 
-	while (alias->id && !(alias->id == id && works(alias->event, e)))
-		alias++;
+	for (; alias->id && !text; alias++)
+		if (alias->id == id)
+			text = try(alias->event, spec);
 	pfmlib_set_quiet(was_quiet);
-	return alias->id ? alias->event : NULL;
+	return text;
 }
 
-pfm_err_t pfmlib_alias_event(enum pfmlib_alias_id id, pfmlib_event_t *e)
+/* Set the event of @spec, which keeps its name. */
+pfm_err_t pfmlib_alias_event(enum pfmlib_alias_id id,
+			     struct pfm_event_spec *spec)
 {
-	if (resolve(id, e))
-		return PFMLIB_SUCCESS;
-	return pfmlib_fail(PFMLIB_ERR_NOTSUPP, "%s: %s has no event for this",
-			   names[id].name, pfmlib_pmu.name);
+	struct pfm_event_spec found;
+
+	if (!resolve(id, &found))
+		return pfmlib_fail(PFMLIB_ERR_NOTSUPP,
+				   "%s: %s has no event for this",
+				   names[id].name, pfmlib_pmu.name);
+	spec->event = found.event;
+	spec->flags = found.flags;
+	spec->raw = found.raw;
+	return PFMLIB_SUCCESS;
 }
 
 void pfmlib_consider_aliases(struct pfmlib_nearest *nearest)
 {
-	pfmlib_event_t e;
+	struct pfm_event_spec spec;
 
 	for (int id = ALIAS_END + 1; id < NR_ALIASES; id++)
-		if (resolve(id, &e))
+		if (resolve(id, &spec))
 			pfmlib_consider(nearest, names[id].name);
 }
 
@@ -79,14 +98,14 @@ pfm_err_t pfm_get_event_alias(unsigned int index, const char **alias,
 			      const char **event)
 {
 	pfm_err_t err = pfm_initialize();
-	pfmlib_event_t e;
+	struct pfm_event_spec spec;
 
 	if (err)
 		return err;
 	if (!alias || !event)
 		return pfmlib_null("a result pointer");
 	for (int id = ALIAS_END + 1; id < NR_ALIASES; id++) {
-		const char *text = resolve(id, &e);
+		const char *text = resolve(id, &spec);
 
 		if (text && !index--) {
 			*alias = names[id].name;

@@ -28,9 +28,9 @@ pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *in, void *model_in,
 		return pfmlib_too_many(in->pfp_event_count);
 	for (unsigned int i = 0; !err && i < in->pfp_event_count; i++)
 		err = pfmlib_check_event(&in->pfp_events[i]);
-	return err   ?:
-		       pfmlib_support()->dispatch_events(in, model_in, out,
-							 model_out);
+	if (err)
+		return err;
+	return pfmlib_support()->dispatch_events(in, model_in, out, model_out);
 }
 
 pfm_err_t pfmlib_begin_dispatch(struct pfmlib_dispatch *call,

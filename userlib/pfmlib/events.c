@@ -9,7 +9,10 @@ static pfm_err_t begin(struct pfmlib_request *request,
 		       const struct pfm_event_setup *setup)
 {
 	static const struct pfm_event_setup plain;
+	pfm_err_t err = pfm_initialize();
 
+	if (err)
+		return err;
 	setup = setup ?: &plain;
 	if (setup->flags & ~PFM_SETUP_BRANCHES)
 		return pfmlib_fail(PFMLIB_ERR_INVAL,
@@ -25,8 +28,7 @@ static pfm_err_t begin(struct pfmlib_request *request,
 		.branch_filter = setup->branch_filter,
 	};
 	request->branch_plm = setup->branch_plm ?: request->plm;
-	return pfmlib_check_plm(request->plm, "the default") ?:
-							       pfm_initialize();
+	return pfmlib_check_plm(request->plm, "the default");
 }
 
 pfm_err_t pfm_get_event_traits(const struct pfm_event_spec *spec,

@@ -2,14 +2,15 @@
 /*
  * Intel processors after Westmere, and any that is newer than libpfm4. Only
  * their counters are driven, so all that sets them apart is in these tables.
- * The counters of each event are the ones that Linux's driver allows it.
+ * The counters of each event are those that both Linux's driver and Intel's
+ * event lists allow it.
  */
 #include <perfmon/pfmlib_gen_ia32.h>
 
 #include "encode.h"
 
 #define OFFCORE	  "an offcore response register"
-#define FRONT_END "the front-end register and PEBS"
+#define FRONT_END "the front-end register"
 #define LATENCY	  "the load-latency register and PEBS"
 #define LBR	  "the last-branch record"
 
@@ -36,7 +37,7 @@ static const struct pfmlib_rule ivy_bridge[] = {
 	{ EVENT_MASK(0x48, 0x01), .counters = ONLY(2) },
 	{ EVENT_MASK(0x79, 0x02), .counters = ON(0, 3) },
 	{ EVENT_MASK(0x9c, 0x01), .counters = ON(0, 3) },
-	{ EVENT(0xa3), .umask = 0x08, .umask_bits = 0x08, .counters = ONLY(2) },
+	{ EVENT_BITS(0xa3, 0x08), .counters = ONLY(2) },
 	{ EVENT(0xa3), .counters = ON(0, 3) },
 	{ EVENT_MASK(0xc0, 0x01), .counters = ONLY(1) },
 	{ EVENTS(0xd0, 0xd3), .counters = ON(0, 3) },
@@ -78,15 +79,17 @@ static const struct pfmlib_rule ice_lake[] = {
 
 static const struct pfmlib_rule golden_cove[] = {
 	{ EVENTS(0x2a, 0x2b), .needs = OFFCORE },
+	{ EVENT_MASK(0xad, 0x40), .needs = FRONT_END },
+	{ EVENT_MASK(0xc2, 0x04), .needs = FRONT_END },
 	{ EVENT(0xc6), .needs = FRONT_END },
 	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
 	{ EVENT(0xcd), .needs = LATENCY },
 	{ EVENT(0x2e), .counters = ON(0, 7) },
 	{ EVENT(0x3c), .counters = ON(0, 7) },
 	{ EVENTS(0x01, 0x8f), .counters = ON(0, 3) },
-	{ EVENT_MASK(0xa3, 0x01), .counters = ON(0, 3) },
-	{ EVENT_MASK(0xa3, 0x02), .counters = ON(0, 3) },
-	{ EVENT_MASK(0xa3, 0x08), .counters = ON(0, 3) },
+	{ EVENT_BITS(0xa3, 0x01), .counters = ON(0, 3) },
+	{ EVENT_BITS(0xa3, 0x02), .counters = ON(0, 3) },
+	{ EVENT_BITS(0xa3, 0x08), .counters = ON(0, 3) },
 	{ EVENT_MASK(0xa4, 0x04), .counters = ONLY(0) },
 	{ EVENT_MASK(0xa4, 0x08), .counters = ONLY(0) },
 	{ EVENT(0xce), .counters = ONLY(0) },
@@ -135,14 +138,9 @@ static const struct pfmlib_alias aliases[] = {
 	{ ALIAS_INSTRUCTIONS, "INSTRUCTIONS_RETIRED" },
 	{ ALIAS_REF_CYCLES, "UNHALTED_REFERENCE_CYCLES" },
 	{ ALIAS_BRANCHES, "BRANCH_INSTRUCTIONS_RETIRED" },
-	{ ALIAS_BRANCHES, "BR_INST_RETIRED:ALL_BRANCHES" },
 	{ ALIAS_BRANCH_MISSES, "MISPREDICTED_BRANCH_RETIRED" },
-	{ ALIAS_BRANCH_MISSES, "BR_MISP_RETIRED:ALL_BRANCHES" },
 	{ ALIAS_CACHE_REFERENCES, "LLC_REFERENCES" },
-	{ ALIAS_CACHE_REFERENCES, "LONGEST_LAT_CACHE:REFERENCE" },
-	{ ALIAS_CACHE_REFERENCES, "LONGEST_LAT_CACHE:REFERENCES" },
 	{ ALIAS_CACHE_MISSES, "LLC_MISSES" },
-	{ ALIAS_CACHE_MISSES, "LONGEST_LAT_CACHE:MISS" },
 	{ ALIAS_L1D_LOADS, "MEM_INST_RETIRED:ALL_LOADS" },
 	{ ALIAS_L1D_LOADS, "MEM_UOPS_RETIRED:ALL_LOADS" },
 	{ ALIAS_L1D_LOADS, "MEM_UOP_RETIRED:ANY_LD" },
@@ -159,6 +157,7 @@ static const struct pfmlib_alias aliases[] = {
 	{ ALIAS_DTLB_MISSES, "DTLB_LOAD_MISSES:WALK_COMPLETED" },
 	{ ALIAS_DTLB_MISSES, "MEM_UOPS_RETIRED:DTLB_MISS_LOADS" },
 	{ ALIAS_DTLB_MISSES, "MEM_UOP_RETIRED:LD_DTLB_MISS" },
+	{ ALIAS_DTLB_MISSES, "tmt::r0e08" },
 	{ ALIAS_ITLB_MISSES, "ITLB_MISSES:WALK_COMPLETED" },
 	{ ALIAS_ITLB_MISSES, "ITLB:MISS" },
 	{ ALIAS_ITLB_MISSES, "ITLB:FILLS" },

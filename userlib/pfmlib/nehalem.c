@@ -59,7 +59,10 @@
 #define PRECISE_CYCLES \
 	(CODE_INSTRUCTIONS | SEL_INVERT | FIELD_PREP(SEL_CNT_MASK, 16))
 
-/* Where Intel, Linux and libpfm4 disagree, the narrowest of them is here. */
+/*
+ * Where Intel, Linux and libpfm4 disagree, the narrowest of them is here. But
+ * load latency and offcore, which Intel alone pins, go on any counter.
+ */
 static const struct pfmlib_rule nehalem_rules[] = {
 	{ EVENTS(0x40, 0x43), .counters = ON(0, 1) },
 	{ EVENT(0x48), .counters = ON(0, 1) },
@@ -168,6 +171,12 @@ static bool is_pebs_code(uint64_t code)
 	return code == CODE_INSTRUCTIONS;
 }
 
+static bool is_load_latency(uint64_t selector)
+{
+	return (selector & (SEL_EVENT | CODE_LOAD_LATENCY)) ==
+	       CODE_LOAD_LATENCY;
+}
+
 static void need_shared(struct pfmlib_job *job, unsigned int pmc,
 			uint64_t value)
 {
@@ -205,7 +214,7 @@ static pfm_err_t prepare_pebs(struct pfmlib_job *job)
 	if (job->selector == CODE_CYCLES || is_pebs_code(code) ||
 	    (!(spec->flags & PFM_EVENT_RAW) && is_pebs(&spec->event)))
 		job->traits |= PFM_TRAIT_PRECISE;
-	if (code == CODE_LOAD_LATENCY)
+	if (is_load_latency(code))
 		job->traits |= PFM_TRAIT_LATENCY;
 	if (!(spec->flags & PFM_EVENT_PRECISE) && !spec->ldlat)
 		return PFMLIB_SUCCESS;
@@ -396,8 +405,7 @@ static pfm_err_t add_options(struct pfmlib_dispatch *call,
 		if (!model->pfp_nhm_pebs.pebs_used || !is_pebs(&spec->event))
 			continue;
 		spec->flags |= PFM_EVENT_PRECISE;
-		if ((pfmlib_table_selector(&spec->event) & SEL_CODE) ==
-		    CODE_LOAD_LATENCY)
+		if (is_load_latency(pfmlib_table_selector(&spec->event)))
 			spec->ldlat = model->pfp_nhm_pebs.ld_lat_thres;
 	}
 	return err;

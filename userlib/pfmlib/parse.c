@@ -142,7 +142,7 @@ static pfm_err_t read_attribute(struct parser *p, struct pfmlib_word word)
 }
 
 /* "r1c0", "r0x1c0" or "0x1c0". The value of a whole register will do. */
-static bool read_raw(struct pfm_event_spec *spec, struct pfmlib_word word)
+bool pfmlib_read_raw(struct pfm_event_spec *spec, struct pfmlib_word word)
 {
 	uint64_t raw;
 
@@ -169,11 +169,11 @@ static pfm_err_t read_name(struct parser *p, struct pfmlib_word name)
 	enum pfmlib_alias_id alias;
 
 	p->takes_masks = pfmlib_find_event(name, &p->spec->event.event);
-	if (p->takes_masks || read_raw(p->spec, name))
+	if (p->takes_masks || pfmlib_read_raw(p->spec, name))
 		return PFMLIB_SUCCESS;
 	alias = pfmlib_find_alias(name);
 	if (alias)
-		return pfmlib_alias_event(alias, &p->spec->event);
+		return pfmlib_alias_event(alias, p->spec);
 	return pfmlib_no_such_event(name, true);
 }
 

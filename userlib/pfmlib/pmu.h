@@ -77,6 +77,8 @@ struct pfmlib_rule {
 #define EVENTS(from, to)       .first = (from), .last = (to)
 #define EVENT(code)	       EVENTS(code, code)
 #define EVENT_MASK(code, mask) EVENT(code), .umask = (mask), .umask_bits = 0xff
+#define EVENT_BITS(code, bits) \
+	EVENT(code), .umask = (bits), .umask_bits = (bits)
 
 /**
  * struct pfmlib_model - processors that share an event table
@@ -123,7 +125,10 @@ enum pfmlib_alias_id {
 	NR_ALIASES
 };
 
-/* An alias stands for the first of its events that the processor can count. */
+/*
+ * An alias stands for the first of its events that the processor can count.
+ * One that libpfm4 has no name for is written TABLE::rCODE.
+ */
 struct pfmlib_alias {
 	uint8_t id;
 	char event[63];
@@ -261,9 +266,13 @@ pfm_err_t pfmlib_no_such_mask(unsigned int event, struct pfmlib_word name,
 			      const char *what);
 pfm_err_t pfmlib_find_full_event(struct pfmlib_word text, pfmlib_event_t *e);
 
+/* parse.c */
+bool pfmlib_read_raw(struct pfm_event_spec *spec, struct pfmlib_word word);
+
 /* alias.c */
 enum pfmlib_alias_id pfmlib_find_alias(struct pfmlib_word name);
-pfm_err_t pfmlib_alias_event(enum pfmlib_alias_id id, pfmlib_event_t *e);
+pfm_err_t pfmlib_alias_event(enum pfmlib_alias_id id,
+			     struct pfm_event_spec *spec);
 void pfmlib_consider_aliases(struct pfmlib_nearest *nearest);
 
 #pragma GCC visibility pop

@@ -240,11 +240,12 @@ pfm_err_t pfm_get_event_mask_name(unsigned int event, unsigned int mask,
 		return pfmlib_fail(PFMLIB_ERR_NOTSUPP, "%s has no unit masks",
 				   pfmlib_event_name(event));
 	*name = '\0';
-	return check_mask(event, mask, name) ?:
-					       append(name, len, "",
-						      pfmlib_support()->get_event_mask_name(event,
-											    mask),
-						      PFMLIB_ERR_FULL);
+	err = check_mask(event, mask, name);
+	if (err)
+		return err;
+	return append(name, len, "",
+		      pfmlib_support()->get_event_mask_name(event, mask),
+		      PFMLIB_ERR_FULL);
 }
 
 pfm_err_t pfm_get_full_event_name(pfmlib_event_t *e, char *name, size_t len)

@@ -122,12 +122,22 @@ int pfmlib_mask_desc(unsigned int event, unsigned int mask, char **text)
 				text);
 }
 
+static int named_alias(enum pfmlib_alias_id id, pfmlib_event_t *e)
+{
+	struct pfm_event_spec spec;
+	pfm_err_t err = pfmlib_alias_event(id, &spec);
+
+	if (!err)
+		*e = spec.event;
+	return err;
+}
+
 int pfmlib_cycle_event(pfmlib_event_t *e)
 {
-	return pfmlib_alias_event(ALIAS_CYCLES, e);
+	return named_alias(ALIAS_CYCLES, e);
 }
 
 int pfmlib_instruction_event(pfmlib_event_t *e)
 {
-	return pfmlib_alias_event(ALIAS_INSTRUCTIONS, e);
+	return named_alias(ALIAS_INSTRUCTIONS, e);
 }

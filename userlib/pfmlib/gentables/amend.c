@@ -29,11 +29,19 @@ static const struct old_name {
 	{ "nhm_unc", "UNC_GQ_DATA", "TO_QPI_QMC", "UNC_GQ_DATA_TO", "QPI_QMC" },
 	{ "nhm_unc", "UNC_GQ_DATA", "TO_LLC", "UNC_GQ_DATA_TO", "LLC" },
 	{ "nhm_unc", "UNC_GQ_DATA", "TO_CORES", "UNC_GQ_DATA_TO", "CORES" },
+	{ "wsm_dp", "MEM_UNCORE_RETIRED", "OTHER_CORE_L2_HITM",
+	  "MEM_UNCORE_RETIRED", "LOCAL_HITM" },
+	{ "wsm_dp", "MEM_UNCORE_RETIRED", "REMOTE_CACHE_LOCAL_HOME_HIT",
+	  "MEM_UNCORE_RETIRED", "LOCAL_DRAM_AND_REMOTE_CACHE_HIT" },
+	{ "wsm_dp", "OFFCORE_RESPONSE_0", "REMOTE_CACHE_FWD",
+	  "OFFCORE_RESPONSE_0", "LOCAL_DRAM_AND_REMOTE_CACHE_HIT" },
+	{ "wsm_dp", "OFFCORE_RESPONSE_1", "REMOTE_CACHE_FWD",
+	  "OFFCORE_RESPONSE_1", "LOCAL_DRAM_AND_REMOTE_CACHE_HIT" },
 };
 
 /*
- * libpfm4 4.13 gives these masks a selector that would count nothing, or the
- * event of a fixed counter. The right ones are from Intel's event lists.
+ * libpfm4 4.13 gives these masks a selector that would count nothing, or
+ * another event. The right ones are from Intel's event lists.
  */
 static const struct correction {
 	const char *pmu;
@@ -42,6 +50,7 @@ static const struct correction {
 } corrections[] = {
 	{ "glm", "CPU_CLK_UNHALTED", "CORE_P", 0x003c },
 	{ "glm", "CPU_CLK_UNHALTED", "REF", 0x013c },
+	{ "ic[lx]", "MEM_LOAD_MISC_RETIRED", "UC", 0x04d4 },
 	{ "ic[lx]", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4 },
 	{ "ic[lx]", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4 },
 	{ "spr", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4 },
@@ -91,6 +100,24 @@ static void correct(struct pmu *pmu, const struct correction *fix)
 	mask->corrected = true;
 }
 
+/*
+ * Programs of libpfm-3 know any later Intel processor by the architectural names
+ * alone, some of which libpfm4 leaves out of a model's table.
+ */
+static void add_architectural(struct pmu *pmu)
+{
+	static struct pmu architectural;
+
+	if (!strcmp(pmu->name, ARCHITECTURAL))
+		architectural = *pmu;
+	if (!find_event(pmu, "UNHALTED_CORE_CYCLES"))
+		return;
+	for (unsigned int i = 0; i < architectural.nr_events; i++)
+		if (!find_event(pmu, architectural.events[i].name))
+			add_event(pmu, &architectural.events[i]);
+}
+
+/* The architectural PMU must come first. */
 void amend(struct pmu *pmu)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(old_names); i++)
@@ -99,6 +126,7 @@ void amend(struct pmu *pmu)
 	for (size_t i = 0; i < ARRAY_SIZE(corrections); i++)
 		if (!fnmatch(corrections[i].pmu, pmu->name, 0))
 			correct(pmu, &corrections[i]);
+	add_architectural(pmu);
 }
 
 /*

@@ -11,6 +11,8 @@
 
 #define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
 
+#define ARCHITECTURAL "ix86arch"
+
 #define MAX_EVENTS 512
 #define MAX_MASKS  2048
 

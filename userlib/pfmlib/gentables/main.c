@@ -8,8 +8,6 @@
 
 #include "gentables.h"
 
-#define ARCHITECTURAL "ix86arch"
-
 static bool is_wanted(const pfm_pmu_info_t *info)
 {
 	static const char *const unwanted[] = {

@@ -10,11 +10,11 @@
 
 #include <perfmon/pfmlib.h>
 
+#include "../x86.h"
 #include "gentables.h"
 
-/* The user, kernel, interrupt and enable bits are dispatch's to set. */
-#define CONTROL_BITS 0x530000ULL
-#define UMASK_BITS   0xff00ULL
+/* These are dispatch's to set. */
+#define CONTROL_BITS (SEL_USER | SEL_KERNEL | SEL_INTERRUPT | SEL_ENABLE)
 
 struct encoding {
 	uint64_t selector;
@@ -203,13 +203,16 @@ static bool find_implied(const struct pmu *pmu, const struct event *event,
 	}
 
 	if (mask->row.implies && !alone.second_register) {
-		mask->row.selector &= ~UMASK_BITS;
-		mask->row.selector |= (mask->row.code << 8) & UMASK_BITS;
+		mask->row.selector &= ~SEL_UMASK;
+		mask->row.selector |= FIELD_PREP(SEL_UMASK, mask->row.code);
 	}
 	return alone.second_register;
 }
 
-/* Two masks combine if libpfm4 takes them, and makes their OR of them. */
+/*
+ * Two masks combine if libpfm4 takes them, and makes their OR of them. Not so if
+ * they have different filters built in, since each would change the other.
+ */
 static bool combine(const struct pmu *pmu, const struct event *event,
 		    const struct mask *a, const struct mask *b)
 {
@@ -218,6 +221,7 @@ static bool combine(const struct pmu *pmu, const struct event *event,
 	struct encoding both;
 
 	if (a->corrected || b->corrected ||
+	    (a->row.selector ^ b->row.selector) & ~SEL_CODE ||
 	    strcmp(a->from_event, b->from_event) != 0 ||
 	    !encode(pmu, a->from_event, a->from_mask, b->from_mask, &both))
 		return false;
