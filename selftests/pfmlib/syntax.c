@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: MIT
+/* Events as people type them, and what they are told when it is wrong. */
+#include "harness.h"
+
+static pfmlib_output_param_t regs;
+
+/* Return: the PMCs of @list, as "NUMBER=VALUE ...", or the reason. */
+static const char *encode(const char *list, pfm_err_t *err)
+{
+	static struct pfmlib_text text;
+	struct pfm_event_spec *specs = NULL;
+	unsigned int count = 0;
+
+	*err = pfm_parse_events(list, &specs, &count);
+	*err = *err ?: pfm_encode_events(specs, count, NULL, &regs);
+	free(specs);
+	if (*err)
+		return pfm_event_reason();
+	text.len = 0;
+	for (unsigned int i = 0; i < regs.pfp_pmc_count; i++)
+		pfmlib_add(&text, "%s%u=%llx", i ? " " : "",
+			   regs.pfp_pmcs[i].reg_num,
+			   regs.pfp_pmcs[i].reg_value);
+	return text.s;
+}
+
+TEST(accepted)
+{
+	static const struct {
+		const char *pmu, *list, *pmcs;
+	} cases[] = {
+		{ "nhm", "INST_RETIRED:ANY_P:u", "0=5100c0" },
+		{ "nhm", " inst_retired . any_p : K ", "0=5200c0" },
+		{ "nhm", "L1D:REPL:uk", "0=530151" },
+		{ "nhm", "L1D:REPL:u=0", "0=520151" },
+		{ "amd64_fam19h_zen4", "LS_DISPATCH:0x3", "0=510329" },
+		{ "nhm", "L1D:REPL:cmask=0x10:inv:edge:t", "0=10f50151" },
+		{ "nhm", "L1D:REPL:c=010", "0=a510151" },
+		{ "nhm", "r0151, 0X0251,R0x5301c4",
+		  "0=510151 1=510251 2=5301c4" },
+		{ "nhm", "Cycles:k,instructions,ref-cycles:t", "16=e9a" },
+		{ "nhm", "cycles,cpu-cycles", "16=a0 0=51003c" },
+		{ "nhm", "instructions:p", "0=5100c0 17=1" },
+		{ "nhm", "cycles:upp", "0=10d100c0 17=1" },
+		{ "nhm", "mem-loads", "0=51100b 17=100000001 18=3" },
+		{ "nhm", "mem-loads:ldlat=64", "0=51100b 17=100000001 18=40" },
+		{ "nhm", "UNC_LLC_HITS:READ:o,UNC_CLK_UNHALTED",
+		  "20=5 21=520108" },
+		{ "wsm", "OFFCORE_RESPONSE_1:DMND_RFO:UNCORE_HIT",
+		  "0=5101bb 31=102" },
+		{ "core", "L2_RQSTS:I_STATE", "0=51712e" },
+		{ "core", "r0013,r0010", "1=510013 0=510010" },
+		{ "skl", "BR_INST_RETIRED", "0=5100c4" },
+		{ "spr", "LAST_LEVEL_CACHE_MISSES", "0=51412e" },
+		{ "tmt", "dTLB-misses:k", "0=520e08" },
+		{ "icl", "TOPDOWN:SLOTS", "16=a000" },
+		{ "ix86arch", "cache-misses,r81d0", "0=51412e 1=5181d0" },
+		{ "amd64", "branches,r10000008e:g", "0=5100c2 1=1010051008e" },
+		{ "amd64_fam15h_interlagos", "r0103", "3=510103" },
+	};
+	pfm_err_t err;
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		FORCE(cases[i].pmu);
+		EXPECT_STREQ(cases[i].pmcs, encode(cases[i].list, &err));
+	}
+}
+
+TEST(refused)
+{
+	static const struct {
+		const char *pmu, *list;
+		pfm_err_t err;
+		const char *reason;
+	} cases[] = {
+		{ "nhm", "cylces", PFMLIB_ERR_NOTFOUND, "did you mean cycles" },
+		{ "nhm", "cycles,", PFMLIB_ERR_NOTFOUND, "no name" },
+		{ "nhm", "r11112222333344445", PFMLIB_ERR_NOTFOUND,
+		  "no event" },
+		{ "nhm", "cycles:x", PFMLIB_ERR_UMASK, "\"x\" is no modifier" },
+		{ "nhm", "L1D:REPLL", PFMLIB_ERR_UMASK, "did you mean REPL" },
+		{ "nhm", "L1D", PFMLIB_ERR_UMASK, "needs a unit mask" },
+		{ "nhm", "cycles:c=256", PFMLIB_ERR_INVAL, "from 0 to 255" },
+		{ "nhm", "cycles:c", PFMLIB_ERR_INVAL, "takes a number" },
+		{ "nhm", "cycles:u=0:k=0", PFMLIB_ERR_INVAL, "neither" },
+		{ "nhm", "cycles:o", PFMLIB_ERR_INVAL, "no occupancy reset" },
+		{ "nhm", "r1000000c0", PFMLIB_ERR_INVAL, "reserved" },
+		{ "nhm", "r01b7", PFMLIB_ERR_INVAL, "OFFCORE_RESPONSE_0" },
+		{ "nhm", "mem-loads:ldlat=2", PFMLIB_ERR_INVAL, "from 3 to" },
+		{ "nhm", "cycles:ldlat=9", PFMLIB_ERR_FEATCOMB, "takes ldlat" },
+		{ "nhm", "L1D:REPL:p", PFMLIB_ERR_FEATCOMB, "precisely" },
+		{ "nhm", "ref-cycles:e", PFMLIB_ERR_FEATCOMB, "fixed counter" },
+		{ "nhm", "UNC_CLK_UNHALTED:u", PFMLIB_ERR_FEATCOMB, "uncore" },
+		{ "nhm", "ref-cycles,ref-cycles:k", PFMLIB_ERR_NOASSIGN,
+		  "ref-cycles and ref-cycles:k need the same counter, PMD18" },
+		{ "core", "cycles:t", PFMLIB_ERR_INVAL, "no AnyThread" },
+		{ "skl", "cycles:p", PFMLIB_ERR_NOTSUPP, "needs PEBS" },
+		{ "skl", "r01b7", PFMLIB_ERR_NOTSUPP, "offcore" },
+		{ "skl", "mem-loads", PFMLIB_ERR_NOTSUPP, "no event for this" },
+		{ "skl", "r0400", PFMLIB_ERR_NOTSUPP, "lacks the counter" },
+		{ "spr", "r04c2", PFMLIB_ERR_NOTSUPP, "front-end" },
+		{ "amd64_k8_revf", "cycles:g", PFMLIB_ERR_INVAL, "no guest" },
+		{ "amd64_fam16h", "r07e0", PFMLIB_ERR_NOTSUPP, "northbridge" },
+		{ "amd64_fam19h_zen4", "rff03", PFMLIB_ERR_NOTSUPP, "merged" },
+	};
+	pfm_err_t err;
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		FORCE(cases[i].pmu);
+		encode(cases[i].list, &err);
+		EXPECT_EQ(cases[i].err, err);
+		EXPECT_REASON(cases[i].reason);
+	}
+}
+
+TEST(a_list_grows_up_to_its_limit)
+{
+	static unsigned int set_of[PFM_MAX_LIST];
+	struct pfm_event_spec *specs = NULL;
+	unsigned int count = 0, sets;
+
+	FORCE("nhm");
+	ASSERT_EQ(0, pfm_parse_events("r01c4", &specs, &count));
+	EXPECT_EQ(PFMLIB_ERR_NOTFOUND,
+		  pfm_parse_events("cycles,what", &specs, &count));
+	EXPECT_EQ(1, count);
+	EXPECT_STREQ("r01c4", specs[0].name);
+
+	while (count < PFM_MAX_LIST)
+		ASSERT_EQ(0, pfm_parse_events("r1,r2,r3,r4,r5,r6,r7,r8,r9",
+					      &specs, &count));
+	EXPECT_EQ(PFMLIB_ERR_TOOMANY, pfm_parse_events("r1", &specs, &count));
+	EXPECT_REASON("4096 events at most");
+	ASSERT_EQ(PFM_MAX_LIST, count);
+	EXPECT_EQ(PFMLIB_ERR_NOASSIGN,
+		  pfm_encode_events(specs, count, NULL, &regs));
+	ASSERT_EQ(0, pfm_split_events(specs, count, NULL, set_of, &sets));
+	EXPECT_EQ(PFM_MAX_LIST / 4, sets);
+	free(specs);
+}
+
+TEST_HARNESS_MAIN
