@@ -95,7 +95,7 @@ TEST(tables_and_counters)
 		{ CPU(INTEL, 0x806f8, PMU(5, 8, 4)), "spr", 0xf00ff },
 		{ CPU(INTEL, 0x90672, PMU(5, 6, 3), HYBRID), "ix86arch",
 		  0x7003f },
-		{ CPU(INTEL, 0xa06d1, PMU(5, 8, 4)), "ix86arch", 0xf00ff },
+		{ CPU(INTEL, 0xd06d0, PMU(5, 8, 4)), "ix86arch", 0xf00ff },
 		{ CPU(INTEL, 0x400f10, PMU(6, 20, 3)), "ix86arch", 0x7ffff },
 		{ CPU(AMD, 0xf4a), "amd64_k8_revc", 0xf },
 		{ CPU(AMD, 0x40f33), "amd64_k8_revf", 0xf },
@@ -107,7 +107,7 @@ TEST(tables_and_counters)
 		{ CPU(AMD, 0xa20f10, SIX_COUNTERS), "amd64_fam19h_zen3", 0x3f },
 		{ CPU(AMD, 0xa60f12, SIX_COUNTERS, .amd_v2_counters = 5),
 		  "amd64_fam19h_zen4", 0x1f },
-		{ CPU(AMD, 0xb40f40, SIX_COUNTERS, .amd_v2_counters = 6),
+		{ CPU(AMD, 0xc00f00, SIX_COUNTERS, .amd_v2_counters = 6),
 		  "amd64", 0x3f },
 	};
 	pfmlib_regmask_t counters;

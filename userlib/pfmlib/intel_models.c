@@ -12,6 +12,7 @@
 #define OFFCORE	  "an offcore response register"
 #define FRONT_END "the front-end register"
 #define LATENCY	  "the load-latency register and PEBS"
+#define METRICS	  "the top-down metrics register"
 #define LBR	  "the last-branch record"
 
 static const struct pfmlib_rule sandy_bridge[] = {
@@ -56,6 +57,7 @@ static const struct pfmlib_rule skylake[] = {
 };
 
 static const struct pfmlib_rule ice_lake[] = {
+	{ EVENT_BITS(0x00, 0x80), .needs = METRICS },
 	{ EVENT(0xb7), .needs = OFFCORE },
 	{ EVENT(0xbb), .needs = OFFCORE },
 	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
@@ -78,6 +80,7 @@ static const struct pfmlib_rule ice_lake[] = {
 };
 
 static const struct pfmlib_rule golden_cove[] = {
+	{ EVENT_BITS(0x00, 0x80), .needs = METRICS },
 	{ EVENTS(0x2a, 0x2b), .needs = OFFCORE },
 	{ EVENT_MASK(0xad, 0x40), .needs = FRONT_END },
 	{ EVENT_MASK(0xc2, 0x04), .needs = FRONT_END },
@@ -121,6 +124,9 @@ static const struct pfmlib_model models[] = {
 	{ MODEL("skx", skylake, 4, 4, 3, 85) },
 	{ MODEL("icl", ice_lake, 5, 8, 4, 125, 126, 140, 141, 157, 167) },
 	{ MODEL("icx", ice_lake, 5, 8, 4, 106, 108) },
+	/* Only a libpfm4 after 4.13 has the next two. */
+	{ MODEL("gnr", golden_cove, 5, 8, 4, 173, 174) },
+	{ MODEL("emr", golden_cove, 5, 8, 4, 207) },
 	{ MODEL("spr", golden_cove, 5, 8, 4, 143, 207) },
 
 	{ MODEL("slm", small_core, 3, 2, 3, 55, 74, 76, 77, 90) },

@@ -37,8 +37,9 @@ static struct known {
 	  NOT_DRIVEN "load latency and front end", 0 },
 	{ "*", "?(ROB_)MISC_@(EVENTS|RETIRED)?(:*)", "*needs the last-branch*",
 	  NOT_DRIVEN "LBR", 0 },
+	{ "*", "TOPDOWN_M:*", "*needs the top-down*", NOT_DRIVEN "metrics", 0 },
 	{ "amd64*", "*IBS*", "*needs instruction-based*", NOT_DRIVEN "IBS", 0 },
-	{ "amd64_fam1[79]h*", "RETIRED_SSE_AVX_*", "*needs a merged pair*",
+	{ "amd64_fam1[79a]h*", "RETIRED_SSE_AVX_*", "*needs a merged pair*",
 	  NOT_DRIVEN "merged counters", 0 },
 	{ "*", "*:*:*", OTHER_FILTERS,
 	  "a mask with its own filter would change the other mask", 0 },
@@ -50,13 +51,13 @@ static struct known {
 	  "with only :h, libpfm4 counts at no level at all", 0 },
 	{ "ix86arch", "UNHALTED_REFERENCE_CYCLES*", "*",
 	  "reference cycles use their fixed counter, as on other models", 0 },
-	{ "spr", "EXE?(:AMX_BUSY)?(:[a-z]*)", "",
+	{ "@(spr|emr|gnr)", "EXE?(:AMX_BUSY)?(:[a-z]*)", "",
 	  "libpfm4 takes its code for the offcore event's", 0 },
 	{ "glm", "CPU_CLK_UNHALTED?(:CORE_P|:REF)?(:[a-z]*)", "", CORRECTED,
 	  0 },
 	{ "ic[lx]", "MEM_LOAD_MISC_RETIRED*", "", CORRECTED, 0 },
-	{ "@(ic[lx]|spr)", "TOPDOWN:*_SLOTS*", "", CORRECTED, 0 },
-	{ "spr", "INST_RETIRED?(:ANY)?(:[a-z]*)", "", CORRECTED, 0 },
+	{ "@(ic[lx]|spr|emr|gnr)", "TOPDOWN:*_SLOTS*", "", CORRECTED, 0 },
+	{ "@(spr|emr|gnr)", "INST_RETIRED?(:ANY)?(:[a-z]*)", "", CORRECTED, 0 },
 };
 
 static bool match(const char *pattern, const char *text)
@@ -191,8 +192,8 @@ static bool compare_pmu(struct line *line, unsigned int *total)
 
 int main(void)
 {
-	/* The module drives neither of the first two; the last is Zen 1 again. */
-	static const char left_out[] = "@(netburst*|knc|amd64_fam17h)";
+	/* gentables/main.c says why. */
+	static const char left_out[] = "@(netburst*|knc|adl_*|amd64_fam17h)";
 	unsigned int total = 0;
 	struct line line = { 0 };
 	bool more = read_line(&line);

@@ -53,11 +53,12 @@ static const struct correction {
 	{ "ic[lx]", "MEM_LOAD_MISC_RETIRED", "UC", 0x04d4 },
 	{ "ic[lx]", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4 },
 	{ "ic[lx]", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4 },
-	{ "spr", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4 },
-	{ "spr", "TOPDOWN", "BAD_SPEC_SLOTS", 0x04a4 },
-	{ "spr", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4 },
-	{ "spr", "TOPDOWN", "MEMORY_BOUND_SLOTS", 0x10a4 },
-	{ "spr", "INST_RETIRED", "ANY", 0x00c0 },
+	{ "@(spr|emr|gnr)", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4 },
+	{ "@(spr|emr|gnr)", "TOPDOWN", "BAD_SPEC_SLOTS", 0x04a4 },
+	{ "@(spr|emr|gnr)", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4 },
+	{ "@(spr|emr|gnr)", "TOPDOWN", "MEMORY_BOUND_SLOTS", 0x10a4 },
+	{ "@(spr|emr|gnr)", "INST_RETIRED", "ANY", 0x00c0 },
+	{ "gnr", "EXE", "AMX_BUSY", 0x02b7 },
 };
 
 static struct mask *find_mask(const struct event *event, const char *name)
@@ -124,7 +125,7 @@ void amend(struct pmu *pmu)
 		if (!fnmatch(old_names[i].pmu, pmu->name, 0))
 			add_old_name(pmu, &old_names[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(corrections); i++)
-		if (!fnmatch(corrections[i].pmu, pmu->name, 0))
+		if (!fnmatch(corrections[i].pmu, pmu->name, FNM_EXTMATCH))
 			correct(pmu, &corrections[i]);
 	add_architectural(pmu);
 }

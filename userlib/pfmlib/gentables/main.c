@@ -15,6 +15,9 @@ static bool is_wanted(const pfm_pmu_info_t *info)
 		"netburst",
 		"netburst_p",
 		"knc",
+		/* A hybrid's kinds of core, which get the architectural table. */
+		"adl_glc",
+		"adl_grt",
 		/* A second name for amd64_fam17h_zen1. */
 		"amd64_fam17h",
 		/* It has a pass of its own. */
