@@ -124,7 +124,23 @@ void helper_pmu_far_branch(CPUX86State *env)
 	activity_resume(env->pmu);
 }
 
-/* PAUSE, HLT and MWAIT leave their block by a long jump, and retire here. */
+/*
+ * Whether another CPU is waiting for this host thread. Only then is it worth
+ * leaving the guest for PAUSE, which costs as much as a hundred instructions.
+ */
+bool pmu_others_wait(CPUX86State *env)
+{
+	CPUState *cpu;
+
+	if (qemu_tcg_mttcg_enabled())
+		return false;
+	CPU_FOREACH(cpu)
+	if (cpu != env_cpu(env) && (!cpu->halted || cpu_has_work(cpu)))
+		return true;
+	return false;
+}
+
+/* When PAUSE, HLT or MWAIT leaves its block by a long jump, it retires here. */
 void pmu_pause(CPUX86State *env)
 {
 	pmu_live(env)->tally += TALLY_STEP;

@@ -24,6 +24,7 @@ void pmu_gen_insn_end(void);
 
 /* activity.c: what happens outside translated code */
 void pmu_poll(CPUX86State *env);
+bool pmu_others_wait(CPUX86State *env);
 void pmu_pause(CPUX86State *env);
 void pmu_halt(CPUX86State *env);
 void pmu_interrupted(CPUX86State *env, uint64_t from, int vector, bool software,
