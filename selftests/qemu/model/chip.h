@@ -27,7 +27,7 @@ enum source {
 	SRC_STORE,
 	SRC_SLOW_LOAD, /* a load above the latency threshold */
 	SRC_INTERRUPT, /* an external one */
-	SRC_PHANTOM,   /* the instruction that silicon adds for an interrupt */
+	SRC_PHANTOM,   /* the branch that silicon adds for an interrupt */
 	SRC_RING_ENTRY,
 	SRC_HALT,
 	NR_SOURCES
@@ -39,6 +39,7 @@ enum source {
 #define ON_BRANCHES	(BIT(NR_BRANCH_KINDS) - 1)
 #define ON_TAKEN	(ON_BRANCHES & ~ON(COND_NOT_TAKEN))
 #define ON_INSTRUCTIONS (ON(INSN) | ON(PHANTOM))
+#define ON_ALL_BRANCHES (ON_BRANCHES | ON(PHANTOM))
 #define ON_STEPS	(ON(INSN) | ON(REPEAT))
 #define ON_STALLS	(ON(LOAD) | ON_BRANCHES)
 #define ON_CYCLES	(ON_STEPS | ON(PHANTOM) | ON_STALLS)

@@ -10,7 +10,7 @@ static const struct real_event architectural_events[] = {
 	{ 0x3c, 0x00, ON_CYCLES },
 	{ 0x3c, 0x01, ON_STEPS },
 	{ 0xc0, 0x00, ON_INSTRUCTIONS },
-	{ 0xc4, 0x00, ON_BRANCHES },
+	{ 0xc4, 0x00, ON_ALL_BRANCHES },
 	{}
 };
 
@@ -18,7 +18,7 @@ static const struct real_event p6_events[] = {
 	{ 0x43, 0x00, ON(LOAD) | ON(STORE) },
 	{ 0x79, 0x00, ON_CYCLES },
 	{ 0xc0, 0x00, ON_INSTRUCTIONS },
-	{ 0xc4, 0x00, ON_BRANCHES },
+	{ 0xc4, 0x00, ON_ALL_BRANCHES },
 	{ 0xc8, 0x00, ON(INTERRUPT) },
 	{ 0xc9, 0x00, ON_TAKEN },
 	{}
@@ -35,7 +35,7 @@ static const struct real_event executed_branch_events[] = {
 static const struct real_event amd_events[] = {
 	{ 0x76, 0x00, ON_CYCLES },
 	{ 0xc0, 0x00, ON_INSTRUCTIONS },
-	{ 0xc2, 0x00, ON_BRANCHES },
+	{ 0xc2, 0x00, ON_ALL_BRANCHES },
 	{ 0xc4, 0x00, ON_TAKEN },
 	{ 0xc6, 0x00, ON(FAR) },
 	{ 0xc8, 0x00, ON(RETURN) },
@@ -65,14 +65,14 @@ static const struct real_event nehalem_events[] = {
 	{ 0xc0, 0x01, ON_INSTRUCTIONS },
 	{ 0xc4, 0x01, ON_COND },
 	{ 0xc4, 0x02, ON_CALLS },
-	{ 0xc4, 0x04, ON_BRANCHES },
+	{ 0xc4, 0x04, ON_ALL_BRANCHES },
 	{}
 };
 
 static const struct real_event skylake_events[] = {
 	{ 0xc4, 0x01, ON_COND },
 	{ 0xc4, 0x02, ON_CALLS },
-	{ 0xc4, 0x04, ON_BRANCHES },
+	{ 0xc4, 0x04, ON_ALL_BRANCHES },
 	{ 0xc4, 0x08, ON(RETURN) },
 	{ 0xc4, 0x10, ON(COND_NOT_TAKEN) },
 	{ 0xc4, 0x20, ON_TAKEN & ~ON(FAR) },
