@@ -24,7 +24,8 @@
 #define CAP_SMM_FREEZE	  BIT(12)
 #define CAP_FULL_WIDTH	  BIT(13)
 
-#define OFFCORE_BITS MAKE_64BIT_MASK(0, 16)
+#define GLOBAL_METRICS BIT_ULL(48)
+#define OFFCORE_BITS   MAKE_64BIT_MASK(0, 16)
 
 static bool has_any_thread(const struct chip *chip)
 {
@@ -72,9 +73,17 @@ static uint64_t fixed_control_bits(const struct chip *chip)
 	return bits;
 }
 
+/* A big core has a bit for its top-down metrics, which stay at zero. */
+static uint64_t global_control_bits(const struct chip *chip)
+{
+	return counters_mask(chip) |
+	       (chip->core_type == CORE_BIG ? GLOBAL_METRICS : 0);
+}
+
 static uint64_t status_bits(const struct chip *chip)
 {
-	uint64_t bits = counters_mask(chip) | STATUS_PEBS | STATUS_CHANGED;
+	uint64_t bits = global_control_bits(chip) | STATUS_PEBS |
+			STATUS_CHANGED;
 
 	if (chip->version >= 3)
 		bits |= STATUS_UNCORE;
@@ -96,7 +105,7 @@ static void access_global(struct pmu *pmu, struct access *access)
 		break;
 	case MSR_GLOBAL_CONTROL:
 		if (access_register(access, &regs->global_control,
-				    counters_mask(chip)) &&
+				    global_control_bits(chip)) &&
 		    chip->enable_erratum)
 			erratum_global_control_written(regs);
 		break;
