@@ -1,2 +1,3 @@
 # SPDX-License-Identifier: MIT
-$(call test,model_counting,counting.c perf.c workload.c)
+$(foreach name,counting registers nehalem units options,\
+	$(call test,model_$(name),$(name).c msr.c perf.c workload.c))

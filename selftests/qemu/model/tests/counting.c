@@ -2,10 +2,14 @@
 /*
  * Linux's perf driver finds the CPU, counts known loops and samples them.
  */
+#include <sys/klog.h>
+
 #include "kselftest_harness.h"
 #include "perf.h"
 
 #define TURNS 100000
+
+#define SYSLOG_ACTION_READ_ALL 3
 
 #define EDGE	 (1 << 18)
 #define INVERT	 (1 << 23)
@@ -20,15 +24,72 @@ static struct perf_event_attr instructions(void)
 	return generic(PERF_COUNT_HW_INSTRUCTIONS);
 }
 
-static int nr_general(void)
-{
-	const char *option = strstr(getenv("PERFMON_MODEL"), "pmu-counters=");
+/* clang-format off */
+static const struct pmu {
+	const char *cpu, *driver;
+	int version, general, fixed, width;
+} pmus[] = {
+	{ "p6",        "p6 PMU driver",   0, 2, 0, 32 }, /* the bits that it can write */
+	{ "pentium-m", "p6 PMU driver",   0, 2, 0, 32 },
+	{ "core2",     "Core2 events",    2, 2, 3, 40 },
+	{ "nehalem",   "Nehalem events",  3, 4, 3, 48 },
+	{ "westmere",  "Westmere events", 3, 4, 3, 48 },
+	{ "skylake",   "Skylake events",  4, 4, 3, 48 },
+	{ "k8",        "AMD PMU driver",  0, 4, 0, 48 },
+	{ "zen",       "Fam17h+ core",    2, 6, 0, 48 },
+};
+/* clang-format on */
 
-	if (option)
-		return atoi(strchr(option, '=') + 1);
-	if (cpu_is("p6 pentium-m core2"))
-		return 2;
-	return cpu_is("zen") ? 6 : 4;
+/* The number after @label in @text, or else @fallback. */
+static int number_after(const char *text, const char *label, int fallback)
+{
+	const char *found = strstr(text, label);
+
+	return found ? atoi(found + strlen(label)) : fallback;
+}
+
+/* What --cpu and --model ask for. */
+static struct pmu expected_pmu(void)
+{
+	const char *options = getenv("PERFMON_MODEL");
+	const struct pmu *stock = pmus;
+	struct pmu pmu;
+
+	while (!cpu_is(stock->cpu))
+		stock++;
+	pmu = *stock;
+	pmu.version = number_after(options, "pmu-version=", pmu.version);
+	pmu.general = number_after(options, "pmu-counters=", pmu.general);
+	pmu.fixed = number_after(options, "pmu-fixed=", pmu.fixed);
+	if (pmu.version == 1)
+		pmu.fixed = 0;
+	if (model_has("pmu-perfmon-v2=off"))
+		pmu.version = 0;
+	if (model_has("model=250"))
+		pmu.driver = "generic architected perfmon";
+	return pmu;
+}
+
+TEST(perf_finds_the_pmu)
+{
+	bool full_width = cpu_is("skylake") ? !model_has("pmu-full-width=off") :
+					      model_has("pmu-full-width=on");
+	struct pmu pmu = expected_pmu();
+	static char log[1 << 20];
+	const char *report;
+
+	klogctl(SYSLOG_ACTION_READ_ALL, log, sizeof(log) - 1);
+	report = strstr(log, "Performance Events:");
+	ASSERT_NE(NULL, report);
+	EXPECT_NE(NULL, strstr(report, pmu.driver));
+	EXPECT_EQ(full_width, !!strstr(report, "full-width counters"));
+	EXPECT_EQ(pmu.version, number_after(report, "... version:", -1));
+	EXPECT_EQ(pmu.width, number_after(report, "... bit width:", -1));
+
+	/* Newer kernels use other words. */
+	EXPECT_EQ(pmu.fixed,
+		  number_after(report, "fixed-purpose events:", 0) +
+			  number_after(report, "fixed-purpose counters:", 0));
 }
 
 TEST(instructions_branches_and_cycles)
@@ -131,7 +192,7 @@ TEST(all_general_counters_count_at_once)
 {
 	struct perf_event_attr branches =
 		generic(PERF_COUNT_HW_BRANCH_INSTRUCTIONS);
-	int fds[8], count = nr_general();
+	int fds[8], count = expected_pmu().general;
 	int64_t total;
 
 	for (int i = 0; i < count; i++)

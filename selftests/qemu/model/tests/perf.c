@@ -73,7 +73,7 @@ uint64_t perf_read(int fd)
 	return count;
 }
 
-int64_t perf_run(int fd, workload *work, unsigned long n)
+ONE_COPY int64_t perf_run(int fd, workload *work, unsigned long n)
 {
 	uint64_t before = perf_read(fd);
 

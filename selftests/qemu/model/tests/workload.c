@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <cpuid.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +39,7 @@ void loop(unsigned long n)
 		     LABEL(loop_after_call)	"dec %0\n"
 		     LABEL(loop_branch)		"jnz loop_start\n"
 		     RED_ZONE("add")
-		     : "+r"(n) : "r"(&word) : "eax", "memory");
+		     : "+D"(n) : "r"(&word) : "eax", "memory");
 }
 
 void fault(unsigned long n)
@@ -91,6 +92,21 @@ void pin(int cpu)
 	CPU_SET(cpu, &set);
 	if (sched_setaffinity(0, sizeof(set), &set))
 		ksft_exit_fail_msg("cannot run on CPU %d\n", cpu);
+}
+
+void load_driver(const char *name)
+{
+	char path[64];
+	int fd;
+
+	snprintf(path, sizeof(path), "/opt/modules/%s.ko", name);
+	fd = open(path, O_RDONLY);
+	/* The small kernels have it built in. */
+	if (fd < 0)
+		return;
+	if (syscall(SYS_finit_module, fd, "", 0) && errno != EEXIST)
+		ksft_exit_fail_msg("%s: %s\n", path, strerror(errno));
+	close(fd);
 }
 
 bool cpu_is(const char *names)

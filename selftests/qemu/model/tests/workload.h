@@ -10,7 +10,10 @@
 
 typedef void workload(unsigned long n);
 
-/* Each turn of loop(): load, store, call, return, decrement, branch. */
+/* For the code around a workload, which must be the same in every run. */
+#define ONE_COPY __attribute__((noipa))
+
+/* Each turn of loop(): load, store, call, return, decrement DI, branch. */
 enum {
 	LOOP_INSNS = 6,
 	LOOP_BRANCHES = 3,
@@ -24,7 +27,8 @@ extern const char loop_after_call[], loop_branch[], loop_return[];
 
 /* Each turn writes to a page that is not mapped yet. */
 enum {
-	FAULT_INSNS = 4
+	FAULT_INSNS = 4,
+	FAULT_BRANCHES = 1,
 };
 workload fault;
 
@@ -44,6 +48,9 @@ struct ruler {
 struct ruler ruler(void);
 
 void pin(int cpu);
+
+/* Load one of Linux's modules, unless that has been done. */
+void load_driver(const char *name);
 
 /* Which --cpu this is, and whether --model had an option. */
 bool cpu_is(const char *names);

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "kselftest.h"
+#include "msr.h"
+
+#define MSR_K7_SELECT	       0xc0010000
+#define MSR_K7_COUNT	       0xc0010004
+#define MSR_AMD_GLOBAL_CONTROL 0xc0000301
+
+#define APIC_BASE  0xfee00000
+#define APIC_LVTPC 0x340
+
+static int device = -1;
+
+void msr_use(int cpu)
+{
+	char path[32];
+
+	if (device < 0)
+		load_driver("msr");
+	pin(cpu);
+	snprintf(path, sizeof(path), "/dev/cpu/%d/msr", cpu);
+	close(device);
+	device = open(path, O_RDWR);
+	if (device < 0)
+		ksft_exit_fail_msg("%s: %s\n", path, strerror(errno));
+}
+
+uint64_t rdmsr(uint32_t msr)
+{
+	uint64_t value;
+
+	if (pread64(device, &value, sizeof(value), msr) < 0)
+		ksft_exit_fail_msg("reading MSR %#x faults\n", msr);
+	return value;
+}
+
+void wrmsr(uint32_t msr, uint64_t value)
+{
+	if (write_faults(msr, value))
+		ksft_exit_fail_msg("writing MSR %#x faults\n", msr);
+}
+
+bool read_faults(uint32_t msr)
+{
+	uint64_t value;
+
+	return pread64(device, &value, sizeof(value), msr) < 0 && errno == EIO;
+}
+
+bool write_faults(uint32_t msr, uint64_t value)
+{
+	return pwrite64(device, &value, sizeof(value), msr) < 0 && errno == EIO;
+}
+
+uint32_t select_msr(int counter)
+{
+	return (cpu_is("k8 zen") ? MSR_K7_SELECT : MSR_SELECT) + counter;
+}
+
+uint32_t count_msr(int counter)
+{
+	return (cpu_is("k8 zen") ? MSR_K7_COUNT : MSR_COUNT) + counter;
+}
+
+void cure(void)
+{
+	static const uint64_t selects[] = { 0x4300b5, 0x4300d2, 0x4300b1,
+					    0x4300b1 };
+
+	wrmsr(MSR_GLOBAL_CONTROL, 0);
+	for (int i = 0; i < 4; i++)
+		wrmsr(MSR_SELECT + i, selects[i]);
+	wrmsr(MSR_GLOBAL_CONTROL, 0xf);
+	wrmsr(MSR_GLOBAL_CONTROL, 0);
+	for (int i = 0; i < 4; i++)
+		wrmsr(MSR_SELECT + i, 0);
+}
+
+void start(int counter, uint64_t select)
+{
+	if (cpu_is("nehalem westmere"))
+		cure();
+	wrmsr(select_msr(1), 0);
+	wrmsr(count_msr(counter), 0);
+	if (cpu_is("p6 pentium-m")) {
+		wrmsr(select_msr(counter), select);
+		wrmsr(MSR_SELECT, (counter ? 0 : select) | ENABLE);
+		return;
+	}
+	wrmsr(select_msr(0), 0);
+	wrmsr(select_msr(counter), select | ENABLE);
+
+	/* Where there is a global control. */
+	write_faults(MSR_GLOBAL_CONTROL, BIT(counter));
+	write_faults(MSR_AMD_GLOBAL_CONTROL, BIT(counter));
+}
+
+static ONE_COPY int64_t rise(uint32_t msr, workload *work, unsigned long n)
+{
+	uint64_t before = rdmsr(msr);
+
+	work(n);
+	return rdmsr(msr) - before;
+}
+
+int64_t msr_count(uint32_t msr, workload *work, unsigned long n)
+{
+	rise(msr, work, 1); /* for the dynamic linker */
+	return rise(msr, work, 1 + n) - rise(msr, work, 1);
+}
+
+static uint32_t *lvt(void)
+{
+	static char *apic;
+
+	if (!apic)
+		apic = mmap64(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED,
+			      open("/dev/mem", O_RDWR | O_SYNC), APIC_BASE);
+	if (apic == MAP_FAILED)
+		ksft_exit_fail_msg("cannot map the APIC\n");
+	return (uint32_t *)(apic + APIC_LVTPC);
+}
+
+uint32_t lvt_read(void)
+{
+	return __atomic_load_n(lvt(), __ATOMIC_RELAXED);
+}
+
+void lvt_write(uint32_t value)
+{
+	__atomic_store_n(lvt(), value, __ATOMIC_RELAXED);
+}
+
+void put(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY);
+
+	if (write(fd, text, strlen(text)) < 0)
+		ksft_exit_fail_msg("%s: %s\n", path, strerror(errno));
+	close(fd);
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The PMU's registers, through Linux's msr driver.
+ */
+#ifndef MODEL_MSR_H
+#define MODEL_MSR_H
+
+#include "workload.h"
+
+#define BIT(n) (1ULL << (n))
+
+#define USER	  BIT(16)
+#define KERNEL	  BIT(17)
+#define INTERRUPT BIT(20)
+#define ANY	  BIT(21)
+#define ENABLE	  BIT(22)
+
+#define MSR_COUNT	   0x0c1
+#define MSR_SELECT	   0x186
+#define MSR_OFFCORE	   0x1a6
+#define MSR_LBR_SELECT	   0x1c8
+#define MSR_LBR_TOP	   0x1c9
+#define MSR_DEBUGCTL	   0x1d9
+#define MSR_FIXED_COUNT	   0x309
+#define MSR_FIXED_CONTROL  0x38d
+#define MSR_STATUS	   0x38e
+#define MSR_GLOBAL_CONTROL 0x38f
+#define MSR_STATUS_CLEAR   0x390
+#define MSR_UNCORE_CONTROL 0x391
+#define MSR_UNCORE_MATCH   0x396
+#define MSR_PEBS_ENABLE	   0x3f1
+#define MSR_DS_AREA	   0x600
+
+/* Move to @cpu, whose registers the other calls then use. */
+void msr_use(int cpu);
+
+/* A fault ends the test, except in the two that ask about one. */
+uint64_t rdmsr(uint32_t msr);
+void wrmsr(uint32_t msr, uint64_t value);
+bool read_faults(uint32_t msr);
+bool write_faults(uint32_t msr, uint64_t value);
+
+/* A general counter's registers on this kind of CPU. */
+uint32_t select_msr(int counter);
+uint32_t count_msr(int counter);
+
+/* Nehalem's cure for its enable erratum. It leaves the selects zero. */
+void cure(void);
+
+/* Stop all counters, then let general @counter count @select. */
+void start(int counter, uint64_t select);
+
+/* What @n turns of the workload add to @msr, without the code around it. */
+int64_t msr_count(uint32_t msr, workload *work, unsigned long n);
+
+/* The local APIC's LVTPC. It needs iomem=relaxed. */
+#define LVT_MASKED   BIT(16)
+#define LVT_HARMLESS 0xfd /* Linux's vector for rescheduling */
+uint32_t lvt_read(void);
+void lvt_write(uint32_t value);
+
+/* Write to a file in /sys. */
+void put(const char *path, const char *text);
+
+#endif

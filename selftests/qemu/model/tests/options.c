@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Each test needs a machine with certain options, so tests.list picks it by name.
+ */
+#include <x86intrin.h>
+
+#include "kselftest_harness.h"
+#include "msr.h"
+#include "perf.h"
+
+#define TURNS 100000
+#define INSNS (0xc0 | USER)
+
+/* pmu-firmware=0x200000002. It must run before perf overwrites them. */
+TEST(firmware)
+{
+	msr_use(1);
+	EXPECT_EQ(0, rdmsr(MSR_SELECT));
+	EXPECT_EQ(0x3c | USER | KERNEL | ENABLE, rdmsr(MSR_SELECT + 1));
+	EXPECT_EQ(0x30, rdmsr(MSR_FIXED_CONTROL));
+	EXPECT_NE(0, rdmsr(MSR_COUNT + 1));
+}
+
+/* pmu-count-interrupts=on, in exact mode, where the timer is slow. */
+TEST(count_interrupts)
+{
+	int64_t insns =
+		perf_count(generic(PERF_COUNT_HW_INSTRUCTIONS), fault, 100);
+	int64_t branches =
+		perf_count(generic(PERF_COUNT_HW_BRANCH_INSTRUCTIONS), fault,
+			   100);
+
+	EXPECT_GE(1, llabs(insns - (FAULT_INSNS + 1) * 100));
+	EXPECT_GE(1, llabs(branches - (FAULT_BRANCHES + 1) * 100));
+}
+
+/*
+ * On one CPU in exact mode the TSC counts steps too, by other means. The loop
+ * spans timer interrupts, whose writes to the APIC make QEMU retranslate.
+ */
+TEST(ruler_agrees_with_icount)
+{
+	int64_t gap[2];
+
+	for (int i = 0; i < 2; i++) {
+		gap[i] = __rdtsc();
+		gap[i] -= ruler().steps;
+		loop(50 * TURNS);
+	}
+	EXPECT_EQ(gap[0], gap[1]);
+}
+
+/* How many turns another CPU makes while this one makes @turns. */
+static long race(int other_cpu, unsigned long turns)
+{
+	unsigned long *done = mmap(NULL, sizeof(*done), PROT_READ | PROT_WRITE,
+				   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	unsigned long result;
+	pid_t other = fork();
+
+	pin(other ? !other_cpu : other_cpu);
+	while (!other) {
+		loop(TURNS);
+		__atomic_fetch_add(done, TURNS, __ATOMIC_RELAXED);
+	}
+	while (!__atomic_load_n(done, __ATOMIC_RELAXED))
+		usleep(100);
+	result = -__atomic_load_n(done, __ATOMIC_RELAXED);
+	loop(turns);
+	result += __atomic_load_n(done, __ATOMIC_RELAXED);
+	kill(other, SIGKILL);
+	waitpid(other, NULL, 0);
+	return result;
+}
+
+/* In exact mode two busy CPUs share the time equally, to within a tenth. */
+TEST(neither_cpu_starves)
+{
+	for (int cpu = 0; cpu < 2; cpu++)
+		EXPECT_GE(5 * TURNS, labs(race(cpu, 50 * TURNS) - 50 * TURNS));
+}
+
+/* pmu-nmi-delay=600: each sample comes that much after its period. */
+TEST(nmi_delay)
+{
+	struct perf_event_attr attr = generic(PERF_COUNT_HW_INSTRUCTIONS);
+	const struct samples *samples;
+
+	attr.sample_period = TURNS;
+	attr.sample_type = PERF_SAMPLE_READ;
+	samples = perf_sample(attr, loop, TURNS);
+	ASSERT_LT(0, samples->count);
+	EXPECT_GE(*samples->sample[0], TURNS + 600);
+	EXPECT_LT(*samples->sample[0], TURNS + 600 + 2 * LOOP_INSNS);
+}
+
+static long nmis_on_cpu_0(void)
+{
+	FILE *file = fopen("/proc/interrupts", "r");
+	char line[256];
+	long count = -1;
+
+	while (fgets(line, sizeof(line), file))
+		if (sscanf(line, " NMI: %ld", &count) == 1)
+			break;
+	fclose(file);
+	return count;
+}
+
+/* pmu-nmi-double=on, on AMD, where perf claims the spare ones. */
+TEST(nmi_double)
+{
+	struct perf_event_attr attr = generic(PERF_COUNT_HW_INSTRUCTIONS);
+	long before = nmis_on_cpu_0();
+
+	pin(0);
+	attr.sample_period = LOOP_INSNS * TURNS;
+	EXPECT_EQ(10, perf_sample(attr, loop, 10 * TURNS + TURNS / 2)->count);
+	EXPECT_EQ(20, nmis_on_cpu_0() - before);
+}
+
+/* pmu-core=off or pmu-model=none */
+TEST(no_pmu)
+{
+	EXPECT_EQ(-1, perf_try(generic(PERF_COUNT_HW_INSTRUCTIONS), -1, -1));
+	msr_use(0);
+	if (model_has("pmu-absent-reads-zero=on")) {
+		wrmsr(MSR_COUNT, 1);
+		EXPECT_EQ(0, rdmsr(MSR_COUNT));
+	} else {
+		EXPECT_TRUE(read_faults(MSR_COUNT));
+	}
+}
+
+/* pmu-counting=off */
+TEST(no_counting)
+{
+	EXPECT_EQ(0,
+		  perf_count(generic(PERF_COUNT_HW_INSTRUCTIONS), loop, TURNS));
+}
+
+/* pmu-interrupt=off */
+TEST(no_interrupt)
+{
+	struct perf_event_attr attr = generic(PERF_COUNT_HW_INSTRUCTIONS);
+
+	EXPECT_EQ(LOOP_INSNS * TURNS, perf_count(attr, loop, TURNS));
+	attr.sample_period = TURNS;
+	EXPECT_EQ(0, perf_sample(attr, loop, TURNS)->count);
+}
+
+/* pmu-lbr=off,pmu-pebs=off,pmu-offcore=off,pmu-uncore=off */
+TEST(hidden_units)
+{
+	struct perf_event_attr plain = generic(PERF_COUNT_HW_INSTRUCTIONS);
+	struct perf_event_attr precise = plain, branches = plain;
+
+	precise.sample_period = branches.sample_period = TURNS;
+	precise.precise_ip = 1;
+	branches.sample_type = PERF_SAMPLE_BRANCH_STACK;
+	branches.branch_sample_type = PERF_SAMPLE_BRANCH_ANY;
+	EXPECT_EQ(-1, perf_try(precise, -1, -1));
+	EXPECT_EQ(-1, perf_try(branches, -1, -1));
+	EXPECT_EQ(LOOP_INSNS * TURNS, perf_count(plain, loop, TURNS));
+
+	msr_use(0);
+	EXPECT_TRUE(read_faults(MSR_LBR_TOP));
+	EXPECT_TRUE(read_faults(MSR_PEBS_ENABLE));
+	EXPECT_TRUE(read_faults(MSR_OFFCORE));
+	EXPECT_TRUE(read_faults(MSR_UNCORE_CONTROL));
+}
+
+/* pmu-hybrid=on. CPU 0 is big and CPU 1 is small. */
+TEST(hybrid)
+{
+	static const char *const pmus[] = { "cpu_core", "cpu_atom" };
+
+	for (int cpu = 0; cpu < 2; cpu++) {
+		struct perf_event_attr branches = on_pmu(pmus[cpu], 0xc4);
+		int leader, counters = 1;
+
+		pin(cpu);
+		EXPECT_EQ(LOOP_BRANCHES * TURNS,
+			  perf_count(branches, loop, TURNS));
+		EXPECT_EQ(!cpu,
+			  !!perf_count(on_pmu(pmus[cpu], 0x0124), loop, TURNS));
+
+		leader = perf_open(branches, -1, -1);
+		while (perf_try(branches, -1, leader) >= 0)
+			counters++;
+		EXPECT_EQ(cpu ? 6 : 8, counters);
+		EXPECT_LE(LOOP_BRANCHES * TURNS, perf_run(leader, loop, TURNS));
+		msr_use(cpu);
+		EXPECT_EQ(cpu, read_faults(MSR_SELECT + 7));
+	}
+}
+
+/* --bzimage, and not --exact */
+TEST(suspend)
+{
+	msr_use(0);
+	wrmsr(MSR_SELECT, INSNS);
+	wrmsr(MSR_UNCORE_MATCH, 8);
+	put("/sys/class/rtc/rtc0/wakealarm", "+3");
+	put("/sys/power/mem_sleep", "deep");
+	put("/sys/power/state", "mem");
+	EXPECT_EQ(0, rdmsr(MSR_SELECT));
+	EXPECT_EQ(0, rdmsr(MSR_UNCORE_MATCH));
+	EXPECT_EQ(LOOP_INSNS * TURNS,
+		  perf_count(generic(PERF_COUNT_HW_INSTRUCTIONS), loop, TURNS));
+}
+
+/*
+ * Point PEBS at a page of zeros in the kernel's image, which makes a buffer
+ * with no room. Only without page-table isolation does the machine survive.
+ */
+TEST(pebs_in_kernel_memory)
+{
+	FILE *symbols = popen("grep -w empty_zero_page /proc/kallsyms", "r");
+	unsigned long long address;
+
+	ASSERT_EQ(1, fscanf(symbols, "%llx", &address));
+	msr_use(0);
+	start(0, 0x01c0 | USER);
+	wrmsr(MSR_DS_AREA, address);
+	wrmsr(MSR_PEBS_ENABLE, 1);
+	wrmsr(MSR_COUNT, -1000);
+	loop(1000);
+	wrmsr(MSR_PEBS_ENABLE, 0);
+	EXPECT_EQ(0, rdmsr(MSR_STATUS));
+}
+
+TEST_HARNESS_MAIN
