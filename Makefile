@@ -31,9 +31,11 @@ programs:
 	+@$(MAKE) -f scripts/user.mk ARCH=x86_64 WERROR=1 tests
 	+@$(MAKE) -f scripts/user.mk ARCH=i386 WERROR=1 tests
 
-## demo: count a real program's instructions, in the test machine
+## demo: count a real program's events in the test machine; CMD='...' for yours
+unexport CMD
+demo: export DEMO := $(value CMD)
 demo:
-	@selftests/qemu/demo
+	@selftests/qemu/demo "$$DEMO"
 
 ## test: the tests; T=NAME runs one
 test:

@@ -1,0 +1,313 @@
+// SPDX-License-Identifier: MIT
+/* Checks of what every PMU has: counters, overflows, switches and sets. */
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <perfmon/perfmon_fast.h>
+
+#include "../machine.h"
+#include "probe.h"
+
+#define LOOP_COUNT ((uint64_t)LOOP_TURNS * LOOP_INSNS)
+#define LONG_TURNS (10 * LOOP_TURNS)
+#define LONG_COUNT (10 * LOOP_COUNT)
+
+#define NR_SWITCHES	20
+#define NR_SAMPLES	50
+#define MAX_SET_ROUNDS	1000
+#define MESSAGE_WAIT_MS 2000
+
+static const char *event_for(unsigned int pmd)
+{
+	static const char *const events[] = { "instructions:u", "cycles:u",
+					      "ref-cycles:u" };
+	struct pfm_event_traits traits;
+	struct pfm_event_spec spec;
+
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+		if (!pfm_parse_event(events[i], &spec) &&
+		    !pfm_get_event_traits(&spec, &traits) &&
+		    traits.pmds & BIT(pmd))
+			return events[i];
+	return NULL;
+}
+
+bool is_core_counter(unsigned int pmd)
+{
+	return event_for(pmd);
+}
+
+static void expect_overflow(unsigned int pmd)
+{
+	struct probe probe = { .event = event_for(pmd), .pmds = BIT(pmd) };
+	pfarg_pmr_t value = { .reg_num = pmd,
+			      .reg_flags = PFM_REGFL_OVFL_NOTIFY,
+			      .reg_value = -LOOP_TURNS / 10 };
+	pfarg_msg_t message;
+
+	probe_open(&probe);
+	if (pfm_write(probe.fd, 0, PFM_RW_PMD, &value, sizeof(value)))
+		die("%s", pfm_reason());
+	probe_run(&probe, probe_loop, LONG_TURNS);
+	if (poll(&(struct pollfd){ probe.fd, POLLIN, 0 }, 1, MESSAGE_WAIT_MS) <
+	    1)
+		die("it counts, but its overflow raised no interrupt");
+	if (read(probe.fd, &message, sizeof(message)) != sizeof(message) ||
+	    message.type != PFM_MSG_OVFL ||
+	    message.pfm_ovfl_msg.msg_ovfl_pmds[0] != BIT(pmd))
+		die("it counts, but its overflow message is wrong");
+	probe_close(&probe);
+}
+
+void check_counter(unsigned int pmd)
+{
+	struct probe probe = { .event = event_for(pmd), .pmds = BIT(pmd) };
+	uint64_t count = LOOP_COUNT;
+	pfarg_sinfo_t offered;
+	bool exact;
+
+	if (machine_registers(&offered) &&
+	    !(offered.sif_avail_pmds[0] & BIT(pmd)))
+		skip("the module does not offer it");
+	probe_open(&probe);
+	exact = event_is(probe.events.list, "instructions");
+	if (exact) {
+		probe_exact(&probe, probe_loop, LOOP_TURNS, count);
+	} else {
+		/* No core runs ten turns in a cycle. */
+		probe_run(&probe, probe_loop, LOOP_TURNS);
+		count = probe_read(&probe, 0);
+		if (count < LOOP_TURNS / 10)
+			die("only %" PRIu64 " %s in %d turns of a loop", count,
+			    probe.event, LOOP_TURNS);
+	}
+	probe_close(&probe);
+	expect_overflow(pmd);
+	printf("%s%s %s, and an overflow", exact ? "exactly " : "",
+	       grouped(count), probe.event);
+}
+
+/* Each of these is the width of some hardware, or of its writes. */
+static void check_wide(void)
+{
+	static const int widths[] = { 31, 32, 40, 47, 48 };
+	struct probe probe = { .event = "instructions:u", .pmds = BIT(0) };
+
+	probe_open(&probe);
+	for (size_t i = 0; i < ARRAY_SIZE(widths); i++) {
+		/* The interrupt at the wrap would add to an exact count. */
+		pfarg_pmr_t pmd = { .reg_value = BIT(widths[i]) - LOOP_TURNS };
+
+		if (pfm_write(probe.fd, 0, PFM_RW_PMD, &pmd, sizeof(pmd)))
+			die("%s", pfm_reason());
+		probe_run(&probe, probe_loop, LOOP_TURNS);
+		probe_near(probe_read(&probe, 0) - pmd.reg_value, LOOP_COUNT);
+	}
+	printf("carries past 31, 32, 40, 47 and 48 bits");
+}
+
+static void check_cpus(void)
+{
+	struct probe probe = { .event = "instructions:u" };
+	size_t count, tested = 0;
+	int *cpus;
+
+	count = machine_cpus(NULL, &cpus);
+	probe_open(&probe);
+	for (size_t i = 0; i < count; i++) {
+		if (!probe_pin(cpus[i]))
+			continue;
+		probe_exact(&probe, probe_loop, LOOP_TURNS, LOOP_COUNT);
+		tested++;
+	}
+	printf("exact on %zu of %zu", tested, count);
+	free(cpus);
+}
+
+static int to_partner[2], from_partner[2];
+
+static void pass(int fd, unsigned long *turns, bool writing)
+{
+	if ((writing ? write(fd, turns, sizeof(*turns)) :
+		       read(fd, turns, sizeof(*turns))) != sizeof(*turns))
+		_exit(STATUS_FAILED);
+}
+
+/* It works as long as we do, and has the same counter count something else. */
+static void be_partner(void)
+{
+	struct probe probe = { .event = "cycles:u", .pmds = BIT(0) };
+	unsigned long turns;
+
+	close(to_partner[1]);
+	probe_open(&probe);
+	for (;;) {
+		pass(to_partner[0], &turns, false);
+		probe_run(&probe, probe_loop, turns);
+		pass(from_partner[1], &turns, true);
+	}
+}
+
+static void take_turns(unsigned long turns)
+{
+	for (int i = 0; i < NR_SWITCHES; i++) {
+		probe_loop(turns);
+		pass(to_partner[1], &turns, true);
+		pass(from_partner[0], &turns, false);
+	}
+}
+
+static void check_switches(void)
+{
+	struct probe probe = { .event = "instructions:u", .pmds = BIT(0) };
+	pid_t partner;
+
+	probe_pin(-1);
+	if (pipe(to_partner) || pipe(from_partner))
+		die_errno("pipe");
+	partner = fork();
+	if (partner < 0)
+		die_errno("fork");
+	if (!partner)
+		be_partner();
+	close(from_partner[1]);
+
+	probe_open(&probe);
+	probe_exact(&probe, take_turns, LOOP_TURNS / NR_SWITCHES, LOOP_COUNT);
+	close(to_partner[1]);
+	waitpid(partner, NULL, 0);
+	printf("exact through %d switches to another counted process",
+	       NR_SWITCHES);
+}
+
+static void loop_in_child(unsigned long turns)
+{
+	pid_t child = fork();
+
+	if (child < 0)
+		die_errno("fork");
+	probe_loop(turns);
+	if (!child)
+		_exit(EXIT_SUCCESS);
+	waitpid(child, NULL, 0);
+}
+
+static void check_children(void)
+{
+	struct probe probe = { .event = "instructions:u",
+			       .flags = PFM_FL_INHERIT_PROCESSES };
+
+	probe_open(&probe);
+	probe_run(&probe, loop_in_child, LONG_TURNS);
+	probe_near(probe_read(&probe, 0), 2 * LONG_COUNT);
+	printf("%s instructions in a process and its child",
+	       grouped(probe_read(&probe, 0)));
+}
+
+static void check_sampling(void)
+{
+	struct probe probe = { .event = "instructions:u",
+			       .period = LONG_COUNT / NR_SAMPLES,
+			       .sampling = true };
+	const struct pfm_ring_sample *sample;
+	int count = 0, inside = 0;
+
+	probe_open(&probe);
+	/* Half a period more, so that skid cannot cost the last sample. */
+	probe_run(&probe, probe_loop, LONG_TURNS + LONG_TURNS / NR_SAMPLES / 2);
+	for (; (sample = probe_sample(&probe)); count++)
+		inside += probe_in_loop(sample->ip);
+	if (count != NR_SAMPLES || inside != count)
+		die("%d samples instead of %d; %d are in the loop", count,
+		    NR_SAMPLES, inside);
+	printf("%d of %d samples, all in the loop", count, NR_SAMPLES);
+}
+
+static void check_sets(void)
+{
+	struct probe probe = { .event = "instructions:u,instructions:u",
+			       .pmds = BIT(0) };
+	pfarg_set_info_t first = { 0 };
+	uint64_t rounds = 0;
+
+	probe_open(&probe);
+	while (first.set_runs < 3) {
+		if (++rounds > MAX_SET_ROUNDS)
+			die("the sets never switched");
+		probe_run(&probe, probe_loop, LONG_TURNS);
+		if (pfm_getinfo_sets(probe.fd, 0, &first, sizeof(first)))
+			die("%s", pfm_reason());
+	}
+	if (!probe_read(&probe, 0) || !probe_read(&probe, 1))
+		die("one of two sets counted nothing");
+	probe_near(probe_read(&probe, 0) + probe_read(&probe, 1),
+		   rounds * LONG_COUNT);
+	printf("two sets took turns, and lost nothing");
+}
+
+static void check_fast_read(void)
+{
+	struct probe probe = { .event = "instructions:u" };
+	uint64_t before, after;
+	struct pfm_fast *fast;
+
+	probe_open(&probe);
+	fast = pfm_fast_open(
+		probe.fd, &(pfarg_pmr_t){ .reg_num = probe.events.list->pmd },
+		1);
+	if (!fast || pfm_start(probe.fd, NULL) ||
+	    pfm_fast_read(fast, &before, 1))
+		die("%s", pfm_reason());
+	probe_loop(LOOP_TURNS);
+	if (pfm_fast_read(fast, &after, 1))
+		die("%s", pfm_reason());
+	probe_near(after - before, LOOP_COUNT);
+	printf("%s instructions", grouped(after - before));
+}
+
+static void make_calls(unsigned long calls)
+{
+	while (calls--)
+		getppid();
+}
+
+static void check_kernel_mode(void)
+{
+	struct probe probe = { .event = "instructions:k" };
+	const unsigned int calls = 1000, least_each = 10;
+
+	probe_need_privilege();
+	probe_open(&probe);
+	probe_run(&probe, make_calls, calls);
+	if (probe_read(&probe, 0) < calls * least_each)
+		die("only %" PRIu64 " instructions in %u system calls",
+		    probe_read(&probe, 0), calls);
+	printf("%s instructions in %s system calls",
+	       grouped(probe_read(&probe, 0)), grouped(calls));
+}
+
+static void check_system_wide(void)
+{
+	struct probe probe = { .event = "instructions:u",
+			       .flags = PFM_FL_SYSTEM_WIDE };
+
+	probe_need_privilege();
+	probe_open(&probe);
+	probe_exact(&probe, probe_loop, LOOP_TURNS, LOOP_COUNT);
+	printf("exactly %s instructions on one CPU", grouped(LOOP_COUNT));
+}
+
+const struct check core_checks[] = {
+	{ "64-bit counts", check_wide, NULL },
+	{ "every CPU", check_cpus, NULL },
+	{ "context switches", check_switches, NULL },
+	{ "children", check_children, NULL },
+	{ "sampling", check_sampling, NULL },
+	{ "event sets", check_sets, NULL },
+	{ "fast read", check_fast_read, NULL },
+	{ "kernel mode", check_kernel_mode, NULL },
+	{ "system-wide", check_system_wide, NULL },
+	{},
+};

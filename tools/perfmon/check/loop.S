@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* void probe_loop(unsigned long turns), with LOOP_INSNS in each turn. */
+
+#ifdef __x86_64__
+#define TURNS	%rdi
+#else
+#define TURNS	%edx
+#endif
+
+	.text
+	.globl	probe_loop, probe_loop_start, probe_loop_end
+	.type	probe_loop, @function
+probe_loop:
+#ifndef __x86_64__
+	mov	4(%esp), TURNS
+#endif
+probe_loop_start:
+	add	$1, %eax
+	add	$1, %ecx
+	dec	TURNS
+	jnz	probe_loop_start
+	ret
+probe_loop_end:
+	.size	probe_loop, . - probe_loop
+
+	.section .note.GNU-stack, "", @progbits

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: MIT
+#include <sched.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "../machine.h"
+#include "probe.h"
+
+#define RING_SIZE (64 * 1024)
+
+/* Silicon counts each interrupt as an instruction, so take the least of many. */
+#define BASE_TRIES 5
+#define TRIES	   100
+
+/* What probe_near() allows: so many events, and one in so many. */
+#define SLACK	   20000
+#define SLACK_PART 1000
+
+bool probe_in_loop(uint64_t address)
+{
+	return address >= (uintptr_t)probe_loop_start &&
+	       address < (uintptr_t)probe_loop_end;
+}
+
+void probe_open(struct probe *probe)
+{
+	struct pfm_ring_smpl_arg ring = { .ring_size = RING_SIZE };
+	pfarg_ctx_t ctx = { .ctx_flags = probe->flags };
+	bool system_wide = probe->flags & PFM_FL_SYSTEM_WIDE;
+
+	probe->events.branches = probe->branches;
+	events_add(&probe->events, probe->event);
+	for (size_t i = 0; i < probe->events.count; i++)
+		probe->events.list[i].spec.pmds = probe->pmds;
+	probe->events.list->period = probe->period;
+	events_assign(&probe->events, probe->events.count > 1);
+
+	probe->fd = probe->sampling ?
+			    pfm_create_context(&ctx, PFM_RING_SMPL_NAME, &ring,
+					       sizeof(ring)) :
+			    pfm_create_context(&ctx, NULL, NULL, 0);
+	if (probe->fd < 0)
+		die("%s", pfm_reason());
+	events_program(&probe->events, probe->fd, true);
+	if (probe->sampling)
+		probe->ring = pfm_ring_map(probe->fd);
+	if (system_wide)
+		probe_pin(-1);
+	if ((probe->sampling && !probe->ring) ||
+	    pfm_attach(probe->fd, 0, system_wide ? sched_getcpu() : gettid()))
+		die("%s", pfm_reason());
+}
+
+void probe_close(struct probe *probe)
+{
+	if (probe->ring)
+		munmap(probe->ring, probe->ring->map_size);
+	close(probe->fd);
+}
+
+void probe_run(const struct probe *probe, probe_work *work, unsigned long turns)
+{
+	if (pfm_start(probe->fd, NULL))
+		die("%s", pfm_reason());
+	work(turns);
+	if (pfm_stop(probe->fd))
+		die("%s", pfm_reason());
+}
+
+uint64_t probe_read(const struct probe *probe, size_t event)
+{
+	pfarg_pmr_t pmd = { .reg_num = probe->events.list[event].pmd,
+			    .reg_set = probe->events.list[event].set };
+
+	if (pfm_read(probe->fd, 0, PFM_RW_PMD, &pmd, sizeof(pmd)))
+		die("%s", pfm_reason());
+	return pmd.reg_value;
+}
+
+static __attribute__((noinline)) uint64_t
+measure(const struct probe *probe, probe_work *work, unsigned long turns)
+{
+	pfarg_pmr_t pmd = { .reg_num = probe->events.list->pmd };
+
+	if (pfm_write(probe->fd, 0, PFM_RW_PMD, &pmd, sizeof(pmd)))
+		die("%s", pfm_reason());
+	probe_run(probe, work, turns);
+	return probe_read(probe, 0);
+}
+
+/* The code around the work cancels out of the difference between two runs. */
+void probe_exact(const struct probe *probe, probe_work *work,
+		 unsigned long turns, uint64_t expected)
+{
+	uint64_t base = UINT64_MAX, least = UINT64_MAX, count;
+
+	for (int i = 0;
+	     i < TRIES && (i < BASE_TRIES || least - base != expected); i++) {
+		count = measure(probe, work, 1);
+		base = MIN(base, count);
+		count = measure(probe, work, 1 + turns);
+		least = MIN(least, count);
+	}
+	if (least - base != expected)
+		die("counted %" PRId64 " instead of %" PRIu64 ", on CPU %d",
+		    least - base, expected, sched_getcpu());
+}
+
+void probe_near(uint64_t count, uint64_t expected)
+{
+	if (count < expected ||
+	    count > expected + SLACK + expected / SLACK_PART)
+		die("counted %" PRIu64 " instead of just over %" PRIu64, count,
+		    expected);
+}
+
+const struct pfm_ring_sample *probe_sample(const struct probe *probe)
+{
+	static union {
+		struct pfm_ring_sample sample;
+		char bytes[PFM_RING_MIN_SIZE];
+	} copy;
+
+	for (unsigned int ring = 0; ring < probe->ring->nr_rings; ring++) {
+		const struct pfm_ring_sample *sample =
+			pfm_ring_peek(probe->ring, ring);
+
+		if (!sample)
+			continue;
+		memcpy(&copy, sample, MIN(sample->size, sizeof(copy)));
+		pfm_ring_pop(probe->ring, ring);
+		return &copy.sample;
+	}
+	return NULL;
+}
+
+bool probe_pin(int cpu)
+{
+	cpu_set_t set;
+
+	if (cpu < 0)
+		cpu = sched_getcpu();
+	CPU_ZERO(&set);
+	CPU_SET(cpu, &set);
+	return !sched_setaffinity(0, sizeof(set), &set);
+}
+
+void probe_need_privilege(void)
+{
+	if (!machine_privileged())
+		skip("needs root or CAP_PERFMON");
+}

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What the checks are made of. Each runs in a process of its own, prints one
+ * line of findings, and returns if it passed; die() fails it.
+ */
+#ifndef PROBE_H
+#define PROBE_H
+
+#include <perfmon/perfmon_ring.h>
+
+#include "../events.h"
+
+#define STATUS_SKIPPED 77
+#define skip(...)      errx(STATUS_SKIPPED, __VA_ARGS__)
+
+/* A loop of known instructions. It needs at least one turn. */
+#define LOOP_INSNS 4
+#define LOOP_TURNS 50000
+void probe_loop(unsigned long turns);
+bool probe_in_loop(uint64_t address);
+
+/* The loop's one branch goes to its start. */
+extern const char probe_loop_start[], probe_loop_end[];
+
+/**
+ * struct probe - a context on the calling thread
+ * @event: its events
+ * @pmds: the counters that they may use; 0 for any
+ * @period: events between overflows; 0 to only count
+ * @flags: PFM_FL_*. If system-wide, it is on the CPU that we stay on
+ * @sampling: give it a ring
+ * @branches: record the last branches there
+ * @events: set by probe_open(), like the rest
+ * @fd: the context
+ * @ring: its rings
+ */
+struct probe {
+	const char *event;
+	uint64_t pmds;
+	uint64_t period;
+	uint32_t flags;
+	bool sampling;
+	bool branches;
+
+	struct events events;
+	int fd;
+	struct pfm_ring_smpl_hdr *ring;
+};
+
+typedef void probe_work(unsigned long turns);
+
+void probe_open(struct probe *probe);
+void probe_close(struct probe *probe);
+
+/* Start, do the work, and stop. */
+void probe_run(const struct probe *probe, probe_work *work,
+	       unsigned long turns);
+uint64_t probe_read(const struct probe *probe, size_t event);
+
+/* Fail unless @turns more of @work count exactly @expected more events. */
+void probe_exact(const struct probe *probe, probe_work *work,
+		 unsigned long turns, uint64_t expected);
+
+/* Fail unless @count is @expected, give or take set-up code and interrupts. */
+void probe_near(uint64_t count, uint64_t expected);
+
+/* The next sample from any ring, until the next call, or NULL. */
+const struct pfm_ring_sample *probe_sample(const struct probe *probe);
+
+/* Stay on @cpu; with -1, on the present one. Return: false if we may not. */
+bool probe_pin(int cpu);
+
+void probe_need_privilege(void);
+
+/**
+ * struct check - one line of the report
+ * @name: what it tests
+ * @run: the test
+ * @present: whether this processor has such a thing; NULL if all do
+ */
+struct check {
+	const char *name;
+	void (*run)(void);
+	bool (*present)(void);
+};
+
+/* Each list ends with an empty element. */
+extern const struct check core_checks[], unit_checks[];
+
+/* Whether @pmd is one of the core's counters, and the test of one that is. */
+bool is_core_counter(unsigned int pmd);
+void check_counter(unsigned int pmd);
+
+#endif /* PROBE_H */

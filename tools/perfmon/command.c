@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <perfmon/perfmon.h>
+
+#include "cli.h"
+#include "command.h"
+
+/* What we were started with, which the command is to inherit. */
+static sigset_t first_mask;
+static sighandler_t first_sigchld;
+
+int command_signals(void)
+{
+	struct sigaction hangup;
+	static int fd = -1;
+	sigset_t set;
+
+	if (fd >= 0)
+		return fd;
+	sigemptyset(&set);
+	sigaddset(&set, SIGCHLD);
+	sigaddset(&set, SIGINT);
+	sigaddset(&set, SIGTERM);
+	sigaction(SIGHUP, NULL, &hangup);
+	if (hangup.sa_handler != SIG_IGN)
+		sigaddset(&set, SIGHUP);
+	fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (fd < 0)
+		die_errno("signalfd");
+
+	/* Past a file size limit, have the write fail instead. */
+	sigaddset(&set, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &set, &first_mask);
+	first_sigchld = signal(SIGCHLD, SIG_DFL);
+	return fd;
+}
+
+/* Return: the status of a failure, which has been explained. */
+static unsigned char become(char **argv, int context)
+{
+	int error;
+
+	/* Anyone may load a context on itself, so this needs no ptrace. */
+	if (context >= 0 && pfm_attach(context, 0, getpid())) {
+		warnx("cannot measure %s: %s", argv[0], pfm_reason());
+		return STATUS_FAILED;
+	}
+	signal(SIGCHLD, first_sigchld);
+	sigprocmask(SIG_SETMASK, &first_mask, NULL);
+	execvp(argv[0], argv);
+
+	error = errno;
+	if (error == ENOENT && strchr(argv[0], ' '))
+		warnx("there is no program \"%s\": leave out the quotes, or use sh -c",
+		      argv[0]);
+	else
+		warn("cannot run %s", argv[0]);
+	return error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_RUN;
+}
+
+void command_fork(struct command *command, int context)
+{
+	unsigned char byte;
+	int ends[2];
+
+	command_signals();
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		die_errno("socketpair");
+	command->pid = fork();
+	if (command->pid < 0)
+		die_errno("cannot start %s", command->argv[0]);
+	if (command->pid) {
+		command->socket = ends[0];
+		close(ends[1]);
+		return;
+	}
+
+	/* If the parent gives up first, the command never runs. */
+	close(ends[0]);
+	if (read(ends[1], &byte, 1) != 1)
+		_exit(STATUS_FAILED);
+	byte = become(command->argv, context);
+	send(ends[1], &byte, 1, MSG_NOSIGNAL);
+	_exit(byte);
+}
+
+void command_release(const struct command *command)
+{
+	if (send(command->socket, "", 1, MSG_NOSIGNAL) != 1)
+		die_errno("cannot start %s", command->argv[0]);
+}
+
+void command_check_exec(struct command *command)
+{
+	unsigned char status;
+
+	if (read(command->socket, &status, 1) == 1)
+		exit(status);
+	close(command->socket);
+	command->socket = -1;
+}
+
+int command_status(const struct command *command)
+{
+	int signo = WTERMSIG(command->status);
+
+	if (!WIFSIGNALED(command->status))
+		return WEXITSTATUS(command->status);
+	return STATUS_SIGNAL + signo;
+}
+
+static void put_word(const char *word, FILE *out)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+
+	if (*word && !word[strspn(word, plain)]) {
+		fputs(word, out);
+		return;
+	}
+	fputc('\'', out);
+	for (; *word; word++)
+		if (*word == '\'')
+			fputs("'\\''", out);
+		else
+			fputc(*word, out);
+	fputc('\'', out);
+}
+
+char *command_line(char *const *argv)
+{
+	size_t size;
+	char *line;
+	FILE *out;
+
+	out = open_memstream(&line, &size);
+	if (!out)
+		die("out of memory");
+	for (; *argv; argv++) {
+		put_word(*argv, out);
+		if (argv[1])
+			fputc(' ', out);
+	}
+	if (fclose(out))
+		die("out of memory");
+	return line;
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+/* What the processor, the module, /proc and /sys say about this machine. */
+#ifndef MACHINE_H
+#define MACHINE_H
+
+#include <sys/types.h>
+
+#include <perfmon/perfmon.h>
+
+#include "cli.h"
+
+#define MACHINE_SYSFS "/sys/kernel/perfmon"
+
+/* The first line of a file, to be freed, or NULL if it cannot be read. */
+char *read_line(const char *fmt, ...) PRINTF(1, 2);
+
+/* The same for what follows "KEY:" in a file such as /proc/cpuinfo. */
+char *read_field(const char *key, const char *fmt, ...) PRINTF(2, 3);
+
+/* The number that such a text starts with, or -1 for NULL. It frees @text. */
+long long take_number(char *text);
+
+/* The numbers among a directory's names, such as a process's threads. */
+size_t read_ids(pid_t **ids, const char *fmt, ...) PRINTF(2, 3);
+
+/* The process that a thread belongs to, or -1 if it has gone. */
+pid_t process_of(pid_t tid);
+
+/* Parse "0,2-3" into ascending CPU numbers. NULL stands for all online CPUs. */
+size_t machine_cpus(const char *list, int **cpus);
+
+/* Whether the module would let us count kernel mode and whole CPUs. */
+bool machine_privileged(void);
+
+/* Return: false, with errno set, if the module cannot be asked. */
+bool machine_registers(pfarg_sinfo_t *registers);
+
+/* libpfm3's name for the PMU. It exits if there is none. */
+const char *machine_pmu(void);
+
+/* What to tell people who read an emulator's counts; NULL on silicon. */
+const char *machine_caveat(void);
+
+/* The lines that "info" and "check" start with. */
+void machine_describe(void);
+
+#endif /* MACHINE_H */

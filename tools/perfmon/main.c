@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: MIT
+/* The perfmon command: choose a subcommand. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+static const struct subcommand {
+	const char *name;
+	int (*run)(int argc, char **argv);
+	const char *summary;
+} subcommands[] = {
+	{ "stat", stat_main, "count events in a command, a process or CPUs" },
+	{ "list", list_main, "list this processor's events" },
+	{ "info", info_main, "describe the PMU and its registers" },
+	{ "check", check_main, "test this machine's counters, and report" },
+};
+
+static void overview(FILE *out)
+{
+	fputs("usage: perfmon SUBCOMMAND [OPTION]... [ARGUMENT]...\n\n", out);
+	for (size_t i = 0; i < ARRAY_SIZE(subcommands); i++)
+		fprintf(out, "  %-8s %s\n", subcommands[i].name,
+			subcommands[i].summary);
+	fputs("\nEach takes --help. On a new machine, start with \"perfmon check\".\n",
+	      out);
+}
+
+static bool is_any(const char *word, const char *name, const char *letter)
+{
+	return !strcmp(word, letter) ||
+	       !strcasecmp(word + strspn(word, "-"), name);
+}
+
+static int dispatch(int argc, char **argv)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(subcommands); i++) {
+		if (strcasecmp(argv[0], subcommands[i].name) != 0)
+			continue;
+		/* getopt starts its messages with this. */
+		argv[0] = xasprintf("perfmon %s", subcommands[i].name);
+		return subcommands[i].run(argc, argv);
+	}
+	if (!strcmp(argv[0], "report") || !strcmp(argv[0], "annotate") ||
+	    !strcmp(argv[0], "script"))
+		die("perf reads what \"perfmon record\" writes: run \"perf %s\"",
+		    argv[0]);
+	warnx("there is no subcommand \"%s\"", argv[0]);
+	overview(stderr);
+	return STATUS_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+	int status = EXIT_SUCCESS;
+
+	if (argc < 2) {
+		overview(stderr);
+		return STATUS_FAILED;
+	}
+	if (is_any(argv[1], "version", "-V"))
+		puts("perfmon " VERSION);
+	else if (!is_any(argv[1], "help", "-h"))
+		status = dispatch(argc - 1, argv + 1);
+	else if (argc > 2)
+		status = dispatch(2, (char *[]){ argv[2], "--help", NULL });
+	else
+		overview(stdout);
+
+	if (fflush(stdout) || ferror(stdout))
+		die_errno("cannot write the output");
+	return status;
+}

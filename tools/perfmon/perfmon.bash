@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash
+#
+# bash completion for perfmon(1). The options come from its --help.
+
+# Complete the last event of a list, which follows a comma or a brace.
+_perfmon_events() {
+	local last=${cur##*[,\{]} name
+	local before=${cur%"$last"}
+
+	while read -r name; do
+		# Offer an event's unit masks only after its colon.
+		[[ $name == *:* && $last != *:* ]] && continue
+		[[ ${name,,} == "${last,,}"* ]] && COMPREPLY+=("$before$name")
+	done < <("$1" list --names 2>/dev/null)
+	__ltrim_colon_completions "$cur"
+}
+
+_perfmon_options() {
+	mapfile -t COMPREPLY < <(compgen -W "$("$1" "$2" --help 2>/dev/null |
+		grep -oE '^ {2,6}(-., )?--[a-z-]+' | tr -d ,)" -- "$cur")
+}
+
+# Print the index in COMP_WORDS at which the measured command starts.
+_perfmon_command_index() {
+	local i
+
+	for ((i = 2; i <= COMP_CWORD; i++)); do
+		case ${COMP_WORDS[i]} in
+		--) ((i < COMP_CWORD)) && echo $((i + 1)) && return ;;
+		-[epCIroxcFm] | -[aAjgbq][epCIroxcFm] | --event | --pid | --cpu | \
+			--interval-print | --repeat | --output | --field-separator | \
+			--count | --freq | --call-graph | --mmap-pages)
+			[[ ${COMP_WORDS[i + 1]-} == = ]] || ((i++))
+			;;
+		# The shell splits words at these, and what follows is their rest.
+		: | =) ((i++)) ;;
+		-*) ;;
+		*) echo "$i" && return ;;
+		esac
+	done
+}
+
+_perfmon() {
+	# shellcheck disable=SC2034
+	local cur prev words cword split index
+
+	_init_completion -s -n : || return
+	if ((cword == 1)) || [[ ${words[1]} == help ]]; then
+		mapfile -t COMPREPLY < <(compgen -W \
+			'stat record list info check help --help --version' -- "$cur")
+		return
+	fi
+	if [[ ${words[1]} == stat || ${words[1]} == record ]]; then
+		index=$(_perfmon_command_index)
+		if [[ $index ]]; then
+			_command_offset "$index"
+			return
+		fi
+	fi
+
+	case $prev in
+	-e | -[aAjgbq]e | --event) _perfmon_events "$1" ;;
+	-p | -[aAjgbq]p | --pid) _pids ;;
+	-o | -[aAjgbq]o | --output) _filedir ;;
+	--call-graph) COMPREPLY=(fp) ;;
+	*)
+		if [[ $cur == -* ]]; then
+			_perfmon_options "$1" "${words[1]}"
+		elif [[ ${words[1]} == list ]]; then
+			_perfmon_events "$1"
+		fi
+		;;
+	esac
+	return 0
+}
+
+complete -F _perfmon perfmon

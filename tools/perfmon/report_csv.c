@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: MIT
+/* The report as CSV, by RFC 4180. Documentation/command.md lists the columns. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "report.h"
+
+enum column {
+	TYPE,
+	ELAPSED,
+	TARGET,
+	CPU,
+	PID,
+	TID,
+	THREAD,
+	EVENT,
+	COUNT,
+	RAW,
+	SHARE,
+	STDDEV,
+	METRIC,
+	UNIT,
+	CPU_TIME,
+	USER_TIME,
+	SYSTEM_TIME,
+	NOTES,
+	NR_COLUMNS
+};
+
+static const char *const titles[NR_COLUMNS] = {
+	"type",	  "elapsed", "target",	 "cpu",	      "pid",	     "tid",
+	"thread", "event",   "count",	 "raw",	      "share",	     "stddev",
+	"metric", "unit",    "cpu_time", "user_time", "system_time", "notes",
+};
+
+static void put_field(const char *text, char separator, FILE *out)
+{
+	/* An apostrophe keeps a spreadsheet from running a name as a formula. */
+	bool formula = *text && strchr("=+-@\t\r", *text);
+
+	if (!formula && !strchr(text, separator) && !strpbrk(text, "\"\r\n")) {
+		fputs(text, out);
+		return;
+	}
+	fputs(formula ? "\"'" : "\"", out);
+	for (; *text; text++) {
+		if (*text == '"')
+			fputc('"', out);
+		fputc(*text, out);
+	}
+	fputc('"', out);
+}
+
+static void put_record(const char *const *fields, char separator, FILE *out)
+{
+	for (int i = 0; i < NR_COLUMNS; i++) {
+		put_field(fields[i] ?: "", separator, out);
+		fputc(i + 1 < NR_COLUMNS ? separator : '\n', out);
+	}
+}
+
+static char *join_notes(const struct report *report)
+{
+	char *all = NULL, *longer;
+
+	for (unsigned int i = 0; i < report->nr_notes; i++) {
+		longer = xasprintf("%s%s%s", all ?: "", all ? " " : "",
+				   report->notes[i]);
+		free(all);
+		all = longer;
+	}
+	for (char *c = all; c && (c = strchr(c, '\n'));)
+		*c = ' ';
+	return all;
+}
+
+static void put_count(const struct report *report, const struct row *row,
+		      size_t i, bool with_notes, FILE *out)
+{
+	const struct figure *figure = &row->figures[i];
+	char *fields[NR_COLUMNS] = {
+		[TYPE] = xasprintf(report->interval ? "interval" : "total"),
+		[ELAPSED] = xasprintf("%.9f", seconds(report->elapsed)),
+		[TARGET] = target_name(report->target),
+		[EVENT] = xasprintf("%s", report->events->list[i].name),
+		[RAW] = xasprintf("%" PRIu64, figure->raw),
+		[SHARE] = xasprintf("%.6f", figure_share(figure)),
+		[CPU_TIME] = xasprintf("%.9f", seconds(row->cpu_time)),
+		[NOTES] = with_notes ? join_notes(report) : NULL,
+	};
+	double value;
+
+	if (row->cpu >= 0)
+		fields[CPU] = xasprintf("%d", row->cpu);
+	if (row->thread.id) {
+		fields[PID] = xasprintf("%u", row->thread.pid);
+		fields[TID] = xasprintf("%u", row->thread.tid);
+		fields[THREAD] = xasprintf("%.16s", row->thread.comm);
+	}
+	if (figure_counted(figure))
+		fields[COUNT] = xasprintf("%" PRIu64, figure->count);
+	if (report->runs > 1)
+		fields[STDDEV] = xasprintf("%.3f", figure->stddev);
+	if (metric_value(report->metrics, i, row, &value)) {
+		fields[METRIC] = xasprintf("%.6f", value);
+		fields[UNIT] = xasprintf("%s", report->metrics[i].unit);
+	}
+	if (report->has_usage) {
+		fields[USER_TIME] = xasprintf("%.6f", seconds(report->user));
+		fields[SYSTEM_TIME] =
+			xasprintf("%.6f", seconds(report->system));
+	}
+
+	put_record((const char *const *)fields, report->separator, out);
+	for (int n = 0; n < NR_COLUMNS; n++)
+		free(fields[n]);
+}
+
+void report_csv(const struct report *report, FILE *out)
+{
+	bool with_notes = true;
+
+	if (report->first)
+		put_record(titles, report->separator, out);
+	for (size_t n = 0; n < report->rows.count; n++) {
+		for (size_t i = 0; i < report->events->count; i++) {
+			if (!report->rows.list[n].figures[i].present)
+				continue;
+			put_count(report, &report->rows.list[n], i, with_notes,
+				  out);
+			with_notes = false;
+		}
+	}
+}

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: MIT
+/* The report as one line of JSON. Documentation/command.md lists the keys. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <jansson.h>
+
+#include "machine.h"
+#include "report.h"
+
+#define UTF8_MAX    4
+#define REPLACEMENT "\xef\xbf\xbd"
+
+/* The length of the UTF-8 character that @text starts with, or 0. */
+static size_t character_length(const char *text, size_t size)
+{
+	for (size_t length = 1; length <= UTF8_MAX && length <= size;
+	     length++) {
+		json_t *valid = json_stringn(text, length);
+
+		json_decref(valid);
+		if (valid)
+			return length;
+	}
+	return 0;
+}
+
+/* Names are bytes, and the kernel cuts a thread's in the middle of a letter. */
+static json_t *text_of(const char *text, size_t size)
+{
+	char *clean = xcalloc(size + 1, strlen(REPLACEMENT)), *end = clean;
+	json_t *string;
+
+	for (size_t at = 0, length; at < size; at += length ?: 1) {
+		length = character_length(text + at, size - at);
+		end = length ? mempcpy(end, text + at, length) :
+			       stpcpy(end, REPLACEMENT);
+	}
+	string = json_string(clean);
+	free(clean);
+	return string;
+}
+
+static void put_integer(json_t *object, const char *key, uint64_t value)
+{
+	json_object_set_new(object, key, json_integer(value));
+}
+
+static void put_real(json_t *object, const char *key, double value)
+{
+	json_object_set_new(object, key, json_real(value));
+}
+
+static json_t *pack_count(const struct report *report, const struct row *row,
+			  size_t i)
+{
+	const struct figure *figure = &row->figures[i];
+	const char *name = report->events->list[i].name;
+	const struct pfarg_member *thread = &row->thread;
+	json_t *count = json_object();
+	double value;
+
+	if (row->cpu >= 0)
+		put_integer(count, "cpu", row->cpu);
+	if (thread->id) {
+		put_integer(count, "pid", thread->pid);
+		put_integer(count, "tid", thread->tid);
+		json_object_set_new(count, "thread",
+				    text_of(thread->comm,
+					    strnlen(thread->comm,
+						    sizeof(thread->comm))));
+	}
+	json_object_set_new(count, "event", text_of(name, strlen(name)));
+	json_object_set_new(count, "count",
+			    figure_counted(figure) ?
+				    json_integer(figure->count) :
+				    json_null());
+	put_integer(count, "raw", figure->raw);
+	put_real(count, "share", figure_share(figure));
+	if (report->runs > 1)
+		put_real(count, "stddev", figure->stddev);
+	if (metric_value(report->metrics, i, row, &value)) {
+		put_real(count, "metric", value);
+		json_object_set_new(count, "unit",
+				    json_string(report->metrics[i].unit));
+	}
+	return count;
+}
+
+static void put_counts(json_t *root, const struct report *report)
+{
+	json_t *counts = json_array();
+	uint64_t cpu_time = 0;
+
+	for (size_t n = 0; n < report->rows.count; n++) {
+		const struct row *row = &report->rows.list[n];
+
+		cpu_time += row->cpu_time;
+		for (size_t i = 0; i < report->events->count; i++)
+			if (row->figures[i].present)
+				json_array_append_new(
+					counts, pack_count(report, row, i));
+	}
+	put_real(root, "cpu_time", seconds(cpu_time));
+	json_object_set_new(root, "counts", counts);
+}
+
+static void put_summary(json_t *root, const struct report *report)
+{
+	json_t *command = json_array(), *notes = json_array();
+	char *name = target_name(report->target);
+	char **word = report->target->command.argv;
+
+	for (; word && *word; word++)
+		json_array_append_new(command, text_of(*word, strlen(*word)));
+	for (unsigned int i = 0; i < report->nr_notes; i++)
+		json_array_append_new(notes, json_string(report->notes[i]));
+
+	json_object_set_new(root, "target", text_of(name, strlen(name)));
+	json_object_set_new(root, "command", command);
+	json_object_set_new(root, "pmu", json_string(machine_pmu()));
+	json_object_set_new(root, "notes", notes);
+	put_integer(root, "runs", report->runs);
+	if (report->runs > 1)
+		put_real(root, "elapsed_stddev",
+			 seconds(report->elapsed_stddev));
+	if (report->has_usage) {
+		put_real(root, "user_time", seconds(report->user));
+		put_real(root, "system_time", seconds(report->system));
+	}
+	free(name);
+}
+
+void report_json(const struct report *report, FILE *out)
+{
+	json_t *root = json_pack("{ss}", "type",
+				 report->interval ? "interval" : "total");
+
+	if (!report->interval)
+		put_summary(root, report);
+	put_real(root, "elapsed", seconds(report->elapsed));
+	put_counts(root, report);
+	json_dumpf(root, out, JSON_REAL_PRECISION(12));
+	fputc('\n', out);
+	json_decref(root);
+}
