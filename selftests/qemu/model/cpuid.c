@@ -42,12 +42,15 @@ static struct leaf perfmon_leaf(const struct chip *chip)
 	return leaf;
 }
 
-static void amend_intel(const struct chip *chip, uint32_t index,
-			uint32_t subleaf, struct leaf *leaf)
+static void amend_intel(const struct pmu *pmu, uint32_t index, uint32_t subleaf,
+			struct leaf *leaf)
 {
+	const struct chip *chip = &pmu->chip;
+
 	switch (index) {
 	case LEAF_FEATURES:
-		leaf->ecx |= CPUID_EXT_PDCM;
+		if (pmu->options.core)
+			leaf->ecx |= CPUID_EXT_PDCM;
 		if (chip->pebs) {
 			leaf->ecx |= CPUID_EXT_DTES64;
 			leaf->edx |= CPUID_DTS;
@@ -93,7 +96,7 @@ void pmu_cpuid(CPUX86State *env, uint32_t index, uint32_t subleaf,
 	if (index == LEAF_RULER)
 		leaf = ruler(pmu);
 	else if (pmu->chip.family == FAMILY_INTEL)
-		amend_intel(&pmu->chip, index, subleaf, &leaf);
+		amend_intel(pmu, index, subleaf, &leaf);
 	else if (pmu->chip.family == FAMILY_AMD)
 		amend_amd(&pmu->chip, index, &leaf);
 	*eax = leaf.eax;
