@@ -2,6 +2,7 @@
 /* The fast read: mapping and arming the page, and what to do without it. */
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "fast.h"
 
@@ -27,13 +28,13 @@ int pfm_fast_ioctl(const struct pfm_fast *fast, uint64_t *values,
 int __pfm_fast_retry(const struct pfm_fast *fast, uint64_t *values,
 		     unsigned int count)
 {
-	uint32_t seq = __pfm_fast_seq(fast);
+	uint32_t seq = pfm_fast_usable(fast);
 
 	if (count > fast->count)
 		return pfm_call_refuse(
 			EINVAL,
 			"the count is more than pfm_fast_open() was given");
-	if (!seq || fast->reader[count] != __pfm_fast_thread())
+	if (!seq)
 		return pfm_fast_ioctl(fast, values, count);
 
 	__pfm_fast_barrier();
@@ -98,6 +99,7 @@ struct pfm_fast *pfm_fast_open(int fd, const pfarg_pmr_t *pmds,
 	}
 
 	fast->fd = fd;
+	fast->tid = gettid();
 	fast->count = count;
 	for (unsigned int n = 0; n < count; n++) {
 		fast->regs[n].reg_num = pmds[n].reg_num;

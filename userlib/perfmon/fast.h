@@ -14,4 +14,11 @@ int pfm_fast_ioctl(const struct pfm_fast *fast, uint64_t *values,
 
 #pragma GCC visibility pop
 
+/* Return: the page's sequence number, or 0 if RDPMC is not for the caller. */
+static inline uint32_t pfm_fast_usable(const struct pfm_fast *fast)
+{
+	return fast->reader[1] == __pfm_fast_thread() ? __pfm_fast_seq(fast) :
+							0;
+}
+
 #endif /* PERFMON_FAST_PRIVATE_H */

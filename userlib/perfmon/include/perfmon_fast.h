@@ -20,6 +20,7 @@ struct pfm_fast {
 	 */
 	uintptr_t reader[PFM_FAST_MAX + 1];
 	int fd;
+	pid_t tid;
 	uint32_t member;
 	unsigned int count;
 	pfarg_pmr_t regs[PFM_FAST_MAX];
