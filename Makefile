@@ -8,7 +8,7 @@ user	:= $(MAKE) -f scripts/user.mk ARCH=$(arch)
 
 MAKEFLAGS += --no-print-directory
 .PHONY: all module user guest programs demo test test-all kselftest-install lint
-.PHONY: install install-user deb clean help
+.PHONY: bench bench-here install install-user deb clean help
 
 ## all: the module, the libraries and the tool (the default)
 all: module user
@@ -46,6 +46,15 @@ test:
 test-all:
 	@scripts/host-packages demo test deb test-all
 	@selftests/qemu/run-tests --all $(T:%='%')
+
+## bench: costs beside perf_event's, in the test machine
+bench:
+	@selftests/bench/run
+
+## bench-here: the same in cycles, on this machine, with the module loaded
+bench-here:
+	+@$(user) build/$(arch)/bin/perfmon-bench
+	@build/$(arch)/bin/perfmon-bench
 
 ## kselftest-install: a folder of tests for a real machine, in INSTALL_PATH
 INSTALL_PATH ?= build/kselftest

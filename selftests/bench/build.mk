@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+$(call example,perfmon-bench,*.c,selftest pfm3)

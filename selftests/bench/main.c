@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: MIT
+/* The benchmark's tables, and its targets. */
+#include <err.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <perfmon/pfmlib_events.h>
+
+#include "bench.h"
+
+#define CROWD		10000
+#define MEMBERS		1000
+#define BYSTANDER_LIMIT 70
+#define MEMORY_LIMIT	4096
+
+static const char usage[] =
+	"usage: perfmon-bench [--cycles] [--brief] [ROW]\n"
+	"\n"
+	"Measure perfmon beside perf_event. It needs root, the module, and the\n"
+	"NMI watchdog off. The status is 1 if a target is missed.\n"
+	"\n"
+	"  ROW        only the rows whose names contain this\n"
+	"  --cycles   measure cycles even on the PMU model\n"
+	"  --brief    only perfmon's costs, in the first table\n";
+
+/* A row with no ratio of its own only has to be below perf. */
+struct row {
+	const char *name;
+	scenario_t *scenario;
+	double ratio[2]; /* the most allowed, with one event and with four */
+	bool one_event;
+};
+
+static const struct row rows[] = {
+	{ "start", start_cost, .ratio = { 0.28, 0.15 } },
+	{ "stop", stop_cost, .ratio = { 0.50, 0.30 } },
+	{ "read by system call", read_cost, .ratio = { 0.80, 0.55 } },
+	{ "read by system call, version 2", read_v2_cost, .ratio = { 0 } },
+	{ "fast read", fast_read_cost, .ratio = { 0.70, 0.50 } },
+	{ "fast read, perf's unchecked", bare_read_cost, .ratio = { 0 } },
+	{ "switch, one side", switch_cost, .ratio = { 0.15, 0.08 } },
+	{ "switch, one side, page mapped", mapped_switch_cost, .ratio = { 0 } },
+	{ "switch, both sides", both_sides_switch_cost,
+	  .ratio = { 0.30, 0.25 } },
+	{ "one sample", sample_cost, .ratio = { 0.50 }, .one_event = true },
+	{ "one sample, ring format", ring_sample_cost, .one_event = true },
+	{ "set up and tear down", setup_cost, .ratio = { 0.80, 0.30 } },
+};
+
+static const char *filter = "";
+static bool in_instructions, brief;
+static bool on_reference; /* the machine for which the ratios are set */
+static unsigned int most_events, nr_targets, nr_missed;
+
+static bool wanted(const char *name)
+{
+	return strcasestr(name, filter);
+}
+
+static struct cost run(scenario_t *scenario, const struct contender *with,
+		       unsigned int nr_events, unsigned int size)
+{
+	return run_trial(scenario, &(struct trial){ with, nr_events, size });
+}
+
+static void verdict(bool holds)
+{
+	nr_targets++;
+	nr_missed += !holds;
+	printf("  %s", holds ? "holds" : "MISSED");
+}
+
+static void compare(const struct row *row, unsigned int nr_events)
+{
+	struct cost ours = run(row->scenario, &with_perfmon, nr_events, 0);
+	double limit = on_reference ? row->ratio[nr_events > 1] : 0, ratio;
+	struct cost perf;
+
+	printf("%-31s %6u %8" PRId64, row->name, nr_events, ours.work);
+	if (brief) {
+		printf(" %4" PRId64 "\n", ours.msrs);
+		return;
+	}
+	perf = run(row->scenario, &with_perf, nr_events, 0);
+	ratio = (double)ours.work / (double)perf.work;
+	printf(" %8" PRId64 " %6.3f", perf.work, ratio);
+	if (in_instructions) {
+		printf(" %7" PRId64 " %4" PRId64, ours.msrs, perf.msrs);
+		if (limit)
+			printf("  <= %.2f", limit);
+		else
+			printf("  <  1   ");
+		verdict((limit ? ratio <= limit : ratio < 1) &&
+			ours.msrs <= perf.msrs);
+	}
+	putchar('\n');
+}
+
+static void comparisons(void)
+{
+	if (!brief) {
+		printf("%38s %17s %19s\n", "",
+		       in_instructions ? "instructions" : "TSC cycles",
+		       in_instructions ? "MSR accesses" : "");
+		printf("%38s %8s %8s %6s%s\n", "events", "perfmon", "perf",
+		       "ratio", in_instructions ? " perfmon perf  target" : "");
+	}
+	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
+		if (!wanted(rows[i].name))
+			continue;
+		compare(&rows[i], 1);
+		if (!rows[i].one_event)
+			compare(&rows[i], most_events);
+	}
+}
+
+/* A figure that perf has too, and that has no target. */
+static void report(const char *name, scenario_t *scenario)
+{
+	int64_t ours, perf;
+
+	if (!wanted(name))
+		return;
+	ours = run(scenario, &with_perfmon, 1, 0).work;
+	perf = run(scenario, &with_perf, 1, 0).work;
+	printf("%-53s %8" PRId64 " %8" PRId64 "\n", name, ours, perf);
+}
+
+#define NO_LIMIT (-1)
+
+/* A figure of perfmon's alone. */
+static int64_t bound(const char *name, scenario_t *scenario, unsigned int size,
+		     int64_t limit)
+{
+	int64_t figure;
+
+	if (!wanted(name))
+		return NO_LIMIT;
+	figure = run(scenario, &with_perfmon, most_events, size).work;
+	printf("%-53s %8" PRId64, name, figure);
+	if (in_instructions && limit != NO_LIMIT) {
+		printf("%8s  <= %-4" PRId64, "", limit);
+		verdict(figure <= limit);
+	}
+	putchar('\n');
+	return figure;
+}
+
+static void other_figures(void)
+{
+	int64_t limit = on_reference ? BYSTANDER_LIMIT : NO_LIMIT;
+
+	printf("\n%62s %8s\n", "perfmon", "perf");
+	report("set up and tear down the first context", first_setup_cost);
+	report("user instructions counted by a start and a stop",
+	       counted_by_start_and_stop);
+	/* First, while the allocators have no spare room from other crowds. */
+	bound("bytes of kernel memory in a context", context_bytes, CROWD,
+	      MEMORY_LIMIT);
+	bound("unmonitored switch, beside 1 context", bystander_switch_cost, 1,
+	      limit);
+	bound("unmonitored switch, beside 10,000 contexts",
+	      bystander_switch_cost, CROWD, limit);
+	bound("unmonitored switch, after the last context",
+	      bystander_switch_cost, 0, 0);
+	limit = bound("member's switch, in a group of 1", member_switch_cost, 1,
+		      NO_LIMIT);
+	bound("member's switch, in a group of 1,000", member_switch_cost,
+	      MEMBERS, limit);
+}
+
+static void describe_machine(void)
+{
+	char name[PFM_EVENT_NAME_LEN] = "";
+	struct utsname system;
+
+	must(uname(&system));
+	pfm_initialize();
+	pfm_get_pmu_name(name, sizeof(name));
+	printf("%s%s, Linux %s, %s\n\n", name, on_model() ? " (emulated)" : "",
+	       system.release, system.machine);
+}
+
+static bool is(const char *variable, const char *value)
+{
+	return !strcmp(getenv(variable) ?: "", value);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "cycles", no_argument, NULL, 'c' },
+		{ "brief", no_argument, NULL, 'b' },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
+	};
+	bool cycles = false;
+	int option;
+
+	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+		if (option == 'c') {
+			cycles = true;
+		} else if (option == 'b') {
+			brief = true;
+		} else {
+			fputs(usage, option == 'h' ? stdout : stderr);
+			return option == 'h' ? 0 : 2;
+		}
+	}
+	if (optind < argc)
+		filter = argv[optind++];
+	if (optind < argc)
+		errx(2, "give one ROW at most; quote a name that has spaces");
+
+	close(check(pfm_create(0, NULL)));
+	pin_thread(0, nr_cpus() - 1);
+	in_instructions = meter_init(cycles);
+	on_reference = is("PERFMON_CPU", "nehalem") &&
+		       is("PERFMON_KERNEL", "6.12");
+	most_events = this_pmu()->family == PMU_P6 ? 2 : MAX_EVENTS;
+	measure_plain_switch();
+
+	if (brief) {
+		comparisons();
+		return 0;
+	}
+	describe_machine();
+	comparisons();
+	other_figures();
+	if (nr_targets)
+		printf("\n%u of %u targets hold\n", nr_targets - nr_missed,
+		       nr_targets);
+	return nr_missed > 0;
+}

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: MIT
+/* The measurements that need no task switch. Each has a process to itself. */
+#include <err.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bench.h"
+
+void check_failed(const char *call)
+{
+	errx(2, "%s: %s", call, *pfm_reason() ? pfm_reason() : strerror(errno));
+}
+
+struct cost run_trial(scenario_t *scenario, const struct trial *trial)
+{
+	struct cost cost;
+	ssize_t got;
+	int ends[2];
+
+	/* The scenario's helpers fall to us, so that we can wait for them. */
+	must(prctl(PR_SET_CHILD_SUBREAPER, 1));
+	must(pipe(ends));
+	fflush(stdout);
+	if (!fork_helper()) {
+		cost = scenario(trial);
+		must(write(ends[1], &cost, sizeof(cost)));
+		exit(0);
+	}
+	close(ends[1]);
+	while (wait(NULL) > 0)
+		;
+	got = read(ends[0], &cost, sizeof(cost));
+	close(ends[0]);
+	if (got != sizeof(cost))
+		errx(2, "a measurement failed");
+	return cost;
+}
+
+static struct rig new_rig(const struct trial *trial, enum event_list list,
+			  unsigned int flags)
+{
+	struct rig rig = {
+		.with = trial->with,
+		.events = choose_events(list, trial->nr_events),
+		.tid = gettid(),
+		.flags = flags,
+	};
+
+	for (unsigned int i = 0; i < trial->nr_events; i++)
+		rig.v2_pmds[i].reg_num = rig.events.pmds[i].reg_num;
+	return rig;
+}
+
+struct rig open_rig(const struct trial *trial, enum event_list list,
+		    unsigned int flags)
+{
+	struct rig rig = new_rig(trial, list, flags);
+
+	trial->with->open(&rig);
+	return rig;
+}
+
+struct cost start_cost(const struct trial *trial)
+{
+	struct rig rig = open_rig(trial, USUAL_EVENTS, 0);
+
+	return measure(&rig, NULL, trial->with->start, trial->with->stop);
+}
+
+struct cost stop_cost(const struct trial *trial)
+{
+	struct rig rig = open_rig(trial, USUAL_EVENTS, 0);
+
+	return measure(&rig, trial->with->start, trial->with->stop, NULL);
+}
+
+/* A read that is quick because nothing counts would prove nothing. */
+static struct cost reading(const struct trial *trial, operation_t *read,
+			   bool mapped)
+{
+	struct rig rig = open_rig(trial, USUAL_EVENTS, 0);
+	struct cost cost;
+
+	if (mapped)
+		trial->with->map(&rig);
+	trial->with->start(&rig);
+	cost = measure(&rig, NULL, read, NULL);
+	if ((mapped && !rig.values[0]) || !trial->with->first_count(&rig))
+		errx(2, "the counters do not count");
+	return cost;
+}
+
+struct cost read_cost(const struct trial *trial)
+{
+	return reading(trial, trial->with->read, false);
+}
+
+struct cost read_v2_cost(const struct trial *trial)
+{
+	return reading(trial, trial->with->read_v2, false);
+}
+
+struct cost fast_read_cost(const struct trial *trial)
+{
+	return reading(trial, trial->with->fast_read[trial->nr_events], true);
+}
+
+struct cost bare_read_cost(const struct trial *trial)
+{
+	return reading(trial, trial->with->bare_read[trial->nr_events], true);
+}
+
+static void one_period(struct rig *rig __attribute__((unused)))
+{
+	spin(SAMPLE_PERIOD / SPIN_BRANCHES);
+}
+
+static struct cost sampling(const struct trial *trial, unsigned int flags)
+{
+	struct rig rig = open_rig(trial, USUAL_EVENTS, flags);
+	struct cost unsampled = measure(&rig, NULL, one_period, NULL), sampled;
+	uint64_t samples;
+
+	trial->with->start(&rig);
+	sampled = measure(&rig, NULL, one_period, NULL);
+	trial->with->stop(&rig);
+
+	samples = trial->with->nr_samples(&rig);
+	if (samples < ROUNDS || samples > ROUNDS + 1)
+		errx(2, "%d periods gave %" PRIu64 " samples", ROUNDS, samples);
+	return cost_above(sampled, unsampled);
+}
+
+struct cost sample_cost(const struct trial *trial)
+{
+	return sampling(trial, RIG_SAMPLE);
+}
+
+struct cost ring_sample_cost(const struct trial *trial)
+{
+	return sampling(trial, RIG_SAMPLE | RIG_RING);
+}
+
+static void open_and_close(struct rig *rig)
+{
+	rig->with->open(rig);
+	rig->with->close(rig);
+}
+
+struct cost setup_cost(const struct trial *trial)
+{
+	struct rig rig = new_rig(trial, USUAL_EVENTS, 0);
+
+	start_crowd(trial->with, 1, 1);
+	return measure(&rig, NULL, open_and_close, NULL);
+}
+
+void let_hooks_go(struct rig *rig __attribute__((unused)))
+{
+	/* perf keeps its scheduler hooks for a second after the last event. */
+	usleep(1500000);
+}
+
+struct cost first_setup_cost(const struct trial *trial)
+{
+	struct rig rig = new_rig(trial, USUAL_EVENTS, 0);
+
+	return measure_slow(&rig, let_hooks_go, open_and_close);
+}
+
+/* The least of several, since silicon counts interrupts too. */
+struct cost counted_by_start_and_stop(const struct trial *trial)
+{
+	struct rig rig = open_rig(trial, INSTRUCTIONS, 0);
+	const struct contender *with = trial->with;
+	struct cost least = { INT64_MAX, 0 };
+
+	for (int i = 0; i < ROUNDS; i++) {
+		int64_t before = with->first_count(&rig), counted;
+
+		with->start(&rig);
+		with->stop(&rig);
+		counted = with->first_count(&rig) - before;
+		if (counted < least.work)
+			least.work = counted;
+	}
+	return least;
+}
+
+struct cost context_bytes(const struct trial *trial)
+{
+	return (struct cost){ .work = start_crowd(trial->with, trial->nr_events,
+						  trial->size) };
+}
