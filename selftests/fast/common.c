@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common.h"
+
+const pfarg_pmr_t both_pmds[2] = {
+	{ .reg_num = PMD_INSNS },
+	{ .reg_num = PMD_BRANCHES },
+};
+
+bool succeeds(pid_t child)
+{
+	int status;
+
+	must(waitpid(child, &status, 0));
+	return !status;
+}
+
+static pid_t fork_here(void)
+{
+	cpu_set_t here;
+
+	CPU_ZERO(&here);
+	CPU_SET(must(sched_getcpu()), &here);
+	must(sched_setaffinity(0, sizeof(here), &here));
+	return must(fork());
+}
+
+void switch_away(void)
+{
+	pid_t child = fork_here();
+
+	if (!child)
+		_exit(0);
+	must(waitpid(child, NULL, 0));
+}
+
+struct pfm_fast *open_fast(int fd, const pfarg_pmr_t *pmds, unsigned int count)
+{
+	struct pfm_fast *fast = pfm_fast_open(fd, pmds, count);
+
+	must(fast ? 0 : -1);
+	/* Some kernels allow RDPMC only at the next change of address space. */
+	if (!uses_rdpmc(fast))
+		switch_away();
+	return fast;
+}
+
+bool uses_rdpmc(const struct pfm_fast *fast)
+{
+	return __pfm_fast_seq(fast);
+}
+
+bool rdpmc_forbidden(void)
+{
+	int fd = open("/sys/bus/event_source/devices/cpu/rdpmc", O_RDONLY);
+	char setting = '1';
+
+	if (fd >= 0) {
+		must(read(fd, &setting, 1));
+		close(fd);
+	}
+	return setting == '0';
+}
+
+int use_every_counter(void)
+{
+	int fd = new_context(0);
+	uint64_t fixed = 0;
+
+	for (unsigned int n = 0; n < this_pmu()->nr_general; n++)
+		count_event(fd, 0, n, EVENT_CYCLES);
+	for (unsigned int n = 0; n < this_pmu()->nr_fixed; n++) {
+		fixed |= FIXED_USER(n);
+		write_pmd(fd, 0, PMD_FIXED + n, 0);
+	}
+	if (fixed)
+		write_pmc(fd, 0, PMC_FIXED, fixed);
+	load_on(fd, gettid());
+	must(pfm_start(fd, NULL));
+	return fd;
+}
+
+void start_neighbour(void)
+{
+	struct sched_param urgent = { .sched_priority = 1 };
+	pid_t child = fork_here();
+
+	if (child) {
+		must(waitpid(child, NULL, WUNTRACED));
+		must(kill(child, SIGCONT));
+		return;
+	}
+	must(prctl(PR_SET_PDEATHSIG, SIGKILL));
+	must(sched_setscheduler(0, SCHED_FIFO, &urgent));
+	use_every_counter();
+	raise(SIGSTOP);
+	for (unsigned int n = 0;; n++) {
+		spin(1000 + n % 97);
+		usleep(100 + n % 89);
+	}
+}

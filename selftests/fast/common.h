@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+/* What the tests of the fast read and of regions share. */
+#ifndef FAST_COMMON_H
+#define FAST_COMMON_H
+
+#include <perfmon/perfmon_fast.h>
+#include <selftest.h>
+
+#define TIME_LIMIT 120
+
+/* More than a read and the check around it can take, by any path. */
+#define READ_INSNS 1000
+
+/* PMD_INSNS and PMD_BRANCHES of set 0. */
+extern const pfarg_pmr_t both_pmds[2];
+
+/* A handle whose reads use RDPMC from now on, if the machine allows that. */
+struct pfm_fast *open_fast(int fd, const pfarg_pmr_t *pmds, unsigned int count);
+
+bool uses_rdpmc(const struct pfm_fast *fast);
+
+/* Whether the machine has RDPMC turned off for users. */
+bool rdpmc_forbidden(void);
+
+/* Lets another address space run on the caller's CPU. */
+void switch_away(void);
+
+/*
+ * Starts a process on the caller's CPU that counts cycles on every counter, and
+ * wakes often enough to preempt the caller anywhere. It dies with the caller.
+ */
+void start_neighbour(void);
+
+/* A context on the caller, started, that counts cycles on every counter. */
+int use_every_counter(void);
+
+/* Return: whether @child exits with status 0. */
+bool succeeds(pid_t child);
+
+#endif /* FAST_COMMON_H */
