@@ -529,6 +529,7 @@ struct pfarg_fast {
 #define PFM_IOC_GET_MEMBER	 PFM_IOWR(23, struct pfarg_member)
 #define PFM_IOC_CONTROL		 PFM_IOW(24, struct pfarg_control)
 #define PFM_IOC_ARM_FAST	 PFM_IOW(25, struct pfarg_fast)
+#define PFM_IOC_SET_PERIODS	 PFM_IOV(26) /* pfarg_pmr */
 
 #ifndef __KERNEL__
 /* The names by which perfmon2 programs know the structures. */

@@ -73,3 +73,8 @@ uint64_t pfm_ring_lost(struct pfm_ring_smpl_hdr *hdr, unsigned int ring)
 {
 	return __atomic_load_n(&control(hdr, ring)->lost, __ATOMIC_RELAXED);
 }
+
+int pfm_set_periods(int fd, pfarg_pmr_t *pmds, int count)
+{
+	return pfm_call_vec(fd, PFM_IOC_SET_PERIODS, 0, pmds, count);
+}

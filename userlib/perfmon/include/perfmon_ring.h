@@ -41,6 +41,14 @@ void pfm_ring_pop(struct pfm_ring_smpl_hdr *hdr, unsigned int ring);
  */
 uint64_t pfm_ring_lost(struct pfm_ring_smpl_hdr *hdr, unsigned int ring);
 
+/**
+ * pfm_set_periods() - change sampling periods, even in a running group
+ * @fd: the context
+ * @pmds: numbers and sets; each value, -P, becomes that PMD's reset values
+ * @count: how many
+ */
+os_err_t pfm_set_periods(int fd, pfarg_pmr_t *pmds, int count);
+
 #ifdef __cplusplus
 }
 #endif
