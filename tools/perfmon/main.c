@@ -12,6 +12,8 @@ static const struct subcommand {
 	const char *summary;
 } subcommands[] = {
 	{ "stat", stat_main, "count events in a command, a process or CPUs" },
+	{ "record", record_main,
+	  "sample them into a file for \"perf report\"" },
 	{ "list", list_main, "list this processor's events" },
 	{ "info", info_main, "describe the PMU and its registers" },
 	{ "check", check_main, "test this machine's counters, and report" },

@@ -6,12 +6,14 @@
 # Complete the last event of a list, which follows a comma or a brace.
 _perfmon_events() {
 	local last=${cur##*[,\{]} name
-	local before=${cur%"$last"}
+	# Up to its last colon, the event stays in the case that it was typed in.
+	local typed=${last%"${last##*:}"}
+	local before=${cur%"$last"}$typed
 
 	while read -r name; do
 		# Offer an event's unit masks only after its colon.
 		[[ $name == *:* && $last != *:* ]] && continue
-		[[ ${name,,} == "${last,,}"* ]] && COMPREPLY+=("$before$name")
+		[[ ${name,,} == "${last,,}"* ]] && COMPREPLY+=("$before${name:${#typed}}")
 	done < <("$1" list --names 2>/dev/null)
 	__ltrim_colon_completions "$cur"
 }

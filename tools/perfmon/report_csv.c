@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report.h"
+#include "utf8.h"
 
 enum column {
 	TYPE,
@@ -54,7 +55,11 @@ static void put_field(const char *text, char separator, FILE *out)
 static void put_record(const char *const *fields, char separator, FILE *out)
 {
 	for (int i = 0; i < NR_COLUMNS; i++) {
-		put_field(fields[i] ?: "", separator, out);
+		const char *field = fields[i] ?: "";
+		char *clean = utf8_clean(field, strlen(field));
+
+		put_field(clean, separator, out);
+		free(clean);
 		fputc(i + 1 < NR_COLUMNS ? separator : '\n', out);
 	}
 }

@@ -7,36 +7,13 @@
 
 #include "machine.h"
 #include "report.h"
+#include "utf8.h"
 
-#define UTF8_MAX    4
-#define REPLACEMENT "\xef\xbf\xbd"
-
-/* The length of the UTF-8 character that @text starts with, or 0. */
-static size_t character_length(const char *text, size_t size)
-{
-	for (size_t length = 1; length <= UTF8_MAX && length <= size;
-	     length++) {
-		json_t *valid = json_stringn(text, length);
-
-		json_decref(valid);
-		if (valid)
-			return length;
-	}
-	return 0;
-}
-
-/* Names are bytes, and the kernel cuts a thread's in the middle of a letter. */
 static json_t *text_of(const char *text, size_t size)
 {
-	char *clean = xcalloc(size + 1, strlen(REPLACEMENT)), *end = clean;
-	json_t *string;
+	char *clean = utf8_clean(text, size);
+	json_t *string = json_string(clean);
 
-	for (size_t at = 0, length; at < size; at += length ?: 1) {
-		length = character_length(text + at, size - at);
-		end = length ? mempcpy(end, text + at, length) :
-			       stpcpy(end, REPLACEMENT);
-	}
-	string = json_string(clean);
 	free(clean);
 	return string;
 }

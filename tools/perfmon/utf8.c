@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: MIT
+#include <string.h>
+
+#include <jansson.h>
+
+#include "cli.h"
+#include "utf8.h"
+
+#define UTF8_MAX    4
+#define REPLACEMENT "\xef\xbf\xbd"
+
+/* The length of the first character, or 0. Unlike mblen(), it needs no locale. */
+static size_t character_length(const char *text, size_t size)
+{
+	for (size_t length = 1; length <= UTF8_MAX && length <= size;
+	     length++) {
+		json_t *valid = json_stringn(text, length);
+
+		if (valid) {
+			json_decref(valid);
+			return length;
+		}
+	}
+	return 0;
+}
+
+char *utf8_clean(const char *text, size_t size)
+{
+	char *clean = xcalloc(size + 1, strlen(REPLACEMENT)), *end = clean;
+
+	for (size_t at = 0, length; at < size; at += length ?: 1) {
+		length = character_length(text + at, size - at);
+		end = length ? mempcpy(end, text + at, length) :
+			       stpcpy(end, REPLACEMENT);
+	}
+	return clean;
+}

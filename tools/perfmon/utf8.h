@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* Names are bytes, and the kernel cuts a thread's in the middle of a letter. */
+#ifndef UTF8_H
+#define UTF8_H
+
+#include <stddef.h>
+
+/* A copy of @text, to be freed, with U+FFFD for each byte that is not UTF-8. */
+char *utf8_clean(const char *text, size_t size);
+
+#endif /* UTF8_H */
