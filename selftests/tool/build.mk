@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: MIT
+$(call test,subject,subject.c,selftest perfmon)
+$(call test,server,server.c,selftest perfmon)
+$(call test,perf_count,perf_count.c,selftest perfmon)
+$(call test,press_ctrl_c,press_ctrl_c.c,selftest perfmon)
+$(call objects,server.c): override CFLAGS += -fno-omit-frame-pointer
