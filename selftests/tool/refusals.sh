@@ -19,12 +19,10 @@ with() {
 }
 
 check "an unknown event" refuses "did you mean cycles" perfmon stat -e cylces true
-check "a software event" refuses "use perf" perfmon stat -e page-faults true
 check "events that need the same counter" refuses "need the same counter, PMD18" \
 	perfmon stat -e '{UNHALTED_REFERENCE_CYCLES:u,UNHALTED_REFERENCE_CYCLES:k}' true
 check "too many without multiplexing" refuses "can use only PMD0 and PMD1" \
 	perfmon stat --no-multiplex -e l1d:repl,l1d:m_repl,l1d:m_evict true
-check "an open brace" refuses "do not pair up" perfmon stat -e '{cycles' true
 check "a precise event in stat" refuses "perfmon record" perfmon stat -e cycles:p true
 check "an uncore event in a thread" refuses "use -a" perfmon stat -e UNC_CLK_UNHALTED true
 check "no target" refuses "name a command" perfmon stat

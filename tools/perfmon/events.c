@@ -5,16 +5,10 @@
 
 #include "events.h"
 #include "machine.h"
+#include "syntax.h"
 
 /* How long each set counts before the next has its turn. */
 #define TURN_NS NSEC_PER_MSEC
-
-/* Names from perf that stand for no counter. */
-static const char *const software_events[] = {
-	"task-clock",	"cpu-clock",	"page-faults",	    "faults",
-	"cs",		"minor-faults", "context-switches", "cpu-migrations",
-	"major-faults",
-};
 
 static const struct pfm_event_setup *setup_for(const struct events *events)
 {
@@ -31,64 +25,50 @@ static const struct pfm_event_setup *setup_for(const struct events *events)
 	return &setup;
 }
 
-static void refuse(const char *text)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(software_events); i++)
-		if (!strcasecmp(text, software_events[i]))
-			die("%s: the kernel counts this, not the processor; use perf for it. The CPU time is always shown",
-			    text);
-	die("%s\nSee \"perfmon list\" for this processor's events.",
-	    pfm_event_reason());
-}
-
 static void add_one(struct events *events, const char *text, unsigned int group)
 {
 	struct event *event;
+	char *spelling;
 
 	if (events->count == PFM_MAX_LIST)
 		die("there can be %d events at most", PFM_MAX_LIST);
 	event = append(events->list, events->count);
-	if (pfm_parse_event(text, &event->spec) ||
+	spelling = syntax_translate(text, &event->name);
+	if (pfm_parse_event(spelling, &event->spec) ||
 	    pfm_get_event_traits(&event->spec, &event->traits))
-		refuse(text);
+		die("%s\n%s", pfm_event_reason(), syntax_advice(spelling));
 	event->group = group;
-	event->name = xasprintf("%s", event->spec.name);
+	free(spelling);
 }
 
-/* @text follows an opening brace. Return: what follows the group's comma. */
-static char *add_group(struct events *events, char *text)
+/* @text follows an opening brace. */
+static void add_group(struct events *events, char *text)
 {
 	char *members = strsep(&text, "}"), *member;
-	const char *modifiers;
+	const char *modifiers = text + strspn(text, " ");
 
-	if (!text || strchr(members, '{'))
-		die("the braces in the list of events do not pair up");
-	modifiers = strsep(&text, ",");
-	modifiers += strspn(modifiers, " ");
 	if (*modifiers && *modifiers != ':')
 		die("a comma or modifiers must follow a brace, not \"%s\"",
 		    modifiers);
 
 	events->nr_groups++;
-	while ((member = strsep(&members, ","))) {
+	while ((member = syntax_next(&members))) {
 		member = xasprintf("%s%s", member, modifiers);
 		add_one(events, member, events->nr_groups);
 		free(member);
 	}
-	return text;
 }
 
 void events_add(struct events *events, const char *text)
 {
-	char *copy = xasprintf("%s", text), *rest = copy;
+	char *copy = xasprintf("%s", text), *rest = copy, *item;
 
 	machine_pmu();
-	while (rest) {
-		rest += strspn(rest, " ");
-		if (*rest == '{')
-			rest = add_group(events, rest + 1);
+	while ((item = syntax_next(&rest))) {
+		if (*item == '{')
+			add_group(events, item + 1);
 		else
-			add_one(events, strsep(&rest, ","), 0);
+			add_one(events, item, 0);
 	}
 	free(copy);
 }
@@ -306,7 +286,10 @@ bool event_is(const struct event *event, const char *alias)
 	struct pfm_event_traits traits;
 	struct pfm_event_spec spec;
 
-	return !event_is_uncore(event) && !pfm_parse_event(alias, &spec) &&
-	       !pfm_get_event_traits(&spec, &traits) &&
+	if (event_is_uncore(event) || pfm_parse_event(alias, &spec))
+		return false;
+	/* Precise cycles have a selector of their own. */
+	spec.flags |= event->spec.flags & PFM_EVENT_PRECISE;
+	return !pfm_get_event_traits(&spec, &traits) &&
 	       traits.selector == event->traits.selector;
 }

@@ -30,7 +30,7 @@ _perfmon_command_index() {
 	for ((i = 2; i <= COMP_CWORD; i++)); do
 		case ${COMP_WORDS[i]} in
 		--) ((i < COMP_CWORD)) && echo $((i + 1)) && return ;;
-		-[epCIroxcFm] | -[aAjgbq][epCIroxcFm] | --event | --pid | --cpu | \
+		-[epCIroxcFm] | -[aAdjgbq][epCIroxcFm] | --event | --pid | --cpu | \
 			--interval-print | --repeat | --output | --field-separator | \
 			--count | --freq | --call-graph | --mmap-pages)
 			[[ ${COMP_WORDS[i + 1]-} == = ]] || ((i++))
@@ -62,9 +62,9 @@ _perfmon() {
 	fi
 
 	case $prev in
-	-e | -[aAjgbq]e | --event) _perfmon_events "$1" ;;
-	-p | -[aAjgbq]p | --pid) _pids ;;
-	-o | -[aAjgbq]o | --output) _filedir ;;
+	-e | -[aAdjgbq]e | --event) _perfmon_events "$1" ;;
+	-p | -[aAdjgbq]p | --pid) _pids ;;
+	-o | -[aAdjgbq]o | --output) _filedir ;;
 	--call-graph) COMPREPLY=(fp) ;;
 	*)
 		if [[ $cur == -* ]]; then

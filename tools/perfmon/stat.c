@@ -21,6 +21,7 @@ static const char help[] =
 	"\n"
 	"  -e, --event LIST       events, such as cycles,instructions:u,r01c0. Those\n"
 	"                         that do not fit take turns; {a,b} stay together\n" TARGET_HELP
+	"  -d, --detailed         add the first-level caches and the TLBs\n"
 	"      --per-thread       a count for each thread\n"
 	"  -A, --per-cpu          a count for each CPU, with -a or -C\n"
 	"  -I, --interval-print MS  also print the counts every MS milliseconds\n"
@@ -48,6 +49,7 @@ static const struct option options[] = {
 	{ "pid", required_argument, NULL, 'p' },
 	{ "all-cpus", no_argument, NULL, 'a' },
 	{ "cpu", required_argument, NULL, 'C' },
+	{ "detailed", no_argument, NULL, 'd' },
 	{ "per-thread", no_argument, NULL, OPT_PER_THREAD },
 	{ "per-cpu", no_argument, NULL, 'A' },
 	{ "interval-print", required_argument, NULL, 'I' },
@@ -68,6 +70,11 @@ static const char *const default_events[] = {
 	"branch-misses", "cache-references", "cache-misses",
 };
 
+static const char *const detailed_events[] = {
+	"L1-dcache-loads",  "L1-dcache-load-misses", "L1-icache-load-misses",
+	"dTLB-load-misses", "iTLB-load-misses",
+};
+
 struct session {
 	struct target target;
 	struct events events;
@@ -77,6 +84,7 @@ struct session {
 	FILE *out;
 	uint64_t interval;
 	unsigned int runs;
+	bool detailed;
 	bool per_thread;
 	bool per_cpu;
 	bool no_multiplex;
@@ -97,6 +105,9 @@ static void take_option(struct session *s, int option)
 	switch (option) {
 	case 'e':
 		events_add(&s->events, optarg);
+		break;
+	case 'd':
+		s->detailed = true;
 		break;
 	case OPT_PER_THREAD:
 		s->per_thread = true;
@@ -154,6 +165,19 @@ static void check_options(const struct session *s)
 		die("-r does not go with --per-thread: each run has new threads");
 }
 
+static void add_details(struct events *events)
+{
+	size_t before = events->count;
+	struct pfm_event_spec spec;
+
+	for (size_t i = 0; i < ARRAY_SIZE(detailed_events); i++)
+		if (!pfm_parse_event(detailed_events[i], &spec))
+			events_add(events, detailed_events[i]);
+	if (events->count == before)
+		warnx("-d adds nothing: the cache events of %s are not known",
+		      machine_pmu());
+}
+
 static void choose_events(struct session *s)
 {
 	if (!s->events.count)
@@ -162,6 +186,8 @@ static void choose_events(struct session *s)
 	/* If none would do, have the first say why. */
 	if (!s->events.count)
 		events_add(&s->events, default_events[0]);
+	if (s->detailed)
+		add_details(&s->events);
 
 	for (size_t i = 0; i < s->events.count; i++)
 		if (s->events.list[i].spec.flags & PFM_EVENT_PRECISE)
@@ -308,8 +334,9 @@ int stat_main(int argc, char **argv)
 	};
 	int option;
 
-	while ((option = cli_option(argc, argv, "+e:AI:r:o:jx:h" TARGET_LETTERS,
-				    options, help)) >= 0)
+	while ((option = cli_option(argc, argv,
+				    "+e:dAI:r:o:jx:h" TARGET_LETTERS, options,
+				    help)) >= 0)
 		take_option(&s, option);
 	if (!s.dry_run) {
 		target_choose(&s.target, argv + optind);

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* What perf's lists of events have, and libpfm3's lack: braces and slashes. */
+#ifndef SYNTAX_H
+#define SYNTAX_H
+
+/* Cut off and return the next event or pair of braces, as strsep() would. */
+char *syntax_next(char **list);
+
+/**
+ * syntax_translate() - spell one event as libpfm3 does
+ * @text: such as "cpu/event=0xc4,umask=1,name=jumps/u", or any other event
+ * @name: receives what to call it, to be freed
+ *
+ * Return: the event, to be freed.
+ */
+char *syntax_translate(const char *text, char **name);
+
+/* Return: advice on an event that libpfm3 refused. */
+const char *syntax_advice(const char *text);
+
+#endif /* SYNTAX_H */
