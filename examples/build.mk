@@ -3,3 +3,12 @@
 $(call example,pmapi_thread,pmapi_thread.c,pmapi pfm3)
 $(call example,pmapi_group,pmapi_group.c,pmapi pfm3)
 $(call example,region,region.c,pfm3)
+$(call example,ioctl_only,ioctl_only.c)
+$(call example,count_self,count_self.c,perfmon)
+$(call example,sample_self,sample_self.c,perfmon)
+$(call example,count_command,count_command.c,perfmon)
+
+# libpfm4's headers, not libpfm3's.
+$(call example,with_libpfm4,with_libpfm4.c,perfmon)
+$(call objects,with_libpfm4.c): private override CPPFLAGS := $(filter-out %/pfm3,$(CPPFLAGS))
+$(O)/bin/with_libpfm4: private override LDLIBS += $(libpfm4)
