@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: MIT
+/* Each register that CPUID promises is there, and works despite the errata. */
+#include "support/case.h"
+
+#define TURNS		 1000
+#define SELECT_INTERRUPT (1u << 20)
+#define SELECT_INVERT	 (1u << 23)
+#define SELECT_MASK(n)	 ((uint64_t)(n) << 24)
+
+static const uint64_t expected[] = {
+	[EVENT_INSNS] = TURNS * SPIN_INSNS + COUNTED_INSNS,
+	[EVENT_BRANCHES] = TURNS * SPIN_BRANCHES + COUNTED_BRANCHES,
+};
+
+static int loaded_context(void)
+{
+	int fd = new_context(0);
+
+	load_on(fd, gettid());
+	return fd;
+}
+
+CASE(available_as_cpuid_says)
+{
+	const struct test_pmu *pmu = this_pmu();
+	pfarg_sinfo_t sif;
+	int fd = must(pfm_create(0, &sif));
+	pfarg_setinfo_t info = set_info(fd, 0);
+
+	for (unsigned int reg = 0; reg < PMD_FIXED; reg++) {
+		EXPECT_EQ(has_register(sif.sif_avail_pmcs, reg),
+			  reg < pmu->nr_general);
+		EXPECT_EQ(has_register(sif.sif_avail_pmds, reg),
+			  reg < pmu->nr_general);
+	}
+	EXPECT_EQ(has_register(sif.sif_avail_pmcs, PMC_FIXED),
+		  pmu->nr_fixed > 0);
+	for (unsigned int n = 0; n < 4; n++)
+		EXPECT_EQ(has_register(sif.sif_avail_pmds, PMD_FIXED + n),
+			  n < pmu->nr_fixed);
+
+	EXPECT_EQ(memcmp(info.set_avail_pmcs, sif.sif_avail_pmcs,
+			 sizeof(sif.sif_avail_pmcs)),
+		  0);
+	EXPECT_EQ(memcmp(info.set_avail_pmds, sif.sif_avail_pmds,
+			 sizeof(sif.sif_avail_pmds)),
+		  0);
+}
+
+/* On P6, PMC0 holds the enable bit of both counters. */
+CASE(each_counter_alone)
+{
+	for (unsigned int reg = 0; reg < this_pmu()->nr_general; reg++) {
+		int fd = loaded_context();
+
+		if (this_pmu()->family == PMU_P6)
+			write_pmc(fd, 0, 0, SELECT_ENABLE);
+		write_pmd(fd, 0, 0, 0);
+		count_event(fd, 0, reg, EVENT_INSNS);
+		spin(TURNS);
+		run_counted(fd, spin, TURNS);
+		spin(TURNS);
+		EXPECT_COUNT(read_pmd(fd, 0, reg), expected[EVENT_INSNS]);
+		if (reg)
+			EXPECT_EQ(read_pmd(fd, 0, 0), 0);
+		close(fd);
+	}
+}
+
+/* On P6, enabling PMC0 would also run whatever PMC1 was left with. */
+CASE(no_selector_is_left_over)
+{
+	int fd;
+
+	pin_thread(0, 0);
+	fd = self_context();
+	run_counted(fd, spin, TURNS);
+	must(pfm_unload_context(fd));
+
+	fd = loaded_context();
+	count_event(fd, 0, 0, EVENT_INSNS);
+	write_pmd(fd, 0, 1, 0);
+	run_counted(fd, spin, TURNS);
+	EXPECT_COUNT(read_pmd(fd, 0, 0), expected[EVENT_INSNS]);
+	EXPECT_EQ(read_pmd(fd, 0, 1), 0);
+}
+
+CASE(nothing_counts_without_the_enable_bit)
+{
+	int fd = self_context();
+
+	write_pmc(fd, 0, 0, event_select(EVENT_INSNS) & ~SELECT_ENABLE);
+	run_counted(fd, spin, TURNS);
+	EXPECT_EQ(read_pmd(fd, 0, 0), 0);
+	EXPECT_COUNT(read_pmd(fd, 0, 1), this_pmu()->family == PMU_P6 ?
+						 0 :
+						 expected[EVENT_BRANCHES]);
+}
+
+/*
+ * On Nehalem a counter miscounts after a change of event, and the cure clobbers
+ * all four. So change one at a time, and check them all.
+ */
+CASE(events_change_one_by_one)
+{
+	unsigned int counters = this_pmu()->nr_general;
+	enum test_event events[PMD_FIXED] = {};
+	uint64_t totals[PMD_FIXED] = {};
+	int fd = loaded_context();
+
+	for (unsigned int reg = 0; reg < counters; reg++)
+		count_event(fd, 0, reg, events[reg]);
+	for (unsigned int round = 0; round < 3 * counters; round++) {
+		unsigned int changed = round % counters;
+
+		events[changed] = events[changed] == EVENT_INSNS ?
+					  EVENT_BRANCHES :
+					  EVENT_INSNS;
+		write_pmc(fd, 0, changed, event_select(events[changed]));
+		run_counted(fd, spin, TURNS);
+		for (unsigned int reg = 0; reg < counters; reg++) {
+			totals[reg] += expected[events[reg]];
+			ASSERT_TRUE(
+				count_is(read_pmd(fd, 0, reg), totals[reg]));
+		}
+	}
+}
+
+/* No processor retires more than 16 instructions in a cycle. */
+CASE(cycles_and_fixed_counters)
+{
+	uint64_t fewest = expected[EVENT_INSNS] / 16, control = 0;
+	unsigned int fixed = this_pmu()->nr_fixed;
+	int fd = loaded_context();
+
+	count_event(fd, 0, 0, EVENT_CYCLES);
+	for (unsigned int n = 0; n < fixed; n++) {
+		write_pmd(fd, 0, PMD_FIXED + n, 0);
+		control |= FIXED_USER(n);
+		write_pmc(fd, 0, PMC_FIXED, control);
+	}
+	spin(TURNS);
+	run_counted(fd, spin, TURNS);
+	spin(TURNS);
+
+	EXPECT_GT(read_pmd(fd, 0, 0), fewest);
+	if (fixed)
+		EXPECT_COUNT(read_pmd(fd, 0, PMD_FIXED), expected[EVENT_INSNS]);
+	for (unsigned int n = 1; n < fixed; n++)
+		EXPECT_GT(read_pmd(fd, 0, PMD_FIXED + n), fewest / 4);
+}
+
+/* No cycle retires this many, so the inverse counts them all. */
+CASE(counter_mask_and_invert)
+{
+	unsigned int too_many = this_pmu()->family == PMU_AMD ? 15 : 100;
+	uint64_t select = event_select(EVENT_INSNS) | SELECT_MASK(too_many);
+	int fd = self_context();
+
+	write_pmc(fd, 0, 0, select);
+	write_pmc(fd, 0, 1, select | SELECT_INVERT);
+	run_counted(fd, spin, TURNS);
+	EXPECT_EQ(read_pmd(fd, 0, 0), 0);
+	EXPECT_GT(read_pmd(fd, 0, 1), expected[EVENT_INSNS] / 16);
+}
+
+/* libpfm passes the interrupt bit both set and clear. */
+CASE(reserved_bits_take_their_defaults)
+{
+	uint64_t reserved = read_sysfs("pmu_desc/pmc0/rsvd_msk");
+	int fd = self_context();
+
+	EXPECT_TRUE(reserved & SELECT_INTERRUPT);
+	write_pmc(fd, 0, 0, event_select(EVENT_INSNS) | reserved);
+	run_counted(fd, spin, TURNS);
+	EXPECT_COUNT(read_pmd(fd, 0, 0), expected[EVENT_INSNS]);
+}
+
+/* Each counter has its own bit in the status, where there is one. */
+CASE(each_counter_overflows)
+{
+	const struct test_pmu *pmu = this_pmu();
+
+	for (unsigned int reg = 0; reg < PMD_FIXED + pmu->nr_fixed; reg++) {
+		int fd;
+
+		if (reg >= pmu->nr_general && reg < PMD_FIXED)
+			continue;
+		fd = loaded_context();
+		write_pmc(fd, 0, 0, SELECT_ENABLE);
+		if (reg < PMD_FIXED)
+			write_pmc(fd, 0, reg, event_select(EVENT_INSNS));
+		else
+			write_pmc(fd, 0, PMC_FIXED,
+				  FIXED_USER(reg - PMD_FIXED));
+		set_period(fd, 0, reg, TURNS, PFM_REGFL_OVFL_NOTIFY);
+		run_counted(fd, spin, 20 * TURNS);
+		EXPECT_EQ(next_message(fd).msg_ovfl_pmds[0], 1ull << reg);
+		close(fd);
+	}
+}
+
+/* A hybrid processor has two kinds of core, and neither may give a zero. */
+CASE(every_counter_on_every_cpu)
+{
+	unsigned int counters = this_pmu()->nr_general;
+	int fd = loaded_context();
+
+	for (unsigned int reg = 0; reg < counters; reg++)
+		count_event(fd, 0, reg, reg % 2);
+	for (int runs = 1; runs <= 2 * nr_cpus(); runs++) {
+		pin_thread(0, runs);
+		run_counted(fd, spin, TURNS);
+		for (unsigned int reg = 0; reg < counters; reg++)
+			EXPECT_COUNT(read_pmd(fd, 0, reg),
+				     runs * expected[reg % 2]);
+	}
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: MIT
+/* Contexts that overflow, and what comes out of them. */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <perfmon/perfmon_ring.h>
+
+#include "support.h"
+
+bool samples_are(uint64_t samples, uint64_t events, uint64_t period)
+{
+	if (samples + 1 >= events / period &&
+	    samples <= (events + slack(events)) / period + 1)
+		return true;
+	fprintf(stderr, "# %" PRIu64 " samples, not %" PRIu64 "\n", samples,
+		events / period);
+	return false;
+}
+
+void set_period(int fd, unsigned int set, unsigned int reg, uint64_t period,
+		uint32_t flags)
+{
+	pfarg_pmd_t pmd = {
+		.reg_num = reg,
+		.reg_set = set,
+		.reg_flags = flags,
+		.reg_value = -period,
+		.reg_long_reset = -period,
+		.reg_short_reset = -period,
+	};
+
+	must(pfm_write_pmds(fd, &pmd, 1));
+}
+
+static int overflowing(uint32_t flags, const char *format, void *arg,
+		       size_t size)
+{
+	pfarg_ctx_t ctx = { .ctx_flags = flags };
+	int fd = must(pfm_create_context(&ctx, format, arg, size));
+
+	count_event(fd, 0, PMD_INSNS, EVENT_INSNS);
+	count_event(fd, 0, PMD_BRANCHES, EVENT_BRANCHES);
+	set_period(fd, 0, PMD_INSNS, PERIOD, PFM_REGFL_OVFL_NOTIFY);
+	return fd;
+}
+
+int notifying_context(uint32_t flags)
+{
+	return overflowing(flags, NULL, NULL, 0);
+}
+
+int buffer_context(uint32_t flags, size_t size)
+{
+	pfm_dfl_smpl_arg_t arg = { .buf_size = size };
+
+	return overflowing(flags, PFM_DFL_SMPL_NAME, &arg, sizeof(arg));
+}
+
+int ring_context(uint32_t flags, uint32_t size, uint32_t ring_flags)
+{
+	struct pfm_ring_smpl_arg arg = { .ring_size = size,
+					 .flags = ring_flags };
+
+	return overflowing(flags, PFM_RING_SMPL_NAME, &arg, sizeof(arg));
+}
+
+/* Private, as the original's clients map it. */
+const pfm_dfl_smpl_hdr_t *map_buffer(int fd, size_t size)
+{
+	void *buffer = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+
+	must(buffer == MAP_FAILED ? -1 : 0);
+	return buffer;
+}
+
+struct pfm_ring_smpl_hdr *map_rings(int fd)
+{
+	struct pfm_ring_smpl_hdr *rings = pfm_ring_map(fd);
+
+	must(rings ? 0 : -1);
+	return rings;
+}
+
+const struct pfm_ring_sample *next_sample(struct pfm_ring_smpl_hdr *rings)
+{
+	static struct {
+		struct pfm_ring_sample sample;
+		uint64_t words[PFM_MAX_PMDS + PFM_RING_MAX_FRAMES];
+	} copy;
+
+	for (unsigned int ring = 0; ring < rings->nr_rings; ring++) {
+		const struct pfm_ring_sample *sample =
+			pfm_ring_peek(rings, ring);
+
+		if (!sample)
+			continue;
+		must(sample->size <= sizeof(copy) ? 0 : -1);
+		memcpy(&copy, sample, sample->size);
+		pfm_ring_pop(rings, ring);
+		return &copy.sample;
+	}
+	return NULL;
+}
+
+uint64_t lost_samples(struct pfm_ring_smpl_hdr *rings)
+{
+	uint64_t lost = 0;
+
+	for (unsigned int ring = 0; ring < rings->nr_rings; ring++)
+		lost += pfm_ring_lost(rings, ring);
+	return lost;
+}
+
+bool has_message(int fd)
+{
+	struct pollfd pollfd = { .fd = fd, .events = POLLIN };
+
+	return must(poll(&pollfd, 1, 0));
+}
+
+pfarg_ovfl_msg_t next_message(int fd)
+{
+	struct pollfd pollfd = { .fd = fd, .events = POLLIN };
+	pfarg_msg_t message;
+
+	if (!must(poll(&pollfd, 1, 60000))) {
+		fprintf(stderr, "# no message came\n");
+		_exit(1);
+	}
+	must(read(fd, &message, sizeof(message)));
+	return message.pfm_ovfl_msg;
+}
+
+void signal_me(int fd, int signal)
+{
+	struct f_owner_ex owner = { F_OWNER_TID, gettid() };
+
+	must(fcntl(fd, F_SETOWN_EX, &owner));
+	must(fcntl(fd, F_SETSIG, signal));
+	must(fcntl(fd, F_SETFL, O_ASYNC));
+}
+
+/* A 32-bit kernel has the top quarter; a 64-bit one puts our stack there. */
+bool is_kernel_address(uint64_t ip)
+{
+	uint64_t quarter = 0xc0000000;
+
+	return ip >= ((uintptr_t)environ < quarter ? quarter : 1ull << 63);
+}

@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: MIT */
+/* What the module's tests need beyond selftest.h. */
+#ifndef MODULE_SUPPORT_H
+#define MODULE_SUPPORT_H
+
+#include <selftest.h>
+
+#define MS 1000000ull /* in nanoseconds */
+
+/* No call of the C library or of libperfmon runs more user instructions. */
+#define CALL_MAX 2000
+
+/* No more events than this pass between an overflow and its interrupt. */
+#define SKID_MAX 10000
+
+/* Processes and their surroundings (process.c) */
+
+uint64_t now(void);
+
+/* Whether @condition comes true, given all the time that a slow guest needs. */
+#define eventually(condition)                                 \
+	({                                                    \
+		uint64_t deadline = now() + 60000 * MS;       \
+		bool met;                                     \
+		while (!(met = (condition)) && nap(deadline)) \
+			;                                     \
+		met;                                          \
+	})
+bool nap(uint64_t deadline);
+
+/* True in a child, which must _exit(0). The parent waits for that. */
+bool fork_and_wait(void);
+
+/* Waits for a child, which must exit with 0. */
+void reap(pid_t pid);
+void kill_and_reap(pid_t pid);
+void end_strays(void);
+
+/* Waits until a thread sleeps in the kernel. */
+void await_sleep(pid_t tid);
+
+/* Zeroed memory that children share. */
+void *shared_memory(size_t size);
+
+/* Sets the effective capabilities. The others can be taken up again. */
+void use_capabilities(uint64_t mask);
+
+/* The kernel's log from now on, and whether @text has come into it. */
+int open_log(void);
+bool log_has(int log, const char *text);
+
+/* Targets whose every instruction is known (actor.c) */
+
+/*
+ * An actor spins for @before turns, sleeps while @hold is set, spins for @after
+ * turns and exits. It has ACTOR_INSNS beside the turns, of which
+ * ACTOR_WAKE_INSNS come after the sleep.
+ */
+struct actor {
+	unsigned long stack[16];
+	unsigned long before, after;
+	int hold;
+	pid_t running; /* the kernel clears it */
+	pid_t tid;
+	bool process;
+};
+
+enum {
+	ACTOR_WAKE_INSNS = CALL_INSNS + 5,
+	ACTOR_INSNS = CALL_INSNS + 10 + ACTOR_WAKE_INSNS,
+};
+
+#define ACTOR_THREAD  0x0
+#define ACTOR_PROCESS 0x1
+#define ACTOR_HOLD    0x2
+#define FOREVER	      (~0ul) /* turns */
+
+struct actor *spawn(unsigned int flags, unsigned long before);
+
+/* An actor that has gone to sleep with no turns behind it. */
+struct actor *sleeper(unsigned int flags);
+void release(struct actor *actor, unsigned long after);
+
+/* A thread may still be on its way out of the kernel afterwards. */
+void join(struct actor *actor);
+void finish(struct actor *actor, unsigned long after);
+
+/* A program that runs SPINNER_INSNS instructions, as a file with @mode. */
+#define SPINNER_INSNS (1 + 2 * 100000 + 3)
+int spinner_file(mode_t mode);
+void exec_file(int file); /* returns if it fails */
+
+/* A child that has stopped. SIGCONT has it exec @file. */
+pid_t stopped_before_exec(int file);
+
+/* In actor_body.S */
+long actor_clone(unsigned long flags, unsigned long *before);
+extern const char spinner_image[], spinner_image_end[];
+
+/* The module's state (state.c) */
+
+long long read_sysfs(const char *name);
+const char *read_sysfs_text(const char *name); /* NULL if there is none */
+int write_sysfs(const char *name, long long value);
+
+struct tunables {
+	long long values[5];
+};
+
+void save_tunables(struct tunables *saved);
+void restore_tunables(const struct tunables *saved);
+bool module_is_idle(void);
+
+/* The reason is that of @fd, or with -1 that of libperfmon. */
+bool refused(long result, int fd, int error, const char *words);
+
+struct pfarg_info info_of(int fd);
+pfarg_setinfo_t set_info(int fd, unsigned int set);
+pfarg_pmd_t pmd_of(int fd, unsigned int set, unsigned int reg);
+uint64_t insns(int fd); /* PMD_INSNS of set 0 */
+void create_set(int fd, unsigned int set, uint32_t flags, uint64_t timeout);
+bool has_register(const uint64_t *bitmap, unsigned int reg);
+
+uint32_t member_id(int fd, pid_t tid);
+uint64_t member_insns(int fd, uint32_t member);
+uint64_t sum_of_members(int fd);
+
+/* Overflows and samples (sampling.c) */
+
+/* A prime, so that overflows fall on each instruction of a turn in turn. */
+#define PERIOD 50021
+
+/* Turns of spin() for @n overflows of instructions, and half a period more. */
+#define TURNS_FOR(n) (((n)*PERIOD + PERIOD / 2) / SPIN_INSNS)
+
+/* Whether @samples is @events / @period, give or take one. */
+bool samples_are(uint64_t samples, uint64_t events, uint64_t period);
+
+void set_period(int fd, unsigned int set, unsigned int reg, uint64_t period,
+		uint32_t flags);
+
+/* These three are unloaded, and overflow PMD_INSNS at each PERIOD. */
+int notifying_context(uint32_t flags);
+int buffer_context(uint32_t flags, size_t size);
+int ring_context(uint32_t flags, uint32_t size, uint32_t ring_flags);
+
+const pfm_dfl_smpl_hdr_t *map_buffer(int fd, size_t size);
+struct pfm_ring_smpl_hdr *map_rings(int fd);
+
+/* Takes a sample from any ring. It is valid until the next call. */
+const struct pfm_ring_sample *next_sample(struct pfm_ring_smpl_hdr *rings);
+uint64_t lost_samples(struct pfm_ring_smpl_hdr *rings);
+
+bool has_message(int fd);
+pfarg_ovfl_msg_t next_message(int fd); /* waits for it */
+
+/* Sends the context's signals, as @signal, to the calling thread. */
+void signal_me(int fd, int signal);
+
+bool is_kernel_address(uint64_t ip);
+
+#endif /* MODULE_SUPPORT_H */

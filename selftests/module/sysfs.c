@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: MIT
+/* What /sys/kernel/perfmon says. */
+#include "support/case.h"
+
+static const char *register_file(const char *kind, unsigned int reg,
+				 const char *file)
+{
+	static char name[64];
+
+	snprintf(name, sizeof(name), "pmu_desc/%s%u/%s", kind, reg, file);
+	return name;
+}
+
+/* The original's showreginfo drops the last byte unseen. */
+static bool is_line(const char *text, const char *start)
+{
+	return text && strlen(text) > 1 &&
+	       !strncmp(text, start, strlen(start)) &&
+	       strchr(text, '\n') == text + strlen(text) - 1;
+}
+
+CASE(versions)
+{
+	EXPECT_STREQ(read_sysfs_text("version"), "2.82\n");
+	EXPECT_STREQ(read_sysfs_text("formats/default/version"), "1.0\n");
+	EXPECT_STREQ(read_sysfs_text("formats/ring/version"), "1.0\n");
+	EXPECT_TRUE(is_line(read_sysfs_text("pmu_desc/model"),
+			    this_pmu()->family == PMU_AMD ? "AMD" : "Intel"));
+}
+
+CASE(the_originals_system_calls_do_nothing)
+{
+	long base = read_sysfs("syscall");
+
+	ASSERT_GT(base, 1000);
+	for (int call = 0; call < 12; call++) {
+		EXPECT_EQ(syscall(base + call, 0, 0, 0, 0), -1);
+		EXPECT_EQ(errno, ENOSYS);
+	}
+}
+
+static bool describes(const char *kind, unsigned int reg)
+{
+	return is_line(read_sysfs_text(register_file(kind, reg, "name")), "") &&
+	       is_line(read_sysfs_text(register_file(kind, reg, "addr")),
+		       "0x") &&
+	       is_line(read_sysfs_text(register_file(kind, reg, "dfl_val")),
+		       "0x") &&
+	       is_line(read_sysfs_text(register_file(kind, reg, "rsvd_msk")),
+		       "0x") &&
+	       read_sysfs(register_file(kind, reg, "width")) > 0;
+}
+
+CASE(exactly_the_available_registers)
+{
+	pfarg_sinfo_t sif;
+
+	must(pfm_create(0, &sif));
+	for (unsigned int reg = 0; reg < PFM_MAX_PMDS; reg++) {
+		EXPECT_EQ(describes("pmc", reg),
+			  has_register(sif.sif_avail_pmcs, reg));
+		EXPECT_EQ(describes("pmd", reg),
+			  has_register(sif.sif_avail_pmds, reg));
+	}
+}
+
+CASE(selectors_have_their_documented_addresses)
+{
+	const struct test_pmu *pmu = this_pmu();
+	uint32_t first = 0x186, step = 1;
+
+	if (pmu->family == PMU_AMD) {
+		first = pmu->nr_general > 4 ? 0xc0010200 : 0xc0010000;
+		step = pmu->nr_general > 4 ? 2 : 1;
+	}
+	/* Intel has moved those from the ninth on. */
+	for (unsigned int reg = 0; reg < pmu->nr_general && reg < 8; reg++) {
+		EXPECT_EQ(read_sysfs(register_file("pmc", reg, "addr")),
+			  first + step * reg);
+		EXPECT_EQ(read_sysfs(register_file("pmc", reg, "dfl_val")),
+			  0x100000);
+	}
+	if (pmu->nr_fixed) {
+		EXPECT_EQ(read_sysfs("pmu_desc/pmc16/addr"), 0x38d);
+		EXPECT_EQ(read_sysfs("pmu_desc/pmd16/addr"), 0x309);
+	}
+	EXPECT_EQ(!!(read_sysfs("pmu_desc/pmc0/rsvd_msk") & SELECT_ENABLE), 0);
+	if (pmu->family == PMU_P6)
+		EXPECT_EQ(read_sysfs("pmu_desc/pmc1/rsvd_msk"),
+			  0xffffffff00700000);
+}
+
+CASE(loaded_contexts_are_counted)
+{
+	int own = counting_context(0), other = counting_context(0);
+	int system = counting_context(PFM_FL_SYSTEM_WIDE);
+
+	EXPECT_TRUE(module_is_idle());
+	load_on(own, gettid());
+	load_on(other, sleeper(ACTOR_THREAD)->tid);
+	EXPECT_EQ(read_sysfs("task_sessions_count"), 2);
+	EXPECT_EQ(read_sysfs("sys_sessions_count"), 0);
+	close(own);
+	must(pfm_unload_context(other));
+
+	load_on(system, nth_cpu(0));
+	EXPECT_EQ(read_sysfs("task_sessions_count"), 0);
+	EXPECT_EQ(read_sysfs("sys_sessions_count"), 1);
+}
+
+TEST_HARNESS_MAIN
