@@ -96,6 +96,7 @@ struct pfarg_sinfo {
 #define PFM_LIMIT_TIMEOUT 0x04 /* a set's time-out was raised to the minimum */
 #define PFM_LIMIT_QUEUE	  0x08 /* a message found the queue full */
 #define PFM_LIMIT_MEMORY  0x10 /* there was no memory for a new member */
+#define PFM_LIMIT_TAKEN	  0x20 /* someone else had registers that it needed */
 
 /* Bytes that the kernel keeps with a context and never looks at. */
 struct pfarg_label {

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Taking the registers from perf, leaving them to firmware, handing them back. */
+#include <linux/nmi.h>
+#include <asm/nmi.h>
+
+#include "x86.h"
+
+/* What perf expects to find again. */
+struct borrowed {
+	u64 global_control;
+	u64 freeze_bits;
+};
+
+static DEFINE_PER_CPU(struct borrowed, borrowed);
+
+/* With full-width writes, perf reserves only the selects. Take both. */
+static bool reserve_counter(unsigned int n)
+{
+	if (!reserve_evntsel_nmi(pfm_pmu.pmcs[n].addr))
+		return false;
+	if (reserve_perfctr_nmi(pfm_pmu.pmds[n].addr))
+		return true;
+	release_evntsel_nmi(pfm_pmu.pmcs[n].addr);
+	return false;
+}
+
+static void release_counters(unsigned long counters)
+{
+	unsigned int n;
+
+	pfm_for_each_reg(n, counters) {
+		release_perfctr_nmi(pfm_pmu.pmds[n].addr);
+		release_evntsel_nmi(pfm_pmu.pmcs[n].addr);
+	}
+}
+
+/* perf wants all the general counters or none, so these stand for the rest. */
+bool pfm_arch_reserve(void)
+{
+	unsigned int n;
+
+	pfm_for_each_reg(n, pfm_x86.general) {
+		if (!reserve_counter(n)) {
+			release_counters(BIT(n) - 1);
+			return false;
+		}
+	}
+	return true;
+}
+
+void pfm_arch_release(void)
+{
+	release_counters(pfm_x86.general);
+}
+
+void pfm_arch_wipe(void)
+{
+	unsigned int n;
+
+	pfm_for_each_reg(n, pfm_x86.controls)
+		pfm_x86_write_pmc(n, 0);
+}
+
+/* Fills the shadows. perf has gone, so whatever counts now is firmware's. */
+static bool firmware_counts(void)
+{
+	struct pfm_program found = { .written = pfm_x86.controls };
+	unsigned int n;
+
+	pfm_for_each_reg(n, pfm_x86.controls) {
+		found.pmcs[n] = native_rdmsrq(pfm_pmu.pmcs[n].addr);
+		__this_cpu_write(pfm_x86_pmcs[n], found.pmcs[n]);
+	}
+	pfm_pmu.prepare(&found);
+	return found.counters;
+}
+
+/* Gives the freeze bits of DEBUGCTL these values, and returns the old ones. */
+static u64 swap_freeze_bits(u64 bits)
+{
+	u64 old, new;
+
+	if (!pfm_x86.freeze_bits || rdmsrq_safe(MSR_IA32_DEBUGCTLMSR, &old))
+		return 0;
+	new = (old & ~pfm_x86.freeze_bits) | bits;
+	if (new != old)
+		native_wrmsrq(MSR_IA32_DEBUGCTLMSR, new);
+	return old & pfm_x86.freeze_bits;
+}
+
+static void clear_status(void)
+{
+	u64 status = native_rdmsrq(pfm_x86.global.status);
+
+	if (status)
+		native_wrmsrq(pfm_x86.global.clear, status);
+}
+
+bool pfm_x86_claim_cpu(void)
+{
+	struct borrowed *saved = this_cpu_ptr(&borrowed);
+
+	if (firmware_counts())
+		return false;
+	if (pfm_x86.global.control) {
+		saved->global_control = native_rdmsrq(pfm_x86.global.control);
+		if (saved->global_control)
+			native_wrmsrq(pfm_x86.global.control, 0);
+		clear_status();
+	}
+	saved->freeze_bits = swap_freeze_bits(0);
+	pfm_arch_wipe();
+	pfm_x86_unmask_nmi();
+	return true;
+}
+
+void pfm_x86_release_cpu(void)
+{
+	struct borrowed *saved = this_cpu_ptr(&borrowed);
+
+	pfm_arch_wipe();
+	for (unsigned int i = 0; i < pfm_pmu.nr_counters; i++)
+		pfm_arch_write(&pfm_pmu.counters[i], 0);
+	if (pfm_x86.global.control) {
+		clear_status();
+		if (saved->global_control)
+			native_wrmsrq(pfm_x86.global.control,
+				      saved->global_control);
+	}
+	if (saved->freeze_bits)
+		swap_freeze_bits(saved->freeze_bits);
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The part of x86 that the core's hot paths inline. Include pmu.h, not this. */
+#ifndef _ASM_X86_PERFMON_H
+#define _ASM_X86_PERFMON_H
+
+#include <linux/mm_types.h>
+#include <linux/sched.h>
+#include <asm/msr.h>
+
+static __always_inline u64 pfm_arch_read(const struct pfm_counter *counter)
+{
+	return native_read_pmc(counter->read_addr);
+}
+
+static __always_inline void pfm_arch_write(const struct pfm_counter *counter,
+					   u64 value)
+{
+	native_wrmsrq(counter->write_addr, value);
+}
+
+/* Whether the grant is ours or perf's, it opens every counter. */
+static __always_inline bool pfm_arch_may_read(const struct task_struct *task)
+{
+	return task->mm && atomic_read(&task->mm->context.perf_rdpmc_allowed);
+}
+
+#endif /* _ASM_X86_PERFMON_H */

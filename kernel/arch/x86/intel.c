@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Intel from Core Duo on: SDM, "Architectural Performance Monitoring". */
+#include <linux/smp.h>
+#include <asm/cpu_device_id.h>
+#include <asm/cpufeature.h>
+
+#include <perfmon_v2.h>
+
+#include "x86.h"
+
+/* Beyond these, the MSRs are elsewhere. */
+#define MAX_GENERAL 8
+#define MAX_FIXED   4
+
+#define LEAF_PERFMON	0xa
+#define EAX_VERSION	GENMASK(7, 0)
+#define EAX_GENERAL	GENMASK(15, 8)
+#define EAX_WIDTH	GENMASK(23, 16)
+#define EDX_FIXED	GENMASK(4, 0)
+#define EDX_FIXED_WIDTH GENMASK(12, 5)
+#define EDX_NO_ANY	BIT(15)
+
+/* IA32_FIXED_CTR_CTRL has these for each counter. */
+#define FIXED_KERNEL	BIT_ULL(0)
+#define FIXED_USER	BIT_ULL(1)
+#define FIXED_ANY	BIT_ULL(2)
+#define FIXED_INTERRUPT BIT_ULL(3)
+#define FIXED_BITS	4
+#define FIXED_RINGS	(FIXED_KERNEL | FIXED_USER)
+
+#define GLOBAL_FIXED(n) BIT_ULL(32 + (n))
+#define RDPMC_FIXED	BIT(30)
+
+#define MODEL_CORE_DUO 14
+#define MODEL_CORE_2   15
+
+struct shape {
+	unsigned int version;
+	unsigned int nr_general, width;
+	unsigned int nr_fixed, fixed_width;
+	bool any_thread;
+};
+
+static unsigned int nr_general __ro_after_init, nr_fixed __ro_after_init;
+
+static const struct pfm_x86_global global_registers __initconst = {
+	.control = MSR_CORE_PERF_GLOBAL_CTRL,
+	.status = MSR_CORE_PERF_GLOBAL_STATUS,
+	.clear = MSR_CORE_PERF_GLOBAL_OVF_CTRL,
+};
+
+/*
+ * Errata HSD11 and BDM11: instructions retired needs a period of 128 or more.
+ * BDM55: on Broadwell, a multiple of 64 too. The data is that step.
+ */
+static const struct x86_cpu_id coarse_periods[] __initconst = {
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 60, 1),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 63, 1),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 69, 1),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 70, 1),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 61, 64),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 71, 64),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 79, 64),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 86, 64),
+	{}
+};
+
+#define COARSE_MIN_PERIOD 128
+
+/* SDM, "Pre-defined Architectural Performance Events", as unit mask and code. */
+static const u16 architectural_events[] = {
+	0x003c, /* core cycles */
+	0x00c0, /* instructions */
+	0x013c, /* reference cycles */
+	0x4f2e, /* last-level cache references */
+	0x412e, /* and misses */
+	0x00c4, /* branches */
+	0x00c5, /* mispredicted branches */
+};
+
+/* @bits, in the field of every fixed counter. */
+static u64 each_fixed(u64 bits)
+{
+	u64 all = 0;
+
+	for (unsigned int n = 0; n < nr_fixed; n++)
+		all |= bits << (n * FIXED_BITS);
+	return all;
+}
+
+static void prepare(struct pfm_program *program)
+{
+	u64 control = program->pmcs[PMC_FIXED];
+
+	pfm_x86_prepare(program);
+	if (!(program->written & BIT(PMC_FIXED)))
+		return;
+
+	for (unsigned int n = 0; n < nr_fixed; n++, control >>= FIXED_BITS) {
+		if (!(control & FIXED_RINGS))
+			continue;
+		program->enable |= GLOBAL_FIXED(n);
+		program->counters |= BIT(nr_general + n);
+		if (!(control & FIXED_INTERRUPT))
+			program->silent |= BIT(nr_general + n);
+	}
+}
+
+unsigned long pfm_intel_load(const struct pfm_program *program)
+{
+	if (program->counters & ~pfm_x86.general)
+		pfm_x86_write_pmc(PMC_FIXED, program->pmcs[PMC_FIXED]);
+	return pfm_x86_load_selects(program);
+}
+
+/* For a select, or the fixed counters' control. */
+const char *pfm_intel_privileged(unsigned int pmc, u64 value)
+{
+	u64 select = 0;
+
+	if (pmc != PMC_FIXED)
+		return pfm_x86_privileged(pmc, value);
+	if (value & each_fixed(FIXED_KERNEL))
+		select |= SELECT_KERNEL;
+	if (value & each_fixed(FIXED_ANY))
+		select |= SELECT_ANY;
+	return pfm_x86_privileged(pmc, select);
+}
+
+/* Any other code means something else, or nothing, on the other kind of core. */
+static const char *unsupported_on_hybrid(unsigned int pmc, u64 value, u32 flags)
+{
+	if (flags & PFM_FL_SYSTEM_WIDE || pmc == PMC_FIXED ||
+	    !pfm_x86_select_runs(value))
+		return NULL;
+	for (unsigned int i = 0; i < ARRAY_SIZE(architectural_events); i++)
+		if ((value & SELECT_EVENT) == architectural_events[i])
+			return NULL;
+	return "on a hybrid processor, only architectural events can follow a thread; count this one system-wide, on a CPU that has it";
+}
+
+/* Cuts @info down to what this CPU has too. */
+static void __init narrow_shape(void *info)
+{
+	u32 eax = cpuid_eax(LEAF_PERFMON), edx = cpuid_edx(LEAF_PERFMON);
+	struct shape *s = info;
+
+	s->version = min_t(u32, s->version, FIELD_GET(EAX_VERSION, eax));
+	s->nr_general = min_t(u32, s->nr_general, FIELD_GET(EAX_GENERAL, eax));
+	s->width = min_t(u32, s->width, FIELD_GET(EAX_WIDTH, eax));
+	s->nr_fixed = min_t(u32, s->nr_fixed, FIELD_GET(EDX_FIXED, edx));
+	s->fixed_width =
+		min_t(u32, s->fixed_width, FIELD_GET(EDX_FIXED_WIDTH, edx));
+	s->any_thread &= s->version >= 3 && !(edx & EDX_NO_ANY);
+}
+
+static bool __init is_model(unsigned int model)
+{
+	return boot_cpu_data.x86 == 6 && boot_cpu_data.x86_model == model;
+}
+
+static struct shape __init common_shape(void)
+{
+	struct shape s = { UINT_MAX, MAX_GENERAL, 64, MAX_FIXED, 64, true };
+	unsigned int cpu;
+
+	for_each_online_cpu(cpu)
+		smp_call_function_single(cpu, narrow_shape, &s, true);
+
+	/* SDM, "Architectural Performance Monitoring Version 2": EDX may lie. */
+	if (is_model(MODEL_CORE_2) && !s.nr_fixed &&
+	    !boot_cpu_has(X86_FEATURE_HYPERVISOR)) {
+		s.nr_fixed = 3;
+		s.fixed_width = s.width;
+	}
+	if (s.version < 2 || s.fixed_width < 32)
+		s.nr_fixed = 0;
+	return s;
+}
+
+/* IA32_PERF_CAPABILITIES, or 0. */
+u64 __init pfm_intel_capabilities(void)
+{
+	u64 capabilities;
+
+	if (!boot_cpu_has(X86_FEATURE_PDCM) ||
+	    rdmsrq_safe(MSR_IA32_PERF_CAPABILITIES, &capabilities))
+		return 0;
+	return capabilities;
+}
+
+static void __init add_general(const struct shape *s)
+{
+	bool full_width = pfm_intel_capabilities() & CAPABILITY_FULL_WIDTH;
+	const struct pfm_x86_general general = {
+		.nr = s->nr_general,
+		.width = s->width,
+		.select_name = "PERFEVTSEL",
+		.counter_name = "PMC",
+		.select_msr = MSR_P6_EVNTSEL0,
+		.counter_msr = MSR_IA32_PERFCTR0,
+		.write_msr = full_width ? MSR_IA32_PMC0 : 0,
+		.stride = 1,
+		.select_bits = SELECT_COMMON | (s->any_thread ? SELECT_ANY : 0),
+	};
+
+	pfm_x86_add_general(&general);
+}
+
+static void __init add_fixed(const struct shape *s)
+{
+	u64 choices = FIXED_RINGS | (s->any_thread ? FIXED_ANY : 0);
+	const struct pfm_reg control = {
+		.name = "FIXED_CTRL",
+		.addr = MSR_CORE_PERF_FIXED_CTR_CTRL,
+		.dfl = each_fixed(FIXED_INTERRUPT),
+		.reserved = ~each_fixed(choices),
+		.interrupt = each_fixed(FIXED_INTERRUPT),
+	};
+
+	pfm_x86_add_pmc(PMC_FIXED, &control);
+	pfm_x86.controls |= BIT(PMC_FIXED);
+	for (unsigned int n = 0; n < nr_fixed; n++) {
+		struct pfm_reg counter = {
+			.addr = MSR_CORE_PERF_FIXED_CTR0 + n,
+			.width = s->fixed_width,
+		};
+
+		snprintf(counter.name, sizeof(counter.name), "FIXED_CTR%u", n);
+		pfm_x86_add_counter(PMD_FIXED + n, &counter, RDPMC_FIXED | n,
+				    counter.addr);
+		pfm_x86.overflow_bits |= GLOBAL_FIXED(n);
+	}
+	pfm_pmu.prepare = prepare;
+	pfm_pmu.load = pfm_intel_load;
+	pfm_pmu.privileged = pfm_intel_privileged;
+}
+
+bool __init pfm_intel_detect(void)
+{
+	const struct x86_cpu_id *coarse = x86_match_cpu(coarse_periods);
+	struct shape s;
+
+	if (boot_cpu_data.x86_vendor != X86_VENDOR_INTEL ||
+	    boot_cpu_data.cpuid_level < LEAF_PERFMON)
+		return false;
+	s = common_shape();
+	if (!s.version || !s.nr_general || s.width < 32)
+		return false;
+
+	pfm_pmu.name = "Intel architectural";
+	if (coarse) {
+		pfm_pmu.min_period = COARSE_MIN_PERIOD;
+		pfm_pmu.period_step = coarse->driver_data;
+	}
+	nr_general = s.nr_general;
+	nr_fixed = s.nr_fixed;
+	add_general(&s);
+	if (s.version >= 2) {
+		pfm_x86_use_global(&global_registers);
+		/* SDM, "Freezing LBR and Performance Counters on PMI". */
+		pfm_x86.freeze_bits = DEBUGCTLMSR_FREEZE_PERFMON_ON_PMI |
+				      DEBUGCTLMSR_FREEZE_IN_SMM;
+	} else if (is_model(MODEL_CORE_DUO) && nr_general == 2) {
+		/* Erratum AE49. */
+		pfm_p6_use_single_enable();
+	}
+	if (nr_fixed)
+		add_fixed(&s);
+	if (boot_cpu_has(X86_FEATURE_HYBRID_CPU))
+		pfm_pmu.unsupported = unsupported_on_hybrid;
+	return true;
+}

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Call chains. All of this may run in an NMI. */
+#include <linux/sched/task_stack.h>
+#include <linux/uaccess.h>
+#include <asm/unwind.h>
+
+#include "x86.h"
+
+struct pt_regs *pfm_arch_user_regs(void)
+{
+	struct pt_regs *regs = task_pt_regs(current);
+
+	return current->flags & PF_KTHREAD || !user_mode(regs) ? NULL : regs;
+}
+
+unsigned int pfm_arch_kernel_stack(struct pt_regs *regs, u64 *frames,
+				   unsigned int max)
+{
+	struct unwind_state state;
+	unsigned int n = 0;
+
+	if (!max)
+		return 0;
+	frames[n++] = regs->ip;
+	/* Given registers, the unwinder starts at their caller. */
+	for (unwind_start(&state, current, regs, NULL);
+	     n < max && !unwind_done(&state); unwind_next_frame(&state)) {
+		unsigned long ip = unwind_get_return_address(&state);
+
+		if (!ip)
+			break;
+		frames[n++] = ip;
+	}
+	return n;
+}
+
+/* A frame holds the caller's frame pointer, and then the return address. */
+static bool read_frame(unsigned long *fp, u64 *ip, bool wide)
+{
+	union {
+		u64 wide[2];
+		u32 narrow[2];
+	} frame;
+
+	if (copy_from_user_nmi(&frame, (const void __user *)*fp,
+			       wide ? sizeof(frame.wide) :
+				      sizeof(frame.narrow)))
+		return false;
+	*fp = wide ? frame.wide[0] : frame.narrow[0];
+	*ip = wide ? frame.wide[1] : frame.narrow[1];
+	return *ip;
+}
+
+unsigned int pfm_arch_user_stack(struct pt_regs *regs, u64 *frames,
+				 unsigned int max)
+{
+	bool wide = user_64bit_mode(regs);
+	unsigned long fp = wide ? regs->bp : (u32)regs->bp;
+	unsigned int n = 0;
+
+	if (!max)
+		return 0;
+	frames[n++] = regs->ip;
+	while (n < max && fp && read_frame(&fp, &frames[n], wide))
+		n++;
+	return n;
+}

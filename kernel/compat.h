@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the kernel must offer, and every difference between its versions. */
+#ifndef _PFM_COMPAT_H
+#define _PFM_COMPAT_H
+
+#include <linux/hrtimer.h>
+#include <linux/mm.h>
+#include <linux/sched.h>
+#include <linux/sched/coredump.h>
+#include <linux/syscore_ops.h>
+#include <linux/version.h>
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 1, 0)
+#error "perfmon needs Linux 6.1 or later"
+#endif
+#ifndef CONFIG_TRACEPOINTS
+#error "perfmon needs CONFIG_TRACEPOINTS, to follow context switches"
+#endif
+#ifndef CONFIG_PERF_EVENTS
+#error "perfmon needs CONFIG_PERF_EVENTS, to take turns with perf"
+#endif
+#ifndef CONFIG_X86_LOCAL_APIC
+#error "perfmon needs CONFIG_X86_LOCAL_APIC, for overflow interrupts"
+#endif
+#ifndef CONFIG_SMP
+#error "perfmon needs CONFIG_SMP, for its cross-calls"
+#endif
+#ifndef CONFIG_SYSFS
+#error "perfmon needs CONFIG_SYSFS, for /sys/kernel/perfmon"
+#endif
+#ifdef CONFIG_PREEMPT_RT
+#error "perfmon cannot work with CONFIG_PREEMPT_RT: its hooks take spinlocks"
+#endif
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
+/*
+ * A task keeps its perf context after its last hardware event has gone, and
+ * perf then turns on all counters whenever it switches that task.
+ */
+static inline bool pfm_perf_meddles(struct task_struct *prev,
+				    struct task_struct *next)
+{
+	return prev->perf_event_ctxp[perf_hw_context] ||
+	       next->perf_event_ctxp[perf_hw_context];
+}
+#else
+#define pfm_perf_meddles(prev, next) false
+#endif
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 3, 0)
+static inline void vm_flags_set(struct vm_area_struct *vma, vm_flags_t flags)
+{
+	vma->vm_flags |= flags;
+}
+
+static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
+{
+	vma->vm_flags &= ~flags;
+}
+#endif
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 9, 0)
+#define pfm_leave_mm() leave_mm(smp_processor_id())
+#else
+#define pfm_leave_mm() leave_mm()
+#endif
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
+#define hrtimer_setup(timer, fn, clock, mode)       \
+	do {                                        \
+		struct hrtimer *__timer = (timer);  \
+		hrtimer_init(__timer, clock, mode); \
+		__timer->function = (fn);           \
+	} while (0)
+#endif
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 16, 0)
+#define native_rdmsrq	    __rdmsr
+#define native_wrmsrq	    native_wrmsrl
+#define rdmsrq_safe	    rdmsrl_safe
+#define wrmsrq_safe	    wrmsrl_safe
+#define PFM_EXIT_ARGS(task) struct task_struct *task
+#else
+#define PFM_EXIT_ARGS(task) struct task_struct *task, bool group_dead
+#endif
+
+#if __has_include(<linux/sched/exec_state.h>)
+#include <linux/sched/exec_state.h>
+#define pfm_current_dumpable() \
+	(rcu_dereference(current->exec_state)->dumpable == TASK_DUMPABLE_OWNER)
+#else
+#define pfm_current_dumpable() (get_dumpable(current->mm) == SUID_DUMP_USER)
+#endif
+
+#ifdef PFM_HAVE_SYSCORE_OPS
+#define PFM_SYSCORE_ARG	   void
+#define register_syscore   register_syscore_ops
+#define unregister_syscore unregister_syscore_ops
+#define PFM_DEFINE_SYSCORE(name, down, up) \
+	static struct syscore_ops name = { .suspend = down, .resume = up }
+#else
+#define PFM_SYSCORE_ARG void *data
+#define PFM_DEFINE_SYSCORE(name, down, up)                                 \
+	static struct syscore name = { .ops = &(const struct syscore_ops){ \
+					       .suspend = down,            \
+					       .resume = up } }
+#endif
+
+/*
+ * Has @task, which is on this CPU or about to be, run @work on its way back to
+ * user mode, unless it is exiting. Upstream does not export task_work_add().
+ * Safe in an NMI.
+ */
+static inline bool pfm_task_work_add(struct task_struct *task,
+				     struct callback_head *work)
+{
+	if (task->flags & PF_EXITING)
+		return false;
+	do
+		work->next = READ_ONCE(task->task_works);
+	while (cmpxchg(&task->task_works, work->next, work) != work->next);
+	set_tsk_thread_flag(task, TIF_NOTIFY_RESUME);
+	return true;
+}
+
+#endif /* _PFM_COMPAT_H */

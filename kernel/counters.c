@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * 64-bit counts over narrow hardware.
+ *
+ * The hardware only ever measures differences: whatever it has advanced by is
+ * added to the tally, and an overflow is the carry out of that addition. So the
+ * code that stops a member's counters also finds its overflows, and acts on
+ * them there and then. An interrupt is merely a reminder to look, and one that
+ * comes late finds nothing to charge to the next task.
+ */
+#include <linux/sched/clock.h>
+
+#include "cpu.h"
+
+/* A set with less time left than this has had its turn. */
+#define TIMEOUT_SLACK (5 * NSEC_PER_USEC)
+
+static __always_inline void tally_time(struct pfm_cpu *cpu)
+{
+	struct pfm_tally *tally = cpu->member->tally;
+	u64 now = local_clock(), elapsed = now - cpu->since;
+
+	cpu->since = now;
+	tally->duration += elapsed;
+	tally->time_left -= min(elapsed, tally->time_left);
+	if (cpu->member->id)
+		atomic64_add(elapsed, &cpu->set->total_duration);
+}
+
+static __always_inline void tally_events(struct pfm_cpu *cpu)
+{
+	struct pfm_member *member = cpu->member;
+	struct pfm_set *set = cpu->set;
+	unsigned int i;
+
+	pfm_for_each_reg(i, set->program.counters) {
+		const struct pfm_counter *counter = &pfm_pmu.counters[i];
+		struct pfm_count *count = &member->tally->counts[i];
+		u64 raw = pfm_arch_read(counter);
+		u64 events = (raw - cpu->start[i]) & counter->mask;
+
+		cpu->start[i] = raw;
+		if (unlikely(check_add_overflow(count->value, events,
+						&count->value)))
+			cpu->overflowed |= BIT(i) & ~set->program.silent;
+		if (unlikely(raw <= counter->mask >> 1)) {
+			member->loaded &= ~BIT(i);
+			if (!(set->program.silent & BIT(i)))
+				cpu->owed = true;
+		}
+		if (member->id) {
+			count->events += events;
+			atomic64_add(events, &set->attrs[i].total);
+		}
+	}
+}
+
+/* Stops the counters and tallies them. @regs is an NMI's, or NULL. */
+void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
+{
+	if (!cpu->set)
+		return;
+
+	pfm_pmu.stop(&cpu->set->program);
+	tally_events(cpu);
+	tally_time(cpu);
+	cpu->set = NULL;
+	if (unlikely(cpu->overflowed)) {
+		pfm_overflow(cpu->member, cpu->overflowed, regs);
+		cpu->overflowed = 0;
+	}
+}
+
+/* The number of events after which counter @i is to interrupt. */
+static u64 next_period(struct pfm_cpu *cpu, unsigned int i)
+{
+	struct pfm_member *member = cpu->member;
+	u64 max = pfm_pmu.counters[i].max_period;
+	u64 left = -member->tally->counts[i].value;
+
+	if (!left || left >= max || member->set->program.silent & BIT(i))
+		return max;
+	if (unlikely(cpu->burst >= PFM_BURST)) {
+		pfm_limit_applied(member->ctx, PFM_LIMIT_RATE);
+		return max;
+	}
+	return round_up(max_t(u64, left, pfm_pmu.min_period),
+			pfm_pmu.period_step);
+}
+
+static void load_counters(struct pfm_cpu *cpu, unsigned long counters)
+{
+	unsigned int i;
+
+	pfm_for_each_reg(i, counters) {
+		const struct pfm_counter *counter = &pfm_pmu.counters[i];
+
+		cpu->start[i] = -next_period(cpu, i) & counter->mask;
+		pfm_arch_write(counter, cpu->start[i]);
+	}
+	cpu->member->loaded |= counters;
+	cpu->dirty |= counters;
+	cpu->foreign &= ~counters;
+}
+
+static __always_inline void start_counting(struct pfm_cpu *cpu,
+					   struct pfm_member *member)
+{
+	struct pfm_set *set = member->set;
+
+	if (set->timeout && member->tally->time_left < TIMEOUT_SLACK) {
+		set = set->next;
+		pfm_set_enter(member, set);
+	}
+	if (!member->programmed) {
+		member->loaded &= ~pfm_pmu.load(&set->program);
+		member->programmed = true;
+	}
+	if (set->program.counters & ~member->loaded)
+		load_counters(cpu, set->program.counters & ~member->loaded);
+
+	cpu->set = set;
+	cpu->since = local_clock();
+	if (set->timeout)
+		pfm_cpu_set_alarm(cpu);
+	pfm_pmu.start(&set->program);
+}
+
+/* Lets the paused member count, unless something halts it. */
+void pfm_cpu_resume(struct pfm_cpu *cpu)
+{
+	struct pfm_member *member = cpu->member;
+
+	if (!(member->halts | READ_ONCE(member->ctx->halts)))
+		start_counting(cpu, member);
+	if (member->view)
+		pfm_view_publish(cpu);
+}
+
+/* Tallies the counters, and stops them only if one needs reloading. */
+void pfm_cpu_collect(struct pfm_cpu *cpu)
+{
+	if (!cpu->set)
+		return;
+
+	tally_events(cpu);
+	tally_time(cpu);
+	if (unlikely(cpu->overflowed ||
+		     cpu->set->program.counters & ~cpu->member->loaded)) {
+		pfm_cpu_pause(cpu, NULL);
+		pfm_cpu_resume(cpu);
+	}
+}

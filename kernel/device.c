@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* /dev/perfmon: descriptors, and the dispatch of what is done with them. */
+#include <linux/compat.h>
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "sampling.h"
+#include "user.h"
+
+static int device_open(struct inode *inode, struct file *file)
+{
+	struct pfm_file *f = kzalloc(sizeof(*f), GFP_KERNEL_ACCOUNT);
+
+	if (!f)
+		return -ENOMEM;
+	f->file = file;
+	f->capable = pfm_caller_capable();
+	spin_lock_init(&f->lock);
+	file->private_data = f;
+	return stream_open(inode, file);
+}
+
+static int device_release(struct inode *inode, struct file *file)
+{
+	struct pfm_file *f = file->private_data;
+
+	if (f->ctx)
+		pfm_context_put(f->ctx);
+	kfree(f);
+	return 0;
+}
+
+static struct pfm_context *context_of(struct pfm_file *f)
+{
+	/* Pairs with pfm_context_install(). Afterwards f->ctx is constant. */
+	return smp_load_acquire(&f->ctx);
+}
+
+static int no_context(struct pfm_file *f)
+{
+	return pfm_refuse(f, -EBADF, "the descriptor is not a context yet");
+}
+
+static int get_registers(struct pfm_file *f, struct pfarg_sinfo __user *user)
+{
+	struct pfarg_sinfo info = {
+		.sif_avail_pmcs = { pfm_pmu.avail_pmcs },
+		.sif_avail_pmds = { pfm_pmu.avail_pmds },
+	};
+
+	return pfm_copy_out(f, user, &info, sizeof(info));
+}
+
+static noinline int descriptor_ioctl(struct pfm_file *f, unsigned int cmd,
+				     void __user *user)
+{
+	switch (cmd) {
+	case PFM_IOC_CREATE:
+		return pfm_create(f, user);
+	case PFM_IOC_FIND:
+		return pfm_find(f, user);
+	case PFM_IOC_GET_REGISTERS:
+		return get_registers(f, user);
+	case PFM_IOC_GET_REASON:
+		return pfm_get_reason(f, user);
+	}
+	if (!context_of(f) && _IOC_TYPE(cmd) == PFM_IOC_MAGIC &&
+	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_SET_PERIODS))
+		return no_context(f);
+	return pfm_refuse(f, -ENOTTY, "there is no ioctl %#x", cmd);
+}
+
+static int context_ioctl(struct pfm_file *f, unsigned int cmd,
+			 void __user *user)
+{
+	switch (cmd) {
+	case PFM_IOC_START:
+		return pfm_start(f, user);
+	case PFM_IOC_STOP:
+		return pfm_stop(f);
+	case PFM_IOC_RESTART:
+		return pfm_restart(f);
+	case PFM_IOC_LOAD:
+		return pfm_load(f, user);
+	case PFM_IOC_UNLOAD:
+		pfm_unload(f->ctx);
+		return 0;
+
+	case PFM_IOC_READ_PMD_VALUES:
+		return pfm_read_values(f, user);
+	case PFM_IOC_READ_PMDS:
+		return pfm_read_v2(f, user);
+	case PFM_IOC_READ_PMD_ATTRS:
+		return pfm_read_v3(f, user);
+	case PFM_IOC_WRITE_PMC_VALUES:
+		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
+				       pfm_write_pmc);
+	case PFM_IOC_WRITE_PMCS:
+		return pfm_array_apply(f, user, sizeof(struct pfarg_pmc),
+				       pfm_write_pmc);
+	case PFM_IOC_WRITE_PMD_VALUES:
+		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
+				       pfm_write_pmd_value);
+	case PFM_IOC_WRITE_PMDS:
+		return pfm_array_apply(f, user, sizeof(struct pfarg_pmd),
+				       pfm_write_pmd_v2);
+	case PFM_IOC_WRITE_PMD_ATTRS:
+		return pfm_array_apply(f, user, sizeof(struct pfarg_pmd_attr),
+				       pfm_write_pmd_v3);
+	case PFM_IOC_SET_PERIODS:
+		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
+				       pfm_write_period);
+
+	case PFM_IOC_CREATE_SETS:
+		return pfm_array_apply(f, user, sizeof(struct pfarg_setdesc),
+				       pfm_set_create);
+	case PFM_IOC_DELETE_SETS:
+		return pfm_array_apply(f, user, sizeof(struct pfarg_setdesc),
+				       pfm_set_delete);
+	case PFM_IOC_GETINFO_SETS:
+		return pfm_array_fill(f, user, sizeof(struct pfarg_setinfo),
+				      pfm_set_report_v2);
+	case PFM_IOC_GET_SET_STATS:
+		return pfm_array_fill(f, user, sizeof(struct pfarg_set_info),
+				      pfm_set_report_v3);
+
+	case PFM_IOC_GET_INFO:
+		return pfm_get_info(f, user);
+	case PFM_IOC_SET_LABEL:
+		return pfm_set_label(f, user);
+	case PFM_IOC_GET_MEMBER:
+		return pfm_get_member(f, user);
+	case PFM_IOC_CONTROL:
+		return pfm_control(f, user);
+	case PFM_IOC_ARM_FAST:
+		return pfm_view_arm(f, user);
+	}
+	return descriptor_ioctl(f, cmd, user);
+}
+
+static long device_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
+{
+	struct pfm_file *f = file->private_data;
+	struct pfm_context *ctx = context_of(f);
+	void __user *user = (void __user *)arg;
+	int error;
+
+	if (unlikely(!ctx))
+		return descriptor_ioctl(f, cmd, user);
+	if (mutex_lock_killable(&ctx->mutex))
+		return -EINTR;
+	error = context_ioctl(f, cmd, user);
+	mutex_unlock(&ctx->mutex);
+	return error;
+}
+
+static ssize_t device_read(struct file *file, char __user *user, size_t size,
+			   loff_t *offset)
+{
+	struct pfm_file *f = file->private_data;
+
+	return context_of(f) ? pfm_messages_read(f, user, size) : no_context(f);
+}
+
+static __poll_t device_poll(struct file *file, poll_table *table)
+{
+	struct pfm_file *f = file->private_data;
+
+	return context_of(f) ? pfm_messages_poll(f, table) : EPOLLERR;
+}
+
+static int device_fasync(int fd, struct file *file, int on)
+{
+	struct pfm_file *f = file->private_data;
+
+	if (!context_of(f))
+		return no_context(f);
+	return fasync_helper(fd, file, on, &f->ctx->fasync);
+}
+
+/* Holds mmap_lock, which ioctls take under the mutex: so no mutex here. */
+static int device_mmap(struct file *file, struct vm_area_struct *vma)
+{
+	struct pfm_file *f = file->private_data;
+
+	if (!context_of(f))
+		return no_context(f);
+	if (vma->vm_pgoff == PFM_FAST_OFFSET >> PAGE_SHIFT)
+		return pfm_view_map(f, vma);
+	return pfm_buffer_map(f, vma);
+}
+
+static const struct file_operations device_fops = {
+	.owner = THIS_MODULE,
+	.open = device_open,
+	.release = device_release,
+	.unlocked_ioctl = device_ioctl,
+	.compat_ioctl = compat_ptr_ioctl,
+	.read = device_read,
+	.poll = device_poll,
+	.fasync = device_fasync,
+	.mmap = device_mmap,
+};
+
+struct miscdevice pfm_device = {
+	.minor = MISC_DYNAMIC_MINOR,
+	.name = "perfmon",
+	.fops = &device_fops,
+	.mode = 0660,
+};

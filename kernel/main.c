@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Loading and removing the module. */
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+#include <linux/tracepoint.h>
+
+#include "cpu.h"
+
+struct pfm_pmu pfm_pmu __read_mostly;
+
+static int __init perfmon_init(void)
+{
+	int error;
+
+	pfm_cpus_init();
+	error = pfm_hooks_init();
+	if (error)
+		return error;
+	error = pfm_arch_init();
+	if (error)
+		return error;
+	error = pfm_view_init();
+	if (error)
+		goto exit_arch;
+	error = pfm_sysfs_init();
+	if (error)
+		goto exit_view;
+	error = misc_register(&pfm_device);
+	if (error)
+		goto exit_sysfs;
+
+	pr_info("%s, %u counters\n", pfm_pmu.name, pfm_pmu.nr_counters);
+	return 0;
+
+exit_sysfs:
+	pfm_sysfs_exit();
+exit_view:
+	pfm_view_exit();
+exit_arch:
+	pfm_arch_exit();
+	return error;
+}
+
+/* Every descriptor holds the module, so there is no context by now. */
+static void __exit perfmon_exit(void)
+{
+	misc_deregister(&pfm_device);
+	pfm_sysfs_exit();
+	pfm_view_exit();
+	pfm_arch_exit();
+	tracepoint_synchronize_unregister();
+	/* A blocked thread drops its reference while still in our code. */
+	synchronize_rcu_tasks();
+}
+
+module_init(perfmon_init);
+module_exit(perfmon_exit);
+MODULE_DESCRIPTION("The perfmon2 interface to performance counters");
+MODULE_LICENSE("GPL");

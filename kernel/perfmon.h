@@ -1,0 +1,386 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The core's objects. A descriptor (pfm_file) leads to a context, which holds
+ * the configuration, in sets. Each thread or CPU that the context is loaded on
+ * is a member, and counts into one tally for each set.
+ *
+ * Documentation/architecture.md gives the locking rules.
+ */
+#ifndef _PFM_PERFMON_H
+#define _PFM_PERFMON_H
+
+#include <linux/irq_work.h>
+#include <linux/kfifo.h>
+#include <linux/kref.h>
+#include <linux/mutex.h>
+#include <linux/nospec.h>
+#include <linux/poll.h>
+#include <linux/sched.h>
+#include <linux/wait.h>
+#include <linux/xarray.h>
+
+#include <perfmon_v2.h>
+
+#include "compat.h"
+#include "pmu.h"
+
+#define PFM_FL_GROUP                                         \
+	(PFM_FL_INHERIT_THREADS | PFM_FL_INHERIT_PROCESSES | \
+	 PFM_FL_WHOLE_PROCESS)
+
+#define PFM_QUEUE_LENGTH 8
+
+struct pfm_blocker;
+struct pfm_buffer;
+struct pfm_quota;
+struct pfm_view;
+
+/* Where one counter of one set stands. */
+struct pfm_count {
+	u64 value;  /* the PMD, all 64 bits of it */
+	u64 events; /* in a group: this member's share of the total */
+	u64 last_reset;
+	u64 switch_left; /* overflows until the set is left */
+};
+
+/* What one member has done in one set. */
+struct pfm_tally {
+	u64 runs;
+	u64 duration;
+	u64 time_left;
+	unsigned long pending; /* counters that overflowed and await a reset */
+	struct pfm_count counts[];
+};
+
+/* What is to happen when a counter overflows. */
+struct pfm_attr {
+	u64 long_reset;
+	u64 short_reset;
+	u64 random_mask;
+	u64 switch_count;
+	u64 reset_pmds;
+	u64 smpl_pmds;
+	u64 eventid;
+	atomic64_t total; /* the events of all of a group's members */
+};
+
+struct pfm_set {
+	u16 id;
+	u16 index; /* in the context's array; like next, set by the load */
+	u32 flags;
+	struct pfm_set *next;
+	u64 timeout;		  /* 0 unless it switches by time */
+	u64 used_pmds;		  /* those that may be read */
+	unsigned long notify;	  /* counters with PFM_REGFL_OVFL_NOTIFY */
+	unsigned long random;	  /* and with PFM_REGFL_RANDOM */
+	unsigned long privileged; /* PMCs whose values need the capability */
+	/*
+	 * Holds what was written. A lone member counts in it, so that values
+	 * outlast the load. A group's members start from copies of it.
+	 */
+	struct pfm_tally *tally;
+	atomic64_t total_runs;
+	atomic64_t total_duration;
+	struct pfm_program program;
+	struct pfm_attr attrs[];
+};
+
+/* Where, and in whom, an overflow happened. */
+struct pfm_place {
+	unsigned long ip;
+	bool kernel;
+	u16 cpu;
+	u32 tid, pid;
+};
+
+/* A member counts while neither it nor its context has any of these. */
+enum pfm_halt {
+	PFM_HALT_STOPPED,   /* context */
+	PFM_HALT_RESETTING, /* context */
+	PFM_HALT_OFF,	    /* member: PFM_OP_STOP */
+	PFM_HALT_MASKED,    /* member */
+	PFM_HALT_NEW,	    /* member: not yet to be bound to a CPU */
+	PFM_HALT_GONE,	    /* member: never again */
+};
+
+struct pfm_member {
+	struct hlist_node node;	  /* in pfm_members */
+	struct task_struct *task; /* NULL for a CPU, and once it has left */
+	struct pfm_context *ctx;
+
+	/*
+	 * These, and its tallies, belong to the CPU that it is bound to, or to
+	 * the lock's holder while that is -1. See pfm_member_change().
+	 */
+	raw_spinlock_t lock;
+	int cpu;
+	unsigned long halts;
+	struct pfm_set *set;
+	struct pfm_tally *tally; /* of that set */
+	u64 stamp; /* equal to a CPU's if that still holds what follows: */
+	unsigned long loaded;	  /* these counters */
+	bool programmed;	  /* and the set's PMCs */
+	bool notified;		  /* a restart is due */
+	bool switch_due;	  /* and so is a set switch, at the restart */
+	unsigned long held;	  /* counters whose samples wait for room, */
+	struct pfm_place held_at; /* and where they overflowed */
+	struct pfm_view *view;
+	struct pfm_blocker *blocker;
+
+	u32 id; /* 0 outside groups */
+	u32 tid, pid;
+	char comm[TASK_COMM_LEN]; /* once it has left */
+	struct rcu_head rcu;
+	u64 tallies[]; /* in a group: one for each set */
+};
+
+struct pfm_message {
+	struct pfm_place place;
+	u16 set;
+	u16 counters;
+};
+
+struct pfm_context {
+	struct mutex mutex; /* held by every ioctl on the context */
+	u32 flags;
+	unsigned long halts;
+	struct pfm_member *member; /* outside groups. It may have left */
+	struct pfm_set **sets;	   /* by ascending id */
+	unsigned int nr_sets;
+	struct pfm_buffer *buffer;
+
+	/* The lock covers the rest of this block, and who is a member. */
+	spinlock_t lock;
+	bool loaded;
+	bool privileged;
+	bool loader_capable;
+	bool announce_end;
+	bool start_at_exec;
+	bool inconsistent;
+	kuid_t loader;
+	unsigned int target_cpu;
+	struct file *anchor;   /* keeps a persistent context open */
+	struct xarray members; /* of a group, by id */
+	u32 next_id;
+	u32 live;
+	u64 joined;
+	u64 lost;
+	unsigned int tally_size; /* in a group's members */
+
+	/* The member's owner puts messages in; the mutex's takes them out. */
+	DECLARE_KFIFO(queue, struct pfm_message, PFM_QUEUE_LENGTH);
+	unsigned long news; /* bits PFM_MSG_END and PFM_MSG_RING */
+	atomic_t signals;   /* for the irq_work to send */
+	struct irq_work wakeup;
+	wait_queue_head_t wait;
+	struct fasync_struct *fasync;
+
+	atomic_t limits; /* PFM_LIMIT_* */
+	atomic64_t missed;
+	struct pfarg_label label;
+	struct pid_namespace *pid_ns;
+	struct pfm_quota *quota;
+	struct kref ref; /* one for each descriptor */
+	struct rcu_head rcu;
+};
+
+struct pfm_file {
+	struct pfm_context *ctx; /* set once */
+	struct file *file;
+	bool capable;	 /* whoever opened it was */
+	spinlock_t lock; /* for the reason */
+	struct pfarg_reason reason;
+};
+
+/* What root can set in sysfs. */
+struct pfm_settings {
+	s64 task_group;
+	s64 sys_group;
+	s64 arg_mem_max;
+	s64 smpl_buffer_mem_max;
+	s64 user_mem_max;
+};
+
+extern struct pfm_settings pfm_settings;
+
+static inline bool pfm_is_group(const struct pfm_context *ctx)
+{
+	return ctx->flags & PFM_FL_GROUP;
+}
+
+/* A target's exit unloads a context at any moment, without the mutex. */
+static inline bool pfm_is_loaded(const struct pfm_context *ctx)
+{
+	return READ_ONCE(ctx->loaded);
+}
+
+static inline void pfm_limit_applied(struct pfm_context *ctx, int limit)
+{
+	atomic_or(limit, &ctx->limits);
+}
+
+/* @member's tally for @set. Without a member, the set's own. */
+static inline struct pfm_tally *pfm_tally_of(struct pfm_member *member,
+					     const struct pfm_set *set)
+{
+	if (!member || !member->id)
+		return set->tally;
+	return (void *)member->tallies + set->index * member->ctx->tally_size;
+}
+
+/* What a member's counter reads as. */
+static inline u64 pfm_count_read(const struct pfm_member *member,
+				 const struct pfm_count *count)
+{
+	return member->id ? count->events : count->value;
+}
+
+/* access.c */
+bool pfm_caller_capable(void);
+bool pfm_capable(const struct pfm_file *f);
+int pfm_need_capability(struct pfm_file *f, const char *what);
+int pfm_may_create(struct pfm_file *f, u32 flags);
+bool pfm_is_callers(struct task_struct *task);
+
+/* May the caller make this loaded context count, or count otherwise? */
+static inline int pfm_may_enable(struct pfm_file *f)
+{
+	if (!f->ctx->privileged)
+		return 0;
+	return pfm_need_capability(f, "changing a privileged context");
+}
+
+/* attach.c */
+extern unsigned int pfm_task_sessions, pfm_sys_sessions;
+int pfm_load(struct pfm_file *f, const struct pfarg_load __user *user);
+void pfm_unload(struct pfm_context *ctx);
+void pfm_end(struct pfm_context *ctx);
+int pfm_find(struct pfm_file *f, const u32 __user *user);
+
+/* block.c */
+struct pfm_blocker *pfm_blocker_alloc(void);
+void pfm_blocker_block(struct pfm_blocker *blocker, struct task_struct *task);
+void pfm_blocker_unblock(struct pfm_blocker *blocker);
+void pfm_blocker_wake(struct pfm_blocker *blocker);
+void pfm_blocker_free(struct pfm_blocker *blocker);
+
+/* claim.c */
+int pfm_claim(struct pfm_file *f);
+void pfm_unclaim(void);
+
+/* context.c */
+struct pfm_context *pfm_context_alloc(struct pfm_file *f, u32 flags);
+void pfm_context_put(struct pfm_context *ctx);
+int pfm_context_install(struct pfm_file *f, struct pfm_context *ctx);
+int pfm_create(struct pfm_file *f, const struct pfarg_create __user *user);
+int pfm_start(struct pfm_file *f, const struct pfarg_start __user *user);
+int pfm_stop(struct pfm_file *f);
+int pfm_get_info(struct pfm_file *f, struct pfarg_info __user *user);
+int pfm_set_label(struct pfm_file *f, const struct pfarg_label __user *user);
+
+/* device.c */
+extern struct miscdevice pfm_device;
+
+/* fast.c */
+int pfm_view_init(void);
+void pfm_view_exit(void);
+int pfm_view_map(struct pfm_file *f, struct vm_area_struct *vma);
+int pfm_view_arm(struct pfm_file *f, const struct pfarg_fast __user *user);
+void pfm_view_disarm(struct pfm_member *member);
+
+/* group.c */
+struct pfm_member *pfm_group_member(struct pfm_file *f, u32 id);
+int pfm_get_member(struct pfm_file *f, struct pfarg_member __user *user);
+int pfm_control(struct pfm_file *f, const struct pfarg_control __user *user);
+
+/* message.c */
+void pfm_messages_init(struct pfm_context *ctx);
+void pfm_messages_clear(struct pfm_context *ctx);
+void pfm_post_overflow(struct pfm_context *ctx,
+		       const struct pfm_message *message);
+void pfm_post(struct pfm_context *ctx, unsigned int type);
+ssize_t pfm_messages_read(struct pfm_file *f, char __user *user, size_t size);
+__poll_t pfm_messages_poll(struct pfm_file *f, poll_table *table);
+
+/* overflow.c */
+void pfm_overflow(struct pfm_member *member, unsigned long counters,
+		  struct pt_regs *regs);
+void pfm_reset_long(struct pfm_member *member);
+int pfm_restart(struct pfm_file *f);
+
+/* quota.c */
+struct pfm_quota *pfm_quota_get(void);
+void pfm_quota_put(struct pfm_quota *quota);
+void *pfm_alloc(struct pfm_quota *quota, size_t size, gfp_t gfp);
+bool pfm_charge(struct pfm_quota *quota, size_t size);
+void pfm_refund(struct pfm_quota *quota, size_t size);
+int pfm_no_memory(struct pfm_file *f, const char *what);
+
+/* read.c */
+int pfm_read_values(struct pfm_file *f, const struct pfarg_vec __user *user);
+int pfm_read_v2(struct pfm_file *f, const struct pfarg_vec __user *user);
+int pfm_read_v3(struct pfm_file *f, const struct pfarg_vec __user *user);
+__cold void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set);
+
+/* registers.c */
+int pfm_write_pmc(struct pfm_file *f, void *element);
+int pfm_write_pmd_value(struct pfm_file *f, void *element);
+int pfm_write_pmd_v2(struct pfm_file *f, void *element);
+int pfm_write_pmd_v3(struct pfm_file *f, void *element);
+int pfm_write_period(struct pfm_file *f, void *element);
+u64 pfm_counters_to_pmds(unsigned long counters);
+unsigned long pfm_pmds_to_counters(u64 pmds);
+
+/* sets.c */
+struct pfm_set *pfm_set_search(struct pfm_file *f, u16 id);
+struct pfm_set *pfm_set_add(struct pfm_context *ctx, u16 id);
+void pfm_sets_free(struct pfm_context *ctx);
+void pfm_sets_link(struct pfm_context *ctx);
+void pfm_set_enter(struct pfm_member *member, struct pfm_set *set);
+int pfm_set_create(struct pfm_file *f, void *element);
+int pfm_set_delete(struct pfm_file *f, void *element);
+int pfm_set_report_v2(struct pfm_file *f, u32 member, void *element);
+int pfm_set_report_v3(struct pfm_file *f, u32 member, void *element);
+
+/* The set with this id. If there is none, refuses with EINVAL and gives NULL. */
+static inline struct pfm_set *pfm_set_find(struct pfm_file *f, u16 id)
+{
+	struct pfm_context *ctx = f->ctx;
+
+	/* Most programs number their sets from 0, without gaps. */
+	if (likely(id < ctx->nr_sets)) {
+		struct pfm_set *set =
+			ctx->sets[array_index_nospec(id, ctx->nr_sets)];
+
+		if (likely(set->id == id))
+			return set;
+	}
+	return pfm_set_search(f, id);
+}
+
+/* The same, for a set in which @pmd is in use; @counter gets its index. */
+static inline struct pfm_set *pfm_find_counter(struct pfm_file *f, u16 pmd,
+					       u16 id, unsigned int *counter)
+{
+	struct pfm_set *set = pfm_set_find(f, id);
+
+	if (unlikely(!set))
+		return NULL;
+	if (unlikely(pmd >= PFM_NR_PMDS || !(set->used_pmds & BIT_ULL(pmd)))) {
+		pfm_explain_unused(f, pmd, id);
+		return NULL;
+	}
+	*counter = pfm_pmu.pmds[array_index_nospec(pmd, PFM_NR_PMDS)].counter;
+	return set;
+}
+
+/* sysfs.c */
+int pfm_sysfs_init(void);
+void pfm_sysfs_exit(void);
+
+/* task.c */
+int pfm_hooks_init(void);
+int pfm_hooks_register(void);
+void pfm_hooks_unregister(void);
+
+#endif /* _PFM_PERFMON_H */

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Reading PMDs. */
+#include "member.h"
+#include "user.h"
+
+/* So many elements are read at one instant. */
+#define BATCH PFM_NR_COUNTERS
+
+/* The three kinds of element all begin as a struct pfarg_pmr does. */
+struct layout {
+	u32 size;
+	u32 last_reset, switch_left; /* offsets, or 0 */
+};
+
+struct batch {
+	unsigned int count;
+	struct reading {
+		u32 key; /* reg_num and reg_set */
+		unsigned int counter;
+		struct pfm_set *set;
+		u64 value, last_reset, switch_left;
+	} readings[BATCH];
+};
+
+/*
+ * Brings counts up to date and calls @fn: as the owner of the member that @id
+ * names, or of the only one; and with NULL for a group's totals, or if there is
+ * no member.
+ */
+int pfm_inspect(struct pfm_file *f, u32 id, pfm_member_fn *fn, void *arg)
+{
+	struct pfm_context *ctx = f->ctx;
+	struct pfm_member *member;
+
+	if (likely(!id && ctx->member)) {
+		pfm_member_inspect(ctx->member, fn, arg);
+		return 0;
+	}
+	if (!id) {
+		if (pfm_is_group(ctx))
+			pfm_group_collect(ctx);
+		fn(NULL, arg);
+		return 0;
+	}
+
+	rcu_read_lock();
+	member = pfm_group_member(f, id);
+	if (!IS_ERR(member))
+		pfm_member_inspect(member, fn, arg);
+	rcu_read_unlock();
+	return PTR_ERR_OR_ZERO(member);
+}
+
+void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set)
+{
+	if (pmd < PFM_NR_PMDS && pfm_pmu.avail_pmds & BIT_ULL(pmd))
+		pfm_explain(
+			f,
+			"PMD%u of set %u was neither written nor named in a bitmap",
+			pmd, set);
+	else
+		pfm_explain(f, "PMD%u is not available", pmd);
+}
+
+static void take_readings(struct pfm_member *member, void *arg)
+{
+	struct batch *batch = arg;
+
+	for (unsigned int n = 0; n < batch->count; n++) {
+		struct reading *r = &batch->readings[n];
+		const struct pfm_count *count =
+			&pfm_tally_of(member, r->set)->counts[r->counter];
+
+		if (member)
+			r->value = pfm_count_read(member, count);
+		else
+			r->value =
+				count->value +
+				atomic64_read(&r->set->attrs[r->counter].total);
+		r->last_reset = count->last_reset;
+		r->switch_left = count->switch_left;
+	}
+}
+
+/* These two return the number of elements that they reached. */
+static __always_inline unsigned int get_keys(struct batch *batch,
+					     const void __user *user,
+					     unsigned int count, u32 size)
+{
+	unsigned int n = 0;
+
+	if (!user_read_access_begin(user, count * size))
+		return 0;
+	for (; n < count; n++, user += size)
+		unsafe_get_user(batch->readings[n].key,
+				(const u32 __user *)user, out);
+out:
+	user_read_access_end();
+	return n;
+}
+
+static __always_inline unsigned int put_readings(const struct batch *batch,
+						 void __user *user,
+						 const struct layout layout)
+{
+	unsigned int n = 0;
+
+	if (!user_write_access_begin(user, batch->count * layout.size))
+		return 0;
+	for (; n < batch->count; n++, user += layout.size) {
+		const struct reading *r = &batch->readings[n];
+		struct pfarg_pmr __user *pmr = user;
+
+		unsafe_put_user(r->value, &pmr->reg_value, out);
+		if (!layout.last_reset)
+			continue;
+		unsafe_put_user(r->last_reset,
+				(u64 __user *)(user + layout.last_reset), out);
+		unsafe_put_user(r->switch_left,
+				(u64 __user *)(user + layout.switch_left), out);
+	}
+out:
+	user_write_access_end();
+	return n;
+}
+
+/* Reads @count elements from @first on, or those before a bad one. */
+static __always_inline int read_batch(struct pfm_file *f,
+				      const struct pfarg_vec *vec, u32 first,
+				      u32 count, const struct layout layout)
+{
+	void __user *user = u64_to_user_ptr(vec->addr) + first * layout.size;
+	struct batch batch __uninitialized;
+	unsigned int n, got;
+	int error;
+
+	got = get_keys(&batch, user, count, layout.size);
+	for (n = 0; n < got; n++) {
+		struct reading *r = &batch.readings[n];
+
+		r->set = pfm_find_counter(f, lower_16_bits(r->key),
+					  upper_16_bits(r->key), &r->counter);
+		if (!r->set)
+			break;
+	}
+	batch.count = n;
+
+	error = pfm_inspect(f, vec->member, take_readings, &batch);
+	if (error)
+		return error;
+	n = put_readings(&batch, user, layout);
+	if (likely(n == count))
+		return 0;
+
+	if (n == batch.count && n < got)
+		error = -EINVAL;
+	else
+		error = pfm_bad_address(f, user + n * layout.size);
+	pfm_blame(f, "element ", first + n);
+	return error;
+}
+
+static __always_inline int read_pmds(struct pfm_file *f,
+				     const struct pfarg_vec __user *user,
+				     const struct layout layout)
+{
+	struct pfarg_vec vec;
+	int error = pfm_get_vec(f, &vec, user, layout.size);
+
+	for (u32 i = 0; !error && i < vec.count; i += BATCH) {
+		if (i)
+			cond_resched();
+		error = read_batch(f, &vec, i, min_t(u32, vec.count - i, BATCH),
+				   layout);
+	}
+	return error;
+}
+
+int pfm_read_values(struct pfm_file *f, const struct pfarg_vec __user *user)
+{
+	const struct layout layout = { sizeof(struct pfarg_pmr) };
+
+	return read_pmds(f, user, layout);
+}
+
+int pfm_read_v2(struct pfm_file *f, const struct pfarg_vec __user *user)
+{
+	const struct layout layout = {
+		sizeof(struct pfarg_pmd),
+		offsetof(struct pfarg_pmd, reg_last_reset_val),
+		offsetof(struct pfarg_pmd, reg_ovfl_switch_cnt),
+	};
+
+	return read_pmds(f, user, layout);
+}
+
+int pfm_read_v3(struct pfm_file *f, const struct pfarg_vec __user *user)
+{
+	const struct layout layout = {
+		sizeof(struct pfarg_pmd_attr),
+		offsetof(struct pfarg_pmd_attr, reg_last_value),
+		offsetof(struct pfarg_pmd_attr, reg_ovfl_swcnt),
+	};
+
+	return read_pmds(f, user, layout);
+}

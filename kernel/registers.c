@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Checking and writing registers. */
+#include "member.h"
+#include "user.h"
+
+u64 pfm_counters_to_pmds(unsigned long counters)
+{
+	unsigned int i;
+	u64 pmds = 0;
+
+	pfm_for_each_reg(i, counters)
+		pmds |= BIT_ULL(pfm_pmu.counters[i].pmd);
+	return pmds;
+}
+
+unsigned long pfm_pmds_to_counters(u64 pmds)
+{
+	unsigned long counters = 0;
+	unsigned int n;
+
+	pfm_for_each_reg(n, pmds)
+		counters |= BIT(pfm_pmu.pmds[n].counter);
+	return counters;
+}
+
+/* The set that a write goes to, if the context takes one from this caller. */
+static struct pfm_set *set_to_write(struct pfm_file *f, u16 id)
+{
+	struct pfm_context *ctx = f->ctx;
+
+	if (pfm_is_loaded(ctx)) {
+		if (pfm_is_group(ctx))
+			return ERR_PTR(pfm_refuse(
+				f, -EBUSY,
+				"a loaded group's registers cannot be written"));
+		if (pfm_may_enable(f))
+			return ERR_PTR(-EPERM);
+	}
+	return pfm_set_find(f, id) ?: ERR_PTR(-EINVAL);
+}
+
+static void commit(struct pfm_context *ctx, pfm_member_fn *fn, void *arg)
+{
+	/* Exited members have room only for the registers that they knew. */
+	if (pfm_is_group(ctx))
+		pfm_unload(ctx);
+	pfm_context_change(ctx, fn, arg);
+}
+
+struct pmc_write {
+	struct pfm_set *set;
+	unsigned int n;
+	u64 value;
+	bool privileged;
+};
+
+static void commit_pmc(struct pfm_member *member, void *arg)
+{
+	const struct pmc_write *write = arg;
+	struct pfm_set *set = write->set;
+
+	set->program.pmcs[write->n] = write->value;
+	set->program.written |= BIT(write->n);
+	pfm_pmu.prepare(&set->program);
+	__assign_bit(write->n, &set->privileged, write->privileged);
+	if (member && member->set == set) {
+		member->programmed = false;
+		member->loaded = 0;
+	}
+}
+
+static int check_pmc(struct pfm_file *f, const struct pfarg_pmr *pmr,
+		     struct pmc_write *write)
+{
+	const struct pfm_reg *reg;
+	const char *why;
+
+	if (pmr->reg_num >= PFM_NR_PMCS ||
+	    !(pfm_pmu.avail_pmcs & BIT(pmr->reg_num)))
+		return pfm_refuse(f, -EINVAL, "PMC%u is not available",
+				  pmr->reg_num);
+	write->n = array_index_nospec(pmr->reg_num, PFM_NR_PMCS);
+	reg = &pfm_pmu.pmcs[write->n];
+	if (pmr->reg_flags & ~(reg->interrupt ? PFM_REGFL_NO_EMUL64 : 0))
+		return pfm_refuse(f, -EINVAL, "PMC%u does not take flags %#x",
+				  write->n, pmr->reg_flags);
+
+	write->value = (pmr->reg_value & ~reg->reserved) |
+		       (reg->dfl & reg->reserved);
+	if (pmr->reg_flags & PFM_REGFL_NO_EMUL64)
+		write->value &= ~reg->interrupt;
+
+	why = pfm_pmu.unsupported(write->n, write->value, f->ctx->flags);
+	if (why)
+		return pfm_refuse(f, -EINVAL, "PMC%u: %s", write->n, why);
+	why = pfm_pmu.privileged(write->n, write->value);
+	write->privileged = why;
+	if (why && pfm_need_capability(f, why)) {
+		pfm_blame(f, "PMC", write->n);
+		return -EPERM;
+	}
+	return 0;
+}
+
+/* A struct pfarg_pmc begins with the same fields. */
+int pfm_write_pmc(struct pfm_file *f, void *element)
+{
+	const struct pfarg_pmr *pmr = element;
+	struct pfm_context *ctx = f->ctx;
+	struct pmc_write write;
+	int error;
+
+	write.set = set_to_write(f, pmr->reg_set);
+	if (IS_ERR(write.set))
+		return PTR_ERR(write.set);
+	error = check_pmc(f, pmr, &write);
+	if (error)
+		return error;
+
+	if (write.privileged) {
+		spin_lock(&ctx->lock);
+		ctx->privileged = true;
+		spin_unlock(&ctx->lock);
+	}
+	commit(ctx, commit_pmc, &write);
+	return 0;
+}
+
+struct pmd_write {
+	struct pfm_set *set;
+	const struct pfarg_pmr *pmr;
+	const struct pfm_attr *attr; /* or NULL, to leave them */
+};
+
+static void commit_pmd(struct pfm_member *member, void *arg)
+{
+	const struct pmd_write *write = arg;
+	const struct pfarg_pmr *pmr = write->pmr;
+	unsigned int n = array_index_nospec(pmr->reg_num, PFM_NR_PMDS);
+	unsigned int i = pfm_pmu.pmds[n].counter;
+	struct pfm_set *set = write->set;
+	struct pfm_count *count = &set->tally->counts[i];
+	struct pfm_attr *attr = &set->attrs[i];
+
+	if (write->attr) {
+		*attr = *write->attr;
+		count->switch_left = attr->switch_count;
+	}
+	atomic64_set(&attr->total, 0);
+	count->value = pmr->reg_value;
+	count->last_reset = pmr->reg_value;
+	set->tally->pending &= ~BIT(i);
+	set->used_pmds |= BIT_ULL(n) | attr->reset_pmds | attr->smpl_pmds;
+	__assign_bit(i, &set->notify, pmr->reg_flags & PFM_REGFL_OVFL_NOTIFY);
+	__assign_bit(i, &set->random, pmr->reg_flags & PFM_REGFL_RANDOM);
+	if (member && member->set == set)
+		member->loaded &= ~BIT(i);
+}
+
+static int write_pmd(struct pfm_file *f, const struct pfarg_pmr *pmr,
+		     const struct pfm_attr *attr)
+{
+	struct pmd_write write = { set_to_write(f, pmr->reg_set), pmr, attr };
+
+	if (IS_ERR(write.set))
+		return PTR_ERR(write.set);
+	if (pmr->reg_num >= PFM_NR_PMDS ||
+	    !(pfm_pmu.avail_pmds & BIT_ULL(pmr->reg_num)))
+		return pfm_refuse(f, -EINVAL, "PMD%u is not available",
+				  pmr->reg_num);
+	if (pmr->reg_flags & ~(PFM_REGFL_OVFL_NOTIFY | PFM_REGFL_RANDOM))
+		return pfm_refuse(f, -EINVAL, "PMD%u does not take flags %#x",
+				  pmr->reg_num, pmr->reg_flags);
+	commit(f->ctx, commit_pmd, &write);
+	return 0;
+}
+
+static int check_bitmap(struct pfm_file *f, u16 pmd, const char *name,
+			const u64 bitmap[PFM_PMD_BV])
+{
+	for (unsigned int word = 0; word < PFM_PMD_BV; word++) {
+		u64 bad = bitmap[word] & ~(word ? 0 : pfm_pmu.avail_pmds);
+
+		if (bad)
+			return pfm_refuse(
+				f, -EINVAL,
+				"PMD%u: %s names PMD%u, which is not available",
+				pmd, name, word * 64 + (u32)__ffs64(bad));
+	}
+	return 0;
+}
+
+static int write_with_bitmaps(struct pfm_file *f, const struct pfarg_pmr *pmr,
+			      struct pfm_attr *attr, const u64 *reset_pmds,
+			      const u64 *smpl_pmds)
+{
+	if (check_bitmap(f, pmr->reg_num, "reg_reset_pmds", reset_pmds) ||
+	    check_bitmap(f, pmr->reg_num, "reg_smpl_pmds", smpl_pmds))
+		return -EINVAL;
+	attr->reset_pmds = reset_pmds[0];
+	attr->smpl_pmds = smpl_pmds[0];
+	return write_pmd(f, pmr, attr);
+}
+
+int pfm_write_pmd_value(struct pfm_file *f, void *element)
+{
+	return write_pmd(f, element, NULL);
+}
+
+int pfm_write_pmd_v2(struct pfm_file *f, void *element)
+{
+	const struct pfarg_pmd *pmd = element;
+	struct pfm_attr attr = {
+		.long_reset = pmd->reg_long_reset,
+		.short_reset = pmd->reg_short_reset,
+		.random_mask = pmd->reg_random_mask,
+		.switch_count = pmd->reg_ovfl_switch_cnt,
+		.eventid = pmd->reg_smpl_eventid,
+	};
+
+	return write_with_bitmaps(f, element, &attr, pmd->reg_reset_pmds,
+				  pmd->reg_smpl_pmds);
+}
+
+int pfm_write_pmd_v3(struct pfm_file *f, void *element)
+{
+	const struct pfarg_pmd_attr *pmd = element;
+	struct pfm_attr attr = {
+		.long_reset = pmd->reg_long_reset,
+		.short_reset = pmd->reg_short_reset,
+		.random_mask = pmd->reg_random_mask,
+		.switch_count = pmd->reg_ovfl_swcnt,
+		.eventid = pmd->reg_smpl_eventid,
+	};
+
+	return write_with_bitmaps(f, element, &attr, pmd->reg_reset_pmds,
+				  pmd->reg_smpl_pmds);
+}
+
+/* Stops nobody: each member takes the value up at its next reset. */
+int pfm_write_period(struct pfm_file *f, void *element)
+{
+	const struct pfarg_pmr *pmr = element;
+	struct pfm_set *set;
+	unsigned int i;
+
+	if (pfm_is_loaded(f->ctx) && pfm_may_enable(f))
+		return -EPERM;
+	set = pfm_find_counter(f, pmr->reg_num, pmr->reg_set, &i);
+	if (!set)
+		return -EINVAL;
+	if (pmr->reg_flags)
+		return pfm_refuse(f, -EINVAL, "a period takes no flags");
+	WRITE_ONCE(set->attrs[i].short_reset, pmr->reg_value);
+	WRITE_ONCE(set->attrs[i].long_reset, pmr->reg_value);
+	return 0;
+}

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Taking arguments from the user, and saying why one is refused. */
+#include "user.h"
+
+union element {
+	struct pfarg_pmc pmc;
+	struct pfarg_pmd pmd;
+	struct pfarg_pmd_attr attr;
+	struct pfarg_setdesc desc;
+	struct pfarg_setinfo info;
+	struct pfarg_set_info stats;
+};
+
+void pfm_explain(struct pfm_file *f, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	spin_lock(&f->lock);
+	f->reason = (struct pfarg_reason){};
+	vsnprintf(f->reason.text, sizeof(f->reason.text), format, args);
+	spin_unlock(&f->lock);
+	va_end(args);
+}
+
+static struct pfarg_reason last_reason(struct pfm_file *f)
+{
+	struct pfarg_reason reason;
+
+	spin_lock(&f->lock);
+	reason = f->reason;
+	spin_unlock(&f->lock);
+	return reason;
+}
+
+/* Adds the culprit to the reason, as in "PMC3: ...". */
+void pfm_blame(struct pfm_file *f, const char *prefix, unsigned int n)
+{
+	struct pfarg_reason reason = last_reason(f);
+
+	pfm_explain(f, "%s%u: %s", prefix, n, reason.text);
+}
+
+int pfm_get_reason(struct pfm_file *f, struct pfarg_reason __user *user)
+{
+	struct pfarg_reason reason = last_reason(f);
+
+	return pfm_copy_out(f, user, &reason, sizeof(reason));
+}
+
+/* Passes each element of an array to @apply, until that fails. */
+int pfm_array_apply(struct pfm_file *f, const struct pfarg_vec __user *user,
+		    u32 size, int (*apply)(struct pfm_file *f, void *element))
+{
+	union element element __uninitialized;
+	struct pfarg_vec vec;
+	int error;
+
+	error = pfm_get_vec(f, &vec, user, size);
+	if (error)
+		return error;
+	if (vec.member)
+		return pfm_refuse(f, -EINVAL,
+				  "only the calls that read take a member");
+
+	for (u32 i = 0; i < vec.count; i++) {
+		void __user *at = u64_to_user_ptr(vec.addr) + (size_t)i * size;
+
+		error = pfm_copy_in(f, &element, at, size);
+		if (!error)
+			error = apply(f, &element);
+		if (error) {
+			pfm_blame(f, "element ", i);
+			return error;
+		}
+		cond_resched();
+	}
+	return 0;
+}
+
+/* The same, and copies each element back. */
+int pfm_array_fill(struct pfm_file *f, const struct pfarg_vec __user *user,
+		   u32 size,
+		   int (*fill)(struct pfm_file *f, u32 member, void *element))
+{
+	union element element;
+	struct pfarg_vec vec;
+	int error;
+
+	error = pfm_get_vec(f, &vec, user, size);
+	if (error)
+		return error;
+
+	for (u32 i = 0; i < vec.count; i++) {
+		void __user *at = u64_to_user_ptr(vec.addr) + (size_t)i * size;
+
+		error = pfm_copy_in(f, &element, at, size);
+		if (!error)
+			error = fill(f, vec.member, &element);
+		if (!error)
+			error = pfm_copy_out(f, at, &element, size);
+		if (error) {
+			pfm_blame(f, "element ", i);
+			return error;
+		}
+		cond_resched();
+	}
+	return 0;
+}

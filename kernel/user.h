@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Taking arguments from the user, and saying why one is refused. */
+#ifndef _PFM_USER_H
+#define _PFM_USER_H
+
+#include <linux/uaccess.h>
+
+#include "perfmon.h"
+
+__cold __printf(2, 3) void pfm_explain(struct pfm_file *f, const char *format,
+				       ...);
+__cold void pfm_blame(struct pfm_file *f, const char *prefix, unsigned int n);
+int pfm_get_reason(struct pfm_file *f, struct pfarg_reason __user *user);
+
+/* Records the reason, and evaluates to the error. */
+#define pfm_refuse(f, error, ...) (pfm_explain(f, __VA_ARGS__), (error))
+
+static inline int pfm_bad_address(struct pfm_file *f, const void __user *user)
+{
+	return pfm_refuse(f, -EFAULT, "bad address %#lx", (unsigned long)user);
+}
+
+static __always_inline int pfm_copy_in(struct pfm_file *f, void *to,
+				       const void __user *user, size_t size)
+{
+	return copy_from_user(to, user, size) ? pfm_bad_address(f, user) : 0;
+}
+
+static __always_inline int pfm_copy_out(struct pfm_file *f, void __user *user,
+					const void *from, size_t size)
+{
+	return copy_to_user(user, from, size) ? pfm_bad_address(f, user) : 0;
+}
+
+/* Fetches the description of an array whose elements have @size bytes. */
+static inline int pfm_get_vec(struct pfm_file *f, struct pfarg_vec *vec,
+			      const struct pfarg_vec __user *user, u32 size)
+{
+	u32 max = READ_ONCE(pfm_settings.arg_mem_max);
+
+	if (pfm_copy_in(f, vec, user, sizeof(*vec)))
+		return -EFAULT;
+	if (likely((u64)vec->count * size <= max))
+		return 0;
+	if (vec->count > S32_MAX)
+		return pfm_refuse(f, -EINVAL, "the count, %d, is negative",
+				  vec->count);
+	return pfm_refuse(
+		f, -E2BIG,
+		"%u elements of %u bytes exceed arg_mem_max, which is %u",
+		vec->count, size, max);
+}
+
+int pfm_array_apply(struct pfm_file *f, const struct pfarg_vec __user *user,
+		    u32 size, int (*apply)(struct pfm_file *f, void *element));
+int pfm_array_fill(struct pfm_file *f, const struct pfarg_vec __user *user,
+		   u32 size,
+		   int (*fill)(struct pfm_file *f, u32 member, void *element));
+
+#endif /* _PFM_USER_H */
