@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Unloaded, stopped, started and masked, and the moves between them. */
+#include "fixture.h"
+
+#define STOPPED PFM_STATE_LOADED
+#define STARTED (PFM_STATE_LOADED | PFM_STATE_STARTED)
+
+static void load_start_stop_unload(struct kunit *test)
+{
+	struct pfm_file *f = file_of(test);
+
+	EXPECT_REFUSED(test, pfm_start(f, NULL), -EINVAL, "not loaded");
+	EXPECT_REFUSED(test, pfm_stop(f), -EINVAL, "not loaded");
+	pfm_test_load(test);
+	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STOPPED);
+	KUNIT_EXPECT_EQ(test, pfm_start(f, NULL), 0);
+	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STARTED);
+	KUNIT_EXPECT_EQ(test, pfm_stop(f), 0);
+	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STOPPED);
+
+	KUNIT_EXPECT_EQ(test, pfm_start(f, NULL), 0);
+	pfm_unload(f->ctx);
+	KUNIT_EXPECT_EQ(test, pfm_test_state(test), 0);
+	KUNIT_EXPECT_EQ(test, pfm_sys_sessions, 0);
+	pfm_test_load(test);
+	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STOPPED);
+}
+
+static void a_restart_unmasks_and_keeps_the_skid(struct kunit *test)
+{
+	struct pfm_file *f = file_of(test);
+
+	pfm_test_period(test, 0, 0, PFM_REGFL_OVFL_NOTIFY);
+	pfm_test_load(test);
+	EXPECT_REFUSED(test, pfm_restart(f), -EBUSY, "notification");
+	pfm_test_overflow(test, BIT(0), 7);
+	KUNIT_EXPECT_EQ(test, pfm_start(f, NULL), 0);
+	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STARTED | PFM_STATE_MASKED);
+
+	KUNIT_EXPECT_EQ(test, pfm_restart(f), 0);
+	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STARTED);
+	KUNIT_EXPECT_EQ(test, pfm_test_read(test, 0, 0), -2 * PERIOD + 7);
+	KUNIT_EXPECT_EQ(test, pfm_restart(f), -EBUSY);
+}
+
+static void a_silent_mask_lasts_until_the_next_load(struct kunit *test)
+{
+	pfm_test_period(test, 0, 0, 0);
+	pfm_test_load(test);
+	pfm_test_overflow(test, BIT(0), 0);
+	KUNIT_EXPECT_EQ(test, pfm_restart(file_of(test)), -EBUSY);
+	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STOPPED | PFM_STATE_MASKED);
+
+	pfm_unload(ctx_of(test));
+	pfm_test_load(test);
+	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STOPPED);
+	KUNIT_EXPECT_EQ(test, pfm_test_read(test, 0, 0), -2 * PERIOD);
+}
+
+PFM_SUITE(states, KUNIT_CASE(load_start_stop_unload),
+	  KUNIT_CASE(a_restart_unmasks_and_keeps_the_skid),
+	  KUNIT_CASE(a_silent_mask_lasts_until_the_next_load));
