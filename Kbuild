@@ -20,3 +20,5 @@ ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
 # Stable kernels took this change too, so the version number does not tell.
 ccflags-y += $(shell grep -sqw register_syscore_ops $(objtree)/Module.symvers \
 	&& echo -DPFM_HAVE_SYSCORE_OPS)
+ccflags-y += $(if $(wildcard $(srctree)/include/linux/sched/exec_state.h), \
+	-DPFM_HAVE_EXEC_STATE)

@@ -44,7 +44,11 @@ static inline bool pfm_perf_meddles(struct task_struct *prev,
 	       next->perf_event_ctxp[perf_hw_context];
 }
 #else
-#define pfm_perf_meddles(prev, next) false
+static inline bool pfm_perf_meddles(struct task_struct *prev,
+				    struct task_struct *next)
+{
+	return false;
+}
 #endif
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 3, 0)
@@ -84,7 +88,7 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 #define PFM_EXIT_ARGS(task) struct task_struct *task, bool group_dead
 #endif
 
-#if __has_include(<linux/sched/exec_state.h>)
+#ifdef PFM_HAVE_EXEC_STATE
 #include <linux/sched/exec_state.h>
 #define pfm_current_dumpable() \
 	(rcu_dereference(current->exec_state)->dumpable == TASK_DUMPABLE_OWNER)

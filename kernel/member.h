@@ -45,13 +45,12 @@ void pfm_members_remove(struct pfm_context *ctx);
  * switch.c. A pfm_member_fn runs as the member's owner: with interrupts off,
  * and perhaps on another CPU. The caller holds no spinlock, and may hold RCU.
  */
-typedef void pfm_member_fn(struct pfm_member *member, void *arg);
+typedef void (*pfm_member_fn)(struct pfm_member *member, void *arg);
 
 /* Stops the member's counters, calls @fn if given, and lets them go on. */
-void pfm_member_change(struct pfm_member *member, pfm_member_fn *fn, void *arg);
+void pfm_member_change(struct pfm_member *member, pfm_member_fn fn, void *arg);
 /* Brings its tally up to date, and calls @fn, which only looks. */
-void pfm_member_inspect(struct pfm_member *member, pfm_member_fn *fn,
-			void *arg);
+void pfm_member_inspect(struct pfm_member *member, pfm_member_fn fn, void *arg);
 
 /* Has every running member act on the context's halts. */
 void pfm_context_refresh(struct pfm_context *ctx);
@@ -61,8 +60,8 @@ void pfm_group_collect(struct pfm_context *ctx);
 void pfm_bind_current(void *unused);
 
 /* pfm_member_change() for the member, if any, of a context that is no group. */
-static inline void pfm_context_change(struct pfm_context *ctx,
-				      pfm_member_fn *fn, void *arg)
+static inline void pfm_context_change(struct pfm_context *ctx, pfm_member_fn fn,
+				      void *arg)
 {
 	if (ctx->member)
 		pfm_member_change(ctx->member, fn, arg);
@@ -71,6 +70,6 @@ static inline void pfm_context_change(struct pfm_context *ctx,
 }
 
 /* read.c */
-int pfm_inspect(struct pfm_file *f, u32 id, pfm_member_fn *fn, void *arg);
+int pfm_inspect(struct pfm_file *f, u32 id, pfm_member_fn fn, void *arg);
 
 #endif /* _PFM_MEMBER_H */

@@ -20,9 +20,9 @@ static struct pfm_quota *find_or_add(kuid_t uid)
 {
 	struct pfm_quota *quota;
 
-	hash_for_each_possible(quotas, quota, node,
-			       __kuid_val(uid)) if (uid_eq(quota->uid,
-							   uid)) return quota;
+	hash_for_each_possible(quotas, quota, node, __kuid_val(uid))
+		if (uid_eq(quota->uid, uid))
+			return quota;
 
 	quota = kzalloc(sizeof(*quota), GFP_KERNEL_ACCOUNT);
 	if (quota) {

@@ -27,7 +27,7 @@ struct batch {
  * names, or of the only one; and with NULL for a group's totals, or if there is
  * no member.
  */
-int pfm_inspect(struct pfm_file *f, u32 id, pfm_member_fn *fn, void *arg)
+int pfm_inspect(struct pfm_file *f, u32 id, pfm_member_fn fn, void *arg)
 {
 	struct pfm_context *ctx = f->ctx;
 	struct pfm_member *member;

@@ -39,7 +39,7 @@ static struct pfm_set *set_to_write(struct pfm_file *f, u16 id)
 	return pfm_set_find(f, id) ?: ERR_PTR(-EINVAL);
 }
 
-static void commit(struct pfm_context *ctx, pfm_member_fn *fn, void *arg)
+static void commit(struct pfm_context *ctx, pfm_member_fn fn, void *arg)
 {
 	/* Exited members have room only for the registers that they knew. */
 	if (pfm_is_group(ctx))

@@ -116,9 +116,9 @@ void pfm_bind_current(void *unused)
 }
 
 /* What to do to the member that is bound to this CPU. */
-typedef void bound_fn(struct pfm_cpu *cpu, pfm_member_fn *fn, void *arg);
+typedef void (*bound_fn)(struct pfm_cpu *cpu, pfm_member_fn fn, void *arg);
 
-static __always_inline void change(struct pfm_cpu *cpu, pfm_member_fn *fn,
+static __always_inline void change(struct pfm_cpu *cpu, pfm_member_fn fn,
 				   void *arg)
 {
 	pfm_cpu_pause(cpu, NULL);
@@ -130,7 +130,7 @@ static __always_inline void change(struct pfm_cpu *cpu, pfm_member_fn *fn,
 		pfm_cpu_resume(cpu);
 }
 
-static __always_inline void inspect(struct pfm_cpu *cpu, pfm_member_fn *fn,
+static __always_inline void inspect(struct pfm_cpu *cpu, pfm_member_fn fn,
 				    void *arg)
 {
 	pfm_cpu_collect(cpu);
@@ -138,8 +138,8 @@ static __always_inline void inspect(struct pfm_cpu *cpu, pfm_member_fn *fn,
 		fn(cpu->member, arg);
 }
 
-static __always_inline bool try_here(struct pfm_member *member, bound_fn *bound,
-				     pfm_member_fn *fn, void *arg)
+static __always_inline bool try_here(struct pfm_member *member, bound_fn bound,
+				     pfm_member_fn fn, void *arg)
 {
 	struct pfm_cpu *cpu;
 	unsigned long flags;
@@ -157,8 +157,8 @@ static __always_inline bool try_here(struct pfm_member *member, bound_fn *bound,
 
 struct call {
 	struct pfm_member *member;
-	bound_fn *bound;
-	pfm_member_fn *fn;
+	bound_fn bound;
+	pfm_member_fn fn;
 	void *arg;
 	bool done;
 };
@@ -171,8 +171,8 @@ static void try_there(void *info)
 }
 
 /* The member may have moved on by the time that a cross-call arrives. */
-static noinline void chase(struct pfm_member *member, bound_fn *bound,
-			   pfm_member_fn *fn, void *arg)
+static noinline void chase(struct pfm_member *member, bound_fn bound,
+			   pfm_member_fn fn, void *arg)
 {
 	struct call call = { member, bound, fn, arg };
 
@@ -192,13 +192,13 @@ static noinline void chase(struct pfm_member *member, bound_fn *bound,
 	} while (!call.done);
 }
 
-void pfm_member_change(struct pfm_member *member, pfm_member_fn *fn, void *arg)
+void pfm_member_change(struct pfm_member *member, pfm_member_fn fn, void *arg)
 {
 	if (!try_here(member, change, fn, arg))
 		chase(member, change, fn, arg);
 }
 
-void pfm_member_inspect(struct pfm_member *member, pfm_member_fn *fn, void *arg)
+void pfm_member_inspect(struct pfm_member *member, pfm_member_fn fn, void *arg)
 {
 	if (!try_here(member, inspect, fn, arg))
 		chase(member, inspect, fn, arg);
@@ -206,7 +206,7 @@ void pfm_member_inspect(struct pfm_member *member, pfm_member_fn *fn, void *arg)
 
 struct group_call {
 	struct pfm_context *ctx;
-	bound_fn *bound;
+	bound_fn bound;
 };
 
 static bool runs_member(int cpu, void *info)
@@ -228,7 +228,7 @@ static void on_member(void *info)
 }
 
 /* Costs by the CPU, however many members there are. */
-static void on_group(struct pfm_context *ctx, bound_fn *bound)
+static void on_group(struct pfm_context *ctx, bound_fn bound)
 {
 	struct group_call call = { ctx, bound };
 

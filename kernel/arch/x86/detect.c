@@ -29,13 +29,13 @@ static bool __init detect(void)
 /* Does the MSR exist and remember @bits? It is left as it was. */
 bool __init pfm_x86_msr_works(u32 msr, u64 bits)
 {
-	u64 old, new;
+	u64 old, now;
 
 	if (rdmsrq_safe(msr, &old) || wrmsrq_safe(msr, old ^ bits) ||
-	    rdmsrq_safe(msr, &new))
+	    rdmsrq_safe(msr, &now))
 		return false;
 	wrmsrq_safe(msr, old);
-	return (new &bits) == (~old & bits);
+	return (now & bits) == (~old & bits);
 }
 
 /* A hypervisor may promise MSRs that fault, or read as 0. Returns one, or 0. */
