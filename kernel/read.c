@@ -87,13 +87,13 @@ static __always_inline unsigned int get_keys(struct batch *batch,
 					     const void __user *user,
 					     unsigned int count, u32 size)
 {
+	struct reading *r = batch->readings;
 	unsigned int n = 0;
 
 	if (!user_read_access_begin(user, count * size))
 		return 0;
-	for (; n < count; n++, user += size)
-		unsafe_get_user(batch->readings[n].key,
-				(const u32 __user *)user, out);
+	for (; n < count; n++, r++, user += size)
+		unsafe_get_user(r->key, (const u32 __user *)user, out);
 out:
 	user_read_access_end();
 	return n;
@@ -103,12 +103,12 @@ static __always_inline unsigned int put_readings(const struct batch *batch,
 						 void __user *user,
 						 const struct layout layout)
 {
+	const struct reading *r = batch->readings;
 	unsigned int n = 0;
 
 	if (!user_write_access_begin(user, batch->count * layout.size))
 		return 0;
-	for (; n < batch->count; n++, user += layout.size) {
-		const struct reading *r = &batch->readings[n];
+	for (; n < batch->count; n++, r++, user += layout.size) {
 		struct pfarg_pmr __user *pmr = user;
 
 		unsafe_put_user(r->value, &pmr->reg_value, out);
