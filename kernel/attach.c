@@ -40,6 +40,8 @@ static const char *open_session(struct pfm_context *ctx)
 
 static void close_session(struct pfm_context *ctx)
 {
+	if (ctx->shares)
+		pfm_arch_dismiss(ctx);
 	spin_lock(&sessions_lock);
 	if (ctx->flags & PFM_FL_SYSTEM_WIDE) {
 		cpumask_clear_cpu(ctx->target_cpu, &session_cpus);
@@ -153,6 +155,12 @@ static int attach(struct pfm_file *f, struct request *request)
 
 	if (obstacle)
 		return pfm_refuse(f, -EBUSY, "%s", obstacle);
+
+	error = ctx->has_units ? pfm_arch_admit(f) : 0;
+	if (error) {
+		close_session(ctx);
+		return error;
+	}
 
 	pfm_unload(ctx);
 	pfm_members_prepare(ctx);

@@ -194,12 +194,13 @@ static u32 state_of(const struct pfm_context *ctx)
 int pfm_get_info(struct pfm_file *f, struct pfarg_info __user *user)
 {
 	struct pfm_context *ctx = f->ctx;
-	struct pfarg_info info = {
-		.flags = ctx->flags,
-		.limits = atomic_read(&ctx->limits),
-		.missed = atomic64_read(&ctx->missed),
-		.label = ctx->label,
-	};
+	struct pfarg_info info = { .flags = ctx->flags, .label = ctx->label };
+
+	/* A unit learns of some limits only when it looks at the hardware. */
+	if (ctx->has_units && ctx->member)
+		pfm_member_inspect(ctx->member, NULL, NULL);
+	info.limits = atomic_read(&ctx->limits);
+	info.missed = atomic64_read(&ctx->missed);
 
 	spin_lock(&ctx->lock);
 	info.state = state_of(ctx);

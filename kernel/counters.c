@@ -27,6 +27,27 @@ static __always_inline void tally_time(struct pfm_cpu *cpu)
 		atomic64_add(elapsed, &cpu->set->total_duration);
 }
 
+static __always_inline void add_events(struct pfm_cpu *cpu,
+				       struct pfm_member *member,
+				       struct pfm_set *set, unsigned int i,
+				       u64 events)
+{
+	struct pfm_count *count = &member->tally->counts[i];
+
+	if (unlikely(check_add_overflow(count->value, events, &count->value)))
+		cpu->overflowed |= BIT(i) & ~set->program.silent;
+	if (member->id) {
+		count->events += events;
+		atomic64_add(events, &set->attrs[i].total);
+	}
+}
+
+/* For a unit, which reads its counters by itself. */
+void pfm_cpu_add_events(struct pfm_cpu *cpu, unsigned int i, u64 events)
+{
+	add_events(cpu, cpu->member, cpu->set, i, events);
+}
+
 static __always_inline void tally_events(struct pfm_cpu *cpu)
 {
 	struct pfm_member *member = cpu->member;
@@ -35,22 +56,15 @@ static __always_inline void tally_events(struct pfm_cpu *cpu)
 
 	pfm_for_each_reg(i, set->program.counters) {
 		const struct pfm_counter *counter = &pfm_pmu.counters[i];
-		struct pfm_count *count = &member->tally->counts[i];
 		u64 raw = pfm_arch_read(counter);
 		u64 events = (raw - cpu->start[i]) & counter->mask;
 
 		cpu->start[i] = raw;
-		if (unlikely(check_add_overflow(count->value, events,
-						&count->value)))
-			cpu->overflowed |= BIT(i) & ~set->program.silent;
+		add_events(cpu, member, set, i, events);
 		if (unlikely(raw <= counter->mask >> 1)) {
 			member->loaded &= ~BIT(i);
 			if (!(set->program.silent & BIT(i)))
 				cpu->owed = true;
-		}
-		if (member->id) {
-			count->events += events;
-			atomic64_add(events, &set->attrs[i].total);
 		}
 	}
 }
@@ -62,6 +76,8 @@ void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
 		return;
 
 	pfm_pmu.stop(&cpu->set->program);
+	if (unlikely(cpu->set->program.units))
+		pfm_arch_stop_units(cpu);
 	tally_events(cpu);
 	tally_time(cpu);
 	cpu->set = NULL;
@@ -72,7 +88,7 @@ void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
 }
 
 /* The number of events after which counter @i is to interrupt. */
-static u64 next_period(struct pfm_cpu *cpu, unsigned int i)
+static __always_inline u64 next_period(struct pfm_cpu *cpu, unsigned int i)
 {
 	struct pfm_member *member = cpu->member;
 	u64 max = pfm_pmu.counters[i].max_period;
@@ -80,12 +96,15 @@ static u64 next_period(struct pfm_cpu *cpu, unsigned int i)
 
 	if (!left || left >= max || member->set->program.silent & BIT(i))
 		return max;
-	if (unlikely(cpu->burst >= PFM_BURST)) {
-		pfm_limit_applied(member->ctx, PFM_LIMIT_RATE);
+	if (pfm_cpu_must_rest(cpu))
 		return max;
-	}
 	return round_up(max_t(u64, left, pfm_pmu.min_period),
 			pfm_pmu.period_step);
+}
+
+u64 pfm_cpu_period(struct pfm_cpu *cpu, unsigned int i)
+{
+	return next_period(cpu, i);
 }
 
 static void load_counters(struct pfm_cpu *cpu, unsigned long counters)
@@ -99,8 +118,7 @@ static void load_counters(struct pfm_cpu *cpu, unsigned long counters)
 		pfm_arch_write(counter, cpu->start[i]);
 	}
 	cpu->member->loaded |= counters;
-	cpu->dirty |= counters;
-	cpu->foreign &= ~counters;
+	pfm_cpu_mark_written(cpu, counters);
 }
 
 static __always_inline void start_counting(struct pfm_cpu *cpu,
@@ -123,6 +141,8 @@ static __always_inline void start_counting(struct pfm_cpu *cpu,
 	cpu->since = local_clock();
 	if (set->timeout)
 		pfm_cpu_set_alarm(cpu);
+	if (unlikely(set->program.units))
+		pfm_arch_start_units(cpu);
 	pfm_pmu.start(&set->program);
 }
 
@@ -145,8 +165,10 @@ void pfm_cpu_collect(struct pfm_cpu *cpu)
 
 	tally_events(cpu);
 	tally_time(cpu);
-	if (unlikely(cpu->overflowed ||
-		     cpu->set->program.counters & ~cpu->member->loaded)) {
+	if (unlikely(
+		    (cpu->set->program.units && !pfm_arch_collect_units(cpu)) ||
+		    cpu->overflowed ||
+		    cpu->set->program.counters & ~cpu->member->loaded)) {
 		pfm_cpu_pause(cpu, NULL);
 		pfm_cpu_resume(cpu);
 	}

@@ -51,6 +51,8 @@ DECLARE_PER_CPU(struct pfm_cpu, pfm_cpus);
 void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs);
 void pfm_cpu_resume(struct pfm_cpu *cpu);
 void pfm_cpu_collect(struct pfm_cpu *cpu);
+u64 pfm_cpu_period(struct pfm_cpu *cpu, unsigned int i);
+void pfm_cpu_add_events(struct pfm_cpu *cpu, unsigned int i, u64 events);
 
 /* fast.c */
 void pfm_view_publish(struct pfm_cpu *cpu);
@@ -89,6 +91,23 @@ static __always_inline void pfm_cpu_leave(struct pfm_cpu *cpu)
 	pfm_cpu_set_busy(cpu, false);
 	if (unlikely(READ_ONCE(cpu->deferred)))
 		pfm_cpu_run_deferred(cpu);
+}
+
+/* Is the CPU to load its longest periods? If so, the bound member hears of it. */
+static inline bool pfm_cpu_must_rest(struct pfm_cpu *cpu)
+{
+	if (likely(cpu->burst < PFM_BURST))
+		return false;
+	pfm_limit_applied(cpu->member->ctx, PFM_LIMIT_RATE);
+	return true;
+}
+
+/* These counters now show the bound member's counts. */
+static inline void pfm_cpu_mark_written(struct pfm_cpu *cpu,
+					unsigned long counters)
+{
+	cpu->dirty |= counters;
+	cpu->foreign &= ~counters;
 }
 
 /* From now on, no member finds its registers still in this CPU. */

@@ -35,6 +35,11 @@ void pfm_view_publish(struct pfm_cpu *cpu)
 	unsigned long running = cpu->set ? cpu->set->program.counters : 0;
 	struct pfm_view *view = member->view;
 
+	/* Only the ioctl knows how to read these. */
+	if (unlikely(cpu->set && cpu->set->program.unit_counters)) {
+		pfm_view_withdraw(view);
+		return;
+	}
 	for (unsigned int n = 0; n < view->count; n++) {
 		struct pfm_fast_counter *out = &view->page->counters[n];
 		unsigned int i = view->regs[n].counter;

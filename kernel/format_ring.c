@@ -120,6 +120,18 @@ static void describe(const struct pfm_sample *sample,
 	       sizeof(out->comm) - 1);
 }
 
+static void add_precise(struct ring *ring, const struct pfm_precise *precise,
+			struct pfm_ring_sample *out)
+{
+	out->flags |= PFM_SAMPLE_PRECISE;
+	out->data_addr = precise->data_addr;
+	out->data_source = precise->data_source;
+	out->data_latency = precise->data_latency;
+	/* The stacks are the interrupt's, which came a little later. */
+	if (out->nr_kernel_frames || !precise->kernel)
+		ring->frames[0] = precise->ip;
+}
+
 static void ring_record(struct pfm_buffer *buffer,
 			const struct pfm_sample *sample)
 {
@@ -133,6 +145,8 @@ static void ring_record(struct pfm_buffer *buffer,
 	describe(sample, &head);
 	if (ring->callchain)
 		walk_stacks(ring, sample, &head);
+	if (unlikely(sample->precise))
+		add_precise(ring, sample->precise, &head);
 	frames = head.nr_kernel_frames + head.nr_user_frames;
 	head.size = sizeof(head) + (head.nr_pmds + frames) * sizeof(u64);
 

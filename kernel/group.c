@@ -123,7 +123,8 @@ static void zero_events(struct pfm_member *member, void *unused)
 		struct pfm_tally *tally = pfm_tally_of(member, set);
 		unsigned int i;
 
-		pfm_for_each_reg(i, set->program.counters) {
+		pfm_for_each_reg(i, set->program.counters |
+					    set->program.unit_counters) {
 			take_off(&set->attrs[i].total, tally->counts[i].events);
 			tally->counts[i].events = 0;
 		}

@@ -24,16 +24,23 @@ static size_t member_size(const struct pfm_context *ctx)
 void pfm_members_prepare(struct pfm_context *ctx)
 {
 	unsigned long counters = 0;
+	size_t records = 0;
 	struct pfm_tally *tally;
 
 	pfm_sets_link(ctx);
 	if (!pfm_is_group(ctx))
 		return;
-	for (unsigned int i = 0; i < ctx->nr_sets; i++)
-		counters |= ctx->sets[i]->program.counters |
-			    pfm_pmds_to_counters(ctx->sets[i]->used_pmds);
-	ctx->tally_size = ALIGN(struct_size(tally, counts, fls_long(counters)),
-				sizeof(u64));
+	for (unsigned int i = 0; i < ctx->nr_sets; i++) {
+		const struct pfm_set *set = ctx->sets[i];
+
+		counters |= set->program.counters | set->program.unit_counters |
+			    pfm_pmds_to_counters(set->used_pmds);
+		if (set->tally->records)
+			records = PFM_RECORDS_SIZE;
+	}
+	ctx->counts_size = ALIGN(struct_size(tally, counts, fls_long(counters)),
+				 sizeof(u64));
+	ctx->tally_size = ctx->counts_size + records;
 }
 
 /* Gives @member an id, and tallies of its own. */
@@ -49,7 +56,9 @@ static int join_group(struct pfm_member *member)
 	for (unsigned int i = 0; i < ctx->nr_sets; i++) {
 		struct pfm_set *set = ctx->sets[i];
 
-		memcpy(pfm_tally_of(member, set), set->tally, ctx->tally_size);
+		memcpy(pfm_tally_of(member, set), set->tally, ctx->counts_size);
+		if (set->tally->records)
+			pfm_records_inherit(member, set);
 	}
 	return 0;
 }

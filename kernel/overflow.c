@@ -35,10 +35,14 @@ static __always_inline void reset(struct pfm_member *member,
 	unsigned long counters = overflowed;
 	unsigned int i;
 
-	pfm_for_each_reg(i, overflowed)
-		if (set->attrs[i].reset_pmds)
-			counters |=
-				pfm_pmds_to_counters(set->attrs[i].reset_pmds);
+	pfm_for_each_reg(i, overflowed) {
+		u64 others = set->attrs[i].reset_pmds;
+
+		if (others) {
+			counters |= pfm_pmds_to_counters(others);
+			pfm_records_reset(member->tally, others);
+		}
+	}
 
 	pfm_for_each_reg(i, counters) {
 		struct pfm_count *count = &member->tally->counts[i];
@@ -128,6 +132,30 @@ static unsigned long record(struct pfm_buffer *buffer,
 	return counters;
 }
 
+/* As record(). Where the hardware has a better address, it replaces ours. */
+static noinline unsigned long record_precisely(struct pfm_buffer *buffer,
+					       const struct pfm_sample *rough,
+					       unsigned long counters)
+{
+	unsigned long precise = rough->member->set->program.unit_counters;
+	unsigned long held = 0;
+	unsigned int i;
+
+	pfm_for_each_reg(i, counters) {
+		struct pfm_sample sample = *rough;
+
+		sample.precise = precise & BIT(i) ? pfm_arch_precise(i) : NULL;
+		if (sample.precise) {
+			sample.place.ip = sample.precise->ip;
+			sample.place.kernel = sample.precise->kernel;
+			if (!sample.place.kernel)
+				sample.kernel_regs = NULL;
+		}
+		held |= record(buffer, &sample, BIT(i));
+	}
+	return held;
+}
+
 static void notify(struct pfm_member *member, unsigned long counters)
 {
 	struct pfm_message message = { member->held_at, member->set->id,
@@ -164,7 +192,11 @@ void pfm_overflow(struct pfm_member *member, unsigned long counters,
 		switching = count_down(member, counters);
 	locate(&sample, regs);
 	if (buffer) {
-		member->held = record(buffer, &sample, counters);
+		if (unlikely(set->program.unit_counters))
+			member->held =
+				record_precisely(buffer, &sample, counters);
+		else
+			member->held = record(buffer, &sample, counters);
 		masks = buffer->full;
 	} else {
 		masks = !member->id && counters & (set->notify | ~switching);

@@ -33,6 +33,7 @@
 struct pfm_blocker;
 struct pfm_buffer;
 struct pfm_quota;
+struct pfm_shares;
 struct pfm_view;
 
 /* Where one counter of one set stands. */
@@ -49,6 +50,7 @@ struct pfm_tally {
 	u64 duration;
 	u64 time_left;
 	unsigned long pending; /* counters that overflowed and await a reset */
+	u64 *records;	       /* or NULL */
 	struct pfm_count counts[];
 };
 
@@ -70,7 +72,7 @@ struct pfm_set {
 	u32 flags;
 	struct pfm_set *next;
 	u64 timeout;		  /* 0 unless it switches by time */
-	u64 used_pmds;		  /* those that may be read */
+	u64 used_pmds;		  /* the counters' that may be read */
 	unsigned long notify;	  /* counters with PFM_REGFL_OVFL_NOTIFY */
 	unsigned long random;	  /* and with PFM_REGFL_RANDOM */
 	unsigned long privileged; /* PMCs whose values need the capability */
@@ -148,6 +150,7 @@ struct pfm_context {
 	struct pfm_set **sets;	   /* by ascending id */
 	unsigned int nr_sets;
 	struct pfm_buffer *buffer;
+	bool has_units; /* a PMC of one has been written */
 
 	/* The lock covers the rest of this block, and who is a member. */
 	spinlock_t lock;
@@ -159,13 +162,15 @@ struct pfm_context {
 	bool inconsistent;
 	kuid_t loader;
 	unsigned int target_cpu;
-	struct file *anchor;   /* keeps a persistent context open */
-	struct xarray members; /* of a group, by id */
+	struct file *anchor;	   /* keeps a persistent context open */
+	struct pfm_shares *shares; /* see pfm_arch_admit() */
+	struct xarray members;	   /* of a group, by id */
 	u32 next_id;
 	u32 live;
 	u64 joined;
 	u64 lost;
-	unsigned int tally_size; /* in a group's members */
+	unsigned int tally_size;  /* in a group's members */
+	unsigned int counts_size; /* the part of that before the records */
 
 	/* The member's owner puts messages in; the mutex's takes them out. */
 	DECLARE_KFIFO(queue, struct pfm_message, PFM_QUEUE_LENGTH);
@@ -322,6 +327,23 @@ int pfm_read_v2(struct pfm_file *f, const struct pfarg_vec __user *user);
 int pfm_read_v3(struct pfm_file *f, const struct pfarg_vec __user *user);
 __cold void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set);
 
+/* records.c */
+#define PFM_RECORDS_SIZE (PFM_NR_RECORDS * sizeof(u64))
+int pfm_records_alloc(struct pfm_file *f, struct pfm_set *set);
+void pfm_records_free(struct pfm_context *ctx, struct pfm_set *set);
+void pfm_records_inherit(struct pfm_member *member, const struct pfm_set *set);
+void pfm_records_reset(struct pfm_tally *tally, u64 pmds);
+u64 *pfm_records_copy(const struct pfm_tally *tally, u64 pmds, u64 *to);
+int pfm_record_write(struct pfm_file *f, struct pfm_set *set,
+		     const struct pfarg_pmr *pmr);
+int pfm_records_read(struct pfm_file *f, const struct pfarg_vec *vec, u32 first,
+		     u32 size);
+
+static inline bool pfm_is_record(u16 pmd)
+{
+	return pmd < PFM_NR_PMDS && pfm_pmu.record_pmds & BIT_ULL(pmd);
+}
+
 /* registers.c */
 int pfm_write_pmc(struct pfm_file *f, void *element);
 int pfm_write_pmd_value(struct pfm_file *f, void *element);
@@ -358,6 +380,16 @@ static inline struct pfm_set *pfm_set_find(struct pfm_file *f, u16 id)
 	return pfm_set_search(f, id);
 }
 
+/* Finds the counter that is @pmd. False unless the set uses it. */
+static inline bool pfm_set_counter(const struct pfm_set *set, u16 pmd,
+				   unsigned int *counter)
+{
+	if (unlikely(pmd >= PFM_NR_PMDS || !(set->used_pmds & BIT_ULL(pmd))))
+		return false;
+	*counter = pfm_pmu.pmds[array_index_nospec(pmd, PFM_NR_PMDS)].counter;
+	return true;
+}
+
 /* The same, for a set in which @pmd is in use; @counter gets its index. */
 static inline struct pfm_set *pfm_find_counter(struct pfm_file *f, u16 pmd,
 					       u16 id, unsigned int *counter)
@@ -366,11 +398,10 @@ static inline struct pfm_set *pfm_find_counter(struct pfm_file *f, u16 pmd,
 
 	if (unlikely(!set))
 		return NULL;
-	if (unlikely(pmd >= PFM_NR_PMDS || !(set->used_pmds & BIT_ULL(pmd)))) {
+	if (unlikely(!pfm_set_counter(set, pmd, counter))) {
 		pfm_explain_unused(f, pmd, id);
 		return NULL;
 	}
-	*counter = pfm_pmu.pmds[array_index_nospec(pmd, PFM_NR_PMDS)].counter;
 	return set;
 }
 

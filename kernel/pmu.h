@@ -6,6 +6,11 @@
  * PMD n, which holds data; both numberings are libpfm's, and have holes. The
  * PMDs that count are also counter 0 to nr_counters - 1, without holes, and
  * that is how the core indexes its arrays and its unsigned long bitmaps.
+ *
+ * A processor may also have units: hardware that the architecture drives by
+ * itself, through the hooks at the end. A unit may take over some counters, add
+ * counters that only system-wide contexts have, or add records, which are PMDs
+ * that do not count. Records are numbered from 0 too, and their PMDs come last.
  */
 #ifndef _PFM_PMU_H
 #define _PFM_PMU_H
@@ -16,19 +21,23 @@
 #define PFM_NR_PMCS	32
 #define PFM_NR_PMDS	64
 #define PFM_NR_COUNTERS 16
+#define PFM_NR_RECORDS	33
 
 /* Walks a bitmap of one word, which it evaluates once. */
 #define pfm_for_each_reg(n, bitmap)                \
 	for (typeof((bitmap) + 0) rest = (bitmap); \
 	     rest && ((n) = __ffs64(rest), true); rest &= rest - 1)
 
+struct pfm_context;
+struct pfm_cpu;
+struct pfm_file;
 struct pt_regs;
 
 struct pfm_reg {
 	char name[24];
 	u32 addr;
 	u8 width;
-	u8 counter; /* of a PMD */
+	u8 counter; /* or record, of a PMD */
 	u64 dfl;
 	u64 reserved;  /* these bits always take their defaults */
 	u64 interrupt; /* PFM_REGFL_NO_EMUL64 clears these */
@@ -49,10 +58,21 @@ struct pfm_counter {
 /* An event set, as the hardware sees it. pfm_pmu.prepare() fills in the end. */
 struct pfm_program {
 	u64 pmcs[PFM_NR_PMCS];
-	unsigned long written;	/* the PMCs that the user gave */
-	unsigned long counters; /* those that run */
-	unsigned long silent;	/* those that run and do not interrupt */
-	u64 enable;		/* for start() */
+	unsigned long written;	     /* the PMCs that the user gave */
+	unsigned long counters;	     /* those that run */
+	unsigned long silent;	     /* those that run and do not interrupt */
+	u64 enable;		     /* for start() */
+	unsigned long units;	     /* 0 unless it needs the units' hooks */
+	unsigned long unit_counters; /* those that run, but not among counters */
+};
+
+/* Where an overflow really happened, by the hardware's own account. */
+struct pfm_precise {
+	u64 ip;
+	u64 data_addr;
+	u32 data_source;
+	u32 data_latency;
+	bool kernel;
 };
 
 /**
@@ -71,8 +91,13 @@ struct pfm_program {
  * @period_step: periods are multiples of this power of two
  * @counters: the counters
  * @nr_counters: their number
+ * @nr_system_counters: the same with those of @system_pmds, which come last
  * @avail_pmcs: the PMCs that exist
  * @avail_pmds: the PMDs that exist
+ * @system_pmds: those that only a system-wide context has
+ * @record_pmds: those that are records
+ * @unit_pmcs: the PMCs that control units
+ * @record_pmcs: those that make a unit fill the records
  * @pmcs: their descriptions
  * @pmds: likewise
  * @name: the PMU's
@@ -97,8 +122,13 @@ struct pfm_pmu {
 	unsigned int period_step;
 	struct pfm_counter counters[PFM_NR_COUNTERS];
 	unsigned int nr_counters;
+	unsigned int nr_system_counters;
 	unsigned long avail_pmcs;
 	u64 avail_pmds;
+	u64 system_pmds;
+	u64 record_pmds;
+	unsigned long unit_pmcs;
+	unsigned long record_pmcs;
 	struct pfm_reg pmcs[PFM_NR_PMCS];
 	struct pfm_reg pmds[PFM_NR_PMDS];
 	const char *name;
@@ -135,6 +165,26 @@ unsigned int pfm_arch_kernel_stack(struct pt_regs *regs, u64 *frames,
 				   unsigned int max);
 unsigned int pfm_arch_user_stack(struct pt_regs *regs, u64 *frames,
 				 unsigned int max);
+
+/*
+ * For a context that has written one of unit_pmcs. The first decides whether it
+ * may be loaded, and the second whether it may stay so, with @extra (or NULL)
+ * beside its sets' programs. Both refuse with a reason. They may set ctx->shares,
+ * which calls for the third when the load ends; that one cannot sleep.
+ */
+int pfm_arch_admit(struct pfm_file *f);
+int pfm_arch_readmit(struct pfm_file *f, const struct pfm_program *extra);
+void pfm_arch_dismiss(struct pfm_context *ctx);
+
+/*
+ * For a cpu->set whose program has units: before start(), and after stop(). The
+ * third tallies them as they run, and returns false if they must stop for that.
+ */
+void pfm_arch_start_units(struct pfm_cpu *cpu);
+void pfm_arch_stop_units(struct pfm_cpu *cpu);
+bool pfm_arch_collect_units(struct pfm_cpu *cpu);
+/* What that stop found out about one of the unit_counters, or NULL. */
+const struct pfm_precise *pfm_arch_precise(unsigned int counter);
 
 /* What the core provides: the overflow NMI. False if it was not ours. */
 bool pfm_interrupt(struct pt_regs *regs);

@@ -53,7 +53,9 @@ int pfm_inspect(struct pfm_file *f, u32 id, pfm_member_fn fn, void *arg)
 
 void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set)
 {
-	if (pmd < PFM_NR_PMDS && pfm_pmu.avail_pmds & BIT_ULL(pmd))
+	if (pfm_is_record(pmd))
+		pfm_explain(f, "PMD%u is not a counter", pmd);
+	else if (pmd < PFM_NR_PMDS && pfm_pmu.avail_pmds & BIT_ULL(pmd))
 		pfm_explain(
 			f,
 			"PMD%u of set %u was neither written nor named in a bitmap",
@@ -124,7 +126,22 @@ out:
 	return n;
 }
 
-/* Reads @count elements from @first on, or those before a bad one. */
+/* Element @n names no counter in use. Returns as read_batch() does. */
+static noinline int read_others(struct pfm_file *f, const struct pfarg_vec *vec,
+				u32 n, u32 size, const struct reading *r)
+{
+	if (r->set && pfm_is_record(lower_16_bits(r->key)))
+		return pfm_records_read(f, vec, n, size);
+	if (r->set)
+		pfm_explain_unused(f, lower_16_bits(r->key), r->set->id);
+	pfm_blame(f, "element ", n);
+	return -EINVAL;
+}
+
+/*
+ * Reads about @count elements from @first on, or those before a bad one. Returns
+ * the index of the next, or an error.
+ */
 static __always_inline int read_batch(struct pfm_file *f,
 				      const struct pfarg_vec *vec, u32 first,
 				      u32 count, const struct layout layout)
@@ -138,9 +155,9 @@ static __always_inline int read_batch(struct pfm_file *f,
 	for (n = 0; n < got; n++) {
 		struct reading *r = &batch.readings[n];
 
-		r->set = pfm_find_counter(f, lower_16_bits(r->key),
-					  upper_16_bits(r->key), &r->counter);
-		if (!r->set)
+		r->set = pfm_set_find(f, upper_16_bits(r->key));
+		if (!r->set || !pfm_set_counter(r->set, lower_16_bits(r->key),
+						&r->counter))
 			break;
 	}
 	batch.count = n;
@@ -150,12 +167,12 @@ static __always_inline int read_batch(struct pfm_file *f,
 		return error;
 	n = put_readings(&batch, user, layout);
 	if (likely(n == count))
-		return 0;
+		return first + count;
 
 	if (n == batch.count && n < got)
-		error = -EINVAL;
-	else
-		error = pfm_bad_address(f, user + n * layout.size);
+		return read_others(f, vec, first + n, layout.size,
+				   &batch.readings[n]);
+	error = pfm_bad_address(f, user + n * layout.size);
 	pfm_blame(f, "element ", first + n);
 	return error;
 }
@@ -165,15 +182,15 @@ static __always_inline int read_pmds(struct pfm_file *f,
 				     const struct layout layout)
 {
 	struct pfarg_vec vec;
-	int error = pfm_get_vec(f, &vec, user, layout.size);
+	int next = pfm_get_vec(f, &vec, user, layout.size);
 
-	for (u32 i = 0; !error && i < vec.count; i += BATCH) {
-		if (i)
+	while (next >= 0 && next < vec.count) {
+		if (next)
 			cond_resched();
-		error = read_batch(f, &vec, i, min_t(u32, vec.count - i, BATCH),
-				   layout);
+		next = read_batch(f, &vec, next,
+				  min_t(u32, vec.count - next, BATCH), layout);
 	}
-	return error;
+	return min(next, 0);
 }
 
 int pfm_read_values(struct pfm_file *f, const struct pfarg_vec __user *user)

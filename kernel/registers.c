@@ -18,7 +18,7 @@ unsigned long pfm_pmds_to_counters(u64 pmds)
 	unsigned long counters = 0;
 	unsigned int n;
 
-	pfm_for_each_reg(n, pmds)
+	pfm_for_each_reg(n, pmds & ~pfm_pmu.record_pmds)
 		counters |= BIT(pfm_pmu.pmds[n].counter);
 	return counters;
 }
@@ -102,6 +102,38 @@ static int check_pmc(struct pfm_file *f, const struct pfarg_pmr *pmr,
 	return 0;
 }
 
+static void apply_pmc(struct pfm_context *ctx, struct pmc_write *write)
+{
+	if (write->privileged) {
+		spin_lock(&ctx->lock);
+		ctx->privileged = true;
+		spin_unlock(&ctx->lock);
+	}
+	commit(ctx, commit_pmc, write);
+}
+
+/* While the write is under way, the context needs both values' resources. */
+static noinline int apply_with_units(struct pfm_file *f,
+				     struct pmc_write *write)
+{
+	struct pfm_program program = write->set->program;
+	int error;
+
+	if (pfm_pmu.record_pmcs & BIT(write->n) &&
+	    pfm_records_alloc(f, write->set))
+		return -ENOMEM;
+
+	f->ctx->has_units = true;
+	program.pmcs[write->n] = write->value;
+	program.written |= BIT(write->n);
+	pfm_pmu.prepare(&program);
+	error = pfm_arch_readmit(f, &program);
+	if (error)
+		return error;
+	apply_pmc(f->ctx, write);
+	return pfm_arch_readmit(f, NULL);
+}
+
 /* A struct pfarg_pmc begins with the same fields. */
 int pfm_write_pmc(struct pfm_file *f, void *element)
 {
@@ -117,12 +149,9 @@ int pfm_write_pmc(struct pfm_file *f, void *element)
 	if (error)
 		return error;
 
-	if (write.privileged) {
-		spin_lock(&ctx->lock);
-		ctx->privileged = true;
-		spin_unlock(&ctx->lock);
-	}
-	commit(ctx, commit_pmc, &write);
+	if (unlikely(ctx->has_units || pfm_pmu.unit_pmcs & BIT(write.n)))
+		return apply_with_units(f, &write);
+	apply_pmc(ctx, &write);
 	return 0;
 }
 
@@ -150,17 +179,31 @@ static void commit_pmd(struct pfm_member *member, void *arg)
 	count->value = pmr->reg_value;
 	count->last_reset = pmr->reg_value;
 	set->tally->pending &= ~BIT(i);
-	set->used_pmds |= BIT_ULL(n) | attr->reset_pmds | attr->smpl_pmds;
+	set->used_pmds |= (BIT_ULL(n) | attr->reset_pmds | attr->smpl_pmds) &
+			  ~pfm_pmu.record_pmds;
 	__assign_bit(i, &set->notify, pmr->reg_flags & PFM_REGFL_OVFL_NOTIFY);
 	__assign_bit(i, &set->random, pmr->reg_flags & PFM_REGFL_RANDOM);
 	if (member && member->set == set)
 		member->loaded &= ~BIT(i);
 }
 
+/* @pmds are available, and some of them belong to units. */
+static noinline int check_unit_pmds(struct pfm_file *f, struct pfm_set *set,
+				    u64 pmds)
+{
+	if (pmds & pfm_pmu.system_pmds && !(f->ctx->flags & PFM_FL_SYSTEM_WIDE))
+		return pfm_refuse(
+			f, -EINVAL,
+			"PMD%u counts for a whole socket, so it needs a system-wide context",
+			(u32)__ffs64(pmds & pfm_pmu.system_pmds));
+	return pmds & pfm_pmu.record_pmds ? pfm_records_alloc(f, set) : 0;
+}
+
 static int write_pmd(struct pfm_file *f, const struct pfarg_pmr *pmr,
 		     const struct pfm_attr *attr)
 {
 	struct pmd_write write = { set_to_write(f, pmr->reg_set), pmr, attr };
+	u64 named = attr ? attr->reset_pmds | attr->smpl_pmds : 0;
 
 	if (IS_ERR(write.set))
 		return PTR_ERR(write.set);
@@ -171,6 +214,16 @@ static int write_pmd(struct pfm_file *f, const struct pfarg_pmr *pmr,
 	if (pmr->reg_flags & ~(PFM_REGFL_OVFL_NOTIFY | PFM_REGFL_RANDOM))
 		return pfm_refuse(f, -EINVAL, "PMD%u does not take flags %#x",
 				  pmr->reg_num, pmr->reg_flags);
+
+	named |= BIT_ULL(pmr->reg_num);
+	if (unlikely(named & (pfm_pmu.system_pmds | pfm_pmu.record_pmds))) {
+		int error = check_unit_pmds(f, write.set, named);
+
+		if (error)
+			return error;
+		if (pfm_is_record(pmr->reg_num))
+			return pfm_record_write(f, write.set, pmr);
+	}
 	commit(f->ctx, commit_pmd, &write);
 	return 0;
 }

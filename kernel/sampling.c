@@ -11,9 +11,15 @@
 
 #define MAX_BUFFER SZ_1G
 
+/* There is room for one of the architecture's. */
 const struct pfm_format *pfm_formats[] = { &pfm_default_format,
-					   &pfm_ring_format, NULL };
+					   &pfm_ring_format, NULL, NULL };
 atomic64_t pfm_buffer_bytes;
+
+void __init pfm_format_add(const struct pfm_format *format)
+{
+	pfm_formats[ARRAY_SIZE(pfm_formats) - 2] = format;
+}
 
 /* Plain account_locked_vm() would refund nothing when the closer is exiting. */
 static int account(struct mm_struct *mm, size_t size, bool charge)

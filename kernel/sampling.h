@@ -12,6 +12,7 @@ struct pfm_sample {
 	struct pfm_place place;
 	struct pt_regs *kernel_regs; /* where the two stacks start, or NULL */
 	struct pt_regs *user_regs;
+	const struct pfm_precise *precise; /* or NULL */
 };
 
 union pfm_format_arg {
@@ -55,6 +56,7 @@ extern const struct pfm_format pfm_default_format, pfm_ring_format;
 extern const struct pfm_format *pfm_formats[]; /* ends with NULL */
 extern atomic64_t pfm_buffer_bytes;
 
+void pfm_format_add(const struct pfm_format *format);
 int pfm_buffer_create(struct pfm_file *f, struct pfm_context *ctx,
 		      const struct pfarg_create *create);
 int pfm_buffer_alloc(struct pfm_file *f, struct pfm_buffer *buffer, u64 size,
@@ -71,10 +73,14 @@ static inline const struct pfm_attr *pfm_sample_attr(const struct pfm_sample *s)
 static inline u64 *pfm_sample_values(const struct pfm_sample *sample, u64 *to)
 {
 	const struct pfm_tally *tally = sample->member->tally;
+	u64 pmds = pfm_sample_attr(sample)->smpl_pmds;
 	unsigned int n;
 
-	pfm_for_each_reg(n, pfm_sample_attr(sample)->smpl_pmds)
+	pfm_for_each_reg(n, pmds) {
+		if (unlikely(pfm_pmu.record_pmds & BIT_ULL(n)))
+			return pfm_records_copy(tally, pmds, to);
 		*to++ = tally->counts[pfm_pmu.pmds[n].counter].value;
+	}
 	return to;
 }
 

@@ -7,11 +7,17 @@
 #include "member.h"
 #include "user.h"
 
+static unsigned int nr_counters(const struct pfm_context *ctx)
+{
+	return ctx->flags & PFM_FL_SYSTEM_WIDE ? pfm_pmu.nr_system_counters :
+						 pfm_pmu.nr_counters;
+}
+
 /* A set and its own tally are one allocation. */
-static size_t set_size(void)
+static size_t set_size(const struct pfm_context *ctx)
 {
 	return sizeof(struct pfm_set) + sizeof(struct pfm_tally) +
-	       pfm_pmu.nr_counters *
+	       nr_counters(ctx) *
 		       (sizeof(struct pfm_attr) + sizeof(struct pfm_count));
 }
 
@@ -52,7 +58,8 @@ static void default_program(struct pfm_set *set)
 	unsigned int n;
 
 	set->program = (struct pfm_program){};
-	pfm_for_each_reg(n, pfm_pmu.avail_pmcs)
+	/* Those of units matter only once they are written. */
+	pfm_for_each_reg(n, pfm_pmu.avail_pmcs & ~pfm_pmu.unit_pmcs)
 		set->program.pmcs[n] = pfm_pmu.pmcs[n].dfl;
 	set->privileged = 0;
 }
@@ -79,11 +86,11 @@ struct pfm_set *pfm_set_add(struct pfm_context *ctx, u16 id)
 
 	if (!make_room(ctx))
 		return NULL;
-	set = pfm_alloc(ctx->quota, set_size(), GFP_KERNEL);
+	set = pfm_alloc(ctx->quota, set_size(ctx), GFP_KERNEL);
 	if (!set)
 		return NULL;
 	set->id = id;
-	set->tally = (void *)&set->attrs[pfm_pmu.nr_counters];
+	set->tally = (void *)&set->attrs[nr_counters(ctx)];
 	default_program(set);
 
 	memmove(&ctx->sets[i + 1], &ctx->sets[i],
@@ -95,8 +102,10 @@ struct pfm_set *pfm_set_add(struct pfm_context *ctx, u16 id)
 
 static void remove_set(struct pfm_context *ctx, unsigned int i)
 {
+	if (ctx->sets[i]->tally->records)
+		pfm_records_free(ctx, ctx->sets[i]);
 	kfree(ctx->sets[i]);
-	pfm_refund(ctx->quota, set_size());
+	pfm_refund(ctx->quota, set_size(ctx));
 	ctx->nr_sets--;
 	memmove(&ctx->sets[i], &ctx->sets[i + 1],
 		(ctx->nr_sets - i) * sizeof(*ctx->sets));
@@ -136,7 +145,8 @@ void pfm_set_enter(struct pfm_member *member, struct pfm_set *set)
 		atomic64_inc(&set->total_runs);
 	tally->time_left = set->timeout;
 	if (set->flags & PFM_SETFL_OVFL_SWITCH)
-		pfm_for_each_reg(i, set->program.counters)
+		pfm_for_each_reg(i, set->program.counters |
+					    set->program.unit_counters)
 			tally->counts[i].switch_left =
 				set->attrs[i].switch_count;
 	if (tally->pending)

@@ -99,5 +99,6 @@ int __init pfm_arch_init(void)
 
 void pfm_arch_exit(void)
 {
+	pfm_uncore_exit();
 	pfm_x86_nmi_exit();
 }

@@ -17,12 +17,12 @@ void __init pfm_x86_add_pmc(unsigned int n, const struct pfm_reg *reg)
 }
 
 /* @write_addr is 0 if a write takes 32 bits and extends the sign. */
-void __init pfm_x86_add_counter(unsigned int pmd, const struct pfm_reg *reg,
-				u32 read_addr, u32 write_addr)
+void __init pfm_x86_describe_counter(unsigned int i, unsigned int pmd,
+				     const struct pfm_reg *reg, u32 read_addr,
+				     u32 write_addr)
 {
 	u64 mask = GENMASK_ULL(reg->width - 1, 0);
 	u64 longest = write_addr ? mask >> 1 : S32_MAX;
-	unsigned int i = pfm_pmu.nr_counters++;
 
 	pfm_pmu.counters[i] = (struct pfm_counter){
 		.mask = mask,
@@ -34,6 +34,14 @@ void __init pfm_x86_add_counter(unsigned int pmd, const struct pfm_reg *reg,
 	pfm_pmu.pmds[pmd] = *reg;
 	pfm_pmu.pmds[pmd].counter = i;
 	pfm_pmu.avail_pmds |= BIT_ULL(pmd);
+}
+
+void __init pfm_x86_add_counter(unsigned int pmd, const struct pfm_reg *reg,
+				u32 read_addr, u32 write_addr)
+{
+	pfm_x86_describe_counter(pfm_pmu.nr_counters++, pmd, reg, read_addr,
+				 write_addr);
+	pfm_pmu.nr_system_counters = pfm_pmu.nr_counters;
 }
 
 void pfm_x86_prepare(struct pfm_program *program)

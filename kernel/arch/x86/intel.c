@@ -88,7 +88,7 @@ static u64 each_fixed(u64 bits)
 	return all;
 }
 
-static void prepare(struct pfm_program *program)
+void pfm_intel_prepare(struct pfm_program *program)
 {
 	u64 control = program->pmcs[PMC_FIXED];
 
@@ -231,7 +231,7 @@ static void __init add_fixed(const struct shape *s)
 				    counter.addr);
 		pfm_x86.overflow_bits |= GLOBAL_FIXED(n);
 	}
-	pfm_pmu.prepare = prepare;
+	pfm_pmu.prepare = pfm_intel_prepare;
 	pfm_pmu.load = pfm_intel_load;
 	pfm_pmu.privileged = pfm_intel_privileged;
 }

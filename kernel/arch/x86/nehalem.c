@@ -1,20 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Nehalem and Westmere: an architectural PMU, with an erratum to work around. */
+/* Nehalem and Westmere: an architectural PMU, with an erratum and units. */
 #include <asm/cpu_device_id.h>
 
-#include "x86.h"
+#include "units.h"
 
-#define NR_GENERAL  4
-#define ALL_GENERAL GENMASK(NR_GENERAL - 1, 0)
+struct model {
+	const char *name;
+	bool westmere;
+	bool uncore; /* the EX parts have another kind */
+};
+
+static const struct model nehalem = { "Intel Nehalem", .uncore = true };
+static const struct model nehalem_ex = { "Intel Nehalem" };
+static const struct model westmere = { "Intel Westmere", .westmere = true,
+				       .uncore = true };
+static const struct model westmere_ex = { "Intel Westmere", .westmere = true };
 
 static const struct x86_cpu_id models[] __initconst = {
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 26, "Intel Nehalem"),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 30, "Intel Nehalem"),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 31, "Intel Nehalem"),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 46, "Intel Nehalem"),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 37, "Intel Westmere"),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 44, "Intel Westmere"),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 47, "Intel Westmere"),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 26, &nehalem),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 30, &nehalem),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 31, &nehalem),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 46, &nehalem_ex),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 37, &westmere),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 44, &westmere),
+	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 47, &westmere_ex),
 	{}
 };
 
@@ -25,13 +34,13 @@ static const struct x86_cpu_id models[] __initconst = {
  */
 static void cure_counters(void)
 {
-	static const u8 codes[NR_GENERAL] = { 0xb5, 0xd2, 0xb1, 0xb1 };
+	static const u8 codes[NHM_GENERAL] = { 0xb5, 0xd2, 0xb1, 0xb1 };
 
-	for (unsigned int n = 0; n < NR_GENERAL; n++) {
+	for (unsigned int n = 0; n < NHM_GENERAL; n++) {
 		pfm_x86_write_pmc(n, codes[n] | SELECT_RINGS | SELECT_ENABLE);
 		native_wrmsrq(MSR_IA32_PERFCTR0 + n, 0);
 	}
-	native_wrmsrq(MSR_CORE_PERF_GLOBAL_CTRL, ALL_GENERAL);
+	native_wrmsrq(MSR_CORE_PERF_GLOBAL_CTRL, NHM_ALL_GENERAL);
 	native_wrmsrq(MSR_CORE_PERF_GLOBAL_CTRL, 0);
 }
 
@@ -39,7 +48,7 @@ static bool has_new_event(const struct pfm_program *program)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, program->counters & ALL_GENERAL)
+	pfm_for_each_reg(n, (unsigned long)program->enable & NHM_ALL_GENERAL)
 		if ((program->pmcs[n] ^ __this_cpu_read(pfm_x86_pmcs[n])) &
 		    SELECT_EVENT)
 			return true;
@@ -52,7 +61,7 @@ static unsigned long load(const struct pfm_program *program)
 
 	if (has_new_event(program)) {
 		cure_counters();
-		clobbered = ALL_GENERAL;
+		clobbered = NHM_ALL_GENERAL;
 	}
 	pfm_intel_load(program);
 	return clobbered;
@@ -60,15 +69,18 @@ static unsigned long load(const struct pfm_program *program)
 
 bool __init pfm_nehalem_detect(void)
 {
-	const struct x86_cpu_id *model = x86_match_cpu(models);
+	const struct x86_cpu_id *id = x86_match_cpu(models);
+	const struct model *model;
 
-	if (!model || !pfm_intel_detect())
+	if (!id || !pfm_intel_detect())
 		return false;
 	/* A hypervisor may put any PMU behind this model number. */
-	if (pfm_x86.general != ALL_GENERAL || !pfm_x86.global.control)
+	if (pfm_x86.general != NHM_ALL_GENERAL || !pfm_x86.global.control)
 		return true;
 
-	pfm_pmu.name = (const char *)model->driver_data;
+	model = (const struct model *)id->driver_data;
+	pfm_pmu.name = model->name;
 	pfm_pmu.load = load;
+	pfm_units_detect(model->westmere, model->uncore);
 	return true;
 }

@@ -106,6 +106,9 @@ bool pfm_x86_msr_works(u32 msr, u64 bits);
 
 /* general.c */
 void pfm_x86_add_pmc(unsigned int n, const struct pfm_reg *reg);
+void pfm_x86_describe_counter(unsigned int i, unsigned int pmd,
+			      const struct pfm_reg *reg, u32 read_addr,
+			      u32 write_addr);
 void pfm_x86_add_counter(unsigned int pmd, const struct pfm_reg *reg,
 			 u32 read_addr, u32 write_addr);
 void pfm_x86_add_general(const struct pfm_x86_general *general);
@@ -117,6 +120,7 @@ const char *pfm_x86_privileged(unsigned int pmc, u64 value);
 /* intel.c */
 #define CAPABILITY_FULL_WIDTH BIT_ULL(13)
 u64 pfm_intel_capabilities(void);
+void pfm_intel_prepare(struct pfm_program *program);
 unsigned long pfm_intel_load(const struct pfm_program *program);
 const char *pfm_intel_privileged(unsigned int pmc, u64 value);
 
@@ -127,5 +131,8 @@ void pfm_x86_unmask_nmi(void);
 
 /* p6.c */
 void pfm_p6_use_single_enable(void);
+
+/* uncore.c */
+void pfm_uncore_exit(void);
 
 #endif /* _PFM_X86_H */
