@@ -111,7 +111,7 @@ static void locate(struct pfm_sample *sample, struct pt_regs *regs)
 	}
 	/* A member is bound a moment before its task becomes current. */
 	if ((!member->task || member->task == current) && !current->in_execve)
-		sample->user_regs = pfm_arch_user_regs();
+		sample->user_regs = pfm_arch_user_regs(regs);
 	if (regs && member->set->privileged) {
 		sample->kernel_regs = regs;
 		place->kernel = true;

@@ -158,8 +158,11 @@ void pfm_arch_wipe(void);
 /* Lets the calling process read counters from user mode, if it can. */
 bool pfm_arch_allow_reads(void);
 
-/* The current task's registers at its last entry from user mode, or NULL. */
-struct pt_regs *pfm_arch_user_regs(void);
+/*
+ * The current task's registers at its last entry from user mode, or NULL. They
+ * never hold a kernel address. @nmi is the NMI's registers, if this is one.
+ */
+struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi);
 /* These return the number of frames, which start with the one in @regs. */
 unsigned int pfm_arch_kernel_stack(struct pt_regs *regs, u64 *frames,
 				   unsigned int max);

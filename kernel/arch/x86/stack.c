@@ -6,11 +6,31 @@
 
 #include "x86.h"
 
-struct pt_regs *pfm_arch_user_regs(void)
+/*
+ * On i386, an NMI that lands on the entry stack has its handler run at the top
+ * of the task's stack, over the saved registers. The frame that the processor
+ * pushed for the user is then still at the top of the entry stack.
+ */
+static struct pt_regs *entry_regs(struct pt_regs *nmi)
 {
-	struct pt_regs *regs = task_pt_regs(current);
+	if (IS_ENABLED(CONFIG_X86_32)) {
+		unsigned long top = this_cpu_read(cpu_tss_rw.x86_tss.sp0);
 
-	return current->flags & PF_KTHREAD || !user_mode(regs) ? NULL : regs;
+		if (top - (unsigned long)nmi <= sizeof(struct entry_stack))
+			return (struct pt_regs *)top - 1;
+	}
+	return task_pt_regs(current);
+}
+
+struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi)
+{
+	struct pt_regs *regs = entry_regs(nmi);
+
+	/* An NMI may find them half written, so the address is checked too. */
+	if (current->flags & PF_KTHREAD || !user_mode(regs) ||
+	    regs->ip >= TASK_SIZE_MAX)
+		return NULL;
+	return regs;
 }
 
 unsigned int pfm_arch_kernel_stack(struct pt_regs *regs, u64 *frames,
