@@ -133,6 +133,9 @@ struct pfm_member *pfm_member_add(struct pfm_context *ctx,
 	if (!error && task)
 		error = hash(member, task);
 	if (error) {
+		/* Only those who do join use up an id. */
+		if (member->id)
+			ctx->next_id = member->id;
 		pfm_member_free(member);
 		return ERR_PTR(error);
 	}
