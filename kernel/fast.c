@@ -194,7 +194,7 @@ static struct pfm_view *claim_view(struct pfm_file *f, u64 address)
 static int choose_counters(struct pfm_file *f, struct pfm_member *member,
 			   struct pfm_view *view, const struct pfarg_fast *arg)
 {
-	const struct pfarg_pmr __user *user = u64_to_user_ptr(arg->regs);
+	const struct pfarg_pmr __user *user = pfm_user_ptr(arg->regs);
 
 	for (unsigned int n = 0; n < arg->count; n++) {
 		struct pfarg_pmr pmr;

@@ -146,7 +146,7 @@ static __always_inline int read_batch(struct pfm_file *f,
 				      const struct pfarg_vec *vec, u32 first,
 				      u32 count, const struct layout layout)
 {
-	void __user *user = u64_to_user_ptr(vec->addr) + first * layout.size;
+	void __user *user = pfm_user_ptr(vec->addr) + first * layout.size;
 	struct batch batch __uninitialized;
 	unsigned int n, got;
 	int error;

@@ -136,7 +136,7 @@ int pfm_records_read(struct pfm_file *f, const struct pfarg_vec *vec, u32 first,
 
 	for (n = first; n < vec->count; n++) {
 		struct pfarg_pmr __user *user =
-			u64_to_user_ptr(vec->addr) + n * size;
+			pfm_user_ptr(vec->addr) + n * size;
 		struct pfarg_pmr pmr;
 		int error = pfm_copy_in(f, &pmr, user, sizeof(pmr));
 

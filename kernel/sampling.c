@@ -107,7 +107,7 @@ int pfm_buffer_create(struct pfm_file *f, struct pfm_context *ctx,
 	const struct pfm_format *format;
 	union pfm_format_arg arg;
 
-	format = find_format(f, u64_to_user_ptr(create->fmt_name));
+	format = find_format(f, pfm_user_ptr(create->fmt_name));
 	if (IS_ERR(format))
 		return PTR_ERR(format);
 	if (format->rewind && pfm_is_group(ctx))
@@ -117,7 +117,7 @@ int pfm_buffer_create(struct pfm_file *f, struct pfm_context *ctx,
 		return pfm_refuse(f, -EINVAL,
 				  "the %s format takes an argument of %u bytes",
 				  format->name, format->arg_size);
-	if (pfm_copy_in(f, &arg, u64_to_user_ptr(create->fmt_arg),
+	if (pfm_copy_in(f, &arg, pfm_user_ptr(create->fmt_arg),
 			format->arg_size))
 		return -EFAULT;
 

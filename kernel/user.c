@@ -64,7 +64,7 @@ int pfm_array_apply(struct pfm_file *f, const struct pfarg_vec __user *user,
 				  "only the calls that read take a member");
 
 	for (u32 i = 0; i < vec.count; i++) {
-		void __user *at = u64_to_user_ptr(vec.addr) + (size_t)i * size;
+		void __user *at = pfm_user_ptr(vec.addr) + (size_t)i * size;
 
 		error = pfm_copy_in(f, &element, at, size);
 		if (!error)
@@ -92,7 +92,7 @@ int pfm_array_fill(struct pfm_file *f, const struct pfarg_vec __user *user,
 		return error;
 
 	for (u32 i = 0; i < vec.count; i++) {
-		void __user *at = u64_to_user_ptr(vec.addr) + (size_t)i * size;
+		void __user *at = pfm_user_ptr(vec.addr) + (size_t)i * size;
 
 		error = pfm_copy_in(f, &element, at, size);
 		if (!error)

@@ -15,6 +15,13 @@ int pfm_get_reason(struct pfm_file *f, struct pfarg_reason __user *user);
 /* Records the reason, and evaluates to the error. */
 #define pfm_refuse(f, error, ...) (pfm_explain(f, __VA_ARGS__), (error))
 
+/* An address that is too wide for this kernel becomes one that faults. */
+static inline void __user *pfm_user_ptr(u64 addr)
+{
+	return u64_to_user_ptr(
+		addr == (unsigned long)addr ? addr : (u64)TASK_SIZE_MAX);
+}
+
 static inline int pfm_bad_address(struct pfm_file *f, const void __user *user)
 {
 	return pfm_refuse(f, -EFAULT, "bad address %#lx", (unsigned long)user);
