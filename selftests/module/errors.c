@@ -26,7 +26,7 @@ CASE(create_flags)
 		known |= per_thread[i];
 		EXPECT_REFUSED(create(PFM_FL_SYSTEM_WIDE | per_thread[i], NULL,
 				      NULL, 0),
-			       EINVAL, "system-wide");
+			       EINVAL, "PFM_FL_SYSTEM_WIDE");
 	}
 	for (uint32_t flag = 1; flag; flag <<= 1)
 		if (!(flag & known))
@@ -48,7 +48,9 @@ CASE(create_format)
 	EXPECT_REFUSED(create(0, endless, &arg, sizeof(arg)), EINVAL, "format");
 	EXPECT_REFUSED(create(0, "default", &arg, sizeof(arg) - 1), EINVAL,
 		       "64");
-	EXPECT_REFUSED(create(0, "default", NULL, sizeof(arg)), EFAULT,
+	EXPECT_REFUSED(create(0, "default", NULL, sizeof(arg)), EINVAL,
+		       "argument");
+	EXPECT_REFUSED(create(0, "default", (void *)8, sizeof(arg)), EFAULT,
 		       "address");
 	EXPECT_REFUSED(create(0, (char *)1, &arg, sizeof(arg)), EFAULT,
 		       "address");

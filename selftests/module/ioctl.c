@@ -19,6 +19,7 @@ static const struct {
 	{ PFM_IOC_WRITE_PMD_ATTRS, sizeof(pfarg_pmd_attr_t), false },
 	{ PFM_IOC_READ_PMD_ATTRS, sizeof(pfarg_pmd_attr_t), true },
 	{ PFM_IOC_GET_SET_STATS, sizeof(pfarg_set_info_t), true },
+	{ PFM_IOC_SET_PERIODS, sizeof(pfarg_pmr_t), false },
 };
 
 /* The others that need a context. */
@@ -82,7 +83,7 @@ CASE(before_there_is_a_context)
 CASE(one_context_to_a_descriptor)
 {
 	struct pfarg_create create = { .flags = ~0u };
-	int fd = open_device();
+	int fd = open_device(), persistent;
 	pid_t tid = gettid();
 
 	EXPECT_REFUSED_ON(fd, ioctl(fd, PFM_IOC_CREATE, &create), EINVAL,
@@ -91,7 +92,11 @@ CASE(one_context_to_a_descriptor)
 	EXPECT_EQ(ioctl(fd, PFM_IOC_CREATE, &create), 0);
 	EXPECT_REFUSED_ON(fd, ioctl(fd, PFM_IOC_CREATE, &create), EBUSY,
 			  "already");
+
+	persistent = counting_context(PFM_FL_PERSIST);
+	load_on(persistent, tid);
 	EXPECT_REFUSED_ON(fd, ioctl(fd, PFM_IOC_FIND, &tid), EBUSY, "already");
+	must(pfm_unload_context(persistent));
 }
 
 CASE(no_such_ioctl)
@@ -125,9 +130,13 @@ CASE(bad_addresses)
 				  EFAULT, "address");
 
 	fd = counting_context(PFM_FL_INHERIT_THREADS);
-	for (size_t i = 0; i < ARRAY_SIZE(with_argument); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(with_argument); i++) {
+		if (with_argument[i] == PFM_IOC_START)
+			load_on(fd, gettid());
 		EXPECT_REFUSED_ON(fd, ioctl(fd, with_argument[i], BAD_ADDRESS),
 				  EFAULT, "address");
+		must(pfm_unload_context(fd));
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(arrays); i++) {
 		unsigned long request = arrays[i].request;
 

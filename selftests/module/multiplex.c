@@ -25,10 +25,10 @@ static unsigned long turns_for_ms(unsigned long ms)
 	return ms * turns_per_ms;
 }
 
-/* Ten rotations. Silicon has noise to outlast. */
+/* Fifty rotations, to outlast whatever else the machine does. */
 static unsigned long steady_loop(void)
 {
-	return turns_for_ms(on_model() ? 60 : 300);
+	return turns_for_ms(300);
 }
 
 struct event {

@@ -214,6 +214,7 @@ static uint64_t in_kernel(const struct sampler *s)
 /* Many of these interrupts arrive after the system call has begun. */
 CASE(no_kernel_address_from_user_mode)
 {
+	uint64_t in_loop = 0;
 	struct sampler s;
 
 	drop_privilege();
@@ -222,6 +223,9 @@ CASE(no_kernel_address_from_user_mode)
 	run_counted(s.fd, syscalls, 5000);
 	EXPECT_GT(s.hdr->hdr_count, 100);
 	EXPECT_EQ(in_kernel(&s), 0);
+	for (uint64_t i = 0; i < s.hdr->hdr_count; i++)
+		in_loop += IN_WORKLOAD(syscalls, s.entries[i].ip);
+	EXPECT_GE(in_loop + 2, s.hdr->hdr_count);
 }
 
 CASE(kernel_addresses_with_the_capability)

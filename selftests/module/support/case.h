@@ -33,7 +33,9 @@ FIXTURE_TEARDOWN_PARENT(perfmon)
 {
 	end_strays();
 	restore_tunables(&self->tunables);
-	EXPECT_TRUE(eventually(module_is_idle()));
+	/* After a failed assertion, this runs in the case's own process. */
+	if (!_metadata->aborted)
+		EXPECT_TRUE(eventually(module_is_idle()));
 }
 
 /* A case has a process of its own, and need not close what it opens. */
