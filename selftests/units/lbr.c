@@ -1,0 +1,374 @@
+// SPDX-License-Identifier: MIT
+/* The last branch record: its filters, its samples, and whose it is. */
+#include <sys/syscall.h>
+
+#include "../module/support/case.h"
+#include "support/units.h"
+
+#define ALL_KINDS (LBR_WITHOUT(NR_BRANCH_KINDS) - LBR_WITHOUT(0))
+#define ONLY_FAR  (LBR_NO_KERNEL | (ALL_KINDS & ~LBR_WITHOUT(BRANCH_FAR)))
+
+#define BUFFER_SIZE 16384
+#define SAMPLES	    20
+
+struct lbr_entry {
+	pfm_dfl_smpl_entry_t head;
+	struct lbr lbr;
+};
+
+static int recording(uint32_t flags, uint64_t filter)
+{
+	int fd = new_context(flags);
+
+	write_pmc(fd, 0, PMC_LBR, filter);
+	load_on(fd, gettid());
+	return fd;
+}
+
+static uint64_t source(const struct lbr *lbr, unsigned int i)
+{
+	uint64_t from = lbr->pairs[i].from & ~LBR_MISPREDICTED;
+
+	return from | (from << 1 & LBR_MISPREDICTED);
+}
+
+static int occurrences(const struct lbr *lbr, const struct branch *branch)
+{
+	int count = 0;
+
+	for (unsigned int i = 0; i < LBR_DEPTH; i++)
+		count += source(lbr, i) == branch->from &&
+			 lbr->pairs[i].to == branch->to;
+	return count;
+}
+
+static int ending_in(const struct lbr *lbr, workload_t *start, const char *end)
+{
+	int count = 0;
+
+	for (unsigned int i = 0; i < LBR_DEPTH; i++)
+		count += lbr->pairs[i].to >= (uintptr_t)start &&
+			 lbr->pairs[i].to < (uintptr_t)end;
+	return count;
+}
+
+static int kernel_addresses(const struct lbr *lbr)
+{
+	int count = 0;
+
+	for (unsigned int i = 0; i < LBR_DEPTH; i++)
+		count += is_kernel_address(source(lbr, i)) +
+			 is_kernel_address(lbr->pairs[i].to);
+	return count;
+}
+
+static void sample_lbr(int fd, uint64_t filter, uint64_t reset_pmds)
+{
+	pfarg_pmd_t pmd = {
+		.reg_num = PMD_INSNS,
+		.reg_value = -PERIOD,
+		.reg_short_reset = -PERIOD,
+		.reg_smpl_pmds = { LBR_PMDS },
+		.reg_reset_pmds = { reset_pmds },
+	};
+
+	write_pmc(fd, 0, PMC_LBR, filter);
+	must(pfm_write_pmds(fd, &pmd, 1));
+	load_on(fd, gettid());
+}
+
+CASE(a_call_chain_in_order)
+{
+	static const enum branch_kind newest_first[] = {
+		BRANCH_FAR,	      BRANCH_JUMP,
+		BRANCH_INDIRECT_JUMP, NR_BRANCH_KINDS, /* the second return */
+		BRANCH_INDIRECT_CALL, BRANCH_RETURN,
+		BRANCH_CALL,	      BRANCH_CONDITIONAL,
+	};
+	int fd = recording(0, LBR_NO_KERNEL);
+	unsigned int seen = 0;
+	struct lbr lbr;
+
+	run_counted(fd, chain, 3);
+	lbr = read_lbr(fd, 0, 0);
+	for (int age = 0; seen < ARRAY_SIZE(newest_first); age++) {
+		unsigned int i = (lbr.top - age) % LBR_DEPTH;
+		enum branch_kind kind = newest_first[seen];
+
+		ASSERT_LT(age, LBR_DEPTH);
+		/* The way out of the chain, or an interrupt's return. */
+		if (!IN_WORKLOAD(chain, lbr.pairs[i].to))
+			continue;
+		seen++;
+		if (kind == NR_BRANCH_KINDS)
+			continue;
+		EXPECT_EQ(source(&lbr, i), chain_branches[kind].from);
+		EXPECT_EQ(lbr.pairs[i].to, chain_branches[kind].to);
+	}
+}
+
+/* By an erratum, the filters for jumps may catch calls and returns too. */
+static bool caught_by_erratum(enum branch_kind filter, enum branch_kind kind)
+{
+	if (filter == BRANCH_JUMP)
+		return kind == BRANCH_CALL;
+	return filter == BRANCH_INDIRECT_JUMP &&
+	       (kind == BRANCH_INDIRECT_CALL || kind == BRANCH_RETURN);
+}
+
+CASE(each_filter_drops_its_own_kind)
+{
+	for (enum branch_kind filter = 0; filter < NR_BRANCH_KINDS; filter++) {
+		int fd = recording(0, LBR_NO_KERNEL | LBR_WITHOUT(filter));
+		struct lbr lbr;
+
+		run_counted(fd, chain, 3);
+		lbr = read_lbr(fd, 0, 0);
+		for (enum branch_kind kind = 0; kind < NR_BRANCH_KINDS; kind++)
+			if (!caught_by_erratum(filter, kind))
+				EXPECT_EQ(!occurrences(&lbr,
+						       &chain_branches[kind]),
+					  kind == filter);
+		close(fd);
+	}
+}
+
+CASE(the_ring_filters)
+{
+	int fd = recording(0, LBR_NO_USER);
+	struct lbr lbr;
+
+	run_counted(fd, chain, 3);
+	lbr = read_lbr(fd, 0, 0);
+	EXPECT_EQ(kernel_addresses(&lbr), 2 * LBR_DEPTH);
+	close(fd);
+
+	fd = recording(0, LBR_NO_USER | LBR_NO_KERNEL);
+	run_counted(fd, chain, 3);
+	lbr = read_lbr(fd, 0, 0);
+	EXPECT_EQ(memcmp(&lbr, &(struct lbr){}, sizeof(lbr)), 0);
+}
+
+CASE(nothing_is_recorded_while_stopped)
+{
+	int fd = recording(0, LBR_NO_KERNEL);
+	struct lbr before, after;
+
+	run_counted(fd, chain, 3);
+	before = read_lbr(fd, 0, 0);
+	chain_twin(3);
+	after = read_lbr(fd, 0, 0);
+	EXPECT_GT(ending_in(&before, chain, chain_end), 0);
+	EXPECT_EQ(memcmp(&before, &after, sizeof(after)), 0);
+}
+
+CASE(read_while_running_and_among_counters)
+{
+	int fd = counting_context(0);
+	pfarg_pmd_t pmds[1 + LBR_WORDS + 1] = { { .reg_num = PMD_INSNS } };
+	int found = 0;
+
+	for (int i = 0; i < LBR_WORDS; i++)
+		pmds[1 + i].reg_num = PMD_LBR + i;
+	pmds[1 + LBR_WORDS].reg_num = PMD_BRANCHES;
+	write_pmc(fd, 0, PMC_LBR, ONLY_FAR);
+	load_on(fd, gettid());
+	must(pfm_start(fd, NULL));
+	chain(5);
+	must(pfm_read_pmds(fd, pmds, ARRAY_SIZE(pmds)));
+
+	for (int i = 0; i < LBR_DEPTH; i++)
+		found += pmds[2 + 2 * i].reg_value ==
+			 chain_branches[BRANCH_FAR].from;
+	EXPECT_EQ(found, 5);
+	EXPECT_GT(pmds[0].reg_value, 5 * 8);
+	EXPECT_GT(pmds[1 + LBR_WORDS].reg_value, 5 * 8);
+}
+
+/* Kernel branches are let through, so only the freeze keeps the handler's out. */
+CASE(frozen_at_the_overflow)
+{
+	int fd = buffer_context(0, BUFFER_SIZE), clean = 0;
+	const pfm_dfl_smpl_hdr_t *hdr = map_buffer(fd, BUFFER_SIZE);
+	const struct lbr_entry *entries = (const void *)(hdr + 1);
+
+	sample_lbr(fd, 0, 0);
+	run_counted(fd, spin, TURNS_FOR(SAMPLES));
+	ASSERT_EQ(hdr->hdr_count, SAMPLES);
+	for (int i = 0; i < SAMPLES; i++)
+		clean += ending_in(&entries[i].lbr, spin, spin_end) ==
+			 LBR_DEPTH;
+	/* Another interrupt may have come just before. */
+	EXPECT_GE(clean, SAMPLES - 2);
+}
+
+static void one_far_branch_a_period(unsigned long periods)
+{
+	while (periods--) {
+		chain(1);
+		spin(PERIOD / SPIN_INSNS);
+	}
+}
+
+CASE(reset_after_each_sample)
+{
+	int fd = buffer_context(0, BUFFER_SIZE);
+	const pfm_dfl_smpl_hdr_t *hdr = map_buffer(fd, BUFFER_SIZE);
+	const struct lbr_entry *entries = (const void *)(hdr + 1);
+
+	sample_lbr(fd, ONLY_FAR, LBR_PMDS);
+	run_counted(fd, one_far_branch_a_period, SAMPLES);
+	ASSERT_EQ(hdr->hdr_count, SAMPLES);
+	for (int i = 0; i < SAMPLES; i++)
+		EXPECT_EQ(occurrences(&entries[i].lbr,
+				      &chain_branches[BRANCH_FAR]),
+			  1);
+}
+
+/* It fills its own stack, at every chance, on the CPU that it is given. */
+static pid_t rival_on(int cpu)
+{
+	volatile bool *ready = shared_memory(sizeof(*ready));
+	pid_t child = must(fork());
+
+	if (child) {
+		must(eventually(*ready) - 1);
+		return child;
+	}
+	pin_thread(0, cpu);
+	must(pfm_start(recording(0, ONLY_FAR), NULL));
+	for (;; sched_yield()) {
+		chain_twin(LBR_DEPTH);
+		*ready = true;
+	}
+}
+
+static void move_and_yield(unsigned long cpu)
+{
+	chain(2);
+	pin_thread(0, cpu);
+	sched_yield();
+	chain(1);
+}
+
+CASE(it_follows_its_thread_and_shows_no_other)
+{
+	pid_t rivals[] = { rival_on(0), rival_on(1) };
+
+	for (int round = 0; round < 10; round++) {
+		int fd = recording(0, ONLY_FAR);
+		struct lbr lbr;
+
+		run_counted(fd, move_and_yield, round / 2);
+		lbr = read_lbr(fd, 0, 0);
+		EXPECT_EQ(occurrences(&lbr, &chain_branches[BRANCH_FAR]), 3);
+		EXPECT_EQ(ending_in(&lbr, chain_twin, chain_twin_end), 0);
+		close(fd);
+	}
+	kill_and_reap(rivals[0]);
+	kill_and_reap(rivals[1]);
+}
+
+static void *run_twin(void *fd)
+{
+	static struct lbr lbr;
+
+	chain_twin(4);
+	lbr = read_lbr((intptr_t)fd, 0, PFM_MEMBER_SELF);
+	return &lbr;
+}
+
+CASE(each_member_of_a_group_has_its_own)
+{
+	intptr_t fd = recording(PFM_FL_INHERIT_THREADS, ONLY_FAR);
+	struct lbr own, *other;
+	pthread_t thread;
+
+	must(pfm_start(fd, NULL));
+	chain(2);
+	ASSERT_EQ(pthread_create(&thread, NULL, run_twin, (void *)fd), 0);
+	ASSERT_EQ(pthread_join(thread, (void **)&other), 0);
+	chain(2);
+	own = read_lbr(fd, 0, PFM_MEMBER_SELF);
+
+	EXPECT_GE(occurrences(&own, &chain_branches[BRANCH_FAR]), 2);
+	EXPECT_EQ(ending_in(&own, chain_twin, chain_twin_end), 0);
+	EXPECT_EQ(occurrences(other, &chain_twin_branches[BRANCH_FAR]), 4);
+	EXPECT_EQ(ending_in(other, chain, chain_end), 0);
+}
+
+CASE(each_set_has_its_own)
+{
+	int fd = new_context(0);
+	struct lbr lbr;
+
+	create_set(fd, 1, 0, 0);
+	write_pmc(fd, 0, PMC_LBR, ONLY_FAR);
+	write_pmc(fd, 1, PMC_LBR, ONLY_FAR);
+	load_on(fd, gettid());
+	run_counted(fd, chain, 2);
+	must(pfm_start(fd, &(pfarg_start_t){ .start_set = 1 }));
+	run_counted(fd, chain, 3);
+
+	lbr = read_lbr(fd, 0, 0);
+	EXPECT_EQ(occurrences(&lbr, &chain_branches[BRANCH_FAR]), 2);
+	lbr = read_lbr(fd, 1, 0);
+	EXPECT_EQ(occurrences(&lbr, &chain_branches[BRANCH_FAR]), 3);
+}
+
+/* Every return from a system call is a branch out of the kernel. */
+CASE(no_kernel_address_without_the_capability)
+{
+	const struct pfm_ring_sample *sample;
+	struct pfm_ring_smpl_hdr *rings;
+	int fd, count = 0;
+	struct lbr lbr;
+
+	drop_privilege();
+	fd = ring_context(0, BUFFER_SIZE, 0);
+	rings = map_rings(fd);
+	EXPECT_REFUSED(try_pmc(fd, 0, PMC_LBR, 0), EPERM, "kernel mode");
+	sample_lbr(fd, LBR_NO_KERNEL, 0);
+	run_counted(fd, syscalls, 5 * PERIOD / SYSCALLS_INSNS / 2);
+
+	for (; (sample = next_sample(rings)); count++) {
+		const struct lbr *sampled = (const void *)(sample + 1);
+
+		ASSERT_EQ(sample->nr_pmds, LBR_WORDS);
+		EXPECT_EQ(kernel_addresses(sampled), 0);
+		EXPECT_GT(ending_in(sampled, syscalls, syscalls_end), 0);
+	}
+	EXPECT_EQ(count, 2);
+	lbr = read_lbr(fd, 0, 0);
+	EXPECT_EQ(kernel_addresses(&lbr), 0);
+}
+
+/* An MSR that faulted would put a warning in the log, which fails the run. */
+CASE(any_value_can_be_written)
+{
+	const uint64_t wild = 0x5a5a000012345678;
+	int fd = recording(0, ONLY_FAR), kept = 0;
+	struct lbr lbr;
+
+	for (int i = 0; i < LBR_WORDS; i++)
+		write_pmd(fd, 0, PMD_LBR + i, wild);
+	EXPECT_EQ(read_pmd(fd, 0, PMD_LBR + 1), wild);
+	run_counted(fd, spin, 0);
+	lbr = read_lbr(fd, 0, 0);
+	for (int i = 0; i < LBR_DEPTH; i++)
+		kept += lbr.pairs[i].to == (uint32_t)wild;
+	EXPECT_LT(lbr.top, LBR_DEPTH);
+	EXPECT_GE(kept, LBR_DEPTH / 2);
+}
+
+CASE(refusals)
+{
+	pfarg_pmd_t pmd = { .reg_num = PMD_LBR + 1 };
+	int fd = self_context();
+
+	EXPECT_REFUSED(pfm_read_pmds(fd, &pmd, 1), EINVAL, "does not use");
+	pmd.reg_flags = PFM_REGFL_OVFL_NOTIFY;
+	EXPECT_REFUSED(pfm_write_pmds(fd, &pmd, 1), EINVAL, "not a counter");
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The pebs format. In spin(), DX holds the turns that are left and each turn has
+ * one conditional branch, so a record of that event says which turn it is from.
+ */
+#include "../module/support/case.h"
+#include "support/units.h"
+
+#define EVENTS	997	     /* the period, */
+#define SPACING (EVENTS + 1) /* and the event that is recorded */
+
+/* A stop between an overflow and its record delays that by up to this. */
+#define SLIP 2
+
+static const pfm_pebs_nhm_smpl_entry_t *
+records_of(const pfm_pebs_smpl_hdr_t *hdr)
+{
+	return (const void *)(hdr + 1);
+}
+
+/* Whether the records are from spin(), a period apart, and follow on @last. */
+static bool evenly_spaced(const pfm_pebs_smpl_hdr_t *hdr, uint64_t *last)
+{
+	for (uint64_t i = 0; i < hdr->count; i++) {
+		const pfm_pebs_nhm_smpl_entry_t *record = &records_of(hdr)[i];
+		uint64_t turns = *last - record->edx;
+
+		if (!IN_WORKLOAD(spin, record->ip) ||
+		    (*last && (turns < SPACING || turns > SPACING + SLIP))) {
+			printf("# record %llu is at %#llx, after %llu turns\n",
+			       (unsigned long long)i,
+			       (unsigned long long)record->ip,
+			       (unsigned long long)turns);
+			return false;
+		}
+		*last = record->edx;
+	}
+	return true;
+}
+
+/* Real ones all have it, and it is the hard case: see nehalem.md. */
+CASE(page_tables_are_isolated)
+{
+	FILE *file =
+		fopen("/sys/devices/system/cpu/vulnerabilities/meltdown", "r");
+	char text[64] = "";
+
+	ASSERT_NE(file, NULL);
+	ASSERT_NE(fgets(text, sizeof(text), file), NULL);
+	EXPECT_STREQ(text, "Mitigation: PTI\n");
+}
+
+CASE(the_header)
+{
+	const pfm_pebs_smpl_hdr_t *hdr =
+		map_records(pebs_context(0, 10, EVENTS), 10);
+
+	EXPECT_EQ(hdr->version, PFM_PEBS_SMPL_VERSION);
+	EXPECT_EQ(hdr->entry_size, 176);
+	EXPECT_EQ(hdr->pebs_size, 10 * 176);
+	EXPECT_EQ(hdr->buf_size, 128 + 10 * 176);
+	EXPECT_EQ(hdr->count, 0);
+	for (size_t i = 0; i < ARRAY_SIZE(hdr->reserved2); i++)
+		EXPECT_EQ(hdr->reserved2[i], 0);
+	EXPECT_STREQ(read_sysfs_text("formats/pebs/version"), "1.0\n");
+}
+
+CASE(each_counter_with_its_registers)
+{
+	const unsigned long turns = 40 * SPACING + SPACING / 2;
+
+	for (unsigned int reg = 0; reg < NR_GENERAL; reg++) {
+		int fd = pebs_context(0, 50, EVENTS);
+		const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 50);
+		/* Before the first turn comes one more conditional branch. */
+		uint64_t last = turns + 1, left;
+
+		sample_precisely(fd, reg, CONDITIONALS, EVENTS);
+		load_on(fd, gettid());
+		run_counted(fd, spin, turns);
+		ASSERT_EQ(hdr->count, 40);
+		EXPECT_TRUE(evenly_spaced(hdr, &last));
+		EXPECT_LT((uintptr_t)&last - records_of(hdr)->esp, 4096);
+		left = -read_pmd(fd, 0, reg);
+		EXPECT_EQ(left, EVENTS - last);
+		must(pfm_unload_context(fd));
+	}
+}
+
+CASE(four_counters_at_once)
+{
+	int fd = pebs_context(0, 100, EVENTS), counts[NR_GENERAL] = {};
+	const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 100);
+
+	for (unsigned int reg = 0; reg < NR_GENERAL; reg++)
+		sample_precisely(fd, reg, CONDITIONALS, EVENTS - 100 * reg);
+	write_pmc(fd, 0, PMC_PEBS, PEBS_ON(NR_GENERAL) - 1);
+	load_on(fd, gettid());
+	run_counted(fd, spin, 20 * SPACING + 100);
+
+	ASSERT_EQ(hdr->count, NR_GENERAL * 20);
+	for (uint64_t i = 0; i < hdr->count; i++)
+		for (unsigned int reg = 0; reg < NR_GENERAL; reg++)
+			counts[reg] +=
+				records_of(hdr)[i].ia32_perf_global_status >>
+					reg &
+				1;
+	for (unsigned int reg = 0; reg < NR_GENERAL; reg++)
+		EXPECT_EQ(counts[reg], 20);
+}
+
+/* It samples spin_twin() on any CPU, so its records would be noticed. */
+static pid_t rival(void)
+{
+	pid_t child = must(fork());
+	int fd;
+
+	if (child)
+		return child;
+	fd = empty_ring_context(0, 0);
+	sample_precisely(fd, 0, CONDITIONALS, 100);
+	load_on(fd, gettid());
+	must(pfm_start(fd, NULL));
+	for (int n = 0;; n++) {
+		pin_thread(0, n);
+		spin_twin(250);
+		usleep(100);
+	}
+}
+
+CASE(across_switches_migration_and_buffer_fills)
+{
+	struct actor *target = sleeper(ACTOR_THREAD);
+	pid_t others[] = { rival(), bounce(target->tid) };
+	int fd = pebs_context(PFM_FL_NOTIFY_BLOCK, 37, EVENTS);
+	const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 37);
+	uint64_t last = 0, fills = 0;
+
+	sample_precisely(fd, 0, CONDITIONALS, EVENTS);
+	load_on(fd, target->tid);
+	must(pfm_start(fd, NULL));
+	release(target, (8 * 37 + 5) * SPACING + SPACING / 2);
+	while (next_message(fd).msg_type == PFM_MSG_OVFL) {
+		ASSERT_EQ(hdr->count, 37);
+		ASSERT_EQ(hdr->overflows, ++fills);
+		ASSERT_TRUE(evenly_spaced(hdr, &last));
+		if (fills == 8)
+			kill_and_reap(others[1]);
+		must(pfm_restart(fd));
+	}
+	EXPECT_EQ(fills, 8);
+	EXPECT_EQ(hdr->count, 5);
+	EXPECT_TRUE(evenly_spaced(hdr, &last));
+	EXPECT_EQ(info_of(fd).missed, 0);
+	kill_and_reap(others[0]);
+}
+
+CASE(another_counter_counts_beside_it)
+{
+	int fd = pebs_context(0, 50, EVENTS);
+	const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 50);
+
+	count_event(fd, 0, 0, EVENT_INSNS);
+	sample_precisely(fd, 1, CONDITIONALS, EVENTS);
+	load_on(fd, gettid());
+	run_counted(fd, spin, 40 * SPACING + 100);
+	EXPECT_EQ(hdr->count, 40);
+	EXPECT_COUNT(insns(fd),
+		     (40 * SPACING + 100) * SPIN_INSNS + COUNTED_INSNS);
+}
+
+static uint64_t kernel_records(const pfm_pebs_smpl_hdr_t *hdr)
+{
+	uint64_t count = 0;
+
+	for (uint64_t i = 0; i < hdr->count; i++)
+		count += is_kernel_address(records_of(hdr)[i].ip) ||
+			 is_kernel_address(records_of(hdr)[i].esp);
+	return count;
+}
+
+/* One instruction in four is a system call, whose record is the kernel's. */
+CASE(no_kernel_state_without_the_capability)
+{
+	const pfm_pebs_smpl_hdr_t *hdr;
+	int fd;
+
+	drop_privilege();
+	fd = pebs_context(0, 100, 100);
+	hdr = map_records(fd, 100);
+	sample_precisely(fd, 0, event_select(EVENT_INSNS), 100);
+	load_on(fd, gettid());
+	run_counted(fd, syscalls, 80 * 101 / SYSCALLS_INSNS);
+	EXPECT_EQ(kernel_records(hdr), 0);
+	EXPECT_GE(hdr->count, 40);
+	EXPECT_COUNT(hdr->count + info_of(fd).missed, 80);
+}
+
+CASE(kernel_mode_with_it)
+{
+	int fd = pebs_context(0, 100, EVENTS);
+	const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 100);
+
+	sample_precisely(fd, 0, event_select(EVENT_INSNS) | SELECT_KERNEL,
+			 EVENTS);
+	load_on(fd, gettid());
+	run_counted(fd, syscalls, 100);
+	EXPECT_GT(kernel_records(hdr), 10);
+}
+
+/* The handler's own way out fills a batch, so only the rate limit ends it. */
+CASE(the_shortest_period_cannot_hang_the_kernel)
+{
+	int fd = pebs_context(0, 40000, 1);
+
+	EXPECT_EQ(info_of(fd).limits, PFM_LIMIT_PERIOD);
+	sample_precisely(fd, 0, event_select(EVENT_INSNS) | SELECT_KERNEL, 1);
+	load_on(fd, gettid());
+	run_counted(fd, syscalls, 2000);
+	EXPECT_TRUE(info_of(fd).limits & PFM_LIMIT_RATE);
+}
+
+CASE(refusals)
+{
+	pfm_pebs_smpl_arg_t arg = { .buf_size = 128 + 175 };
+	pfarg_ctx_t ctx = {};
+	int fd = new_context(0);
+
+	EXPECT_REFUSED(pfm_create_context(&ctx, "pebs", &arg, sizeof(arg)),
+		       EINVAL, "at least 304");
+	arg.buf_size++;
+	arg.cnt_reset[2] = 1000;
+	EXPECT_REFUSED(pfm_create_context(&ctx, "pebs", &arg, sizeof(arg)),
+		       EINVAL, "cnt_reset[2]");
+	ctx.ctx_flags = PFM_FL_INHERIT_THREADS;
+	EXPECT_REFUSED(pfm_create_context(&ctx, "pebs", &arg, sizeof(arg)),
+		       EINVAL, "group");
+	EXPECT_REFUSED(try_pmc(fd, 0, PMC_LATENCY, 2), EINVAL, "at least 3");
+	EXPECT_REFUSED(try_pmc(fd, 0, PMC_PEBS, PEBS_LATENCY(1) ^ PEBS_ON(1)),
+		       EINVAL, "PEBS bit");
+}
+
+TEST_HARNESS_MAIN

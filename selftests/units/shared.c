@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Offcore response, and the registers that a core's threads share. It needs two
+ * sockets of two cores of two threads, numbered in that order.
+ */
+#include "../module/support/case.h"
+#include "support/units.h"
+
+#define TURNS	  102400
+#define THOUSANDS (TURNS * SPIN_INSNS / 1024)
+#define ONE	  0x4011 /* each has a request and a response */
+#define ANOTHER	  0x0822
+
+#define CPU	   0
+#define SIBLING	   1
+#define OTHER_CORE 2
+#define FAR_CORE   4 /* with the same number, in the other socket */
+
+static const unsigned int shared_pmcs[] = { PMC_OFFCORE_0, PMC_LBR,
+					    PMC_OFFCORE_1 };
+
+/* Only Westmere has the last. */
+static size_t nr_shared(void)
+{
+	return ARRAY_SIZE(shared_pmcs) - !offers_pmc(PMC_OFFCORE_1);
+}
+
+static uint64_t select_for(unsigned int pmc)
+{
+	return USER_EVENT(pmc == PMC_OFFCORE_1 ? 0x01bb : 0x01b7);
+}
+
+static int needing(uint32_t flags, unsigned int pmc, uint64_t value)
+{
+	int fd = new_context(flags);
+
+	write_pmc(fd, 0, 0, select_for(pmc));
+	write_pmd(fd, 0, 0, 0);
+	write_pmc(fd, 0, pmc, value);
+	return fd;
+}
+
+/* Whether the count shows that @value was in the register. */
+static bool counts_with(int fd, unsigned int pmc, uint64_t value)
+{
+	write_pmd(fd, 0, 0, 0);
+	run_counted(fd, spin, TURNS);
+	return count_within(read_pmd(fd, 0, 0),
+			    THOUSANDS * synthetic_rate(select_for(pmc), value) -
+				    20,
+			    40);
+}
+
+CASE(the_register_chooses_the_event)
+{
+	for (size_t i = 0; i < nr_shared(); i += 2) {
+		int fd = needing(0, shared_pmcs[i], ONE);
+
+		load_on(fd, gettid());
+		for (int cpu = 0; cpu < nr_cpus(); cpu++) {
+			uint64_t value = cpu % 2 ? ONE : ANOTHER;
+
+			pin_thread(0, cpu);
+			write_pmc(fd, 0, shared_pmcs[i], value);
+			EXPECT_TRUE(counts_with(fd, shared_pmcs[i], value));
+		}
+		close(fd);
+	}
+}
+
+CASE(an_unwritten_register_counts_nothing)
+{
+	int fd = needing(0, PMC_OFFCORE_0, ONE), bare = new_context(0);
+
+	pin_thread(0, CPU);
+	load_on(fd, gettid());
+	EXPECT_TRUE(counts_with(fd, PMC_OFFCORE_0, ONE));
+	close(fd);
+
+	write_pmc(bare, 0, 0, select_for(PMC_OFFCORE_0));
+	write_pmd(bare, 0, 0, 0);
+	load_on(bare, gettid());
+	run_counted(bare, spin, TURNS);
+	EXPECT_EQ(read_pmd(bare, 0, 0), 0);
+}
+
+CASE(siblings_must_agree_and_other_cores_need_not)
+{
+	for (size_t i = 0; i < nr_shared(); i++) {
+		unsigned int pmc = shared_pmcs[i];
+		int first = needing(PFM_FL_SYSTEM_WIDE, pmc, ONE);
+		int second = needing(PFM_FL_SYSTEM_WIDE, pmc, ANOTHER);
+
+		load_on(first, CPU);
+		EXPECT_REFUSED(try_load(second, SIBLING), EBUSY,
+			       "hyperthreads");
+		EXPECT_EQ(read_sysfs("sys_sessions_count"), 1);
+		EXPECT_EQ(try_load(second, OTHER_CORE), 0);
+		must(pfm_unload_context(second));
+		EXPECT_EQ(try_load(second, FAR_CORE), 0);
+		must(pfm_unload_context(second));
+
+		write_pmc(second, 0, pmc, ONE);
+		EXPECT_EQ(try_load(second, SIBLING), 0);
+		EXPECT_REFUSED(try_pmc(second, 0, pmc, ANOTHER), EBUSY,
+			       "this core");
+		close(first);
+		EXPECT_EQ(try_pmc(second, 0, pmc, ANOTHER), 0);
+		close(second);
+	}
+}
+
+CASE(a_refusal_disturbs_nobody)
+{
+	int first = needing(PFM_FL_SYSTEM_WIDE, PMC_OFFCORE_0, ONE);
+	int second = needing(PFM_FL_SYSTEM_WIDE, PMC_OFFCORE_0, ONE);
+	uint64_t rate = synthetic_rate(select_for(PMC_OFFCORE_0), ONE);
+
+	pin_thread(0, CPU);
+	load_on(first, CPU);
+	load_on(second, SIBLING);
+	must(pfm_start(first, NULL));
+	must(pfm_start(second, NULL));
+	EXPECT_REFUSED(try_pmc(second, 0, PMC_OFFCORE_0, ANOTHER), EBUSY,
+		       "OFFCORE_RSP_0");
+	spin(TURNS);
+	close(second);
+	spin(TURNS);
+	EXPECT_WITHIN(read_pmd(first, 0, 0), 2 * THOUSANDS * rate,
+		      THOUSANDS * rate / 50);
+}
+
+CASE(all_threads_must_agree)
+{
+	for (size_t i = 0; i < nr_shared(); i++) {
+		struct actor *other = sleeper(ACTOR_THREAD);
+		int first = needing(0, shared_pmcs[i], ONE);
+		int second = needing(0, shared_pmcs[i], ANOTHER);
+
+		load_on(first, other->tid);
+		EXPECT_REFUSED(try_load(second, gettid()), EBUSY,
+			       "another thread");
+		write_pmc(second, 0, shared_pmcs[i], ONE);
+		EXPECT_EQ(try_load(second, gettid()), 0);
+		EXPECT_REFUSED(try_pmc(second, 0, shared_pmcs[i], ANOTHER),
+			       EBUSY, "another thread");
+
+		/* An exit gives the register up, as an unload does. */
+		finish(other, 0);
+		ASSERT_EQ(next_message(first).msg_type, PFM_MSG_END);
+		EXPECT_EQ(try_pmc(second, 0, shared_pmcs[i], ANOTHER), 0);
+		close(first);
+		close(second);
+	}
+}
+
+static int with_two_values(uint32_t flags)
+{
+	int fd = needing(flags, PMC_OFFCORE_0, ONE);
+
+	create_set(fd, 1, 0, 0);
+	write_pmc(fd, 1, PMC_OFFCORE_0, ANOTHER);
+	return fd;
+}
+
+CASE(sets_that_differ_need_it_to_themselves)
+{
+	int varied = with_two_values(0), plain = needing(0, PMC_OFFCORE_0, ONE);
+	pid_t other = sleeper(ACTOR_THREAD)->tid;
+
+	EXPECT_REFUSED(try_load(with_two_values(PFM_FL_INHERIT_THREADS),
+				gettid()),
+		       EBUSY, "sets of a group");
+	load_on(varied, gettid());
+	EXPECT_REFUSED(try_load(plain, other), EBUSY, "hyperthreads");
+	write_pmc(varied, 1, PMC_OFFCORE_0, ONE);
+	EXPECT_EQ(try_load(plain, other), 0);
+}
+
+TEST_HARNESS_MAIN
