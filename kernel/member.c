@@ -28,6 +28,8 @@ void pfm_members_prepare(struct pfm_context *ctx)
 	struct pfm_tally *tally;
 
 	pfm_sets_link(ctx);
+	if (ctx->has_units)
+		pfm_records_clear(ctx);
 	if (!pfm_is_group(ctx))
 		return;
 	for (unsigned int i = 0; i < ctx->nr_sets; i++) {

@@ -331,6 +331,7 @@ __cold void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set);
 #define PFM_RECORDS_SIZE (PFM_NR_RECORDS * sizeof(u64))
 int pfm_records_alloc(struct pfm_file *f, struct pfm_set *set);
 void pfm_records_free(struct pfm_context *ctx, struct pfm_set *set);
+void pfm_records_clear(struct pfm_context *ctx);
 void pfm_records_inherit(struct pfm_member *member, const struct pfm_set *set);
 void pfm_records_reset(struct pfm_tally *tally, u64 pmds);
 u64 *pfm_records_copy(const struct pfm_tally *tally, u64 pmds, u64 *to);

@@ -27,13 +27,21 @@ void pfm_records_free(struct pfm_context *ctx, struct pfm_set *set)
 	pfm_refund(ctx->quota, PFM_RECORDS_SIZE);
 }
 
-/* The records of a group's member take up the end of its tally. */
+/* At load: they tell of the last target. */
+void pfm_records_clear(struct pfm_context *ctx)
+{
+	for (unsigned int i = 0; i < ctx->nr_sets; i++)
+		if (ctx->sets[i]->tally->records)
+			memset(ctx->sets[i]->tally->records, 0,
+			       PFM_RECORDS_SIZE);
+}
+
+/* The records of a group's member take up the end of its tally, and start empty. */
 void pfm_records_inherit(struct pfm_member *member, const struct pfm_set *set)
 {
 	struct pfm_tally *tally = pfm_tally_of(member, set);
 
 	tally->records = (void *)tally + member->ctx->counts_size;
-	memcpy(tally->records, set->tally->records, PFM_RECORDS_SIZE);
 }
 
 /* Zeroes the records among @pmds. */

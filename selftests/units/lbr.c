@@ -269,6 +269,20 @@ CASE(it_follows_its_thread_and_shows_no_other)
 	kill_and_reap(rivals[1]);
 }
 
+CASE(a_new_target_starts_empty)
+{
+	int fd = recording(0, LBR_NO_KERNEL);
+	struct lbr lbr;
+
+	run_counted(fd, chain, 3);
+	must(pfm_unload_context(fd));
+	lbr = read_lbr(fd, 0, 0);
+	EXPECT_GT(ending_in(&lbr, chain, chain_end), 0);
+	load_on(fd, sleeper(ACTOR_THREAD)->tid);
+	lbr = read_lbr(fd, 0, 0);
+	EXPECT_EQ(memcmp(&lbr, &(struct lbr){}, sizeof(lbr)), 0);
+}
+
 static void *run_twin(void *fd)
 {
 	static struct lbr lbr;

@@ -20,32 +20,32 @@ static const struct offcore {
 	  { "OFFCORE_RSP_1", MSR_OFFCORE_RSP_1, .reserved = ~OFFCORE_BITS } },
 };
 
+void pfm_offcore_prepare(struct pfm_program *program)
+{
+	for (unsigned int i = 0; i < ARRAY_SIZE(offcores); i++)
+		if (program->pmcs[offcores[i].pmc])
+			program->units |= BIT(offcores[i].pmc);
+}
+
 /*
- * An unwritten register stands for 0, which matches nothing. The hardware's may
- * hold the sibling's value, so such a counter must not run.
+ * A register that is 0 matches nothing. The hardware's may hold the sibling's
+ * value instead, so a counter of its event must not run.
  */
-static void bar_counters(struct pfm_program *program,
-			 const struct offcore *offcore)
+void pfm_offcore_bar_counters(struct pfm_program *program)
 {
 	unsigned int n;
 
 	pfm_for_each_reg(n, program->counters & NHM_ALL_GENERAL) {
-		if ((program->pmcs[n] & SELECT_CODE) == offcore->code) {
+		for (unsigned int i = 0; i < ARRAY_SIZE(offcores); i++) {
+			unsigned int pmc = offcores[i].pmc;
+
+			if ((u8)program->pmcs[n] != offcores[i].code ||
+			    program->pmcs[pmc] ||
+			    !(pfm_pmu.avail_pmcs & BIT(pmc)))
+				continue;
 			program->counters &= ~BIT(n);
 			program->enable &= ~BIT_ULL(n);
 		}
-	}
-}
-
-void pfm_offcore_prepare(struct pfm_program *program)
-{
-	for (unsigned int i = 0; i < ARRAY_SIZE(offcores); i++) {
-		const struct offcore *offcore = &offcores[i];
-
-		if (program->pmcs[offcore->pmc])
-			program->units |= BIT(offcore->pmc);
-		else if (pfm_pmu.avail_pmcs & BIT(offcore->pmc))
-			bar_counters(program, offcore);
 	}
 }
 

@@ -95,7 +95,6 @@ static struct store *open_store(struct pebs *pebs)
 	store = (void *)&get_cpu_entry_area(smp_processor_id())->cpu_debug_store;
 	memset(store, 0, sizeof(*store));
 	store->base = (unsigned long)store->records;
-	store->index = store->base;
 	store->maximum = (unsigned long)&store->records[MAX_RECORDS];
 	native_wrmsrq(MSR_IA32_DS_AREA, (unsigned long)store);
 	pebs->store = store;
@@ -143,6 +142,8 @@ void pfm_pebs_start(struct pfm_cpu *cpu)
 
 	if (raw)
 		batch = clamp(pfm_pebs_format_room(raw), 1U, (u32)BATCH);
+	/* A record can come just after a stop, and would be another task's. */
+	store->index = store->base;
 	store->threshold = (unsigned long)&store->records[batch];
 
 	pfm_for_each_reg(n, precise) {
@@ -298,7 +299,6 @@ void pfm_pebs_stop(struct pfm_cpu *cpu)
 			tally_one(cpu, pebs, count, n);
 	}
 	memset(store->records, 0, count * sizeof(store->records[0]));
-	store->index = store->base;
 }
 
 void pfm_pebs_prepare(struct pfm_program *program)

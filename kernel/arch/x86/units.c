@@ -5,11 +5,13 @@
 static void prepare(struct pfm_program *program)
 {
 	pfm_intel_prepare(program);
+	pfm_offcore_bar_counters(program);
+	if (!(program->written & pfm_pmu.unit_pmcs))
+		return;
+
 	program->units = 0;
 	program->unit_counters = 0;
 	pfm_offcore_prepare(program);
-	if (!(program->written & ~pfm_x86.controls))
-		return;
 	pfm_pebs_prepare(program);
 	pfm_lbr_prepare(program);
 	pfm_uncore_prepare(program);

@@ -84,6 +84,7 @@ void pfm_pebs_format_add(struct pfm_buffer *buffer,
 /* offcore.c */
 void pfm_offcore_detect(bool westmere);
 void pfm_offcore_prepare(struct pfm_program *program);
+void pfm_offcore_bar_counters(struct pfm_program *program);
 void pfm_offcore_start(const struct pfm_program *program);
 
 /* shared.c */
