@@ -1,0 +1,134 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=sh disable=SC2016,SC2153
+#
+# PAPI's ctests, in the guest. Their verdicts allow errors of 100%, so the cases
+# named counts/TEST check the figures too. Those named verdict/TEST are all of
+# the tests, held to papi.exceptions.
+
+# shellcheck source=selftests/clients/guest/lib.sh
+. /checks/lib.sh
+
+export LD_LIBRARY_PATH="/clients/lib:$LD_LIBRARY_PATH" PATH="/clients/bin:$PATH"
+export OMP_NUM_THREADS=2
+[ "$LIBRARY" = original ] && preload=LD_PRELOAD=libperfmon.so.1
+cd /clients/bin || exit
+
+# PAPI asks for SIGRTMIN+2 with every message, and handles it only for overflows.
+# The exit of an attached thread would kill it.
+# shellcheck disable=SC2172 # BusyBox has no name for it
+trap '' 36
+
+# PAPI's do_flops() is 20,000,000 turns of a loop, built without optimisation:
+# 10 instructions (x87: 11), of which 6 load and one branches.
+# PAPI_FP_INS is synthetic: event 0x0410 on Nehalem, and 0x00c1 on P6.
+case $PERFMON_CPU in
+p6) turn=11 rate=194 ;;
+*) turn=10 rate=165 ;;
+esac
+library="$library BEGIN {
+	TURN = $turn; TURN_CYCLES = TURN + 7; FLOPS = 2e7; FP_RATE = $rate / 1024
+	PAPI = 10000 # events, at most, in its own start and stop
+}
+function counts(what, got, want) { within(what, got, want, want + PAPI) }"
+
+# passes [NAME=VALUE]... TEST, without privilege.
+passes() {
+	runs as-user env ${preload:+"$preload"} "$@" && says PASSED
+}
+
+# 200 calls of a loop of 1,000,000 instructions, half of them branches.
+counts_zero() {
+	passes zero || return
+	expect '
+		{ count[$1] = $NF }
+		END {
+			counts("instructions", count["PAPI_TOT_INS"], 200e6)
+			counts("cycles", count["PAPI_TOT_CYC"], 300e6)
+		}'
+}
+
+# Read, reset, read, read, stop and read, with do_flops() before four of them.
+counts_first() {
+	passes first || return
+	expect '
+		BEGIN { split("1 1 2 3 3", calls) }
+		/^PAPI_TOT_(INS|CYC):/ {
+			for (i = 1; i <= 5; i++)
+				counts($1 " " i, $(i + 1), calls[i] * FLOPS * (/INS/ ? TURN : TURN_CYCLES))
+			n++
+		}
+		END { is("events", n, 2) }'
+}
+
+# Five threads at once, of 500,000 to 8,000,000 turns.
+counts_zero_pthreads() {
+	passes zero_pthreads || return
+	expect '
+		/^Thread.*PAPI_TOT_INS/ { count[int($NF / TURN / 500000)] = $NF }
+		END {
+			for (size = 1; size <= 16; size *= 2)
+				counts(size * 500000 " turns", count[size], size * 500000 * TURN)
+		}'
+}
+
+# A traced child runs 50,000,000 instructions, prints two lines and exits, while
+# its parent runs twenty times as many.
+counts_attach_validate() {
+	passes attach_validate || return
+	expect '
+		/^PAPI_TOT_INS/ { count = $NF }
+		END { within("instructions", count, 50e6, 50e6 + 50000) }'
+}
+
+counts_overflow() {
+	passes overflow || return
+	expect '
+		/^handler/ { steady("address", after(" at"), 64) }
+		/^Threshold/ { period = $NF }
+		/^PAPI_FP_INS/ { events = $3 }
+		/^Overflows +:/ { overflows = $NF }
+		END {
+			counts("events", events, int(FLOPS * TURN * FP_RATE))
+			near("overflows", overflows, FLOPS * TURN * FP_RATE / period, 1)
+		}'
+}
+
+# Five profiles of 2,000,000 turns each. The first keeps every sample.
+counts_profile() {
+	passes NUM_FLOPS=2000000 THRESHOLD=5000 profile || return
+	expect '
+		/^0x/ && NF == 6 { steady("address", hex($1), 64); samples += $2 }
+		END { near("samples", samples, 2e6 * TURN * FP_RATE / 5000, 2) }'
+}
+
+# 32 events over do_stuff(): do_flops(), and some 3% more in reads and stores.
+counts_multiplex2() {
+	passes multiplex2 || return
+	expect '
+		/^Added/ { added++ }
+		/^PAPI_/ { count[$1] = $NF; counted += $NF > 0 }
+		END {
+			is("events", added, 32)
+			is("events that counted", counted, added)
+			within("branches", count["PAPI_BR_CN"], FLOPS, 1.05 * FLOPS)
+		}'
+}
+
+# verdict TEST [TEXT]: it passes, or prints TEXT. Some count in kernel mode.
+verdict() {
+	timeout -s KILL 900 env ${preload:+"$preload"} "$1" >/tmp/output 2>&1 </dev/null
+	status=$?
+	says "${2:-PASSED}" && { [ "$2" ] || same "$status" 0; }
+}
+
+for name in zero first zero_pthreads attach_validate overflow profile multiplex2; do
+	try counts/$name counts_$name
+done
+
+for name in $(find . -type f | cut -c3- | sort); do
+	IFS='|' read -r text reason <<-END
+		$(sed -nE "s/^$name\s+(any|$PERFMON_CPU)\s+//p" /checks/papi.exceptions)
+	END
+	[ "$text" = - ] || try "verdict/$name${reason:+ # SKIP$reason}" verdict "$name" "${text% }"
+done
+finish
