@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
 #
-# The examples, without privilege. Their loops have a million turns, each of two
-# instructions.
+# The examples. Run this without privilege. Their loops have a million turns,
+# each of two instructions.
 
 # shellcheck source=selftests/tap.sh
 . ./tap.sh
@@ -16,26 +16,27 @@ between() {
 counts() {
 	expected=$1
 	shift
-	output=$(as-user "$@") && between "${output%% *}" "$expected" $((expected + 100))
+	output=$("$@") && between "${output%% *}" "$expected" $((expected + 100))
 }
 
 # The loops' 550,000 and 1,500,000 instructions.
 samples() {
-	same "$(as-user sample_self | uniq -c | awk '{ print $1 }' | xargs)" "5 15"
+	same "$(sample_self | uniq -c | awk '{ print $1 }' | xargs)" "5 15"
 }
 
 # pfm_spinner has 200,004 instructions, and the shell adds some before its exec.
 members() {
-	as-user count_command sh -c 'pfm_spinner; pfm_spinner; true' >members &&
-		same "$(awk '$2 == "pfm_spinner" { print int($1 / 100000) }' members | xargs)" \
+	members=$(mktemp) &&
+		count_command sh -c 'pfm_spinner; pfm_spinner; true' >"$members" &&
+		same "$(awk '$2 == "pfm_spinner" { print int($1 / 100000) }' "$members" | xargs)" \
 			"2 2" &&
-		same "$(awk '/in all$/ { print $1 - sum } { sum += $1 }' members)" 0 &&
-		same "$(as-user count_command pfm_spinner | xargs)" \
+		same "$(awk '/in all$/ { print $1 - sum } { sum += $1 }' "$members")" 0 &&
+		same "$(count_command pfm_spinner | xargs)" \
 			"200004 pfm_spinner 200004 in all"
 }
 
 refused() {
-	! output=$(as-user "$2" "$3" 2>&1) && contains "$output" "$1"
+	! output=$("$2" "$3" 2>&1) && contains "$output" "$1"
 }
 
 case $PERFMON_CPU in
