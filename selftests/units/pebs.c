@@ -208,7 +208,10 @@ CASE(kernel_mode_with_it)
 	EXPECT_GT(kernel_records(hdr), 10);
 }
 
-/* The handler's own way out fills a batch, so only the rate limit ends it. */
+/*
+ * The kernel fills a batch faster than the rate limit allows. That takes
+ * silicon's speed, which the model has only with --exact.
+ */
 CASE(the_shortest_period_cannot_hang_the_kernel)
 {
 	int fd = pebs_context(0, 40000, 1);
