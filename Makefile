@@ -45,6 +45,7 @@ test:
 ## test-all: the slow tests too, on every processor and kernel
 test-all:
 	@scripts/host-packages demo test deb test-all
+	@$(if $(T),,$(MAKE) -s -j$$(nproc) guest >/dev/null)
 	@selftests/qemu/run-tests --all $(T:%='%')
 
 ## bench: costs beside perf_event's, in the test machine
