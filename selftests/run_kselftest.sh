@@ -47,7 +47,7 @@ run() {
 describe_machine() {
 	uname -srm
 	sed -n '/^$/q; /^\(vendor_id\|cpu family\|model\|stepping\|microcode\)/p' /proc/cpuinfo
-	(cd /sys/kernel/perfmon && grep -s . version pmu_desc/model)
+	perfmon info 2>&1
 }
 
 usage=$(sed -n '4,/^$/s/^# \?//p' "$0")

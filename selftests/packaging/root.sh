@@ -7,5 +7,5 @@
 # Without root, mmdebstrap needs user namespaces.
 bootstrap() {
 	../qemu/debian --suite "$1" sources | sed -n 's/^deb \[[^]]*\]/deb/p' |
-		mmdebstrap --variant=apt "${@:3}" "$1" "$2" -
+		mmdebstrap --variant=apt --dpkgopt=force-unsafe-io "${@:3}" "$1" "$2" -
 }
