@@ -81,8 +81,8 @@ static pid_t live_thread(pid_t pid)
 static void load(const struct request *request)
 {
 	if (pfm_attach(request->fd, 0, request->tid))
-		die("cannot measure process %d: %s", request->pid,
-		    pfm_reason());
+		die("cannot measure process %d: %s%s", request->pid,
+		    pfm_reason(), machine_load_advice(errno));
 }
 
 /*

@@ -10,6 +10,8 @@
 
 #include "cli.h"
 
+#define LINE_WIDTH 79
+
 int cli_option(int argc, char **argv, const char *letters,
 	       const struct option *options, const char *help)
 {
@@ -92,4 +94,23 @@ uint64_t now_ns(void)
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
+
+void print_wrapped(const char *text, int indent, FILE *out)
+{
+	int column = 0;
+
+	while (*(text += strspn(text, " \t\n"))) {
+		int length = strcspn(text, " \t\n");
+
+		if (column && column + 1 + length > LINE_WIDTH) {
+			fputc('\n', out);
+			column = 0;
+		}
+		column += fprintf(out, "%*s%.*s", column ? 1 : indent, "",
+				  length, text);
+		text += length;
+	}
+	if (column)
+		fputc('\n', out);
 }

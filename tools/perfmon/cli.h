@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define BIT(n)		  (1ULL << (n))
@@ -62,5 +63,8 @@ const char *group_digits(uint64_t n, struct digits *buffer);
 
 /* CLOCK_MONOTONIC, which samples carry too. */
 uint64_t now_ns(void);
+
+/* Print a paragraph in lines that fit a terminal. */
+void print_wrapped(const char *text, int indent, FILE *out);
 
 #endif /* CLI_H */

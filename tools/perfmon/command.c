@@ -11,8 +11,8 @@
 
 #include <perfmon/perfmon.h>
 
-#include "cli.h"
 #include "command.h"
+#include "machine.h"
 
 /* What we were started with, which the command is to inherit. */
 static sigset_t first_mask;
@@ -51,7 +51,8 @@ static unsigned char become(char **argv, int context)
 
 	/* Anyone may load a context on itself, so this needs no ptrace. */
 	if (context >= 0 && pfm_attach(context, 0, getpid())) {
-		warnx("cannot measure %s: %s", argv[0], pfm_reason());
+		warnx("cannot measure %s: %s%s", argv[0], pfm_reason(),
+		      machine_load_advice(errno));
 		return STATUS_FAILED;
 	}
 	signal(SIGCHLD, first_sigchld);

@@ -213,6 +213,17 @@ static const char *owner_of(const struct events *events, const pfarg_pmc_t *pmc)
 	return events->count == 1 ? events->list->name : "these events";
 }
 
+/* Each call here writes one element, so its number says nothing. */
+static const char *write_reason(void)
+{
+	static const char element[] = "element 0: ";
+	const char *reason = pfm_reason();
+
+	if (!strncmp(reason, element, strlen(element)))
+		reason += strlen(element);
+	return reason;
+}
+
 void events_program(const struct events *events, int fd, bool with_uncore)
 {
 	uint64_t left_out = with_uncore ? 0 : events->uncore;
@@ -225,7 +236,7 @@ void events_program(const struct events *events, int fd, bool with_uncore)
 		if (!(left_out & BIT(pmc->reg_num)) &&
 		    pfm_write_pmcs(fd, pmc, 1))
 			die("cannot count %s: %s", owner_of(events, pmc),
-			    pfm_reason());
+			    write_reason());
 	}
 	for (size_t i = 0; i < events->count; i++) {
 		const struct event *event = &events->list[i];
@@ -241,7 +252,7 @@ void events_program(const struct events *events, int fd, bool with_uncore)
 
 		if (!(left_out & BIT(event->pmd)) &&
 		    pfm_write_pmds(fd, &pmd, 1))
-			die("cannot count %s: %s", event->name, pfm_reason());
+			die("cannot count %s: %s", event->name, write_reason());
 	}
 }
 

@@ -54,8 +54,17 @@ struct events {
 	bool user_only;
 };
 
-/* The general counters come before this one, each with a PMC of its number. */
-#define PMD_FIXED 16
+/* The general counters come first, each with a PMC of its number. */
+#define PMD_FIXED  16
+#define PMD_UNCORE 20
+#define PMD_LBR	   31
+
+/* The first PMC of each of Nehalem's units. */
+#define PMC_PEBS    17
+#define PMC_LATENCY 18
+#define PMC_OFFCORE 19
+#define PMC_UNCORE  20
+#define PMC_LBR	    30
 
 #define USER_ONLY_NOTE "User mode only: kernel mode needs root or CAP_PERFMON."
 

@@ -19,18 +19,48 @@ static const struct option options[] = {
 	{},
 };
 
+static const struct {
+	const char *name;
+	unsigned int first, end;
+} kinds[] = {
+	{ "general", 0, PMD_FIXED },
+	{ "fixed", PMD_FIXED, PMD_UNCORE },
+	{ "uncore", PMD_UNCORE, PMD_LBR },
+};
+
+static const struct {
+	const char *name;
+	unsigned int pmc;
+} units[] = {
+	{ "last branches", PMC_LBR },	 { "precise sampling", PMC_PEBS },
+	{ "load latency", PMC_LATENCY }, { "offcore response", PMC_OFFCORE },
+	{ "uncore", PMC_UNCORE },
+};
+
 static void print_counters(void)
 {
-	unsigned int general = 0, others = 0;
-	pfmlib_regmask_t counters;
+	printf("%-14s", "Counters");
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		unsigned int count = 0;
 
-	if (pfm_get_impl_counters(&counters))
-		return;
-	for (unsigned int pmd = 0; pmd < PFM_MAX_PMDS; pmd++)
-		if (pfm_regmask_isset(&counters, pmd))
-			++*(pmd < PMD_FIXED ? &general : &others);
-	printf("%-14s%u general, %u fixed or uncore\n", "Counters", general,
-	       others);
+		for (unsigned int pmd = kinds[i].first; pmd < kinds[i].end;
+		     pmd++)
+			count += machine_offers("pmd", pmd);
+		if (count || !i)
+			printf("%s%u %s", i ? ", " : "", count, kinds[i].name);
+	}
+	putchar('\n');
+}
+
+static void print_units(void)
+{
+	unsigned int count = 0;
+
+	printf("%-14s", "Units");
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
+		if (machine_offers("pmc", units[i].pmc))
+			printf("%s%s", count++ ? ", " : "", units[i].name);
+	puts(count ? "" : "none beside the counters");
 }
 
 static void print_sessions(void)
@@ -96,12 +126,13 @@ int info_main(int argc, char **argv)
 		    argv[optind]);
 
 	machine_describe();
-	print_counters();
 	if (access(MACHINE_SYSFS, F_OK)) {
 		fflush(stdout);
 		machine_pmu();
 		die("the perfmon module is not loaded: run \"modprobe perfmon\" as root");
 	}
+	print_counters();
+	print_units();
 	print_sessions();
 	print_registers();
 	return EXIT_SUCCESS;

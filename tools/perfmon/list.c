@@ -7,8 +7,7 @@
 #include "events.h"
 #include "machine.h"
 
-#define LINE_WIDTH 79
-#define NAME_SIZE  256
+#define NAME_SIZE 256
 
 static const char help[] =
 	"usage: perfmon list [OPTION]... [PATTERN]...\n"
@@ -41,25 +40,6 @@ static bool wanted(const struct listing *listing, const char *name,
 				    strcasestr(description, *pattern))
 			return true;
 	return !*listing->patterns;
-}
-
-static void print_wrapped(const char *text, int indent)
-{
-	int column = 0;
-
-	while (*(text += strspn(text, " \t\n"))) {
-		int length = strcspn(text, " \t\n");
-
-		if (column && column + 1 + length > LINE_WIDTH) {
-			putchar('\n');
-			column = 0;
-		}
-		column += printf("%*s%.*s", column ? 1 : indent, "", length,
-				 text);
-		text += length;
-	}
-	if (column)
-		putchar('\n');
 }
 
 static void print_traits(const struct pfm_event_traits *traits)
@@ -103,7 +83,7 @@ static void print_entry(struct listing *listing, const char *name,
 	else if (error == PFMLIB_ERR_NOTSUPP)
 		fputs("  [not supported]", stdout);
 	putchar('\n');
-	print_wrapped(description, indent + 6);
+	print_wrapped(description, indent + 6, stdout);
 }
 
 static void list_event(struct listing *listing, unsigned int event)

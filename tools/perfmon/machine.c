@@ -185,6 +185,22 @@ bool machine_registers(pfarg_sinfo_t *registers)
 	return known;
 }
 
+bool machine_offers(const char *kind, unsigned int number)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), MACHINE_SYSFS "/pmu_desc/%s%u", kind,
+		 number);
+	return !access(path, F_OK);
+}
+
+const char *machine_load_advice(int error)
+{
+	if (error != EEXIST && error != EBUSY)
+		return "";
+	return "\nAnother program is measuring: end it, or wait for it. \"perfmon info\" counts the contexts.";
+}
+
 const char *machine_pmu(void)
 {
 	static char name[128];
@@ -202,7 +218,7 @@ const char *machine_caveat(void)
 	__cpuid(LEAF_HYPERVISOR, leaves, name[0], name[1], name[2]);
 	if (memcmp(name, "TCGTCGTCGTCG", sizeof(name)) != 0)
 		return NULL;
-	return "This processor is emulated. Instructions, branches, loads and stores are real\n"
+	return "This processor is emulated. Instructions, branches, loads and stores are real "
 	       "counts; cycles follow a rule; misses and all other events are synthetic.";
 }
 

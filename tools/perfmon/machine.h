@@ -35,6 +35,12 @@ bool machine_privileged(void);
 /* Return: false, with errno set, if the module cannot be asked. */
 bool machine_registers(pfarg_sinfo_t *registers);
 
+/* Whether the module has that "pmc" or "pmd". Anyone may ask. */
+bool machine_offers(const char *kind, unsigned int number);
+
+/* What to add to the module's reason, once a load has failed with @error. */
+const char *machine_load_advice(int error);
+
 /* libpfm3's name for the PMU. It exits if there is none. */
 const char *machine_pmu(void);
 

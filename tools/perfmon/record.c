@@ -169,7 +169,7 @@ static void prepare_event(struct session *s, struct event *event)
 		    event->name);
 	if (event->traits.flags & PFM_TRAIT_LATENCY)
 		s->rings.fields |= PERFDATA_MEMORY_FIELDS;
-	if (s->precise)
+	if (s->precise || event->traits.flags & PFM_TRAIT_LATENCY)
 		event->spec.flags |= PFM_EVENT_PRECISE;
 	event->period = s->period ?: tune_guess(event, s->rings.frequency);
 }
@@ -253,6 +253,9 @@ static void warn_of_losses(const struct session *s, uint64_t reports)
 	if (losses.missed)
 		warnx("%s samples were lost to the limits on interrupts: sample less often",
 		      grouped(losses.missed));
+	if (s->rings.imprecise)
+		warnx("%s samples were not precise, and were left out: sample less often",
+		      grouped(s->rings.imprecise));
 	if (losses.lost)
 		warnx("%s thread(s) could not be followed, into a set-uid program or for want of memory",
 		      grouped(losses.lost));
@@ -260,7 +263,8 @@ static void warn_of_losses(const struct session *s, uint64_t reports)
 		warnx("%s reports of processes were lost, so some symbols may not resolve",
 		      grouped(reports));
 	if (!s->rings.samples)
-		warnx("there are no samples: the event came too seldom; try a smaller -c");
+		warnx("there are no samples: the event came too seldom; try a %s",
+		      s->period ? "smaller -c" : "higher -F, or a longer run");
 }
 
 static void summarize(const struct session *s, uint64_t size)
@@ -274,7 +278,7 @@ static void summarize(const struct session *s, uint64_t size)
 	if (s->events.user_only)
 		fputs(USER_ONLY_NOTE "\n", stderr);
 	if (machine_caveat())
-		fprintf(stderr, "%s\n", machine_caveat());
+		print_wrapped(machine_caveat(), 0, stderr);
 	free(path);
 }
 

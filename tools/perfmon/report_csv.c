@@ -74,8 +74,6 @@ static char *join_notes(const struct report *report)
 		free(all);
 		all = longer;
 	}
-	for (char *c = all; c && (c = strchr(c, '\n'));)
-		*c = ' ';
 	return all;
 }
 

@@ -110,9 +110,12 @@ static void put_summary(json_t *root, const struct report *report)
 
 void report_json(const struct report *report, FILE *out)
 {
-	json_t *root = json_pack("{ss}", "type",
-				 report->interval ? "interval" : "total");
+	json_t *root;
 
+	/* The keys are ours, and a random seed can take seconds after a boot. */
+	json_object_seed(1);
+	root = json_pack("{ss}", "type",
+			 report->interval ? "interval" : "total");
 	if (!report->interval)
 		put_summary(root, report);
 	put_real(root, "elapsed", seconds(report->elapsed));

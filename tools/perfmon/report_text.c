@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #include "report.h"
+#include "utf8.h"
 
 #define COUNT_WIDTH  18
 #define NAME_WIDTH   20
@@ -24,22 +25,30 @@ struct line {
 	int blanks;
 };
 
-/* Names come from the programs, and must not drive the terminal. */
+/*
+ * Names come from the programs. They must not drive the terminal, or make grep
+ * take the report for a binary file. It frees @text.
+ */
 static char *printable(char *text)
 {
-	for (char *c = text; *c; c++)
+	char *clean = utf8_clean(text, strlen(text));
+
+	for (char *c = clean; *c; c++)
 		if (iscntrl((unsigned char)*c))
 			*c = '?';
-	return text;
+	free(text);
+	return clean;
 }
 
 /* Print and free @text. A negative @width aligns it to the left. */
 static void column(struct line *line, int width, char *text)
 {
-	int padding = MAX(abs(width) - (int)strlen(text), 0);
+	int padding;
 
+	text = printable(text);
+	padding = MAX(abs(width) - (int)utf8_length(text), 0);
 	fprintf(line->out, "%*s%s", line->blanks + (width > 0 ? padding : 0),
-		"", printable(text));
+		"", text);
 	line->blanks = 2 + (width < 0 ? padding : 0);
 	free(text);
 }
@@ -134,9 +143,9 @@ static void print_times(const struct report *report, int name_width, FILE *out)
 
 static void print_title(const struct report *report, FILE *out)
 {
-	char *name = target_name(report->target);
+	char *name = printable(target_name(report->target));
 
-	fprintf(out, "\nCounts for %s", printable(name));
+	fprintf(out, "\nCounts for %s", name);
 	if (report->runs > 1)
 		fprintf(out, " (mean of %u runs)", report->runs);
 	fputs(":\n\n", out);
@@ -170,5 +179,5 @@ void report_text(const struct report *report, FILE *out)
 	if (!report->interval)
 		print_times(report, name_width, out);
 	for (unsigned int i = 0; i < report->nr_notes; i++)
-		fprintf(out, "%s\n", report->notes[i]);
+		print_wrapped(report->notes[i], 0, out);
 }

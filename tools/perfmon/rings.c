@@ -112,6 +112,22 @@ static int compare_times(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
+/* An overflow that found the interrupts limited has no record from PEBS. */
+static void pass_on(struct rings *rings, const struct pfm_ring_sample *sample)
+{
+	const struct event *event = &rings->events->list[sample->eventid];
+
+	if (event->spec.flags & PFM_EVENT_PRECISE &&
+	    !(sample->flags & PFM_SAMPLE_PRECISE)) {
+		rings->imprecise++;
+		return;
+	}
+	if (rings->explain)
+		tasks_explain(sample);
+	convert_sample(sample, rings->fields);
+	rings->samples++;
+}
+
 void rings_drain(struct rings *rings)
 {
 	struct batch batch = { 0 };
@@ -125,12 +141,9 @@ void rings_drain(struct rings *rings)
 	/* A thread's name has to go with its first sample, on whichever CPU. */
 	qsort(batch.samples, batch.count, sizeof(void *), compare_times);
 	for (size_t i = 0; i < batch.count; i++) {
-		if (rings->explain)
-			tasks_explain(batch.samples[i]);
-		convert_sample(batch.samples[i], rings->fields);
+		pass_on(rings, batch.samples[i]);
 		free(batch.samples[i]);
 	}
-	rings->samples += batch.count;
 	free(batch.samples);
 }
 

@@ -15,6 +15,7 @@
  * @readers: private; one for each context
  * @samples: how many have been written
  * @lost: how many found their ring full
+ * @imprecise: samples of a precise event that were not precise, and were left out
  */
 struct rings {
 	struct target *target;
@@ -25,6 +26,7 @@ struct rings {
 	struct reader *readers;
 	uint64_t samples;
 	uint64_t lost;
+	uint64_t imprecise;
 };
 
 /* The size for each ring, if the user names none. */

@@ -286,12 +286,12 @@ static void add_notes(struct session *s)
 				    strsignal(WTERMSIG(command->status)));
 	if (s->lost)
 		*note++ = xasprintf(
-			"The counts are short: %s thread(s) could not be followed, into a set-uid\n"
+			"The counts are short: %s thread(s) could not be followed, into a set-uid "
 			"program or for want of memory.",
 			grouped(s->lost));
 	if (s->events.nr_sets > 1)
 		*note++ = xasprintf(
-			"The events took turns in %u sets, so the counts are estimates, scaled up from\n"
+			"The events took turns in %u sets, so the counts are estimates, scaled up from "
 			"each one's share of the time.",
 			s->events.nr_sets);
 	if (s->events.user_only)

@@ -40,6 +40,9 @@ static const struct {
 	{ "cs", SOFTWARE },
 	{ "cpu-migrations", SOFTWARE },
 	{ "migrations", SOFTWARE },
+	{ "sched", SOFTWARE },
+	{ "syscalls", SOFTWARE },
+	{ "raw_syscalls", SOFTWARE },
 	{ "LLC-loads", "The nearest in meaning is cache-references." },
 	{ "LLC-load-misses", "The nearest in meaning is cache-misses." },
 };

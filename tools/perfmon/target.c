@@ -109,7 +109,7 @@ static int create(uint32_t flags, struct pfm_ring_smpl_arg *ring)
 		return fd;
 	}
 	if (errno == ENOMEM && ring)
-		die("%s\nRaise \"ulimit -l\", or choose smaller buffers with -m.",
+		die("%s\nWith -m, you can choose smaller buffers.",
 		    pfm_reason());
 	if (errno == EPERM && flags & PFM_FL_SYSTEM_WIDE)
 		die("%s\nRun as root, or measure a command or a process, without -a and -C.",
@@ -202,8 +202,8 @@ static void load(const struct target *target, struct context *context)
 {
 	if (context->cpu >= 0) {
 		if (pfm_attach(context->fd, 0, context->cpu))
-			die("cannot measure CPU %d: %s", context->cpu,
-			    pfm_reason());
+			die("cannot measure CPU %d: %s%s", context->cpu,
+			    pfm_reason(), machine_load_advice(errno));
 		return;
 	}
 	context->pidfd = syscall(SYS_pidfd_open, context->pid, 0);

@@ -35,3 +35,13 @@ char *utf8_clean(const char *text, size_t size)
 	}
 	return clean;
 }
+
+size_t utf8_length(const char *text)
+{
+	size_t length = 0;
+
+	/* Count all but the bytes that continue a character. */
+	for (; *text; text++)
+		length += (*text & 0xc0) != 0x80;
+	return length;
+}

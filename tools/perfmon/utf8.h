@@ -8,4 +8,7 @@
 /* A copy of @text, to be freed, with U+FFFD for each byte that is not UTF-8. */
 char *utf8_clean(const char *text, size_t size);
 
+/* The number of characters in valid UTF-8. */
+size_t utf8_length(const char *text);
+
 #endif /* UTF8_H */

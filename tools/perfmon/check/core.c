@@ -65,11 +65,9 @@ void check_counter(unsigned int pmd)
 {
 	struct probe probe = { .event = event_for(pmd), .pmds = BIT(pmd) };
 	uint64_t count = LOOP_COUNT;
-	pfarg_sinfo_t offered;
 	bool exact;
 
-	if (machine_registers(&offered) &&
-	    !(offered.sif_avail_pmds[0] & BIT(pmd)))
+	if (!machine_offers("pmd", pmd))
 		skip("the module does not offer it");
 	probe_open(&probe);
 	exact = event_is(probe.events.list, "instructions");

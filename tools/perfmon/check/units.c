@@ -6,12 +6,6 @@
 #include "../machine.h"
 #include "probe.h"
 
-#define PMC_PEBS    17
-#define PMC_LATENCY 18
-#define PMC_OFFCORE 19
-#define PMC_UNCORE  20
-#define PMC_LBR	    30
-
 #define LBR_MISPREDICTED BIT(63)
 
 #define PERIOD	   10007
@@ -43,10 +37,7 @@ static bool has_uncore(void)
 
 static void need_pmc(unsigned int pmc)
 {
-	pfarg_sinfo_t offered;
-
-	if (machine_registers(&offered) &&
-	    !(offered.sif_avail_pmcs[0] & BIT(pmc)))
+	if (!machine_offers("pmc", pmc))
 		skip("the module does not offer PMC%u; hypervisors often hide it",
 		     pmc);
 }
