@@ -18,6 +18,7 @@
 int main(int argc, char **argv)
 {
 	int terminal, status;
+	bool pressed = false;
 	char line[256];
 	FILE *screen;
 
@@ -30,8 +31,8 @@ int main(int argc, char **argv)
 	screen = fdopen(terminal, "r");
 	while (fgets(line, sizeof(line), screen)) {
 		fputs(line, stdout);
-		if (strstr(line, argv[1]))
-			must(write(terminal, "\003", 1));
+		if (!pressed && strstr(line, argv[1]))
+			pressed = must(write(terminal, "\003", 1));
 	}
 	must(wait(&status));
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

@@ -9,18 +9,20 @@
 . ./tool.sh
 
 case $PERFMON_CPU in
-p6 | pentium-m) counters=2 units=0 ;;
-k8) counters=4 units=0 ;;
-core2) counters=5 units=0 ;;
-zen) counters=6 units=0 ;;
-skylake) counters=7 units=0 ;;
-nehalem | westmere) counters=7 units=5 ;;
+p6 | pentium-m) counters=2 units=0 kinds="2 general" ;;
+k8) counters=4 units=0 kinds="4 general" ;;
+core2) counters=5 units=0 kinds="2 general, 3 fixed" ;;
+zen) counters=6 units=0 kinds="6 general" ;;
+skylake) counters=7 units=0 kinds="4 general, 3 fixed" ;;
+nehalem | westmere) counters=7 units=5 kinds="4 general, 3 fixed, 9 uncore" ;;
 esac
 
 # Its access check, nine for the core, and one for each counter and unit.
 check "check passes everything" \
 	ends 0 "$((10 + counters + units)) passed, 0 failed, 0 skipped" perfmon check
 check "info shows the registers" ends 0 "PMC1 " perfmon info
+check "and says how many counters there are" \
+	same "$(perfmon info | sed -n 's/^Counters *//p')" "$kinds"
 
 report=$(perfmon stat -- subject family 2 2>&1)
 check "the default events do not take turns" same "$(echo "$report" | grep -c '%)$')" 0
@@ -37,4 +39,16 @@ check "more events than counters are estimated" between \
 check "record takes a sample each period" same \
 	"$(perfmon record -o /dev/null -e instructions:u -c 500000 subject plain 10 2>&1 |
 		samples_of)" 20
+
+aliases=$(perfmon list | awk '$2 == "=" && $1 != "mem-loads" { print "-e", $1 }')
+check "there are aliases for caches, TLBs and branches" same \
+	"$(echo "$aliases" | grep -cE 'L1-icache-load-misses|iTLB-load-misses|branch-misses')" 3
+# shellcheck disable=SC2086
+check "every alias counts" same "$(perfmon stat -x, -o - $aliases subject plain 10 |
+	awk -F, 'NR > 1 && $9 > 0' | wc -l)" "$(echo "$aliases" | wc -l)"
+if [ $units = 0 ]; then
+	check "--precise is refused" refuses "needs PEBS" perfmon record --precise true
+	check "-b is refused" refuses "needs the LBR" perfmon record -b true
+	check "--mem is refused" refuses "needs load-latency" perfmon record --mem true
+fi
 finish

@@ -40,6 +40,8 @@ check "a full disk" refuses "No space" perfmon stat -o /dev/full true
 
 check "outside the group" refuses 'group "perfmon"' nsenter -F -S 1001 -G 1001 perfmon stat true
 check "kernel mode" refuses CAP_PERFMON as-user perfmon stat -e cycles:k true
+check "both threads of a core" refuses "cycles:t:u: PMC16: AnyThread needs" \
+	as-user perfmon stat -e cycles:t true
 check "all CPUs" refuses "Run as root" as-user perfmon stat -a true
 check "another's process" refuses "another user" as-user perfmon stat -p 1 true
 
@@ -54,7 +56,7 @@ done
 check "Yama does not hinder counting a command" with $yama 2 as-user perfmon stat true
 check "nor recording one with --no-ptrace" with $yama 2 \
 	as-user perfmon record --no-ptrace -o /dev/null true
-check "a process that is measured already" refuses "cannot measure process" \
+check "a process that is measured already" refuses "Another program is measuring" \
 	perfmon stat -p $sleeper perfmon stat -p $sleeper true
 kill $sleeper
 

@@ -41,7 +41,8 @@ intervals_add_up() {
 per_thread() {
 	perfmon stat --per-thread -e instructions:u "$@" subject family 3 2>report
 	sed -n '/^Counts/,$s/^ *\(.*\)-[0-9]* \(.*instructions:u\).*/\2 \1/p' report >threads
-	same "$(wc -l <threads)" 4 && grep -q ' child$' threads || ! cat report || return
+	same "$(wc -l <threads)" 4 && grep -q ' child$' threads &&
+		grep -q "$(printf '\357\277\275')" threads || ! cat report || return
 	while read -r line; do
 		worked "$(echo "$line" | count_of instructions:u)" 3 || return
 	done <threads
@@ -64,7 +65,8 @@ repeats() {
 }
 
 shares() {
-	perfmon stat --csv -o csv -e '{instructions}:u,{branches}:u' subject plain 40 &&
+	perfmon stat --csv -o csv -e '{instructions,ref-cycles}:u,{branches,ref-cycles}:u' \
+		subject plain 40 &&
 		between "$(column 11 total <csv | head -n 1)" 0.45 0.55 &&
 		between "$(column 10 total <csv | head -n 1)" 18000000 22500000 &&
 		between "$(column 9 total <csv | head -n 1)" 39000000 41500000
