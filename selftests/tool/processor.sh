@@ -46,7 +46,7 @@ check "there are aliases for caches, TLBs and branches" same \
 # shellcheck disable=SC2086
 check "every alias counts" same "$(perfmon stat -x, -o - $aliases subject plain 10 |
 	awk -F, 'NR > 1 && $9 > 0' | wc -l)" "$(echo "$aliases" | wc -l)"
-if [ $units = 0 ]; then
+if [ "$units" = 0 ]; then
 	check "--precise is refused" refuses "needs PEBS" perfmon record --precise true
 	check "-b is refused" refuses "needs the LBR" perfmon record -b true
 	check "--mem is refused" refuses "needs load-latency" perfmon record --mem true

@@ -53,11 +53,14 @@ static void expect_overflow(unsigned int pmd)
 	probe_run(&probe, probe_loop, LONG_TURNS);
 	if (poll(&(struct pollfd){ probe.fd, POLLIN, 0 }, 1, MESSAGE_WAIT_MS) <
 	    1)
-		die("it counts, but its overflow raised no interrupt");
+		die("it counts, but its overflow sent no message");
 	if (read(probe.fd, &message, sizeof(message)) != sizeof(message) ||
 	    message.type != PFM_MSG_OVFL ||
 	    message.pfm_ovfl_msg.msg_ovfl_pmds[0] != BIT(pmd))
 		die("it counts, but its overflow message is wrong");
+	/* Without an interrupt, the module finds the overflow at the stop. */
+	if (!probe_in_loop(message.pfm_ovfl_msg.msg_ovfl_ip))
+		die("it counts, but its overflow raised no interrupt");
 	probe_close(&probe);
 }
 

@@ -62,8 +62,10 @@ static void check_lbr(void)
 			right += probe_in_loop(pmds[i] & ~LBR_MISPREDICTED) &&
 				 pmds[i + 1] == (uintptr_t)probe_loop_start;
 	}
+	if (count < NR_SAMPLES)
+		die("only %d branches were recorded", count);
 	/* The others are returns from interrupts. */
-	if (right < NR_SAMPLES || right < count / 2)
+	if (right < count / 2)
 		die("only %d of %d recorded branches are the loop's", right,
 		    count);
 	printf("%d of %d recorded branches are the loop's", right, count);
@@ -119,7 +121,10 @@ static void check_latency(void)
 	for (; (sample = probe_sample(&probe)); count++)
 		right += sample->data_addr - (uintptr_t)big < BIG_SIZE &&
 			 sample->data_latency >= probe.events.list->spec.ldlat;
-	if (!right || right < count / 2)
+	/* One sample needs no interrupt: the stop would find it. */
+	if (count < 2)
+		die("%d sample(s) from %d slow loads", count, LOOP_TURNS);
+	if (right < count / 2)
 		die("only %d of %d samples are slow loads from the buffer",
 		    right, count);
 	printf("%d of %d samples are slow loads from the buffer", right, count);

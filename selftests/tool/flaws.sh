@@ -1,0 +1,30 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+#
+# "perfmon check" finds what is wrong with a processor, and nothing else.
+
+# shellcheck source=selftests/tap.sh
+. ./tap.sh
+# shellcheck source=selftests/tool/tool.sh
+. ./tool.sh
+
+case $PERFMON_MODEL in
+pmu-counting=off)
+	check "a counter that stands still fails" \
+		ends 1 "FAILED   counted 0 instead of" perfmon check
+	;;
+pmu-interrupt=off)
+	check "a silent overflow fails" ends 1 "raised no interrupt" perfmon check
+	;;
+pmu-lbr=off,pmu-pebs=off)
+	check "units that are hidden are skipped" ends 0 "0 failed, 3 skipped" perfmon check
+	check "info leaves them out" same "$(perfmon info | sed -n 's/^Units *//p')" \
+		"offcore response, uncore"
+	check "record says that they are not there" \
+		refuses "not available" perfmon record --precise true
+	;;
+*)
+	check "what silicon does is no failure" ends 0 "0 failed, 0 skipped" perfmon check
+	;;
+esac
+finish
