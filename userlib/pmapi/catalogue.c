@@ -14,22 +14,34 @@
 
 struct pmapi_catalogue pmapi_catalogue;
 
-/* Only what selftests/pmapi/events.c counts against a known loop. */
-static const struct verified {
+/*
+ * What selftests/pmapi/events.c counts against a known loop, and the selectors
+ * that the processors it runs on have for each. No other selector is verified.
+ */
+static const struct portable {
 	const char *alias;
 	char *short_name;
-} verified[] = {
-	{ "cycles", "PM_CYC" },
-	{ "instructions", "PM_INST_CMPL" },
-	{ "branches", "branches" },
+	uint8_t tested[3];
+} portable[] = {
+	{ "cycles", "PM_CYC", { 0x3c, 0x76, 0x79 } },
+	{ "instructions", "PM_INST_CMPL", { 0xc0 } },
+	{ "branches", "branches", { 0xc2, 0xc4 } },
 };
 
-static const struct verified *find_verified(const char *name)
+static const struct portable *find_portable(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(verified); i++)
-		if (!strcmp(name, verified[i].alias))
-			return &verified[i];
+	for (size_t i = 0; i < ARRAY_SIZE(portable); i++)
+		if (!strcmp(name, portable[i].alias))
+			return &portable[i];
 	return NULL;
+}
+
+static bool is_tested(const struct portable *known, uint64_t selector)
+{
+	for (size_t i = 0; known && i < ARRAY_SIZE(known->tested); i++)
+		if (selector && selector == known->tested[i])
+			return true;
+	return false;
 }
 
 /* These belong to no thread, and a sum over CPUs would multiply them. */
@@ -104,27 +116,29 @@ static char *describe(const char *name, const pfmlib_event_t *e,
 static int add_event(struct pmapi_catalogue *all, const char *name)
 {
 	struct pmapi_event *event = &all->events[all->nr_events];
-	const struct verified *known = find_verified(name);
+	const struct portable *known = find_portable(name);
 	pm_events_t *listing = &event->listing;
 	struct pfm_event_traits traits;
 	struct pfm_event_spec spec;
 	const char *caveat;
+	bool verified;
 
 	if (pfm_parse_event(name, &spec) ||
 	    pfm_get_event_traits(&spec, &traits) || counts_socket(&traits))
 		return 0;
 
 	caveat = find_caveat(&traits);
+	verified = is_tested(known, traits.selector);
 	event->name = describe(name, &spec.event, caveat);
 	if (!event->name)
 		return pmapi_no_memory();
 	event->pmds = traits.pmds;
-	event->filter = known  ? PM_VERIFIED :
-			caveat ? PM_CAVEAT :
-				 PM_UNVERIFIED;
+	event->filter = verified ? PM_VERIFIED :
+			caveat	 ? PM_CAVEAT :
+				   PM_UNVERIFIED;
 
 	listing->event_id = all->nr_events++;
-	listing->status = known ? 'v' : caveat ? 'c' : 'u';
+	listing->status = verified ? 'v' : caveat ? 'c' : 'u';
 	listing->threshold = traits.flags & PFM_TRAIT_LATENCY ? 'y' : 'n';
 	listing->short_name = known ? known->short_name : event->name;
 	listing->long_name = strchr(event->name, '\0') + 1;

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The lists of processors that the model lacks. It loads the shared library as
+ * a language's bindings would, and needs no module.
+ */
+#include <dlfcn.h>
+
+#include <kselftest_harness.h>
+#include <pmapi.h>
+
+static pm_info_t info;
+
+/* Return: the status of the event, or 0 if @counter does not list it. */
+static char status(int counter, const char *name)
+{
+	for (int i = 0; i < info.maxevents[counter]; i++)
+		if (!strcmp(info.list_events[counter][i].short_name, name))
+			return info.list_events[counter][i].status;
+	return 0;
+}
+
+static void check(struct __test_metadata *_metadata, const char *pmu,
+		  int general, int fixed)
+{
+	void *library = dlopen("libpmapi.so.1", RTLD_NOW);
+	typeof(pm_init) *init;
+
+	ASSERT_NE(NULL, library)
+	TH_LOG("%s", dlerror());
+	init = dlsym(library, "pm_init");
+	setenv("LIBPFM_FORCE_PMU", pmu, true);
+	if (!general) {
+		EXPECT_EQ(PM_ERR_NOSUPPORT, init(PM_VERIFIED, &info));
+		return;
+	}
+
+	ASSERT_EQ(0, init(PM_VERIFIED | PM_UNVERIFIED, &info));
+	ASSERT_EQ(general + fixed, info.maxpmcs);
+	EXPECT_EQ('v', status(0, "PM_CYC"));
+	EXPECT_EQ('v', status(general - 1, "PM_INST_CMPL"));
+	for (int i = 0; i < info.maxpmcs; i++)
+		EXPECT_LT(i < general ? 5 : 0, info.maxevents[i]);
+}
+
+TEST(sandy_bridge)
+{
+	check(_metadata, "snb", 4, 3);
+
+	/* Its selector has a unit mask that no tested processor's has. */
+	EXPECT_EQ('u', status(0, "branches"));
+}
+
+TEST(sapphire_rapids)
+{
+	check(_metadata, "spr", 8, 4);
+}
+
+TEST(a_newer_intel)
+{
+	check(_metadata, "ix86arch", 4, 3);
+}
+
+TEST(bulldozer)
+{
+	check(_metadata, "amd64_fam15h_interlagos", 6, 0);
+}
+
+TEST(an_unknown_processor)
+{
+	check(_metadata, "power4", 0, 0);
+}
+
+TEST_HARNESS_MAIN
