@@ -9,11 +9,22 @@
  * comes late finds nothing to charge to the next task.
  */
 #include <linux/sched/clock.h>
+#include <linux/static_call.h>
 
 #include "cpu.h"
 
 /* A set with less time left than this has had its turn. */
 #define TIMEOUT_SLACK (5 * NSEC_PER_USEC)
+
+/* Every switch makes these calls, and a retpoline costs as much as an MSR. */
+DEFINE_STATIC_CALL_NULL(pfm_pmu_start, *pfm_pmu.start);
+DEFINE_STATIC_CALL_NULL(pfm_pmu_stop, *pfm_pmu.stop);
+
+void __init pfm_counters_init(void)
+{
+	static_call_update(pfm_pmu_start, pfm_pmu.start);
+	static_call_update(pfm_pmu_stop, pfm_pmu.stop);
+}
 
 static __always_inline void tally_time(struct pfm_cpu *cpu)
 {
@@ -28,44 +39,54 @@ static __always_inline void tally_time(struct pfm_cpu *cpu)
 }
 
 static __always_inline void add_events(struct pfm_cpu *cpu,
-				       struct pfm_member *member,
-				       struct pfm_set *set, unsigned int i,
-				       u64 events)
+				       struct pfm_tally *tally, bool in_group,
+				       unsigned long i, u64 events)
 {
-	struct pfm_count *count = &member->tally->counts[i];
+	struct pfm_count *count = &tally->counts[i];
 
 	if (unlikely(check_add_overflow(count->value, events, &count->value)))
-		cpu->overflowed |= BIT(i) & ~set->program.silent;
-	if (member->id) {
+		cpu->overflowed |= BIT(i) & ~cpu->set->program.silent;
+	if (in_group) {
 		count->events += events;
-		atomic64_add(events, &set->attrs[i].total);
+		atomic64_add(events, &cpu->set->attrs[i].total);
 	}
 }
 
 /* For a unit, which reads its counters by itself. */
 void pfm_cpu_add_events(struct pfm_cpu *cpu, unsigned int i, u64 events)
 {
-	add_events(cpu, cpu->member, cpu->set, i, events);
+	add_events(cpu, cpu->member->tally, cpu->member->id, i, events);
 }
 
 static __always_inline void tally_events(struct pfm_cpu *cpu)
 {
-	struct pfm_member *member = cpu->member;
-	struct pfm_set *set = cpu->set;
-	unsigned int i;
+	struct pfm_tally *tally = cpu->member->tally;
+	bool in_group = cpu->member->id;
+	unsigned long i;
 
-	pfm_for_each_reg(i, set->program.counters) {
+	pfm_for_each_reg(i, cpu->set->program.counters) {
 		const struct pfm_counter *counter = &pfm_pmu.counters[i];
-		u64 raw = pfm_arch_read(counter);
-		u64 events = (raw - cpu->start[i]) & counter->mask;
+		u64 raw = pfm_arch_read(counter), mask = counter->mask;
+		u64 events = (raw - cpu->start[i]) & mask;
 
 		cpu->start[i] = raw;
-		add_events(cpu, member, set, i, events);
-		if (unlikely(raw <= counter->mask >> 1)) {
-			member->loaded &= ~BIT(i);
-			if (!(set->program.silent & BIT(i)))
+		add_events(cpu, tally, in_group, i, events);
+		if (unlikely(raw <= mask >> 1)) {
+			cpu->member->loaded &= ~BIT(i);
+			if (!(cpu->set->program.silent & BIT(i)))
 				cpu->owed = true;
 		}
+	}
+}
+
+static __always_inline void settle(struct pfm_cpu *cpu, struct pt_regs *regs)
+{
+	tally_events(cpu);
+	tally_time(cpu);
+	cpu->set = NULL;
+	if (unlikely(cpu->overflowed)) {
+		pfm_overflow(cpu->member, cpu->overflowed, regs);
+		cpu->overflowed = 0;
 	}
 }
 
@@ -75,16 +96,10 @@ void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
 	if (!cpu->set)
 		return;
 
-	pfm_pmu.stop(&cpu->set->program);
+	static_call(pfm_pmu_stop)(&cpu->set->program);
 	if (unlikely(cpu->set->program.units))
 		pfm_arch_stop_units(cpu);
-	tally_events(cpu);
-	tally_time(cpu);
-	cpu->set = NULL;
-	if (unlikely(cpu->overflowed)) {
-		pfm_overflow(cpu->member, cpu->overflowed, regs);
-		cpu->overflowed = 0;
-	}
+	settle(cpu, regs);
 }
 
 /* The number of events after which counter @i is to interrupt. */
@@ -121,12 +136,35 @@ static void load_counters(struct pfm_cpu *cpu, unsigned long counters)
 	pfm_cpu_mark_written(cpu, counters);
 }
 
+static __always_inline bool is_halted(const struct pfm_member *member)
+{
+	return member->halts | READ_ONCE(member->ctx->halts);
+}
+
+static __always_inline bool is_out_of_time(const struct pfm_member *member)
+{
+	return member->set->timeout && member->tally->time_left < TIMEOUT_SLACK;
+}
+
+/* The hardware has the PMCs of @set, which is the member's. */
+static __always_inline void begin_run(struct pfm_cpu *cpu, struct pfm_set *set)
+{
+	unsigned long stale = set->program.counters & ~cpu->member->loaded;
+
+	if (stale)
+		load_counters(cpu, stale);
+	cpu->set = set;
+	cpu->since = local_clock();
+	if (set->timeout)
+		pfm_cpu_set_alarm(cpu);
+}
+
 static __always_inline void start_counting(struct pfm_cpu *cpu,
 					   struct pfm_member *member)
 {
 	struct pfm_set *set = member->set;
 
-	if (set->timeout && member->tally->time_left < TIMEOUT_SLACK) {
+	if (is_out_of_time(member)) {
 		set = set->next;
 		pfm_set_enter(member, set);
 	}
@@ -134,16 +172,10 @@ static __always_inline void start_counting(struct pfm_cpu *cpu,
 		member->loaded &= ~pfm_pmu.load(&set->program);
 		member->programmed = true;
 	}
-	if (set->program.counters & ~member->loaded)
-		load_counters(cpu, set->program.counters & ~member->loaded);
-
-	cpu->set = set;
-	cpu->since = local_clock();
-	if (set->timeout)
-		pfm_cpu_set_alarm(cpu);
+	begin_run(cpu, set);
 	if (unlikely(set->program.units))
 		pfm_arch_start_units(cpu);
-	pfm_pmu.start(&set->program);
+	static_call(pfm_pmu_start)(&set->program);
 }
 
 /* Lets the paused member count, unless something halts it. */
@@ -151,20 +183,49 @@ void pfm_cpu_resume(struct pfm_cpu *cpu)
 {
 	struct pfm_member *member = cpu->member;
 
-	if (!(member->halts | READ_ONCE(member->ctx->halts)))
+	if (!is_halted(member))
 		start_counting(cpu, member);
 	if (member->view)
 		pfm_view_publish(cpu);
 }
 
+/*
+ * Counters that count only user mode stand still in the kernel, so an NMI can
+ * pause them without a write to the hardware. Returns the set that this has left
+ * enabled, for pfm_cpu_resume_lightly(); or NULL, having done nothing.
+ */
+struct pfm_set *pfm_cpu_pause_lightly(struct pfm_cpu *cpu, struct pt_regs *regs)
+{
+	struct pfm_set *set = cpu->set;
+
+	if (!set || set->privileged || set->program.units)
+		return NULL;
+	settle(cpu, regs);
+	return set;
+}
+
+void pfm_cpu_resume_lightly(struct pfm_cpu *cpu, struct pfm_set *enabled)
+{
+	struct pfm_member *member = cpu->member;
+
+	if (is_halted(member) || !member->programmed ||
+	    is_out_of_time(member)) {
+		static_call(pfm_pmu_stop)(&enabled->program);
+		pfm_cpu_resume(cpu);
+		return;
+	}
+	begin_run(cpu, enabled);
+	if (member->view)
+		pfm_view_publish(cpu);
+}
+
 /* Tallies the counters, and stops them only if one needs reloading. */
-void pfm_cpu_collect(struct pfm_cpu *cpu)
+void pfm_cpu_collect_events(struct pfm_cpu *cpu)
 {
 	if (!cpu->set)
 		return;
 
 	tally_events(cpu);
-	tally_time(cpu);
 	if (unlikely(
 		    (cpu->set->program.units && !pfm_arch_collect_units(cpu)) ||
 		    cpu->overflowed ||
@@ -172,4 +233,11 @@ void pfm_cpu_collect(struct pfm_cpu *cpu)
 		pfm_cpu_pause(cpu, NULL);
 		pfm_cpu_resume(cpu);
 	}
+}
+
+void pfm_cpu_collect(struct pfm_cpu *cpu)
+{
+	pfm_cpu_collect_events(cpu);
+	if (cpu->set)
+		tally_time(cpu);
 }

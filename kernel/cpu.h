@@ -48,8 +48,13 @@ struct pfm_cpu {
 DECLARE_PER_CPU(struct pfm_cpu, pfm_cpus);
 
 /* counters.c */
+void pfm_counters_init(void);
 void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs);
 void pfm_cpu_resume(struct pfm_cpu *cpu);
+struct pfm_set *pfm_cpu_pause_lightly(struct pfm_cpu *cpu,
+				      struct pt_regs *regs);
+void pfm_cpu_resume_lightly(struct pfm_cpu *cpu, struct pfm_set *enabled);
+void pfm_cpu_collect_events(struct pfm_cpu *cpu);
 void pfm_cpu_collect(struct pfm_cpu *cpu);
 u64 pfm_cpu_period(struct pfm_cpu *cpu, unsigned int i);
 void pfm_cpu_add_events(struct pfm_cpu *cpu, unsigned int i, u64 events);

@@ -41,14 +41,20 @@ static void count_burst(struct pfm_cpu *cpu, struct pt_regs *regs)
 
 static bool handle_nmi(struct pfm_cpu *cpu, struct pt_regs *regs)
 {
+	struct pfm_set *enabled;
+
 	if (!cpu->owned)
 		return nmi_expected(cpu);
 
-	pfm_cpu_pause(cpu, regs);
+	enabled = pfm_cpu_pause_lightly(cpu, regs);
+	if (!enabled)
+		pfm_cpu_pause(cpu, regs);
 	if (cpu->owed)
 		count_burst(cpu, regs);
 	pfm_pmu.acknowledge();
-	if (cpu->member)
+	if (enabled)
+		pfm_cpu_resume_lightly(cpu, enabled);
+	else if (cpu->member)
 		pfm_cpu_resume(cpu);
 	return nmi_expected(cpu);
 }

@@ -19,6 +19,7 @@ static int __init perfmon_init(void)
 	error = pfm_arch_init();
 	if (error)
 		return error;
+	pfm_counters_init();
 	error = pfm_view_init();
 	if (error)
 		goto exit_arch;

@@ -171,7 +171,8 @@ void pfm_member_leave(struct pfm_member *member)
 	if (!member->task)
 		return;
 
-	get_task_comm(member->comm, member->task);
+	if (member->id)
+		get_task_comm(member->comm, member->task);
 	unhash(member);
 	pfm_view_disarm(member);
 	pfm_blocker_free(member->blocker);
@@ -210,10 +211,10 @@ void pfm_members_remove(struct pfm_context *ctx)
 	struct pfm_member *member;
 	unsigned long id;
 
-	if (ctx->member) {
+	if (ctx->member)
 		remove_member(ctx->member);
+	if (!pfm_is_group(ctx))
 		return;
-	}
 
 	rcu_read_lock();
 	xa_for_each(&ctx->members, id, member) {

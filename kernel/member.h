@@ -51,6 +51,9 @@ typedef void (*pfm_member_fn)(struct pfm_member *member, void *arg);
 void pfm_member_change(struct pfm_member *member, pfm_member_fn fn, void *arg);
 /* Brings its tally up to date, and calls @fn, which only looks. */
 void pfm_member_inspect(struct pfm_member *member, pfm_member_fn fn, void *arg);
+/* The same, but does not read the clock, and leaves the times behind. */
+void pfm_member_inspect_events(struct pfm_member *member, pfm_member_fn fn,
+			       void *arg);
 
 /* Has every running member act on the context's halts. */
 void pfm_context_refresh(struct pfm_context *ctx);

@@ -81,7 +81,7 @@ struct pfm_precise {
  * @stop: make them stand still
  * @load: put a program's PMCs in the stopped hardware. Returns the counters
  *	whose values that destroyed
- * @acknowledge: let the stopped hardware interrupt again
+ * @acknowledge: let the hardware, which stands still, interrupt again
  * @claim_cpu: take this CPU's registers, unless someone else is using them
  * @release_cpu: give them back, stopped and wiped
  * @prepare: work out the rest of a program from its PMCs

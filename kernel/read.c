@@ -64,6 +64,24 @@ void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set)
 		pfm_explain(f, "PMD%u is not available", pmd);
 }
 
+static __always_inline void take(struct reading *r,
+				 const struct pfm_count *count)
+{
+	r->value = count->value;
+	r->last_reset = count->last_reset;
+	r->switch_left = count->switch_left;
+}
+
+/* A lone member counts in the sets' own tallies. */
+static void take_lone_readings(struct pfm_member *member, void *arg)
+{
+	struct batch *batch = arg;
+	struct reading *r = batch->readings, *end = r + batch->count;
+
+	for (; r < end; r++)
+		take(r, &r->set->tally->counts[r->counter]);
+}
+
 static void take_readings(struct pfm_member *member, void *arg)
 {
 	struct batch *batch = arg;
@@ -73,14 +91,12 @@ static void take_readings(struct pfm_member *member, void *arg)
 		const struct pfm_count *count =
 			&pfm_tally_of(member, r->set)->counts[r->counter];
 
+		take(r, count);
 		if (member)
 			r->value = pfm_count_read(member, count);
 		else
-			r->value =
-				count->value +
+			r->value +=
 				atomic64_read(&r->set->attrs[r->counter].total);
-		r->last_reset = count->last_reset;
-		r->switch_left = count->switch_left;
 	}
 }
 
@@ -126,6 +142,27 @@ out:
 	return n;
 }
 
+/* Returns the number of keys that name a counter in use, before any other. */
+static __always_inline unsigned int
+find_counters(struct pfm_file *f, struct reading *r, unsigned int count)
+{
+	struct pfm_set *set = NULL;
+	u32 id = U32_MAX;
+	unsigned int n;
+
+	for (n = 0; n < count; n++, r++) {
+		if (upper_16_bits(r->key) != id) {
+			id = upper_16_bits(r->key);
+			set = pfm_set_find(f, id);
+		}
+		r->set = set;
+		if (!set ||
+		    !pfm_set_counter(set, lower_16_bits(r->key), &r->counter))
+			break;
+	}
+	return n;
+}
+
 /* Element @n names no counter in use. Returns as read_batch() does. */
 static noinline int read_others(struct pfm_file *f, const struct pfarg_vec *vec,
 				u32 n, u32 size, const struct reading *r)
@@ -149,20 +186,15 @@ static __always_inline int read_batch(struct pfm_file *f,
 	void __user *user = pfm_user_ptr(vec->addr) + first * layout.size;
 	struct batch batch __uninitialized;
 	unsigned int n, got;
-	int error;
+	int error = 0;
 
 	got = get_keys(&batch, user, count, layout.size);
-	for (n = 0; n < got; n++) {
-		struct reading *r = &batch.readings[n];
-
-		r->set = pfm_set_find(f, upper_16_bits(r->key));
-		if (!r->set || !pfm_set_counter(r->set, lower_16_bits(r->key),
-						&r->counter))
-			break;
-	}
-	batch.count = n;
-
-	error = pfm_inspect(f, vec->member, take_readings, &batch);
+	batch.count = find_counters(f, batch.readings, got);
+	if (likely(!vec->member && f->ctx->member))
+		pfm_member_inspect_events(f->ctx->member, take_lone_readings,
+					  &batch);
+	else
+		error = pfm_inspect(f, vec->member, take_readings, &batch);
 	if (error)
 		return error;
 	n = put_readings(&batch, user, layout);

@@ -138,6 +138,13 @@ static __always_inline void inspect(struct pfm_cpu *cpu, pfm_member_fn fn,
 		fn(cpu->member, arg);
 }
 
+static __always_inline void inspect_events(struct pfm_cpu *cpu,
+					   pfm_member_fn fn, void *arg)
+{
+	pfm_cpu_collect_events(cpu);
+	fn(cpu->member, arg);
+}
+
 static __always_inline bool try_here(struct pfm_member *member, bound_fn bound,
 				     pfm_member_fn fn, void *arg)
 {
@@ -202,6 +209,13 @@ void pfm_member_inspect(struct pfm_member *member, pfm_member_fn fn, void *arg)
 {
 	if (!try_here(member, inspect, fn, arg))
 		chase(member, inspect, fn, arg);
+}
+
+void pfm_member_inspect_events(struct pfm_member *member, pfm_member_fn fn,
+			       void *arg)
+{
+	if (!try_here(member, inspect_events, fn, arg))
+		chase(member, inspect_events, fn, arg);
 }
 
 struct group_call {

@@ -48,6 +48,15 @@ int pfm_get_reason(struct pfm_file *f, struct pfarg_reason __user *user)
 	return pfm_copy_out(f, user, &reason, sizeof(reason));
 }
 
+/* The commonest size is a constant here, which the compiler can check. */
+static int get_element(struct pfm_file *f, union element *element,
+		       const void __user *user, u32 size)
+{
+	if (size == sizeof(struct pfarg_pmr))
+		return pfm_copy_in(f, element, user, sizeof(struct pfarg_pmr));
+	return pfm_copy_in(f, element, user, size);
+}
+
 /* Passes each element of an array to @apply, until that fails. */
 int pfm_array_apply(struct pfm_file *f, const struct pfarg_vec __user *user,
 		    u32 size, int (*apply)(struct pfm_file *f, void *element))
@@ -66,7 +75,7 @@ int pfm_array_apply(struct pfm_file *f, const struct pfarg_vec __user *user,
 	for (u32 i = 0; i < vec.count; i++) {
 		void __user *at = pfm_user_ptr(vec.addr) + (size_t)i * size;
 
-		error = pfm_copy_in(f, &element, at, size);
+		error = get_element(f, &element, at, size);
 		if (!error)
 			error = apply(f, &element);
 		if (error) {
