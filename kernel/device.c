@@ -60,6 +60,8 @@ static noinline int descriptor_ioctl(struct pfm_file *f, unsigned int cmd,
 		return pfm_create(f, user);
 	case PFM_IOC_FIND:
 		return pfm_find(f, user);
+	case PFM_IOC_SETUP:
+		return pfm_setup(f, user);
 	case PFM_IOC_GET_REGISTERS:
 		return get_registers(f, user);
 	case PFM_IOC_GET_REASON:

@@ -406,6 +406,9 @@ static inline struct pfm_set *pfm_find_counter(struct pfm_file *f, u16 pmd,
 	return set;
 }
 
+/* setup.c */
+int pfm_setup(struct pfm_file *f, const struct pfarg_setup __user *user);
+
 /* sysfs.c */
 int pfm_sysfs_init(void);
 void pfm_sysfs_exit(void);

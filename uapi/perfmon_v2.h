@@ -494,6 +494,20 @@ struct pfarg_fast {
 	uint32_t reserved;
 };
 
+/**
+ * struct pfarg_setup - the arguments of four ioctls, for PFM_IOC_SETUP
+ * @create: of PFM_IOC_CREATE
+ * @pmcs: of PFM_IOC_WRITE_PMC_VALUES
+ * @pmds: of PFM_IOC_WRITE_PMD_VALUES
+ * @load: of PFM_IOC_LOAD
+ */
+struct pfarg_setup {
+	struct pfarg_create create;
+	struct pfarg_vec pmcs;
+	struct pfarg_vec pmds;
+	struct pfarg_load load;
+};
+
 /* The ioctls. Those on a struct pfarg_vec name the type of its elements. */
 
 #define PFM_IOC_MAGIC 0xe2
@@ -531,6 +545,7 @@ struct pfarg_fast {
 #define PFM_IOC_CONTROL		 PFM_IOW(24, struct pfarg_control)
 #define PFM_IOC_ARM_FAST	 PFM_IOW(25, struct pfarg_fast)
 #define PFM_IOC_SET_PERIODS	 PFM_IOV(26) /* pfarg_pmr */
+#define PFM_IOC_SETUP		 PFM_IOW(27, struct pfarg_setup)
 
 #ifndef __KERNEL__
 /* The names by which perfmon2 programs know the structures. */

@@ -22,10 +22,8 @@ int pfm_call_refuse(int error, const char *reason)
 	return -1;
 }
 
-int pfm_call_failed(int fd)
+int pfm_call_failed(int fd, int error)
 {
-	int error = errno;
-
 	if (ioctl(fd, PFM_IOC_GET_REASON, &last))
 		return pfm_call_refuse(
 			EBADF, "the descriptor is not a perfmon context");
@@ -85,4 +83,17 @@ int pfm_call_create(uint32_t flags, const char *fmt, void *arg, size_t size)
 int pfm_get_info(int fd, struct pfarg_info *info)
 {
 	return pfm_call(fd, PFM_IOC_GET_INFO, info);
+}
+
+int pfm_setup(int fd, int flags, const pfarg_pmr_t *pmcs, int nr_pmcs,
+	      const pfarg_pmr_t *pmds, int nr_pmds, int target)
+{
+	struct pfarg_setup setup = {
+		.create.flags = flags,
+		.pmcs = { .addr = (uintptr_t)pmcs, .count = nr_pmcs },
+		.pmds = { .addr = (uintptr_t)pmds, .count = nr_pmds },
+		.load.load_pid = target,
+	};
+
+	return pfm_call(fd, PFM_IOC_SETUP, &setup);
 }

@@ -110,6 +110,11 @@ SIZE(pfarg_fast, 24);
 AT(pfarg_fast, regs, 8);
 AT(pfarg_fast, count, 16);
 
+SIZE(pfarg_setup, 88);
+AT(pfarg_setup, pmcs, 24);
+AT(pfarg_setup, pmds, 40);
+AT(pfarg_setup, load, 56);
+
 SIZE(pfm_dfl_smpl_arg, 64);
 AT(pfm_dfl_smpl_arg, buf_flags, 8);
 

@@ -13,7 +13,7 @@ static struct pfm_ring_smpl_hdr *map(int fd, size_t size)
 
 	if (hdr != MAP_FAILED)
 		return hdr;
-	pfm_call_failed(fd);
+	pfm_call_failed(fd, errno);
 	return NULL;
 }
 

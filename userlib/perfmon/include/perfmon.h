@@ -35,6 +35,21 @@ const char *pfm_reason(void);
  */
 os_err_t pfm_get_info(int fd, struct pfarg_info *info);
 
+/**
+ * pfm_setup() - create, program and load a context, in one system call
+ * @fd: any other context, which is left alone
+ * @flags: PFM_FL_*
+ * @pmcs: control registers of set 0
+ * @nr_pmcs: how many
+ * @pmds: data registers of set 0
+ * @nr_pmds: how many
+ * @target: a thread id or CPU number
+ *
+ * Return: the descriptor of the new context, which is stopped.
+ */
+os_err_t pfm_setup(int fd, int flags, const pfarg_pmr_t *pmcs, int nr_pmcs,
+		   const pfarg_pmr_t *pmds, int nr_pmds, int target);
+
 /* Version 2. Each @count is a number of elements. */
 
 /**
