@@ -72,6 +72,7 @@ struct rig {
 	pid_t tid;
 	unsigned int flags; /* RIG_* */
 
+	int other_fd;
 	int fds[MAX_EVENTS];
 	uint64_t values[1 + MAX_EVENTS];
 	struct perf_event_mmap_page *pages[MAX_EVENTS];
@@ -81,7 +82,8 @@ struct rig {
 };
 
 struct contender {
-	operation_t *open; /* leaves the events on the thread, stopped */
+	operation_t *open;	  /* leaves the events on the thread, stopped */
+	operation_t *open_beside; /* the same, given another descriptor */
 	operation_t *close;
 	operation_t *start, *stop, *read, *read_v2;
 	operation_t *map; /* prepares for the fast read */
@@ -133,7 +135,8 @@ typedef struct cost scenario_t(const struct trial *trial);
 
 scenario_t start_cost, stop_cost, read_cost, read_v2_cost, fast_read_cost;
 scenario_t bare_read_cost, sample_cost, ring_sample_cost, setup_cost;
-scenario_t first_setup_cost, counted_by_start_and_stop, context_bytes;
+scenario_t stepwise_setup_cost, first_setup_cost, empty_calls_cost;
+scenario_t counted_by_start_and_stop, context_bytes;
 
 /* Waits until neither contender has anything left of an earlier trial. */
 operation_t let_hooks_go;

@@ -120,14 +120,15 @@ static void comparisons(void)
 }
 
 /* A figure that perf has too, and that has no target. */
-static void report(const char *name, scenario_t *scenario)
+static void report(const char *name, scenario_t *scenario,
+		   unsigned int nr_events)
 {
 	int64_t ours, perf;
 
 	if (!wanted(name))
 		return;
-	ours = run(scenario, &with_perfmon, 1, 0).work;
-	perf = run(scenario, &with_perf, 1, 0).work;
+	ours = run(scenario, &with_perfmon, nr_events, 0).work;
+	perf = run(scenario, &with_perf, nr_events, 0).work;
 	printf("%-53s %8" PRId64 " %8" PRId64 "\n", name, ours, perf);
 }
 
@@ -156,9 +157,15 @@ static void other_figures(void)
 	int64_t limit = on_reference ? BYSTANDER_LIMIT : NO_LIMIT;
 
 	printf("\n%62s %8s\n", "perfmon", "perf");
-	report("set up and tear down the first context", first_setup_cost);
+	report("set up and tear down call by call, one event",
+	       stepwise_setup_cost, 1);
+	report("set up and tear down call by call, all events",
+	       stepwise_setup_cost, most_events);
+	bound("the system calls of that set up, with no context",
+	      empty_calls_cost, 0, NO_LIMIT);
+	report("set up and tear down the first context", first_setup_cost, 1);
 	report("user instructions counted by a start and a stop",
-	       counted_by_start_and_stop);
+	       counted_by_start_and_stop, 1);
 	/* First, while the allocators have no spare room from other crowds. */
 	bound("bytes of kernel memory in a context", context_bytes, CROWD,
 	      MEMORY_LIMIT);

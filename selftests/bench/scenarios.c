@@ -2,10 +2,12 @@
 /* The measurements that need no task switch. Each has a process to itself. */
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -153,12 +155,51 @@ static void open_and_close(struct rig *rig)
 	rig->with->close(rig);
 }
 
-struct cost setup_cost(const struct trial *trial)
+static void open_beside_and_close(struct rig *rig)
+{
+	rig->with->open_beside(rig);
+	rig->with->close(rig);
+}
+
+/* Another thread is measured meanwhile, so that the hooks are in place. */
+static struct cost setting_up(const struct trial *trial, operation_t *operation)
 {
 	struct rig rig = new_rig(trial, USUAL_EVENTS, 0);
+	struct rig other = { .events = choose_events(USUAL_EVENTS, 1) };
+	pid_t *tids = start_sleepers(1);
 
-	start_crowd(trial->with, 1, 1);
-	return measure(&rig, NULL, open_and_close, NULL);
+	other.tid = tids[0];
+	free(tids);
+	trial->with->open(&other);
+	trial->with->start(&other);
+	rig.other_fd = other.fds[0];
+	return measure(&rig, NULL, operation, NULL);
+}
+
+struct cost setup_cost(const struct trial *trial)
+{
+	return setting_up(trial, open_beside_and_close);
+}
+
+struct cost stepwise_setup_cost(const struct trial *trial)
+{
+	return setting_up(trial, open_and_close);
+}
+
+/* The system calls of a stepwise set-up, with no context behind them. */
+static void empty_calls(struct rig *rig __attribute__((unused)))
+{
+	int fd = check(open(PFM_DEVICE, O_RDWR));
+	struct pfarg_sinfo info;
+
+	for (int i = 0; i < 4; i++)
+		check(ioctl(fd, PFM_IOC_GET_REGISTERS, &info));
+	close(fd);
+}
+
+struct cost empty_calls_cost(const struct trial *trial __attribute__((unused)))
+{
+	return measure(NULL, NULL, empty_calls, NULL);
 }
 
 void let_hooks_go(struct rig *rig __attribute__((unused)))

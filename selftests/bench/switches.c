@@ -96,6 +96,7 @@ static struct cost monitored(const struct trial *trial, pid_t partner,
 {
 	struct rig rig = open_rig(trial, USUAL_EVENTS, 0);
 
+	let_hooks_go(NULL);
 	if (mapped)
 		trial->with->map(&rig);
 	trial->with->start(&rig);
@@ -122,6 +123,7 @@ struct cost member_switch_cost(const struct trial *trial)
 	pid_t partner = start_partner(NULL);
 	struct rig rig = open_rig(trial, USUAL_EVENTS, RIG_INHERIT);
 
+	let_hooks_go(NULL);
 	trial->with->start(&rig);
 	start_sleepers(trial->size - 1);
 	return round_trip(partner);
@@ -134,8 +136,7 @@ struct cost bystander_switch_cost(const struct trial *trial)
 
 	if (trial->size)
 		start_crowd(trial->with, trial->nr_events, trial->size);
-	else
-		let_hooks_go(NULL);
+	let_hooks_go(NULL);
 	for (int i = 0; i < BYSTANDERS; i++) {
 		struct cost cost = unmonitored(trial);
 

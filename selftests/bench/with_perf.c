@@ -160,6 +160,7 @@ static uint64_t nr_samples(struct rig *rig)
 
 const struct contender with_perf = {
 	.open = open_group,
+	.open_beside = open_group,
 	.close = close_group,
 	.start = start,
 	.stop = stop,

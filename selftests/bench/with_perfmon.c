@@ -57,6 +57,15 @@ static void open_context(struct rig *rig)
 	check(pfm_attach(fd, 0, rig->tid));
 }
 
+static void open_beside(struct rig *rig)
+{
+	const struct events *events = &rig->events;
+
+	rig->fds[0] =
+		check(pfm_setup(rig->other_fd, 0, events->pmcs, events->nr_pmcs,
+				events->pmds, events->count, rig->tid));
+}
+
 static void close_context(struct rig *rig)
 {
 	close(rig->fds[0]);
@@ -121,6 +130,7 @@ static uint64_t nr_samples(struct rig *rig)
 
 const struct contender with_perfmon = {
 	.open = open_context,
+	.open_beside = open_beside,
 	.close = close_context,
 	.start = start,
 	.stop = stop,
