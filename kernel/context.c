@@ -34,7 +34,8 @@ static void free_context(struct pfm_context *ctx)
 {
 	pfm_buffer_free(ctx);
 	pfm_sets_free(ctx);
-	xa_destroy(&ctx->members);
+	if (pfm_is_group(ctx))
+		xa_destroy(&ctx->members);
 	put_pid_ns(ctx->pid_ns);
 	pfm_refund(ctx->quota, sizeof(*ctx));
 	pfm_quota_put(ctx->quota);

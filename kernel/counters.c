@@ -136,6 +136,17 @@ static void load_counters(struct pfm_cpu *cpu, unsigned long counters)
 	pfm_cpu_mark_written(cpu, counters);
 }
 
+static void load_program(struct pfm_cpu *cpu, struct pfm_member *member)
+{
+	unsigned long clobbered = pfm_pmu.load(&member->set->program);
+
+	member->programmed = true;
+	member->loaded &= ~clobbered;
+	/* What is in those now is not the member's to see. */
+	cpu->dirty |= clobbered;
+	cpu->foreign |= clobbered;
+}
+
 static __always_inline bool is_halted(const struct pfm_member *member)
 {
 	return member->halts | READ_ONCE(member->ctx->halts);
@@ -168,10 +179,8 @@ static __always_inline void start_counting(struct pfm_cpu *cpu,
 		set = set->next;
 		pfm_set_enter(member, set);
 	}
-	if (!member->programmed) {
-		member->loaded &= ~pfm_pmu.load(&set->program);
-		member->programmed = true;
-	}
+	if (!member->programmed)
+		load_program(cpu, member);
 	begin_run(cpu, set);
 	if (unlikely(set->program.units))
 		pfm_arch_start_units(cpu);

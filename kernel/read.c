@@ -64,22 +64,14 @@ void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set)
 		pfm_explain(f, "PMD%u is not available", pmd);
 }
 
-static __always_inline void take(struct reading *r,
-				 const struct pfm_count *count)
-{
-	r->value = count->value;
-	r->last_reset = count->last_reset;
-	r->switch_left = count->switch_left;
-}
-
-/* A lone member counts in the sets' own tallies. */
-static void take_lone_readings(struct pfm_member *member, void *arg)
+/* The commonest read. A lone member counts in the sets' own tallies. */
+static void take_lone_values(struct pfm_member *member, void *arg)
 {
 	struct batch *batch = arg;
 	struct reading *r = batch->readings, *end = r + batch->count;
 
 	for (; r < end; r++)
-		take(r, &r->set->tally->counts[r->counter]);
+		r->value = r->set->tally->counts[r->counter].value;
 }
 
 static void take_readings(struct pfm_member *member, void *arg)
@@ -91,12 +83,14 @@ static void take_readings(struct pfm_member *member, void *arg)
 		const struct pfm_count *count =
 			&pfm_tally_of(member, r->set)->counts[r->counter];
 
-		take(r, count);
 		if (member)
 			r->value = pfm_count_read(member, count);
 		else
-			r->value +=
+			r->value =
+				count->value +
 				atomic64_read(&r->set->attrs[r->counter].total);
+		r->last_reset = count->last_reset;
+		r->switch_left = count->switch_left;
 	}
 }
 
@@ -151,13 +145,17 @@ find_counters(struct pfm_file *f, struct reading *r, unsigned int count)
 	unsigned int n;
 
 	for (n = 0; n < count; n++, r++) {
-		if (upper_16_bits(r->key) != id) {
-			id = upper_16_bits(r->key);
+		u32 key = r->key;
+
+		if (upper_16_bits(key) != id) {
+			id = upper_16_bits(key);
 			set = pfm_set_find(f, id);
+			r->set = set;
+			if (!set)
+				break;
 		}
 		r->set = set;
-		if (!set ||
-		    !pfm_set_counter(set, lower_16_bits(r->key), &r->counter))
+		if (!pfm_set_counter(set, lower_16_bits(key), &r->counter))
 			break;
 	}
 	return n;
@@ -191,7 +189,9 @@ static __always_inline int read_batch(struct pfm_file *f,
 	got = get_keys(&batch, user, count, layout.size);
 	batch.count = find_counters(f, batch.readings, got);
 	if (likely(!vec->member && f->ctx->member))
-		pfm_member_inspect_events(f->ctx->member, take_lone_readings,
+		pfm_member_inspect_events(f->ctx->member,
+					  layout.last_reset ? take_readings :
+							      take_lone_values,
 					  &batch);
 	else
 		error = pfm_inspect(f, vec->member, take_readings, &batch);

@@ -10,7 +10,7 @@
 
 #include "user.h"
 
-/* Nobody else can reach the context before it is loaded, so take no mutex. */
+/* Nobody else can reach the context before it is loaded: no mutex. */
 static int prepare(struct pfm_file *f, const struct pfarg_setup __user *user)
 {
 	const u32 size = sizeof(struct pfarg_pmr);

@@ -242,7 +242,7 @@ static void on_member(void *info)
 }
 
 /* Costs by the CPU, however many members there are. */
-static void on_group(struct pfm_context *ctx, bound_fn bound)
+static noinline void on_group(struct pfm_context *ctx, bound_fn bound)
 {
 	struct group_call call = { ctx, bound };
 

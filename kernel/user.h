@@ -39,14 +39,32 @@ static __always_inline int pfm_copy_out(struct pfm_file *f, void __user *user,
 	return copy_to_user(user, from, size) ? pfm_bad_address(f, user) : 0;
 }
 
+/* Every read comes here, so it spares itself a call to copy_from_user(). */
+static __always_inline bool pfm_copy_vec(struct pfarg_vec *vec,
+					 const struct pfarg_vec __user *user)
+{
+	if (!user_read_access_begin(user, sizeof(*user)))
+		return false;
+	unsafe_get_user(vec->addr, &user->addr, fault);
+	unsafe_get_user(vec->count, &user->count, fault);
+	unsafe_get_user(vec->member, &user->member, fault);
+	user_read_access_end();
+	return true;
+fault:
+	user_read_access_end();
+	return false;
+}
+
 /* Fetches the description of an array whose elements have @size bytes. */
-static inline int pfm_get_vec(struct pfm_file *f, struct pfarg_vec *vec,
-			      const struct pfarg_vec __user *user, u32 size)
+static __always_inline int pfm_get_vec(struct pfm_file *f,
+				       struct pfarg_vec *vec,
+				       const struct pfarg_vec __user *user,
+				       u32 size)
 {
 	u32 max = READ_ONCE(pfm_settings.arg_mem_max);
 
-	if (pfm_copy_in(f, vec, user, sizeof(*vec)))
-		return -EFAULT;
+	if (!pfm_copy_vec(vec, user))
+		return pfm_bad_address(f, user);
 	if (likely((u64)vec->count * size <= max))
 		return 0;
 	if (vec->count > S32_MAX)
