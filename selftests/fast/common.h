@@ -11,6 +11,13 @@
 /* More than a read and the check around it can take, by any path. */
 #define READ_INSNS 1000
 
+/* count_within(), which is counted too, and would take more than READ_INSNS. */
+static inline bool within_a_read(uint64_t count, uint64_t expected)
+{
+	return count - expected <= READ_INSNS ||
+	       count_within(count, expected, READ_INSNS);
+}
+
 /* PMD_INSNS and PMD_BRANCHES of set 0. */
 extern const pfarg_pmr_t both_pmds[2];
 

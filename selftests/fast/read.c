@@ -39,9 +39,8 @@ static bool follows(const struct pfm_fast *fast, workload_t *work,
 	while (reads--) {
 		work(turns);
 		must(pfm_fast_read(fast, now, 2));
-		if (!count_within(now[0] - last[0], turns * insns,
-				  READ_INSNS) ||
-		    !count_within(now[1] - last[1], turns, READ_INSNS))
+		if (!within_a_read(now[0] - last[0], turns * insns) ||
+		    !within_a_read(now[1] - last[1], turns))
 			return false;
 		memcpy(last, now, sizeof(last));
 	}
@@ -261,8 +260,8 @@ TEST(across_set_switches)
 		spin(1);
 		must(pfm_fast_read(fast, now, 2));
 		ASSERT_TRUE(now[0] >= last[0] && now[1] >= last[1]);
-		ASSERT_TRUE(count_within(now[0] - last[0] + now[1] - last[1],
-					 SPIN_INSNS, READ_INSNS));
+		ASSERT_TRUE(within_a_read(now[0] - last[0] + now[1] - last[1],
+					  SPIN_INSNS));
 		if (now[active] == last[active]) {
 			active = !active;
 			switches++;
