@@ -8,7 +8,7 @@ user	:= $(MAKE) -f scripts/user.mk ARCH=$(arch)
 
 MAKEFLAGS += --no-print-directory
 .PHONY: all module user guest programs demo test test-all kselftest-install lint
-.PHONY: bench bench-here install install-user deb clean help
+.PHONY: stress coverage bench bench-here install install-user deb clean help
 
 ## all: the module, the libraries and the tool (the default)
 all: module user
@@ -47,6 +47,15 @@ test-all:
 	@scripts/host-packages demo test deb test-all
 	@$(if $(T),,$(MAKE) -s -j$$(nproc) guest >/dev/null)
 	@selftests/qemu/run-tests --all $(T:%='%')
+
+## stress: the stress tests at length, then half an hour of fuzzing
+stress:
+	@selftests/qemu/run-tests --all --jobs 1 'stress_*'
+	@selftests/stress/soak
+
+## coverage: the share of the module's lines that the tests run
+coverage:
+	@selftests/stress/coverage
 
 ## bench: costs beside perf_event's, in the test machine
 bench:

@@ -1,0 +1,344 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Each allocation and each copy of each call fails in turn, by the kernel's
+ * fault injection. The call must say so, work when it is tried again, and leave
+ * nothing charged.
+ */
+#include <linux/capability.h>
+
+#include "../module/support/case.h"
+#include "machine.h"
+
+#define SIZE  8192
+#define TURNS 1000
+#define SETS  3
+
+struct session {
+	uint32_t flags;
+	const char *format;
+	int fd, found;
+	pid_t target;
+	void *map, *page;
+};
+
+static int open_device(struct session *s)
+{
+	return s->fd = open(PFM_DEVICE, O_RDWR | O_NONBLOCK);
+}
+
+static int create(struct session *s)
+{
+	/* Each format's argument begins with its size. */
+	struct pfm_pebs_smpl_arg arg = { .buf_size = SIZE };
+	struct pfarg_create create = { .flags = s->flags,
+				       .fmt_name = (uintptr_t)s->format };
+
+	if (s->format) {
+		create.fmt_arg = (uintptr_t)&arg;
+		create.fmt_arg_size = strcmp(s->format, PFM_PEBS_SMPL_NAME) ?
+					      sizeof(pfm_dfl_smpl_arg_t) :
+					      sizeof(arg);
+	}
+	return ioctl(s->fd, PFM_IOC_CREATE, &create);
+}
+
+static int on_array(struct session *s, unsigned long request, void *array,
+		    unsigned int count)
+{
+	struct pfarg_vec vec = { (uintptr_t)array, count, 0 };
+
+	return ioctl(s->fd, request, &vec);
+}
+
+static int create_sets(struct session *s)
+{
+	pfarg_setdesc_t sets[SETS] = { { .set_id = 9 }, { .set_id = 4 } };
+
+	return on_array(s, PFM_IOC_CREATE_SETS, sets, SETS);
+}
+
+static int write_registers(struct session *s)
+{
+	pfarg_pmc_t pmc = { .reg_value = event_select(EVENT_INSNS) };
+	pfarg_pmd_t pmds[] = { { .reg_num = 0 }, { .reg_num = 1 } };
+
+	return on_array(s, PFM_IOC_WRITE_PMCS, &pmc, 1) ?:
+		       on_array(s, PFM_IOC_WRITE_PMDS, pmds, 2);
+}
+
+static int label(struct session *s)
+{
+	return ioctl(s->fd, PFM_IOC_SET_LABEL, &(struct pfarg_label){});
+}
+
+static int map(struct session *s, void **at, off_t offset)
+{
+	*at = mmap(NULL, 4096, PROT_READ, MAP_SHARED, s->fd, offset);
+	return *at == MAP_FAILED ? -1 : 0;
+}
+
+static int map_samples(struct session *s)
+{
+	return s->format ? map(s, &s->map, 0) : 0;
+}
+
+static int load(struct session *s)
+{
+	pfarg_load_t arg = { .load_pid = s->target };
+
+	return ioctl(s->fd, PFM_IOC_LOAD, &arg);
+}
+
+static int find(struct session *s)
+{
+	if (!(s->flags & PFM_FL_PERSIST))
+		return 0;
+	if (!s->found)
+		s->found = open(PFM_DEVICE, O_RDWR);
+	if (s->found > 0)
+		return ioctl(s->found, PFM_IOC_FIND, &s->target);
+	s->found = 0;
+	return -1;
+}
+
+static int map_page(struct session *s)
+{
+	return s->target == gettid() ? map(s, &s->page, PFM_FAST_OFFSET) : 0;
+}
+
+static int arm(struct session *s)
+{
+	pfarg_pmr_t pmd = { .reg_num = PMD_INSNS };
+	struct pfarg_fast fast = { (uintptr_t)s->page, (uintptr_t)&pmd, 1, 0 };
+
+	return s->page ? ioctl(s->fd, PFM_IOC_ARM_FAST, &fast) : 0;
+}
+
+static int start_and_stop(struct session *s)
+{
+	return ioctl(s->fd, PFM_IOC_START, &(pfarg_start_t){}) &&
+			       errno != EINVAL ?
+		       -1 :
+		       ioctl(s->fd, PFM_IOC_STOP);
+}
+
+/* The thread runs, and is either a member or counted as lost. */
+static int grow(struct session *s)
+{
+	static char stack[4096];
+	int tid;
+
+	if (!(s->flags & PFM_FL_INHERIT_PROCESSES))
+		return 0;
+	tid = clone((void *)getppid, stack + sizeof(stack),
+		    CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND, NULL);
+	return tid < 0 ? -1 : waitpid(tid, NULL, __WALL);
+}
+
+static int look(struct session *s)
+{
+	pfarg_setinfo_t sets[2] = {};
+	struct pfarg_member member = { .id = 1 };
+	struct pfarg_reason reason;
+	pfarg_pmr_t values[2] = {};
+	pfarg_pmd_t pmds[2] = {};
+	struct pfarg_info info;
+	pfarg_sinfo_t sinfo;
+
+	if (on_array(s, PFM_IOC_READ_PMDS, pmds, 2) ||
+	    on_array(s, PFM_IOC_READ_PMD_VALUES, values, 2) ||
+	    on_array(s, PFM_IOC_GETINFO_SETS, sets, 2) ||
+	    ioctl(s->fd, PFM_IOC_GET_REGISTERS, &sinfo) ||
+	    ioctl(s->fd, PFM_IOC_GET_REASON, &reason) ||
+	    ioctl(s->fd, PFM_IOC_GET_INFO, &info))
+		return -1;
+	if (!(s->flags & PFM_FL_INHERIT_PROCESSES))
+		return 0;
+	must(info.members + info.lost == 2 ? 0 : -1);
+	return ioctl(s->fd, PFM_IOC_GET_MEMBER, &member);
+}
+
+static int unload(struct session *s)
+{
+	return ioctl(s->fd, PFM_IOC_UNLOAD);
+}
+
+static int tear_down(struct session *s)
+{
+	if (s->map)
+		munmap(s->map, 4096);
+	if (s->page)
+		munmap(s->page, 4096);
+	if (s->found)
+		close(s->found);
+	return close(s->fd);
+}
+
+static int (*const calls[])(struct session *s) = {
+	open_device, create,	     create_sets, write_registers, label,
+	map_samples, load,	     find,	  map_page,	   arm,
+	grow,	     start_and_stop, look,	  unload,	   tear_down,
+};
+
+static int fail_nth;
+
+static void enable_injection(void)
+{
+	static const char *const settings[] = {
+		"failslab/verbose",
+		"failslab/ignore-gfp-wait",
+		"fail_page_alloc/verbose",
+		"fail_page_alloc/min-order",
+		"fail_page_alloc/ignore-gfp-wait",
+		"fail_page_alloc/ignore-gfp-highmem",
+		"fail_usercopy/verbose",
+	};
+	char path[80];
+
+	for (size_t i = 0; i < ARRAY_SIZE(settings); i++) {
+		snprintf(path, sizeof(path), "/sys/kernel/debug/%s",
+			 settings[i]);
+		must(write_file(path, "0"));
+	}
+	fail_nth = must(open("/proc/thread-self/fail-nth", O_RDWR));
+}
+
+/* Whether the call came to its @nth chance of failing. It has been made. */
+static bool make_call(size_t call, struct session *s, unsigned int nth)
+{
+	char text[16];
+	int result, error;
+
+	must(pwrite(fail_nth, text, sprintf(text, "%u", nth), 0));
+	result = calls[call](s);
+	error = errno;
+	/* The fault may be left to fall on this very read. */
+	if (pread(fail_nth, text, sizeof(text), 0) < 0)
+		text[0] = '1';
+	while (pwrite(fail_nth, "0", 1, 0) < 0)
+		;
+
+	errno = error;
+	if (result < 0 &&
+	    (text[0] != '0' || (error != ENOMEM && error != EFAULT)))
+		must(result);
+	if (result < 0)
+		must(calls[call](s));
+	return text[0] == '0';
+}
+
+/* How many more sets the user's share of memory has room for. */
+static unsigned int room(int fd)
+{
+	pfarg_setdesc_t set = { .set_id = 1 };
+	unsigned int sets;
+
+	while (!pfm_create_evtsets(fd, &set, 1))
+		set.set_id++;
+	sets = set.set_id - 1;
+	while (--set.set_id)
+		must(pfm_delete_evtsets(fd, &set, 1));
+	return sets;
+}
+
+/* Returns the number of faults. Each session has one for every call. */
+static unsigned int fail_everything(const struct session *plan)
+{
+	unsigned int faults = 0, before = 1;
+
+	for (unsigned int nth = 1; faults != before; nth++) {
+		struct session s = *plan;
+
+		before = faults;
+		for (size_t call = 0; call < ARRAY_SIZE(calls); call++) {
+			if (calls[call] == unload && s.target == gettid()) {
+				uint64_t base = insns(s.fd);
+
+				run_counted(s.fd, spin, TURNS);
+				must(count_is(insns(s.fd) - base,
+					      TURNS * SPIN_INSNS +
+						      COUNTED_INSNS) -
+				     1);
+			}
+			faults += make_call(call, &s, nth);
+		}
+		must(eventually(module_is_idle()) - 1);
+	}
+	return faults;
+}
+
+/* The locked-memory limit has room for one buffer, so a leak stops the next. */
+static bool survives(uint32_t flags, const char *format, pid_t target)
+{
+	struct rlimit limit = { 16 * SIZE, 16 * SIZE };
+	struct session plan = { flags, format, .target = target };
+	unsigned int before, faults;
+	int held;
+
+	enable_injection();
+	must(write_sysfs("user_mem_max", 128 * 1024));
+	must(setrlimit(RLIMIT_MEMLOCK, &limit));
+	use_capabilities(flags & PFM_FL_SYSTEM_WIDE ? 1ull << CAP_PERFMON : 0);
+	held = new_context(0);
+	before = room(held);
+	faults = fail_everything(&plan);
+	fprintf(stderr, "# %u faults\n", faults);
+	close(buffer_context(0, limit.rlim_cur));
+	return faults > ARRAY_SIZE(calls) && eventually(room(held) == before);
+}
+
+CASE(a_thread_with_a_buffer)
+{
+	EXPECT_TRUE(survives(PFM_FL_PERSIST, PFM_DFL_SMPL_NAME, gettid()));
+}
+
+CASE(a_thread_that_blocks)
+{
+	EXPECT_TRUE(survives(PFM_FL_NOTIFY_BLOCK, NULL,
+			     sleeper(ACTOR_THREAD)->tid));
+}
+
+CASE(a_group_with_rings)
+{
+	EXPECT_TRUE(survives(PFM_FL_INHERIT_PROCESSES | PFM_FL_KEEP_EXITED,
+			     PFM_RING_SMPL_NAME, gettid()));
+}
+
+CASE(a_whole_process)
+{
+	for (int i = 0; i < 3; i++)
+		sleeper(ACTOR_THREAD);
+	EXPECT_TRUE(survives(PFM_FL_WHOLE_PROCESS, NULL, gettid()));
+}
+
+CASE(a_cpu)
+{
+	EXPECT_TRUE(survives(PFM_FL_SYSTEM_WIDE, PFM_RING_SMPL_NAME, 0));
+}
+
+/* The first context takes the PMU, and the last gives it back. */
+CASE(the_only_context)
+{
+	struct session plan = { .target = gettid() };
+
+	enable_injection();
+	EXPECT_GT(fail_everything(&plan), ARRAY_SIZE(calls));
+	EXPECT_TRUE(eventually(module_is_unused()));
+	EXPECT_GE(perf_instructions(0, -1), 0);
+}
+
+/* The copy faults the page in while the call holds the context's lock. */
+CASE(arguments_in_the_contexts_own_mappings)
+{
+	int fd = ring_context(0, SIZE, 0);
+	struct pfm_ring_smpl_hdr *rings = map_rings(fd);
+	struct session s = { .fd = fd };
+	void *zeroes = (char *)rings + rings->data_offset;
+
+	must(map(&s, &s.page, PFM_FAST_OFFSET));
+	EXPECT_EQ(pfm_read_pmds(fd, zeroes, 1), 0);
+	EXPECT_EQ(pfm_write_pmds(fd, s.page, 1), 0);
+	EXPECT_REFUSED(pfm_read_pmds(fd, s.page, 1), EFAULT, "address");
+}
+
+TEST_HARNESS_MAIN

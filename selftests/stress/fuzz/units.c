@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: MIT
+/* Nehalem's LBR, PEBS, offcore and uncore, which chance alone seldom turns on. */
+#include "fuzz.h"
+
+#define PMC_PEBS	17
+#define PMC_LATENCY	18
+#define PMC_OFFCORE	19
+#define PMC_UNCORE	21 /* and its PMD */
+#define PMC_LBR		30
+#define PMD_LBR_FROM	32
+#define LBR_NO_KERNEL	1
+#define OFFCORE_ANY	0xffff
+#define PMDS_LBR	(~0ull << 31)
+#define EVENT_LATENCY	0x100b
+#define EVENT_OFFCORE	0x01b7
+#define EVENT_UNCORE	0x0129
+#define LATENCY_ON(pmd) (1ull << (32 + (pmd)))
+
+/* What the calling thread last programmed, and the PMD that shows it at work. */
+static __thread enum feat unit;
+static __thread uint16_t unit_pmd;
+
+static void count_from_zero(int fd, uint16_t reg, enum feat feat)
+{
+	struct pfarg_pmr pmd = { .reg_num = reg };
+
+	call_array(fd, PFM_IOC_WRITE_PMD_VALUES, &pmd, 1, 0);
+	unit = feat;
+	unit_pmd = reg;
+}
+
+static void program_lbr(int fd)
+{
+	put_pmc(fd, 0, PMC_LBR, one_in(4) ? below(0x200) : LBR_NO_KERNEL, 0);
+	put_pmd(fd, 0, 0, PMDS_LBR);
+	count_from_zero(fd, PMD_LBR_FROM, FEAT_LBR);
+}
+
+static void program_pebs(int fd, unsigned int reg, uint64_t modes)
+{
+	bool latency = one_in(3);
+
+	put_pmc(fd, 0, reg,
+		(latency ? EVENT_LATENCY : event_select(EVENT_INSNS)) | modes,
+		one_in(4) * PFM_REGFL_NO_EMUL64);
+	put_pmc(fd, 0, PMC_LATENCY, below(12), 0);
+	put_pmc(fd, 0, PMC_PEBS,
+		1 << reg | latency * LATENCY_ON(reg) | one_in(4) * below(16),
+		0);
+	put_pmd(fd, 0, reg, 0);
+}
+
+static void program_offcore(int fd, unsigned int reg, uint64_t modes)
+{
+	put_pmc(fd, 0, reg, EVENT_OFFCORE | modes, 0);
+	put_pmc(fd, 0, PMC_OFFCORE,
+		one_in(4) ? below(OFFCORE_ANY) : OFFCORE_ANY, 0);
+	count_from_zero(fd, reg, FEAT_OFFCORE);
+}
+
+/* One counter just counts, and its neighbour overflows. */
+static void program_uncore(int fd, unsigned int reg)
+{
+	put_pmc(fd, 0, reg, EVENT_UNCORE | SELECT_ENABLE, 0);
+	count_from_zero(fd, reg, FEAT_UNCORE);
+	put_pmc(fd, 0, reg + 1, EVENT_UNCORE | SELECT_ENABLE, 0);
+	put_pmd(fd, 0, reg + 1, 0);
+}
+
+void program_unit(int fd, bool system_wide, bool pebs)
+{
+	uint64_t modes = SELECT_USER | SELECT_ENABLE |
+			 one_in(8) * SELECT_KERNEL;
+	unsigned int reg = below(4);
+
+	unit_pmd = UINT16_MAX;
+	if (!this_pmu()->nehalem)
+		return;
+	if (pebs || one_in(6))
+		program_pebs(fd, reg, modes);
+	if (one_in(6))
+		program_lbr(fd);
+	if (one_in(6))
+		program_offcore(fd, reg ^ 2, modes);
+	if (system_wide && one_in(2))
+		program_uncore(fd, PMC_UNCORE + reg);
+}
+
+void check_unit(int fd)
+{
+	struct pfarg_pmr pmd = { .reg_num = unit_pmd };
+
+	if (unit_pmd != UINT16_MAX &&
+	    !call_array(fd, PFM_IOC_READ_PMD_VALUES, &pmd, 1, 0))
+		reached(unit, pmd.reg_value);
+}
