@@ -30,10 +30,17 @@ static bool nmi_expected(struct pfm_cpu *cpu)
 	return true;
 }
 
-/* An NMI in a thread's own user code costs that thread alone. */
+/*
+ * An NMI in a thread's own user code costs that thread alone, unless the set is
+ * privileged. That may count the end of this handler, whose return would then
+ * meet the next NMI before any instruction or interrupt, for ever.
+ */
 static void count_burst(struct pfm_cpu *cpu, struct pt_regs *regs)
 {
-	if (regs && user_mode(regs) && cpu->member && cpu->member->task)
+	const struct pfm_member *member = cpu->member;
+
+	if (regs && user_mode(regs) && member && member->task &&
+	    !member->set->privileged)
 		return;
 	if (cpu->burst < PFM_BURST && ++cpu->burst == PFM_BURST / 2)
 		irq_work_queue(&cpu->arm_timers);
