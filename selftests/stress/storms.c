@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* A user without privilege raises storms on every CPU, and others work on. */
+/* Storms of interrupts, timers and signals, through which others work on. */
 #include "../module/support/case.h"
 #include "machine.h"
 
@@ -133,6 +133,21 @@ CASE(set_switches)
 CASE(signals)
 {
 	EXPECT_TRUE(others_work_through(signals));
+}
+
+/* The first overflow is in user mode, and the handler causes all the others. */
+CASE(the_handler_overflows_its_own_counter)
+{
+	pfarg_pmd_t pmd = { .reg_value = -(uint64_t)TURNS,
+			    .reg_short_reset = -1 };
+	int fd = ring_context(0, 4096, 0);
+
+	write_pmc(fd, 0, PMD_INSNS, event_select(EVENT_INSNS) | SELECT_KERNEL);
+	must(pfm_write_pmds(fd, &pmd, 1));
+	load_on(fd, gettid());
+	run_counted(fd, spin, TURNS);
+	EXPECT_TRUE(info_of(fd).limits & PFM_LIMIT_RATE);
+	EXPECT_COUNT(read_pmd(fd, 0, PMD_BRANCHES), TURNS + COUNTED_BRANCHES);
 }
 
 TEST_HARNESS_MAIN
