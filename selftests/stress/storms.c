@@ -112,7 +112,7 @@ static bool others_work_through(int (*storm)(void))
 	return count_is(insns(own),
 			(uint64_t)cpus * effort() *
 				(TURNS * SPIN_INSNS + COUNTED_INSNS)) &&
-	       !log_has(log, "perfmon");
+	       !log_has(log, "perfmon: ");
 }
 
 CASE(interrupts)

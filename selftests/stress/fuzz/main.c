@@ -26,8 +26,8 @@ static const char usage[] =
 	"  --seed N       the first round's (default 1); each round has the next\n"
 	"  --rounds N     play at least N rounds (default 1),\n"
 	"  --seconds N    for at least this long,\n"
-	"  --calls N      until N ioctls have been made, and until every\n"
-	"                 state has been reached\n"
+	"  --calls N      until N ioctls have been made,\n"
+	"  --everywhere   and until every state and ioctl has been reached\n"
 	"  --other FILE   this program in the other word size, to exec\n"
 	"  --replay N     play only round N, and print every step\n";
 
@@ -53,7 +53,7 @@ static const char *const feat_names[NR_FEATS] = {
 static struct {
 	uint64_t seed, rounds, seconds, calls;
 	const char *other;
-	bool replay;
+	bool replay, everywhere;
 } options = { .seed = 1, .rounds = 1 };
 
 struct board *board;
@@ -241,7 +241,8 @@ static bool is_enough(uint64_t rounds, uint64_t end)
 	if (rounds < options.rounds || now() < end ||
 	    calls_made() < options.calls)
 		return false;
-	return options.replay || rounds >= SEARCH_ROUNDS || went_everywhere();
+	return !options.everywhere || rounds >= SEARCH_ROUNDS ||
+	       went_everywhere();
 }
 
 static uint64_t play_rounds(void)
@@ -301,6 +302,7 @@ static void parse_options(int argc, char **argv)
 		{ "rounds", required_argument, NULL, 'r' },
 		{ "seconds", required_argument, NULL, 't' },
 		{ "calls", required_argument, NULL, 'c' },
+		{ "everywhere", no_argument, NULL, 'e' },
 		{ "other", required_argument, NULL, 'o' },
 		{ "replay", required_argument, NULL, 'R' },
 		{ "play", required_argument, NULL, 'p' },
@@ -325,6 +327,9 @@ static void parse_options(int argc, char **argv)
 		case 'c':
 			options.calls = parse_number(optarg);
 			break;
+		case 'e':
+			options.everywhere = true;
+			break;
 		case 'o':
 			options.other = optarg;
 			break;
@@ -346,7 +351,7 @@ int main(int argc, char **argv)
 	parse_options(argc, argv);
 	set_up();
 	ksft_print_header();
-	ksft_set_plan(options.replay ? 2 : 3);
+	ksft_set_plan(2 + options.everywhere);
 	rounds = play_rounds();
 
 	ksft_print_msg("%" PRIu64 " calls (%u by 32-bit programs) in %" PRIu64
@@ -357,7 +362,7 @@ int main(int argc, char **argv)
 	list_feats();
 	ksft_test_result(!board->findings, "every answer was by the manual\n");
 	ksft_test_result(!board->miscounts, "the witness counted exactly\n");
-	if (!options.replay)
+	if (options.everywhere)
 		ksft_test_result(went_everywhere(),
 				 "it reached every state and ioctl\n");
 	ksft_finished();

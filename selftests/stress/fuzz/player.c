@@ -19,6 +19,8 @@
 #define SHARE	  6
 #define MIN_STEPS 8
 
+#define MAX_BURST 64
+
 struct role {
 	uint64_t seed;
 	unsigned int steps;
@@ -192,37 +194,61 @@ static void step_work(int fd)
 #define STEP(name, weight) { #name, step_##name, weight }
 /* clang-format on */
 
-static const struct step {
+struct step {
 	const char *name;
 	step_t *take;
 	unsigned int weight;
-} steps[] = {
-	STEP(session, 40),	 STEP(create, 10),	STEP(find, 20),
-	STEP(load, 70),		 STEP(start, 90),	STEP(stop, 30),
-	STEP(restart, 60),	 STEP(unload, 30),	STEP(info, 60),
-	STEP(label, 10),	 STEP(member, 40),	STEP(control, 70),
-	STEP(unknown, 5),	 STEP(write_pmcs, 80),	STEP(write_pmds, 100),
-	STEP(read_pmds, 120),	 STEP(create_sets, 25), STEP(delete_sets, 10),
-	STEP(describe_sets, 60), STEP(close, 4),	STEP(dup, 4),
-	STEP(read, 70),		 STEP(poll, 8),		STEP(async, 12),
-	STEP(map, 15),		 STEP(remap, 15),	STEP(consume, 30),
-	STEP(fast, 30),		 STEP(work, 100),	STEP(migrate, 15),
-	STEP(signal, 6),	 STEP(thread, 10),	STEP(fork, 3),
-	STEP(trace, 2),		 STEP(exec, 1),		STEP(exit, 1),
-	STEP(drop, 1),
 };
 
-static const struct step *some_step(void)
+/* Each of these is an ioctl or two. */
+static const struct step quick_steps[] = {
+	STEP(load, 30),
+	STEP(start, 90),
+	STEP(stop, 30),
+	STEP(restart, 60),
+	STEP(unload, 10),
+	STEP(info, 60),
+	STEP(label, 10),
+	STEP(member, 40),
+	STEP(control, 70),
+	STEP(unknown, 5),
+	STEP(write_pmcs, 80),
+	STEP(write_pmds, 100),
+	STEP(read_pmds, 120),
+	STEP(create_sets, 25),
+	STEP(delete_sets, 10),
+	STEP(describe_sets, 60),
+	{},
+};
+
+static const struct step *some_step(const struct step *list)
 {
-	const struct step *step = steps;
 	unsigned int total = 0, n;
 
-	for (size_t i = 0; i < LENGTH(steps); i++)
-		total += steps[i].weight;
-	for (n = below(total); n >= step->weight; step++)
-		n -= step->weight;
-	return step;
+	for (const struct step *step = list; step->take; step++)
+		total += step->weight;
+	for (n = below(total); n >= list->weight; list++)
+		n -= list->weight;
+	return list;
 }
+
+/* In a burst, several players are likely to be inside the module at once. */
+static void step_ioctls(int fd)
+{
+	for (int n = one_in(4) ? below(MAX_BURST) : 0; n >= 0; n--)
+		some_step(quick_steps)->take(one_in(4) ? some_slot() : fd);
+}
+
+static const struct step steps[] = {
+	STEP(ioctls, 800), STEP(session, 40), STEP(create, 10),
+	STEP(find, 20),	   STEP(load, 30),    STEP(close, 4),
+	STEP(dup, 4),	   STEP(read, 70),    STEP(poll, 8),
+	STEP(async, 12),   STEP(map, 15),     STEP(remap, 15),
+	STEP(consume, 30), STEP(fast, 30),    STEP(work, 100),
+	STEP(migrate, 15), STEP(signal, 6),   STEP(thread, 10),
+	STEP(fork, 3),	   STEP(trace, 2),    STEP(exec, 1),
+	STEP(exit, 1),	   STEP(drop, 1),     {},
+};
 
 static void take_step(uint64_t seed)
 {
@@ -230,7 +256,7 @@ static void take_step(uint64_t seed)
 	int fd;
 
 	choose_from(seed);
-	step = some_step();
+	step = some_step(steps);
 	fd = some_slot();
 	if (board->trace)
 		dprintf(STDOUT_FILENO, "# thread %d: %016" PRIx64 " %s %d\n",
