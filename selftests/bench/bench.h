@@ -38,6 +38,7 @@ struct cost measure_slow(struct rig *rig, operation_t *before,
 			 operation_t *operation);
 
 struct cost cost_above(struct cost cost, struct cost base);
+struct cost median_of(struct cost *costs, int count);
 
 /* events.c */
 
@@ -149,9 +150,6 @@ struct rig open_rig(const struct trial *trial, enum event_list list,
 struct cost run_trial(scenario_t *scenario, const struct trial *trial);
 
 /* switches.c */
-
-/* Call it first, before either contender has hooked the scheduler. */
-void measure_plain_switch(void);
 
 scenario_t switch_cost, mapped_switch_cost, both_sides_switch_cost;
 scenario_t member_switch_cost, bystander_switch_cost;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The benchmark's tables, and its targets. */
 #include <err.h>
+#include <fcntl.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -104,7 +105,7 @@ static void compare(const struct row *row, unsigned int nr_events)
 static void comparisons(void)
 {
 	if (!brief) {
-		printf("%38s %17s %19s\n", "",
+		printf("\n%38s %17s %19s\n", "",
 		       in_instructions ? "instructions" : "TSC cycles",
 		       in_instructions ? "MSR accesses" : "");
 		printf("%38s %8s %8s %6s%s\n", "events", "perfmon", "perf",
@@ -173,8 +174,6 @@ static void other_figures(void)
 	      limit);
 	bound("unmonitored switch, beside 10,000 contexts",
 	      bystander_switch_cost, CROWD, limit);
-	bound("unmonitored switch, after the last context",
-	      bystander_switch_cost, 0, 0);
 	limit = bound("member's switch, in a group of 1", member_switch_cost, 1,
 		      NO_LIMIT);
 	bound("member's switch, in a group of 1,000", member_switch_cost,
@@ -224,19 +223,21 @@ int main(int argc, char **argv)
 	if (optind < argc)
 		errx(2, "give one ROW at most; quote a name that has spaces");
 
-	close(check(pfm_create(0, NULL)));
+	close(check(open(PFM_DEVICE, O_RDWR)));
 	pin_thread(0, nr_cpus() - 1);
 	in_instructions = meter_init(cycles);
 	on_reference = is("PERFMON_CPU", "nehalem") &&
 		       is("PERFMON_KERNEL", "6.12");
 	most_events = this_pmu()->family == PMU_P6 ? 2 : MAX_EVENTS;
-	measure_plain_switch();
 
 	if (brief) {
 		comparisons();
 		return 0;
 	}
 	describe_machine();
+	/* First, so that it compares with a kernel that has had no context. */
+	bound("unmonitored switch, after the last context",
+	      bystander_switch_cost, 0, 0);
 	comparisons();
 	other_figures();
 	if (nr_targets)

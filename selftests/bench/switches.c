@@ -15,7 +15,7 @@
 /* A lookup may be quicker for one task than another: report the worst. */
 #define BYSTANDERS 8
 
-static struct cost plain;
+#define GROUPS 5
 
 static void set_policy(pid_t pid, int policy)
 {
@@ -76,69 +76,78 @@ static struct cost round_trip(pid_t partner)
 	must(kill(partner, SIGKILL));
 	must(waitpid(partner, NULL, 0));
 	set_policy(0, SCHED_OTHER);
-	return cost_above(cost, plain);
+	return cost;
 }
 
-static struct cost unmonitored(const struct trial *trial
-			       __attribute__((unused)))
+static struct cost plain_round_trip(void)
 {
+	let_hooks_go(NULL);
 	return round_trip(start_partner(NULL));
 }
 
-void measure_plain_switch(void)
+static struct cost monitored(const struct trial *trial, bool both, bool mapped)
 {
-	let_hooks_go(NULL);
-	plain = run_trial(unmonitored, NULL);
-}
-
-static struct cost monitored(const struct trial *trial, pid_t partner,
-			     bool mapped)
-{
+	struct cost plain = plain_round_trip();
+	pid_t partner = start_partner(both ? trial : NULL);
 	struct rig rig = open_rig(trial, USUAL_EVENTS, 0);
 
-	let_hooks_go(NULL);
 	if (mapped)
 		trial->with->map(&rig);
 	trial->with->start(&rig);
-	return round_trip(partner);
+	return cost_above(round_trip(partner), plain);
 }
 
 struct cost switch_cost(const struct trial *trial)
 {
-	return monitored(trial, start_partner(NULL), false);
+	return monitored(trial, false, false);
 }
 
 struct cost mapped_switch_cost(const struct trial *trial)
 {
-	return monitored(trial, start_partner(NULL), true);
+	return monitored(trial, false, true);
 }
 
 struct cost both_sides_switch_cost(const struct trial *trial)
 {
-	return monitored(trial, start_partner(trial), false);
+	return monitored(trial, true, false);
 }
 
-struct cost member_switch_cost(const struct trial *trial)
+static struct cost in_one_group(const struct trial *trial)
 {
+	struct cost plain = plain_round_trip();
 	pid_t partner = start_partner(NULL);
 	struct rig rig = open_rig(trial, USUAL_EVENTS, RIG_INHERIT);
 
-	let_hooks_go(NULL);
 	trial->with->start(&rig);
 	start_sleepers(trial->size - 1);
-	return round_trip(partner);
+	return cost_above(round_trip(partner), plain);
 }
 
-/* For one switch, which is half a round trip. */
+/* Now and then a task shares its hash chain with another, whatever their number. */
+struct cost member_switch_cost(const struct trial *trial)
+{
+	struct cost costs[GROUPS];
+
+	for (int i = 0; i < GROUPS; i++)
+		costs[i] = run_trial(in_one_group, trial);
+	return median_of(costs, GROUPS);
+}
+
+/* For one switch, which is half a round trip. A size of 0 is one that has gone. */
 struct cost bystander_switch_cost(const struct trial *trial)
 {
-	struct cost worst = { INT64_MIN, 0 };
+	struct cost plain = plain_round_trip(), worst = { INT64_MIN, 0 };
 
-	if (trial->size)
+	if (trial->size) {
 		start_crowd(trial->with, trial->nr_events, trial->size);
-	let_hooks_go(NULL);
+	} else {
+		struct rig rig = open_rig(trial, USUAL_EVENTS, 0);
+
+		trial->with->start(&rig);
+		trial->with->close(&rig);
+	}
 	for (int i = 0; i < BYSTANDERS; i++) {
-		struct cost cost = unmonitored(trial);
+		struct cost cost = cost_above(plain_round_trip(), plain);
 
 		if (cost.work > worst.work)
 			worst = cost;
