@@ -114,15 +114,18 @@ TEST_F(region, calibrates_again_when_the_page_is_disarmed)
 TEST_F(region, nested)
 {
 	struct pfm_region *inner = pfm_region_open(self->fast);
-	uint64_t counts[2];
+	uint64_t counts[2], inside[2];
 
 	ASSERT_NE(NULL, inner);
 	pfm_region_begin(self->region);
 	spin(10000);
-	EXPECT_TRUE(counts_200(inner));
+	pfm_region_begin(inner);
+	NOPS(200);
+	must(pfm_region_end(inner, inside));
 	ASSERT_EQ(0, pfm_region_end(self->region, counts));
+	EXPECT_TRUE(count_is(inside[0], 200));
 	EXPECT_TRUE(count_within(counts[0], 10000 * SPIN_INSNS + 200,
-				 4 * READ_INSNS));
+				 2 * READ_INSNS));
 
 	/* An inner region that is never ended spoils one pass, and no more. */
 	pfm_region_begin(self->region);

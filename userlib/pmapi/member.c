@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What the seven operations do to a thread and to its group, whoever asks. */
+#include <errno.h>
 #include <limits.h>
 #include <unistd.h>
 
@@ -10,6 +11,17 @@ static int control(const struct pmapi_target *target, uint32_t op)
 	return pmapi_call(pfm_control(target->fd, target->member, op));
 }
 
+static int just_deleted(void)
+{
+	return pmapi_fail(PM_ERR_NOPROGRAM, "it has just been deleted");
+}
+
+/* For a start or a stop, whose EINVAL means that the context is not loaded. */
+static int call_loaded(int result)
+{
+	return result && errno == EINVAL ? just_deleted() : pmapi_call(result);
+}
+
 /* Fails if the thread has left the context. */
 static int get_member(const struct pmapi_target *target, bool *on)
 {
@@ -18,7 +30,7 @@ static int get_member(const struct pmapi_target *target, bool *on)
 	if (pfm_get_member(target->fd, &member))
 		return pmapi_refused();
 	if (target->member != PFM_MEMBER_SELF && target->member != member.id)
-		return pmapi_fail(PM_ERR_NOPROGRAM, "it has just been deleted");
+		return just_deleted();
 	*on = member.state & PFM_MEMBER_ON;
 	return 0;
 }
@@ -83,7 +95,7 @@ int pmapi_begin(const struct pmapi_target *founder)
 
 	if (err || (!count && label->scope == SCOPE_GROUP))
 		return err;
-	return pmapi_call(pfm_start(founder->fd, NULL));
+	return call_loaded(pfm_start(founder->fd, NULL));
 }
 
 static int get_program(const struct pmapi_target *target, bool on,
@@ -148,12 +160,12 @@ int pmapi_group_start(const struct pmapi_target *target, void *none UNUSED)
 {
 	int err = check_group(target) ?: control(target, PFM_OP_START);
 
-	return err ?: pmapi_call(pfm_start(target->fd, NULL));
+	return err ?: call_loaded(pfm_start(target->fd, NULL));
 }
 
 int pmapi_group_stop(const struct pmapi_target *target, void *none UNUSED)
 {
-	return check_group(target) ?: pmapi_call(pfm_stop(target->fd));
+	return check_group(target) ?: call_loaded(pfm_stop(target->fd));
 }
 
 int pmapi_group_reset(const struct pmapi_target *target, void *none UNUSED)
