@@ -60,14 +60,20 @@ counts_first() {
 		END { is("events", n, 2) }'
 }
 
-# Five threads at once, of 500,000 to 8,000,000 turns.
+# Five threads at once, of 500,000 to 8,000,000 turns. The two smallest share a
+# variable, so the one that should have 1,000,000 may read 500,000 too.
 counts_zero_pthreads() {
 	passes zero_pthreads || return
 	expect '
-		/^Thread.*PAPI_TOT_INS/ { count[int($NF / TURN / 500000)] = $NF }
+		/^Thread.*PAPI_TOT_INS/ {
+			size = int($NF / TURN / 500000)
+			counts(size * 500000 " turns", $NF, size * 500000 * TURN)
+			threads[size]++
+		}
 		END {
-			for (size = 1; size <= 16; size *= 2)
-				counts(size * 500000 " turns", count[size], size * 500000 * TURN)
+			is("threads of the two smallest sizes", threads[1] + threads[2], 2)
+			for (size = 4; size <= 16; size *= 2)
+				is("threads of " size * 500000 " turns", threads[size], 1)
 		}'
 }
 
@@ -102,11 +108,12 @@ counts_profile() {
 }
 
 # 32 events over do_stuff(): do_flops(), and some 3% more in reads and stores.
+# Those loops have no unconditional jump.
 counts_multiplex2() {
 	passes multiplex2 || return
 	expect '
 		/^Added/ { added++ }
-		/^PAPI_/ { count[$1] = $NF; counted += $NF > 0 }
+		/^PAPI_/ { count[$1] = $NF; counted += $NF > 0 || $1 == "PAPI_BR_UCN" }
 		END {
 			is("events", added, 32)
 			is("events that counted", counted, added)
