@@ -85,6 +85,7 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 #define wrmsrq_safe	    wrmsrl_safe
 #define PFM_EXIT_ARGS(task) struct task_struct *task
 #else
+#include <asm/cpuid/api.h>
 #define PFM_EXIT_ARGS(task) struct task_struct *task, bool group_dead
 #endif
 

@@ -136,6 +136,7 @@ for name in $(find . -type f | cut -c3- | sort); do
 	IFS='|' read -r text reason <<-END
 		$(sed -nE "s/^$name\s+(any|$PERFMON_CPU)\s+//p" /checks/papi.exceptions)
 	END
-	[ "$text" = - ] || try "verdict/$name${reason:+ # SKIP$reason}" verdict "$name" "${text% }"
+	text=${text% }
+	[ "$text" = - ] || try "verdict/$name${reason:+ # SKIP$reason}" verdict "$name" "$text"
 done
 finish
