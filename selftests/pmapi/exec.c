@@ -50,7 +50,7 @@ static int (*const answers[])(void) = {
 static int ask(int (*set)(void), int fd, enum question question)
 {
 	char number[] = { '0' + question, '\0' };
-	char *argv[] = { "pmapi-exec", AFTER_EXEC, number, NULL };
+	char *const argv[] = { "pmapi-exec", AFTER_EXEC, number, NULL };
 	pid_t child = must(fork());
 	int status;
 
