@@ -2,14 +2,15 @@
 # shellcheck shell=sh disable=SC2016,SC2153
 #
 # PAPI's ctests, in the guest. Their verdicts allow errors of 100%, so the cases
-# named counts/TEST check the figures too. Those named verdict/TEST are all of
-# the tests, held to papi.exceptions.
+# named counts/TEST check the figures too. Those named verdict/TEST or
+# timed/TEST are all of the tests, held to papi.exceptions. The timed ones give
+# up, or never end, unless the guest's clock suggests a fast processor.
 
 # shellcheck source=selftests/clients/guest/lib.sh
 . /checks/lib.sh
 
 export LD_LIBRARY_PATH="/clients/lib:$LD_LIBRARY_PATH" PATH="/clients/bin:$PATH"
-export OMP_NUM_THREADS=2
+export OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive
 [ "$LIBRARY" = original ] && preload=LD_PRELOAD=libperfmon.so.1
 cd /clients/bin || exit
 
@@ -123,7 +124,7 @@ counts_multiplex2() {
 
 # verdict TEST [TEXT]: it passes, or prints TEXT. Some count in kernel mode.
 verdict() {
-	timeout -s KILL 900 env ${preload:+"$preload"} "$1" >/tmp/output 2>&1 </dev/null
+	timeout -s KILL 3000 env ${preload:+"$preload"} "$1" >/tmp/output 2>&1 </dev/null
 	status=$?
 	says "${2:-PASSED}" && { [ "$2" ] || same "$status" 0; }
 }
@@ -132,11 +133,22 @@ for name in zero first zero_pthreads attach_validate overflow profile multiplex2
 	try counts/$name counts_$name
 done
 
+# omptough closes its last context 100,000 times, and taking the PMU is slow.
+if selected timed/omptough; then
+	perfmon stat -o /dev/null -- sleep 1000000 &
+fi
+
 for name in $(find . -type f | cut -c3- | sort); do
 	IFS='|' read -r text reason <<-END
 		$(sed -nE "s/^$name\s+(any|$PERFMON_CPU)\s+//p" /checks/papi.exceptions)
 	END
 	text=${text% }
-	[ "$text" = - ] || try "verdict/$name${reason:+ # SKIP$reason}" verdict "$name" "$text"
+	case $name in
+	clockres_pthreads | fork_overflow | memory | multiplex?_pthreads | omptough | sdsc[24]*)
+		kind=timed
+		;;
+	*) kind=verdict ;;
+	esac
+	[ "$text" = - ] || try "$kind/$name${reason:+ # SKIP$reason}" verdict "$name" "$text"
 done
 finish
