@@ -42,8 +42,12 @@ static void count_burst(struct pfm_cpu *cpu, struct pt_regs *regs)
 	if (regs && user_mode(regs) && member && member->task &&
 	    !member->set->privileged)
 		return;
-	if (cpu->burst < PFM_BURST && ++cpu->burst == PFM_BURST / 2)
+	if (regs && pfm_arch_nmi_is_cramped(regs)) {
+		cpu->burst = PFM_BURST;
 		irq_work_queue(&cpu->arm_timers);
+	} else if (cpu->burst < PFM_BURST && ++cpu->burst == PFM_BURST / 2) {
+		irq_work_queue(&cpu->arm_timers);
+	}
 }
 
 static bool handle_nmi(struct pfm_cpu *cpu, struct pt_regs *regs)

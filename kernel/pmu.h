@@ -163,6 +163,8 @@ bool pfm_arch_allow_reads(void);
  * never hold a kernel address. @nmi is the NMI's registers, if this is one.
  */
 struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi);
+/* Has this NMI found its stack half full? Then NMIs must cease for a while. */
+bool pfm_arch_nmi_is_cramped(const struct pt_regs *nmi);
 /* These return the number of frames, which start with the one in @regs. */
 unsigned int pfm_arch_kernel_stack(struct pt_regs *regs, u64 *frames,
 				   unsigned int max);

@@ -1,10 +1,22 @@
 // SPDX-License-Identifier: MIT
 /* Storms of interrupts, timers and signals, through which others work on. */
+#include <sys/syscall.h>
+
 #include "../module/support/case.h"
 #include "machine.h"
 
 #define TURNS	 50000
 #define MAX_CPUS 64
+
+#ifdef __i386__
+#define FRAME_POINTER "ebp"
+#define SYSTEM_CALL   "int $0x80"
+#define CALL_CLOBBERS "memory"
+#else
+#define FRAME_POINTER "rbp"
+#define SYSTEM_CALL   "syscall"
+#define CALL_CLOBBERS "memory", "rcx", "r11"
+#endif
 
 /* Each of these returns a context that will storm its target. */
 static int interrupts(void)
@@ -148,6 +160,41 @@ CASE(the_handler_overflows_its_own_counter)
 	run_counted(fd, spin, TURNS);
 	EXPECT_TRUE(info_of(fd).limits & PFM_LIMIT_RATE);
 	EXPECT_COUNT(read_pmd(fd, 0, PMD_BRANCHES), TURNS + COUNTED_BRANCHES);
+}
+
+/* A system call from a function whose frame pointer leads nowhere. */
+static void call_astray(void)
+{
+	unsigned long frame = sizeof(long), result = SYS_getppid;
+
+	asm volatile("xchg %1, %%" FRAME_POINTER "\n" SYSTEM_CALL "\n"
+		     "xchg %1, %%" FRAME_POINTER
+		     : "+a"(result), "+d"(frame)
+		     :
+		     : CALL_CLOBBERS);
+}
+
+/*
+ * A fault in the stack walk lets NMIs in again. With the right period, each then
+ * comes just before the last has returned, and on i386 they share a stack.
+ */
+CASE(interrupts_pile_up_on_the_stack)
+{
+	for (uint64_t period = 32; period < 800; period += 12) {
+		int fd = ring_context(0, 4096, PFM_RING_CALLCHAIN);
+		pfarg_pmd_t pmd = { .reg_value = -(uint64_t)TURNS - period,
+				    .reg_short_reset = -period };
+
+		write_pmc(fd, 0, PMD_INSNS,
+			  event_select(EVENT_INSNS) | SELECT_KERNEL);
+		must(pfm_write_pmds(fd, &pmd, 1));
+		load_on(fd, gettid());
+		must(pfm_start(fd, NULL));
+		for (int calls = 0; calls < TURNS / 100; calls++)
+			call_astray();
+		must(pfm_unload_context(fd));
+		EXPECT_NE(next_sample(map_rings(fd)), NULL);
+	}
 }
 
 TEST_HARNESS_MAIN

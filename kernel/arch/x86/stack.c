@@ -1,10 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Call chains. All of this may run in an NMI. */
+/* Call chains, and the NMI's own stack. All of this may run in an NMI. */
 #include <linux/sched/task_stack.h>
 #include <linux/uaccess.h>
 #include <asm/unwind.h>
 
 #include "x86.h"
+
+/* The top of the entry stack, if this is i386 and @nmi is on it; or else 0. */
+static unsigned long entry_top(const struct pt_regs *nmi)
+{
+	unsigned long top = this_cpu_read(cpu_tss_rw.x86_tss.sp0);
+
+	if (IS_ENABLED(CONFIG_X86_32) &&
+	    top - (unsigned long)nmi <= sizeof(struct entry_stack))
+		return top;
+	return 0;
+}
+
+/*
+ * On i386 an NMI has no stack of its own. A fault in a stack walk lets NMIs in
+ * again, so each can come just before the last has returned, and they pile up.
+ */
+bool pfm_arch_nmi_is_cramped(const struct pt_regs *nmi)
+{
+	unsigned long top = entry_top(nmi), frame = (unsigned long)nmi;
+
+	if (top)
+		return top - frame > sizeof(struct entry_stack) / 2;
+	return IS_ENABLED(CONFIG_X86_32) &&
+	       frame % THREAD_SIZE < THREAD_SIZE / 2;
+}
 
 /*
  * On i386, an NMI that lands on the entry stack has its handler run at the top
@@ -13,13 +38,9 @@
  */
 static struct pt_regs *entry_regs(struct pt_regs *nmi)
 {
-	if (IS_ENABLED(CONFIG_X86_32)) {
-		unsigned long top = this_cpu_read(cpu_tss_rw.x86_tss.sp0);
+	unsigned long top = entry_top(nmi);
 
-		if (top - (unsigned long)nmi <= sizeof(struct entry_stack))
-			return (struct pt_regs *)top - 1;
-	}
-	return task_pt_regs(current);
+	return top ? (struct pt_regs *)top - 1 : task_pt_regs(current);
 }
 
 struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi)
