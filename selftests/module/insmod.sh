@@ -8,8 +8,10 @@
 # shellcheck source=selftests/tap.sh
 . ./tap.sh
 
+# BusyBox tries finit_module, then init_module. Packed, the module runs only once.
 refused() {
-	! output=$(insmod "$PERFMON_KO" 2>&1) && contains "$output" "No such device"
+	! output=$(gzip -1 <"$PERFMON_KO" >packed.ko.gz && insmod packed.ko.gz 2>&1) &&
+		contains "$output" "No such device"
 }
 
 # The kernel adds remarks of its own on any module from outside.
