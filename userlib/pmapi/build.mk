@@ -2,5 +2,6 @@
 $(call header,include/pmapi.h,)
 
 # Exiting threads call into the library, so dlclose() must leave it mapped.
-pmapi-libs := pfm3 -Wl,-z,nodelete
+# The linker and the loader find libpfm3 beside it, under any PREFIX.
+pmapi-libs := pfm3 -Wl,-z,nodelete,-rpath,'$$$$ORIGIN'
 $(call library,pmapi,libpmapi.so.1,*.c,$(pmapi-libs))
