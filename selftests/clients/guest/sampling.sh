@@ -114,9 +114,11 @@ case_task_smpl_user_system() {
 }
 
 # Every 240,000 instructions, in kernel mode too. A record has the state after an
-# instruction, and EAX counts the iterations down.
+# instruction, and EAX counts the iterations down. The program cannot block its
+# command, so they share a CPU: on another, it would run on unseen. Chance decides
+# which few records fall in the kernel.
 case_smpl_pebs() {
-	rounds 30 | runs "$bin/smpl_pebs" client-workload || return
+	rounds 30 | runs taskset -c 0 "$bin/smpl_pebs" client-workload || return
 	expect '
 		/^max PEBS entries/ { room = $NF }
 		/^entry/ && $6 !~ /0xffff/ {
@@ -136,7 +138,8 @@ case_smpl_pebs() {
 			n++
 		}
 		END {
-			within("records", n, 0.8 * 30 * ROUND / 240000, 30 * ROUND / 240000 + 1)
+			all = 30 * ROUND / 240000
+			within("records", n, 0.9 * all, 1.1 * all)
 			within("buffers", n / room, 2, 10)
 		}'
 }
