@@ -39,12 +39,14 @@ case_self_smpl() {
 # Each thread prints its signals and its passes through a loop of 250,000 turns.
 # A turn takes a few cycles, and the same in every thread. Version 3 directs its
 # signals to the process, where any thread may take one, and only real-time ones
-# are not merged.
+# are not merged. The threads share a CPU: at this slow clock the emulator can give
+# another CPU a twelfth of the turns, too few signals to compare.
 case_self_smpl_multi() {
 	if [ "$version" = v2 ]; then
-		runs as-user "$bin/self_smpl_multi" -t 8 -p 100000 -n 4 -f && threads=4
+		runs as-user taskset -c 0 "$bin/self_smpl_multi" -t 8 -p 100000 -n 4 -f &&
+			threads=4
 	else
-		runs as-user "$bin/self_smpl_multi" 8 100000 40 && threads=2
+		runs as-user taskset -c 0 "$bin/self_smpl_multi" 8 100000 40 && threads=2
 	fi || return
 	expect '
 		/Kiter/ { signals[after("fd")] += after("count"); passes[after("fd")] += after(" iter") }
