@@ -20,14 +20,14 @@ cd /clients/bin || exit
 trap '' 36
 
 # PAPI's do_flops() is 20,000,000 turns of a loop, built without optimisation:
-# 10 instructions (x87: 11), of which 6 load and one branches.
+# 10 instructions in either word size, of which 6 load and one branches.
 # PAPI_FP_INS is synthetic: event 0x0410 on Nehalem, and 0x00c1 on P6.
 case $PERFMON_CPU in
-p6) turn=11 rate=194 ;;
-*) turn=10 rate=165 ;;
+p6) rate=194 ;;
+*) rate=165 ;;
 esac
 library="$library BEGIN {
-	TURN = $turn; TURN_CYCLES = TURN + 7; FLOPS = 2e7; FP_RATE = $rate / 1024
+	TURN = 10; TURN_CYCLES = TURN + 7; FLOPS = 2e7; FP_RATE = $rate / 1024
 	PAPI = 10000 # events, at most, in its own start and stop
 }
 function counts(what, got, want) { within(what, got, want, want + PAPI) }"
