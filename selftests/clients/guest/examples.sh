@@ -23,6 +23,14 @@ rounds() {
 	head -c "$1" /dev/zero
 }
 
+# paced_rounds N: the same, for a program that cannot block its command. It has a
+# second after each round to read a full buffer, and is idle when the command ends.
+paced_rounds() {
+	for _ in $(seq "$1"); do
+		rounds 1 && sleep 1
+	done
+}
+
 # A program for another processor must say so. Its first words are all it runs.
 foreign() {
 	ends 1 "$bin/$1" true && says "$2"

@@ -146,9 +146,11 @@ case_smpl_pebs() {
 		}'
 }
 
-# Every 100,000 branches, it prints 15 of the last 16, from the oldest on.
+# Every 100,000 branches, it prints 15 of the last 16, from the oldest on. A return
+# from an interrupt is among them now and then, blanked. Each of its two full buffers
+# can cost the rest of a round.
 case_smpl_nhm_lbr() {
-	rounds 20 | runs as-user "$bin/smpl_nhm_lbr" client-workload || return
+	paced_rounds 20 | runs as-user "$bin/smpl_nhm_lbr" client-workload || return
 	expect '
 		BEGIN {
 			to[AT_CALL] = AT_RET; then[AT_CALL] = AT_RET
@@ -158,13 +160,18 @@ case_smpl_nhm_lbr() {
 		/^entry/ { n++; in_workload("address", after("IIP")); from = 0 }
 		/->/ {
 			pairs++
+			if (!hex($1) && !hex($3)) {
+				blanks++
+				next
+			}
 			good += hex($3) == to[hex($1)] && (!from || hex($1) == then[from])
 			from = hex($1)
 		}
 		END {
 			all = 20 * ITERATIONS * BRANCHES / 100000
-			within("samples", n, 0.8 * all, all)
+			within("samples", n, all * 18 / 20 - 1, all)
 			is("branches", pairs, 15 * n)
-			is("branches of the loop, in order", good, pairs)
+			within("blanked branches", blanks + 0, 0, 5)
+			is("branches of the loop, in order", good, pairs - blanks)
 		}'
 }
