@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: MIT
 /*
  * The uncore, on two sockets of four CPUs. The model's fixed counter counts the
- * instructions of the whole socket, whose idle CPUs add a few of their own.
+ * instructions of the whole socket: the workload's, and some of the kernel's.
+ * In an exact guest the time stamp counts those of the whole machine, which
+ * sets the upper bound however busy the kernel is.
  */
+#include <x86intrin.h>
+
 #include "../module/support/case.h"
 #include "support/units.h"
 
 #define TURNS 1000000
 #define RUN   ((uint64_t)TURNS * SPIN_INSNS)
-#define NOISE (RUN / 10)
 
 #define CPU	    0
 #define SAME_SOCKET 3
@@ -26,19 +29,31 @@ static int clock_context(void)
 	return fd;
 }
 
+/* Count one run. Returns how many other instructions the machine ran. */
+static uint64_t noise_of_a_run(int fd)
+{
+	uint64_t before = __rdtsc();
+
+	run_counted(fd, spin, TURNS);
+	return __rdtsc() - before - RUN;
+}
+
 CASE(it_follows_its_own_socket)
 {
 	int near = clock_context(), far = clock_context();
+	uint64_t before, noise;
 
 	pin_thread(0, SAME_SOCKET);
 	load_on(near, CPU);
 	load_on(far, FAR_SOCKET);
+	before = __rdtsc();
 	must(pfm_start(far, NULL));
 	run_counted(near, spin, TURNS);
 	must(pfm_stop(far));
+	noise = __rdtsc() - before - RUN;
 	spin(TURNS);
-	EXPECT_WITHIN(read_pmd(near, 0, FIXED), RUN - NOISE / 10, NOISE);
-	EXPECT_LT(read_pmd(far, 0, FIXED), NOISE);
+	EXPECT_WITHIN(read_pmd(near, 0, FIXED), RUN, noise);
+	EXPECT_LE(read_pmd(far, 0, FIXED), noise);
 	EXPECT_EQ(info_of(near).limits, 0);
 }
 
@@ -46,7 +61,7 @@ CASE(all_its_counters_and_the_match)
 {
 	const uint64_t match = 0x1238;
 	int fd = clock_context();
-	uint64_t selects[NR_UNCORE];
+	uint64_t selects[NR_UNCORE], noise;
 
 	for (unsigned int n = 0; n < NR_UNCORE; n++) {
 		selects[n] = SELECT_ENABLE | 0x0100 | (CODE_MATCH - 5 * n);
@@ -57,15 +72,14 @@ CASE(all_its_counters_and_the_match)
 	count_event(fd, 0, PMD_INSNS, EVENT_INSNS);
 	pin_thread(0, CPU);
 	load_on(fd, CPU);
-	run_counted(fd, spin, TURNS);
+	noise = noise_of_a_run(fd);
 
 	EXPECT_WITHIN(insns(fd), RUN, CALL_MAX);
 	for (unsigned int n = 0; n < NR_UNCORE; n++) {
-		uint64_t least =
-			RUN / 1024 * synthetic_rate(selects[n], n ? 0 : match);
+		uint64_t rate = synthetic_rate(selects[n], n ? 0 : match);
 
-		EXPECT_WITHIN(read_pmd(fd, 0, PMC_UNCORE + n), least,
-			      least / 30);
+		EXPECT_WITHIN(read_pmd(fd, 0, PMC_UNCORE + n),
+			      RUN * rate / 1024, noise * rate / 1024);
 	}
 }
 
@@ -73,15 +87,17 @@ CASE(counts_have_64_bits_and_read_while_running)
 {
 	const uint64_t start = (3ull << 48) - RUN / 2;
 	int fd = clock_context();
+	uint64_t before, count;
 
 	pin_thread(0, CPU);
 	write_pmd(fd, 0, FIXED, start);
 	load_on(fd, CPU);
+	before = __rdtsc();
 	must(pfm_start(fd, NULL));
-	for (int runs = 1; runs <= 3; runs++) {
+	for (uint64_t least = RUN; least <= 3 * RUN; least += RUN) {
 		spin(TURNS);
-		EXPECT_WITHIN(read_pmd(fd, 0, FIXED) - start, runs * RUN,
-			      NOISE);
+		count = read_pmd(fd, 0, FIXED) - start;
+		EXPECT_WITHIN(count, least, __rdtsc() - before - least);
 	}
 	EXPECT_FALSE(has_message(fd));
 }
@@ -99,7 +115,7 @@ CASE(an_overflow_notifies)
 		spin(TURNS);
 		EXPECT_EQ(next_message(fd).msg_ovfl_pmds[0], 1ull << FIXED);
 		/* The count goes on past the overflow, until that is seen. */
-		EXPECT_EQ(read_pmd(fd, 0, FIXED) < NOISE,
+		EXPECT_EQ(read_pmd(fd, 0, FIXED) < RUN / 10,
 			  !model_option("pmu-uncore-interrupt=off"));
 		must(pfm_restart(fd));
 	}
@@ -112,18 +128,19 @@ CASE(samples_and_missed_ones_add_up)
 	int fd = empty_ring_context(PFM_FL_SYSTEM_WIDE, 0);
 	struct pfm_ring_smpl_hdr *rings = map_rings(fd);
 	const struct pfm_ring_sample *sample;
-	uint64_t count = 0;
+	const uint64_t period = RUN / 10;
+	uint64_t count = 0, extra;
 
 	pin_thread(0, FAR_SOCKET + 2);
 	write_pmc(fd, 0, FIXED, UNCORE_FIXED_ON);
-	set_period(fd, 0, FIXED, RUN / 10, 0);
+	set_period(fd, 0, FIXED, period, 0);
 	load_on(fd, FAR_SOCKET + 2);
-	run_counted(fd, spin, TURNS);
+	extra = noise_of_a_run(fd) / period;
 	for (; (sample = next_sample(rings)); count++)
 		EXPECT_EQ(sample->ovfl_pmd, FIXED);
-	EXPECT_EQ(count + info_of(fd).missed, 10);
+	EXPECT_WITHIN(count + info_of(fd).missed, RUN / period, extra);
 	if (!model_option("pmu-uncore-interrupt=off"))
-		EXPECT_EQ(count, 10);
+		EXPECT_EQ(info_of(fd).missed, 0);
 }
 
 CASE(a_socket_has_one_owner)
