@@ -189,15 +189,20 @@ static int load_on_cpu(struct pfm_file *f, struct request *request, u32 cpu)
 	struct pfm_context *ctx = f->ctx;
 	int error;
 
-	if (cpu >= nr_cpu_ids || !cpu_online(cpu))
-		return pfm_refuse(f, -EINVAL, "there is no online CPU %u", cpu);
+	if (cpu >= nr_cpu_ids || !cpu_possible(cpu))
+		return pfm_refuse(f, -EINVAL, "there is no CPU %u", cpu);
+	if (!cpu_online(cpu) && !(ctx->flags & PFM_FL_AWAIT_CPU))
+		return pfm_refuse(
+			f, -EINVAL,
+			"CPU %u is offline, and the context lacks PFM_FL_AWAIT_CPU",
+			cpu);
 
 	ctx->target_cpu = array_index_nospec(cpu, nr_cpu_ids);
 	error = attach(f, request);
 	if (error)
 		return error;
 
-	/* If the CPU has just gone, it binds the member when it comes back. */
+	/* A CPU that is offline binds the member when it arrives. */
 	rcu_assign_pointer(per_cpu(pfm_cpus, cpu).resident, ctx->member);
 	smp_call_function_single(cpu, pfm_bind_current, NULL, true);
 	return 0;

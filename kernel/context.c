@@ -12,7 +12,7 @@
 	 PFM_FL_START_AT_EXEC | PFM_FL_PERSIST)
 #define KNOWN_FLAGS                                            \
 	(THREAD_FLAGS | PFM_FL_SYSTEM_WIDE | PFM_FL_SMPL_FMT | \
-	 PFM_FL_OVFL_NO_MSG)
+	 PFM_FL_OVFL_NO_MSG | PFM_FL_AWAIT_CPU)
 
 static int check_flags(struct pfm_file *f, u32 flags)
 {
@@ -24,6 +24,9 @@ static int check_flags(struct pfm_file *f, u32 flags)
 			f, -EINVAL,
 			"flags %#x are for threads, and do not go with PFM_FL_SYSTEM_WIDE",
 			flags & THREAD_FLAGS);
+	if (flags & PFM_FL_AWAIT_CPU && !(flags & PFM_FL_SYSTEM_WIDE))
+		return pfm_refuse(f, -EINVAL,
+				  "PFM_FL_AWAIT_CPU needs PFM_FL_SYSTEM_WIDE");
 	if (flags & PFM_FL_GROUP && flags & PFM_FL_NOTIFY_BLOCK)
 		return pfm_refuse(f, -EINVAL,
 				  "a group cannot have PFM_FL_NOTIFY_BLOCK");

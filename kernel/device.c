@@ -68,7 +68,7 @@ static noinline int descriptor_ioctl(struct pfm_file *f, unsigned int cmd,
 		return pfm_get_reason(f, user);
 	}
 	if (!context_of(f) && _IOC_TYPE(cmd) == PFM_IOC_MAGIC &&
-	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_SET_PERIODS))
+	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_READ_TIMED))
 		return no_context(f);
 	return pfm_refuse(f, -ENOTTY, "there is no ioctl %#x", cmd);
 }
@@ -95,6 +95,8 @@ static int context_ioctl(struct pfm_file *f, unsigned int cmd,
 		return pfm_read_v2(f, user);
 	case PFM_IOC_READ_PMD_ATTRS:
 		return pfm_read_v3(f, user);
+	case PFM_IOC_READ_TIMED:
+		return pfm_read_timed(f, user);
 	case PFM_IOC_WRITE_PMC_VALUES:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
 				       pfm_write_pmc);

@@ -15,6 +15,8 @@ struct pfm_view {
 	struct pfm_fast_page *page;
 	u32 seq;
 	unsigned int count;
+	/* The set that all the counters are in, or NULL if there are several. */
+	const struct pfm_set *set;
 	struct {
 		const struct pfm_set *set;
 		const struct pfm_count *count;
@@ -34,6 +36,7 @@ void pfm_view_publish(struct pfm_cpu *cpu)
 	const struct pfm_member *member = cpu->member;
 	unsigned long running = cpu->set ? cpu->set->program.counters : 0;
 	struct pfm_view *view = member->view;
+	u32 epoch = member->gaps;
 
 	/* Only the ioctl knows how to read these. */
 	if (unlikely(cpu->set && cpu->set->program.unit_counters)) {
@@ -46,11 +49,16 @@ void pfm_view_publish(struct pfm_cpu *cpu)
 
 		out->value = pfm_count_read(member, view->regs[n].count);
 		out->mask = 0;
+		epoch += view->regs[n].count->resets;
 		if (view->regs[n].set == cpu->set && running & BIT(i)) {
 			out->start = cpu->start[i];
 			out->mask = pfm_pmu.counters[i].mask;
 		}
 	}
+	view->page->epoch = pfm_misses_events(member, view->set) ? 0 :
+			    epoch				 ?:
+								   U32_MAX;
+	view->page->limits = atomic_read(&member->ctx->limits);
 	view->seq = view->seq + 1 ?: 1;
 	WRITE_ONCE(view->page->seq, view->seq);
 }
@@ -208,6 +216,7 @@ static int choose_counters(struct pfm_file *f, struct pfm_member *member,
 			pfm_blame(f, "element ", n);
 			return -EINVAL;
 		}
+		view->set = !n || set == view->set ? set : NULL;
 		view->regs[n].set = set;
 		view->regs[n].count = &pfm_tally_of(member, set)->counts[i];
 		view->regs[n].counter = i;

@@ -127,6 +127,7 @@ static void zero_events(struct pfm_member *member, void *unused)
 					    set->program.unit_counters) {
 			take_off(&set->attrs[i].total, tally->counts[i].events);
 			tally->counts[i].events = 0;
+			tally->counts[i].resets++;
 		}
 	}
 }

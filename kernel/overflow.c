@@ -57,6 +57,8 @@ static __always_inline void reset(struct pfm_member *member,
 			carried = merge_overflows(member->ctx, carried, -value);
 		count->last_reset = value;
 		count->value = value + carried;
+		/* A group's member reads as its events, which stay. */
+		count->resets += !member->id;
 	}
 	member->loaded &= ~counters;
 }
@@ -169,6 +171,7 @@ static noinline void mask(struct pfm_member *member, unsigned long counters,
 			  const struct pfm_place *place)
 {
 	__set_bit(PFM_HALT_MASKED, &member->halts);
+	member->gaps++;
 	member->tally->pending |= counters;
 	member->held_at = *place;
 	if (!(counters & member->set->notify))

@@ -42,6 +42,7 @@ struct pfm_count {
 	u64 events; /* in a group: this member's share of the total */
 	u64 last_reset;
 	u64 switch_left; /* overflows until the set is left */
+	u32 resets;	 /* how often what it reads as was replaced */
 };
 
 /* What one member has done in one set. */
@@ -126,6 +127,10 @@ struct pfm_member {
 	bool switch_due;	  /* and so is a set switch, at the restart */
 	unsigned long held;	  /* counters whose samples wait for room, */
 	struct pfm_place held_at; /* and where they overflowed */
+	/* How often its counters began to miss events. See pfm_count_epoch(). */
+	u32 gaps;
+	/* It last came to a CPU whose counters somebody else has. */
+	bool shut_out;
 	struct pfm_view *view;
 	struct pfm_blocker *blocker;
 
@@ -233,11 +238,40 @@ static inline struct pfm_tally *pfm_tally_of(struct pfm_member *member,
 	return (void *)member->tallies + set->index * member->ctx->tally_size;
 }
 
+/* The time for which @set has counted: in @member, or else in all members. */
+static inline u64 pfm_set_duration(struct pfm_member *member,
+				   const struct pfm_set *set)
+{
+	return pfm_tally_of(member, set)->duration +
+	       (member ? 0 : atomic64_read(&set->total_duration));
+}
+
 /* What a member's counter reads as. */
 static inline u64 pfm_count_read(const struct pfm_member *member,
 				 const struct pfm_count *count)
 {
 	return member->id ? count->events : count->value;
+}
+
+/* Is the member running, or free to, while @set's counters stand still? */
+static inline bool pfm_misses_events(const struct pfm_member *member,
+				     const struct pfm_set *set)
+{
+	return set != member->set || member->shut_out ||
+	       member->halts & BIT(PFM_HALT_MASKED);
+}
+
+/*
+ * The reg_epoch of a member's counter in @set. Both terms only grow, so their
+ * sum changes whenever one of them does.
+ */
+static inline u32 pfm_count_epoch(const struct pfm_member *member,
+				  const struct pfm_set *set,
+				  const struct pfm_count *count)
+{
+	if (pfm_misses_events(member, set))
+		return 0;
+	return member->gaps + count->resets ?: U32_MAX;
 }
 
 /* access.c */
@@ -325,6 +359,7 @@ int pfm_no_memory(struct pfm_file *f, const char *what);
 int pfm_read_values(struct pfm_file *f, const struct pfarg_vec __user *user);
 int pfm_read_v2(struct pfm_file *f, const struct pfarg_vec __user *user);
 int pfm_read_v3(struct pfm_file *f, const struct pfarg_vec __user *user);
+int pfm_read_timed(struct pfm_file *f, const struct pfarg_vec __user *user);
 __cold void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set);
 
 /* records.c */

@@ -6,19 +6,31 @@
 /* So many elements are read at one instant. */
 #define BATCH PFM_NR_COUNTERS
 
-/* The three kinds of element all begin as a struct pfarg_pmr does. */
+/* Every kind of element begins as a struct pfarg_pmr does. */
 struct layout {
 	u32 size;
 	u32 last_reset, switch_left; /* offsets, or 0 */
+	bool timed;		     /* it is a struct pfarg_timed */
 };
 
 struct batch {
 	unsigned int count;
+	const struct pfm_context *ctx; /* these two for a timed read only */
+	u64 enabled;
 	struct reading {
 		u32 key; /* reg_num and reg_set */
 		unsigned int counter;
 		struct pfm_set *set;
-		u64 value, last_reset, switch_left;
+		u64 value;
+		union {
+			struct {
+				u64 last_reset, switch_left;
+			};
+			struct {
+				u64 running;
+				u32 epoch;
+			};
+		};
 	} readings[BATCH];
 };
 
@@ -37,9 +49,12 @@ int pfm_inspect(struct pfm_file *f, u32 id, pfm_member_fn fn, void *arg)
 		return 0;
 	}
 	if (!id) {
+		/* Totals that @fn reads much later would be of mixed ages. */
+		preempt_disable();
 		if (pfm_is_group(ctx))
 			pfm_group_collect(ctx);
 		fn(NULL, arg);
+		preempt_enable();
 		return 0;
 	}
 
@@ -94,6 +109,29 @@ static void take_readings(struct pfm_member *member, void *arg)
 	}
 }
 
+static void take_timed_readings(struct pfm_member *member, void *arg)
+{
+	struct batch *batch = arg;
+
+	take_readings(member, batch);
+	for (unsigned int n = 0; n < batch->count; n++) {
+		struct reading *r = &batch->readings[n];
+		const struct pfm_count *count =
+			&pfm_tally_of(member, r->set)->counts[r->counter];
+
+		r->running = pfm_set_duration(member, r->set);
+		r->epoch = member ? pfm_count_epoch(member, r->set, count) : 0;
+	}
+	/* Totals may have grown since, so this is never less than a part. */
+	batch->enabled = 0;
+	for (unsigned int i = 0; i < batch->ctx->nr_sets; i++)
+		batch->enabled += pfm_set_duration(member, batch->ctx->sets[i]);
+	/* With one set, though, the two must be equal: the count is exact. */
+	for (unsigned int n = 0; batch->ctx->nr_sets == 1 && n < batch->count;
+	     n++)
+		batch->readings[n].running = batch->enabled;
+}
+
 /* These two return the number of elements that they reached. */
 static __always_inline unsigned int get_keys(struct batch *batch,
 					     const void __user *user,
@@ -121,9 +159,16 @@ static __always_inline unsigned int put_readings(const struct batch *batch,
 	if (!user_write_access_begin(user, batch->count * layout.size))
 		return 0;
 	for (; n < batch->count; n++, r++, user += layout.size) {
+		struct pfarg_timed __user *timed = user;
 		struct pfarg_pmr __user *pmr = user;
 
 		unsafe_put_user(r->value, &pmr->reg_value, out);
+		if (layout.timed) {
+			unsafe_put_user(r->epoch, &timed->reg_epoch, out);
+			unsafe_put_user(r->running, &timed->reg_running, out);
+			unsafe_put_user(batch->enabled, &timed->reg_enabled,
+					out);
+		}
 		if (!layout.last_reset)
 			continue;
 		unsafe_put_user(r->last_reset,
@@ -163,9 +208,10 @@ find_counters(struct pfm_file *f, struct reading *r, unsigned int count)
 
 /* Element @n names no counter in use. Returns as read_batch() does. */
 static noinline int read_others(struct pfm_file *f, const struct pfarg_vec *vec,
-				u32 n, u32 size, const struct reading *r)
+				u32 n, u32 size, bool timed,
+				const struct reading *r)
 {
-	if (r->set && pfm_is_record(lower_16_bits(r->key)))
+	if (r->set && !timed && pfm_is_record(lower_16_bits(r->key)))
 		return pfm_records_read(f, vec, n, size);
 	if (r->set)
 		pfm_explain_unused(f, lower_16_bits(r->key), r->set->id);
@@ -188,13 +234,18 @@ static __always_inline int read_batch(struct pfm_file *f,
 
 	got = get_keys(&batch, user, count, layout.size);
 	batch.count = find_counters(f, batch.readings, got);
-	if (likely(!vec->member && f->ctx->member))
+	if (layout.timed) {
+		batch.ctx = f->ctx;
+		error = pfm_inspect(f, vec->member, take_timed_readings,
+				    &batch);
+	} else if (likely(!vec->member && f->ctx->member)) {
 		pfm_member_inspect_events(f->ctx->member,
 					  layout.last_reset ? take_readings :
 							      take_lone_values,
 					  &batch);
-	else
+	} else {
 		error = pfm_inspect(f, vec->member, take_readings, &batch);
+	}
 	if (error)
 		return error;
 	n = put_readings(&batch, user, layout);
@@ -202,7 +253,7 @@ static __always_inline int read_batch(struct pfm_file *f,
 		return first + count;
 
 	if (n == batch.count && n < got)
-		return read_others(f, vec, first + n, layout.size,
+		return read_others(f, vec, first + n, layout.size, layout.timed,
 				   &batch.readings[n]);
 	error = pfm_bad_address(f, user + n * layout.size);
 	pfm_blame(f, "element ", first + n);
@@ -250,6 +301,14 @@ int pfm_read_v3(struct pfm_file *f, const struct pfarg_vec __user *user)
 		offsetof(struct pfarg_pmd_attr, reg_last_value),
 		offsetof(struct pfarg_pmd_attr, reg_ovfl_swcnt),
 	};
+
+	return read_pmds(f, user, layout);
+}
+
+int pfm_read_timed(struct pfm_file *f, const struct pfarg_vec __user *user)
+{
+	const struct layout layout = { sizeof(struct pfarg_timed),
+				       .timed = true };
 
 	return read_pmds(f, user, layout);
 }

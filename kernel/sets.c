@@ -133,6 +133,7 @@ void pfm_set_enter(struct pfm_member *member, struct pfm_set *set)
 	struct pfm_tally *tally = pfm_tally_of(member, set);
 	unsigned int i;
 
+	member->gaps += set != member->set;
 	WRITE_ONCE(member->set, set);
 	member->tally = tally;
 	member->loaded = 0;
@@ -254,13 +255,10 @@ static void take_report(struct pfm_member *member, void *arg)
 		.set_ovfl_pmds = { pfm_counters_to_pmds(tally->pending) },
 		.set_runs = tally->runs,
 		.set_timeout = tally->time_left,
-		.set_duration = tally->duration,
+		.set_duration = pfm_set_duration(member, set),
 	};
-	if (!member) {
+	if (!member)
 		report->info.set_runs += atomic64_read(&set->total_runs);
-		report->info.set_duration +=
-			atomic64_read(&set->total_duration);
-	}
 }
 
 static int get_report(struct pfm_file *f, u32 member, u16 id,

@@ -10,11 +10,22 @@
 
 DEFINE_PER_CPU(struct pfm_cpu, pfm_cpus);
 
+/* The member's thread is about to run uncounted. */
+static noinline void shut_out(struct pfm_member *member)
+{
+	pfm_limit_applied(member->ctx, PFM_LIMIT_TAKEN);
+	raw_spin_lock(&member->lock);
+	member->shut_out = true;
+	member->gaps++;
+	member->stamp = 0; /* No CPU has it, so the next bind ends this. */
+	raw_spin_unlock(&member->lock);
+}
+
 static void bind(struct pfm_cpu *cpu, struct pfm_member *member)
 {
 	if (unlikely(!cpu->owned)) {
 		if (cpu->taken)
-			pfm_limit_applied(member->ctx, PFM_LIMIT_TAKEN);
+			shut_out(member);
 		return;
 	}
 
@@ -38,6 +49,7 @@ static void bind(struct pfm_cpu *cpu, struct pfm_member *member)
 		member->stamp = cpu->stamp;
 		member->loaded = 0;
 		member->programmed = false;
+		member->shut_out = false;
 	}
 	pfm_cpu_resume(cpu);
 }

@@ -43,6 +43,7 @@
 #define PFM_FL_KEEP_EXITED	 0x080000 /* exited members stay readable */
 #define PFM_FL_START_AT_EXEC	 0x100000 /* start when a target next execs */
 #define PFM_FL_PERSIST		 0x200000 /* stay loaded after the last close */
+#define PFM_FL_AWAIT_CPU	 0x400000 /* system-wide: its CPU may be offline */
 
 struct pfarg_ctx {
 	uint32_t ctx_flags;
@@ -201,6 +202,31 @@ struct pfarg_pmd_attr {
 	uint64_t reg_smpl_eventid;
 	uint64_t reg_last_value;
 	uint64_t reg_reserved[8];
+};
+
+/**
+ * struct pfarg_timed - a counter, with what it takes to judge its value
+ * @reg_num: the PMD
+ * @reg_set: its set
+ * @reg_epoch: out. The difference of two values is all the events in between,
+ *	provided that both came with the same epoch, and that is not 0. It moves
+ *	on when the counter is written or reset, and it is 0 while the counter
+ *	misses events: its set is not the active one, it is masked, or the thread
+ *	is on a CPU whose counters are taken. Always 0 for a group's totals, and
+ *	without a target
+ * @reg_value: out: as any read gives it
+ * @reg_running: out: the duration of its set, in nanoseconds
+ * @reg_enabled: out: the sum of the durations of all sets
+ *
+ * The four results are of one instant.
+ */
+struct pfarg_timed {
+	uint16_t reg_num;
+	uint16_t reg_set;
+	uint32_t reg_epoch;
+	uint64_t reg_value;
+	uint64_t reg_running;
+	uint64_t reg_enabled;
 };
 
 /* Event sets. Times are in nanoseconds. */
@@ -474,9 +500,20 @@ struct pfm_fast_counter {
 	uint32_t reserved;
 };
 
+/**
+ * struct pfm_fast_page - what a fast read needs
+ * @seq: changes whenever the rest does, and is 0 while the rest is not valid
+ * @epoch: one reg_epoch (see struct pfarg_timed) for all the page's counters:
+ *	it moves on when any of theirs does, and is 0 while any of theirs is
+ * @limits: the context's PFM_LIMIT_*, when the page was last written
+ * @reserved: zero
+ * @counters: in the order in which they were armed
+ */
 struct pfm_fast_page {
 	uint32_t seq;
-	uint32_t reserved[7];
+	uint32_t epoch;
+	uint32_t limits;
+	uint32_t reserved[5];
 	struct pfm_fast_counter counters[PFM_FAST_MAX];
 };
 
@@ -546,6 +583,7 @@ struct pfarg_setup {
 #define PFM_IOC_ARM_FAST	 PFM_IOW(25, struct pfarg_fast)
 #define PFM_IOC_SET_PERIODS	 PFM_IOV(26) /* pfarg_pmr */
 #define PFM_IOC_SETUP		 PFM_IOW(27, struct pfarg_setup)
+#define PFM_IOC_READ_TIMED	 PFM_IOV(28) /* pfarg_timed */
 
 #ifndef __KERNEL__
 /* The names by which perfmon2 programs know the structures. */

@@ -22,6 +22,11 @@ int pfm_getinfo_member(int fd, uint32_t member, pfarg_set_info_t *info,
 	return pfm_call_vec(fd, PFM_IOC_GET_SET_STATS, member, info, count);
 }
 
+int pfm_read_timed(int fd, uint32_t member, struct pfarg_timed *pmds, int count)
+{
+	return pfm_call_vec(fd, PFM_IOC_READ_TIMED, member, pmds, count);
+}
+
 int pfm_control(int fd, uint32_t member, uint32_t op)
 {
 	struct pfarg_control control = { member, op };

@@ -87,6 +87,12 @@ AT(pfarg_setinfo, set_act_duration, 64);
 AT(pfarg_setinfo, set_avail_pmcs, 72);
 AT(pfarg_setinfo, set_avail_pmds, 112);
 
+SIZE(pfarg_timed, 32);
+AT(pfarg_timed, reg_epoch, 4);
+AT(pfarg_timed, reg_value, 8);
+AT(pfarg_timed, reg_running, 16);
+AT(pfarg_timed, reg_enabled, 24);
+
 SIZE(pfarg_set_info, 104);
 AT(pfarg_set_info, set_ovfl_pmds, 8);
 AT(pfarg_set_info, set_runs, 48);
@@ -172,4 +178,6 @@ SIZE(pfm_fast_counter, 32);
 AT(pfm_fast_counter, index, 24);
 
 SIZE(pfm_fast_page, 2080);
+AT(pfm_fast_page, epoch, 4);
+AT(pfm_fast_page, limits, 8);
 AT(pfm_fast_page, counters, 32);

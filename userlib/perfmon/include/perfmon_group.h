@@ -41,6 +41,16 @@ os_err_t pfm_getinfo_member(int fd, uint32_t member, pfarg_set_info_t *info,
 			    int count);
 
 /**
+ * pfm_read_timed() - read counters, each with its set's time at that instant
+ * @fd: any context
+ * @member: a member of a group, or 0 for the context as a whole
+ * @pmds: numbers and sets; the rest is filled in
+ * @count: how many
+ */
+os_err_t pfm_read_timed(int fd, uint32_t member, struct pfarg_timed *pmds,
+			int count);
+
+/**
  * pfm_control() - start, stop, reset or remove a member, or reset the group
  * @fd: the group
  * @member: which one
