@@ -22,6 +22,7 @@ INCLUDEDIR	?= $(PREFIX)/include
 MANDIR		?= $(PREFIX)/share/man
 
 CFLAGS		?= -O2 -g
+OBJCOPY		?= objcopy
 arch-x86_64	:= -m64
 arch-i386	:= -m32
 machine		:= $(or $(arch-$(ARCH)),$(error ARCH is x86_64 or i386, not $(ARCH)))
@@ -71,9 +72,8 @@ $(O)/include/$(2:=/)$(notdir $(f)): $(f)
 $(call installed,$(f),$(INCLUDEDIR)$(2:%=/%))
 endef
 
-# $(call library,NAME,SONAME,SOURCES[,LIBS]): libNAME.a, the shared SONAME and
-# its link libNAME.so, from $(d)/libNAME.map and $(d)/libNAME.pc.in. The shared
-# library needs the shared form of our LIBS.
+# $(call library,NAME,SONAME,SOURCES): libNAME.a, the shared SONAME and its link
+# libNAME.so, from $(d)/libNAME.map and $(d)/libNAME.pc.in.
 library = $(eval $(library-rule))
 define library-rule
 all: $(addprefix $(O)/lib/,lib$(1).a lib$(1).so pkgconfig/lib$(1).pc)
@@ -81,11 +81,11 @@ all-objects += $(call objects,$(3))
 $(O)/lib/lib$(1).a: $(call objects,$(3))
 	$$(call say,AR)
 	$(Q)rm -f $$@ && $$(AR) rcsD $$@ $$^
-$(O)/lib/$(2): $(call objects,$(3)) $(d)/lib$(1).map $(patsubst %.a,%.so,$(call archives,$(4)))
+$(O)/lib/$(2): $(call objects,$(3)) $(d)/lib$(1).map
 	$$(call say,LD)
 	$(Q)$$(CC) $$(LDFLAGS) -shared -Wl,-soname,$(2),-z,defs,--as-needed \
-		-Wl,--version-script,$$(filter %.map,$$^) -o $$@ \
-		$$(filter-out %.map,$$^) $(filter -%,$(4)) $$(LDLIBS)
+		$$(patsubst %,-Xlinker --version-script=%,$$(filter %.map,$$^)) -o $$@ \
+		$$(filter %.o,$$^) $$(LDLIBS)
 $(O)/lib/lib$(1).so: $(O)/lib/$(2)
 	$(Q)ln -sf $(2) $$@
 $(O)/lib/pkgconfig/lib$(1).pc: $(d)/lib$(1).pc.in VERSION
@@ -97,6 +97,15 @@ $(call installed,$(O)/lib/lib$(1).a,$(LIBDIR))
 $(call installed,$(O)/lib/$(2),$(LIBDIR))
 $(call installed,$(O)/lib/lib$(1).so,$(LIBDIR),link)
 endef
+
+# $(call thread-local,SOURCES): these files of a library have thread-local
+# variables. With TLS descriptors, the loader gives them static TLS while it has
+# some to spare, and a dlopen() does not fail when it has none. An access takes
+# the same instructions each time, as a region needs. Before glibc 2.40 the first
+# one may overwrite vector registers, so these files use none.
+tls-descriptors	:= $(shell $(CC) -mtls-dialect=gnu2 -E -xc /dev/null >/dev/null 2>&1 && \
+			   echo -mtls-dialect=gnu2 -mgeneral-regs-only)
+thread-local = $(eval $(call objects,$(1)): override CFLAGS += $(tls-descriptors))
 
 define pkg-config
 $(call say,GEN)

@@ -2,6 +2,8 @@
 /* pfm_open_events(), against the module. */
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
 
 #include <perfmon/pfmlib_events.h>
 #include <selftest.h>
@@ -47,6 +49,35 @@ TEST(anyone_counts_exactly)
 			     TURNS * SPIN_BRANCHES + COUNTED_BRANCHES));
 	EXPECT_TRUE(count_is(count_of(&counters, 1),
 			     TURNS * SPIN_INSNS + COUNTED_INSNS));
+}
+
+TEST(no_exec_passes_the_descriptor_on)
+{
+	EXPECT_EQ(FD_CLOEXEC, fcntl(must_open("cycles", 0, NULL), F_GETFD));
+}
+
+/* All of these open the device, and all but the last close it again. */
+static void *open_while_cancelled(void *fd)
+{
+	pthread_cancel(pthread_self());
+	if (pfm_create(-1 & ~PFM_FL_SMPL_FMT, NULL) < 0 &&
+	    pfm_create(0, (pfarg_sinfo_t *)1) < 0 &&
+	    pfm_open_events(
+		    "r00c0,r00c0,r00c0,r00c0,r00c0,r00c0,r00c0,r00c0,r00c0,r00c0",
+		    0, NULL) < 0)
+		*(int *)fd = pfm_open_events("cycles", 0, NULL);
+	return NULL;
+}
+
+TEST(a_cancellation_loses_no_descriptor)
+{
+	int lowest_free = must(dup(STDOUT_FILENO)), fd = -1;
+	pthread_t thread;
+
+	close(lowest_free);
+	ASSERT_EQ(0, pthread_create(&thread, NULL, open_while_cancelled, &fd));
+	pthread_join(thread, NULL);
+	EXPECT_EQ(lowest_free, fd);
 }
 
 TEST(every_counter_is_used_and_no_more)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Threads that race to initialise, and then use the library at once. */
+/* Threads that initialise and use the library at once, fork, or are cancelled. */
 #include <pthread.h>
 
 #include "harness.h"
@@ -51,6 +51,74 @@ TEST(results_and_reasons_stay_with_their_thread)
 		ASSERT_EQ(0, pthread_join(threads[i], &wrong));
 		EXPECT_STREQ("", wrong ?: "");
 	}
+}
+
+/* Has pfm_initialize() print, which it does while it holds its lock. */
+static void print_through(cookie_write_function_t *function)
+{
+	setenv("LIBPFM_FORCE_PMU", "nhm", 1);
+	setenv("LIBPFM_DEBUG", "1", 1);
+	stderr = fopencookie(NULL, "w",
+			     (cookie_io_functions_t){ .write = function });
+	setbuf(stderr, NULL);
+}
+
+static void *initialise(void *none)
+{
+	pfm_initialize();
+	return none;
+}
+
+static ssize_t be_cancelled(void *cookie UNUSED, const char *text UNUSED,
+			    size_t size)
+{
+	if (gettid() != getpid()) {
+		pthread_cancel(pthread_self());
+		pthread_testcancel();
+	}
+	return size;
+}
+
+TEST(a_cancellation_leaves_no_lock_held)
+{
+	pthread_t thread;
+
+	print_through(be_cancelled);
+	ASSERT_EQ(0, pthread_create(&thread, NULL, initialise, NULL));
+	pthread_join(thread, NULL);
+	EXPECT_EQ(PFMLIB_SUCCESS, pfm_initialize());
+}
+
+static ssize_t await_the_fork(void *cookie UNUSED, const char *text UNUSED,
+			      size_t size)
+{
+	static bool waited;
+
+	if (!waited) {
+		waited = true;
+		pthread_barrier_wait(&barrier);
+		pthread_barrier_wait(&barrier);
+	}
+	return size;
+}
+
+TEST(a_fork_leaves_no_lock_held)
+{
+	pthread_t thread;
+	pid_t child;
+	int status;
+
+	print_through(await_the_fork);
+	pthread_barrier_init(&barrier, NULL, 2);
+	ASSERT_EQ(0, pthread_create(&thread, NULL, initialise, NULL));
+	pthread_barrier_wait(&barrier);
+	child = fork();
+	if (!child)
+		_exit(pfm_initialize());
+	pthread_barrier_wait(&barrier);
+	pthread_join(thread, NULL);
+	ASSERT_EQ(child, waitpid(child, &status, 0));
+	EXPECT_EQ(0, status);
 }
 
 TEST_HARNESS_MAIN

@@ -6,9 +6,9 @@
 
 #include "call.h"
 
-/* Initial-exec, so that first use in a signal handler does not allocate. */
-static __thread struct pfarg_reason last
-	__attribute__((tls_model("initial-exec")));
+atomic_uint pfm_pmc_writes;
+
+static __thread struct pfarg_reason last;
 
 const char *pfm_reason(void)
 {
@@ -51,20 +51,33 @@ static int open_failed(void)
 	}
 }
 
-/* Opens the device, and has @request put a context behind the descriptor. */
+void pfm_call_close(int fd)
+{
+	int error = errno;
+
+	syscall(SYS_close, fd);
+	errno = error;
+}
+
+/*
+ * Opens the device, and has @request put a context behind the descriptor. The
+ * C library's open() is a cancellation point, at which the descriptor is lost.
+ */
 int pfm_call_open(int flags, unsigned long request, const void *arg)
 {
-	int fd = open(PFM_DEVICE, O_RDWR | flags);
-	int error;
+	int fd = syscall(SYS_openat, AT_FDCWD, PFM_DEVICE, O_RDWR | flags);
+
+	/*
+	 * After a dlopen(), the loader may allocate a thread's variables at
+	 * their first use. That must not be left to an overflow handler.
+	 */
+	(void)*(volatile char *)last.text;
 
 	if (fd < 0)
 		return open_failed();
 	if (!pfm_call(fd, request, arg))
 		return fd;
-
-	error = errno;
-	close(fd);
-	errno = error;
+	pfm_call_close(fd);
 	return -1;
 }
 
@@ -78,6 +91,17 @@ int pfm_call_create(uint32_t flags, const char *fmt, void *arg, size_t size)
 	};
 
 	return pfm_call_open(0, PFM_IOC_CREATE, &create);
+}
+
+int pfm_call_create_cloexec(uint32_t flags, pfarg_sinfo_t *avail)
+{
+	struct pfarg_create create = { .flags = flags };
+	int fd = pfm_call_open(O_CLOEXEC, PFM_IOC_CREATE, &create);
+
+	if (fd < 0 || !pfm_call(fd, PFM_IOC_GET_REGISTERS, avail))
+		return fd;
+	pfm_call_close(fd);
+	return -1;
 }
 
 int pfm_get_info(int fd, struct pfarg_info *info)

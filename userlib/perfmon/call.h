@@ -4,6 +4,7 @@
 #define PERFMON_CALL_H
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 
@@ -11,12 +12,21 @@
 
 #pragma GCC visibility push(hidden)
 
+/* Counts writes to PMCs, after which each region checks its calibration. */
+extern atomic_uint pfm_pmc_writes;
+
 /* These two set errno and the reason, and return -1. */
 int pfm_call_refuse(int error, const char *reason);
 int pfm_call_failed(int fd, int error) __attribute__((cold));
 
 int pfm_call_open(int flags, unsigned long request, const void *arg);
 int pfm_call_create(uint32_t flags, const char *fmt, void *arg, size_t size);
+
+/* pfm_create() with no format, for a descriptor that no exec ever passes on. */
+int pfm_call_create_cloexec(uint32_t flags, pfarg_sinfo_t *avail);
+
+/* close(), but it is no cancellation point, and leaves errno alone. */
+void pfm_call_close(int fd);
 
 #pragma GCC visibility pop
 
@@ -55,6 +65,13 @@ static inline int pfm_call_vec(int fd, unsigned long request, uint32_t member,
 	struct pfarg_vec vec = { (uintptr_t)elements, count, member };
 
 	return pfm_call(fd, request, &vec);
+}
+
+/* Passes on the @result of a write to PMCs, which may have changed events. */
+static inline int pfm_call_wrote_pmcs(int result)
+{
+	pfm_pmc_writes++;
+	return result;
 }
 
 #endif /* PERFMON_CALL_H */

@@ -12,7 +12,8 @@ int pfm_create_context(pfarg_ctx_t *ctx, const char *fmt, void *arg,
 
 int pfm_write_pmcs(int fd, pfarg_pmc_t *pmcs, int count)
 {
-	return pfm_call_vec(fd, PFM_IOC_WRITE_PMCS, 0, pmcs, count);
+	return pfm_call_wrote_pmcs(
+		pfm_call_vec(fd, PFM_IOC_WRITE_PMCS, 0, pmcs, count));
 }
 
 int pfm_write_pmds(int fd, pfarg_pmd_t *pmds, int count)

@@ -2,7 +2,7 @@
 /* The seven calls of version 3. */
 #include <limits.h>
 #include <stdarg.h>
-#include <unistd.h>
+#include <stddef.h>
 
 #include "call.h"
 
@@ -44,7 +44,7 @@ int pfm_create(int flags, pfarg_sinfo_t *sif, ...)
 
 	fd = pfm_call_create(flags, fmt, arg, size);
 	if (fd >= 0 && sif && ioctl(fd, PFM_IOC_GET_REGISTERS, sif)) {
-		close(fd);
+		pfm_call_close(fd);
 		return pfm_call_refuse(EFAULT,
 				       "the pfarg_sinfo_t cannot be written");
 	}
@@ -55,8 +55,9 @@ int pfm_write(int fd, int flags, int type, void *regs, size_t size)
 {
 	switch (type) {
 	case PFM_RW_PMC:
-		return call_sized(fd, flags, PFM_IOC_WRITE_PMC_VALUES, regs,
-				  size, sizeof(pfarg_pmr_t));
+		return pfm_call_wrote_pmcs(
+			call_sized(fd, flags, PFM_IOC_WRITE_PMC_VALUES, regs,
+				   size, sizeof(pfarg_pmr_t)));
 	case PFM_RW_PMD:
 		return call_sized(fd, flags, PFM_IOC_WRITE_PMD_VALUES, regs,
 				  size, sizeof(pfarg_pmr_t));

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 $(call header,include/perfmon/*.h,pfm3/perfmon)
 $(call library,pfm3,libpfm.so.3,*.c ../perfmon/*.c)
+$(O)/lib/libpfm.so.3: userlib/perfmon/libperfmon.map
+$(call thread-local,report.c)
 $(call installed,$(d)/NOTICE,$(PREFIX)/share/doc/libpfm3)
 
 # The flags that build a program with libpfm4 in place of libpfm3. Only its i386

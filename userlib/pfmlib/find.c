@@ -190,7 +190,7 @@ pfm_err_t pfm_find_event_bycode_next(int code, unsigned int after,
 }
 
 /* Names come first, since a few of AMD's begin with a digit. */
-pfm_err_t pfm_find_event(const char *text, unsigned int *event)
+pfm_err_t pfmlib_find_name_or_code(const char *text, unsigned int *event)
 {
 	pfm_err_t err = check(text, event);
 	struct pfmlib_word word;

@@ -34,12 +34,24 @@ struct pfmlib_pmu pfmlib_pmu;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool initialised;
 
+/* If another thread was initialising, the child finds the flag still clear. */
+static void unlock_in_child(void)
+{
+	pthread_mutex_init(&lock, NULL);
+}
+
+static __attribute__((constructor)) void add_fork_hook(void)
+{
+	pthread_atfork(NULL, NULL, unlock_in_child);
+}
+
 pfm_err_t pfmlib_ready(void)
 {
 	if (initialised)
 		return PFMLIB_SUCCESS;
-	return pfmlib_fail(PFMLIB_ERR_NOINIT,
-			   "pfm_initialize() has not succeeded yet");
+	return pfmlib_fail(
+		PFMLIB_ERR_NOINIT,
+		"pfm_initialize() has not succeeded yet, or was libpfm4's");
 }
 
 static bool matches(const struct pfmlib_model *model,
@@ -212,7 +224,7 @@ static pfm_err_t initialise(void)
 	return pfmlib_force(forced);
 }
 
-pfm_err_t pfm_initialize(void)
+pfm_err_t pfmlib_initialize(void)
 {
 	pfm_err_t err = PFMLIB_SUCCESS;
 

@@ -2,8 +2,8 @@
 /* pfm_open_events(): from names to a programmed context, in one call. */
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "../perfmon/call.h"
 #include "encode.h"
 
 /* The selectors, the fixed counters' control, and the shared registers. */
@@ -77,7 +77,7 @@ static int open_specs(const struct pfm_event_spec *specs, unsigned int count,
 		return pfmlib_fail(
 			EINVAL, "pfm_open_events() takes no sampling format");
 
-	*fd = pfm_create(flags, &avail);
+	*fd = pfm_call_create_cloexec(flags, &avail);
 	if (*fd < 0)
 		return refused();
 
@@ -107,7 +107,7 @@ int pfm_open_events(const char *list, int flags, struct pfm_counters *counters)
 	if (!error)
 		return fd;
 	if (fd >= 0)
-		close(fd);
+		pfm_call_close(fd);
 	errno = error;
 	return -1;
 }

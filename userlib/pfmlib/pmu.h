@@ -207,6 +207,7 @@ void pfmlib_identify(pfmlib_cpuid_t *cpuid, struct pfmlib_cpu *cpu);
 /* init.c */
 pfm_err_t pfmlib_choose(const struct pfmlib_cpu *cpu);
 pfm_err_t pfmlib_force(const char *table);
+pfm_err_t pfmlib_initialize(void);
 pfm_err_t pfmlib_ready(void);
 int pfmlib_match_model(void);
 
@@ -258,6 +259,7 @@ int pfmlib_copy_text(const char *text, char **copy);
 
 /* find.c */
 bool pfmlib_find_event(struct pfmlib_word name, unsigned int *event);
+pfm_err_t pfmlib_find_name_or_code(const char *text, unsigned int *event);
 bool pfmlib_find_mask(unsigned int event, struct pfmlib_word name,
 		      unsigned int *mask);
 pfm_err_t pfmlib_add_masks_by_code(pfmlib_event_t *e, uint64_t code);

@@ -34,14 +34,6 @@ static pfm_err_t check_mask(unsigned int event, unsigned int mask,
 	return err;
 }
 
-pfm_err_t pfm_get_version(unsigned int *version)
-{
-	if (!version)
-		return pfmlib_null("the result pointer");
-	*version = PFMLIB_VERSION;
-	return PFMLIB_SUCCESS;
-}
-
 pfm_err_t pfm_get_pmu_name(char *name, int len)
 {
 	pfm_err_t err = check(len > 0 ? name : NULL);

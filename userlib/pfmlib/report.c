@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* Error texts, each thread's last reason, and the output that was asked for. */
+/* Each thread's last reason, and the output that was asked for. */
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -58,13 +59,17 @@ bool pfmlib_is_verbose(void)
 	return verbose.on;
 }
 
+/* The caller may hold a lock, memory or a context, so it is not cancelled here. */
 void pfmlib_print(const char *fmt, ...)
 {
+	int cancel_state;
 	va_list args;
 
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	va_start(args, fmt);
 	vfprintf(to_stdout ? stdout : stderr, fmt, args);
 	va_end(args);
+	pthread_setcancelstate(cancel_state, NULL);
 }
 
 /*
@@ -105,38 +110,4 @@ void pfmlib_explain(const char *fmt, ...)
 const char *pfm_event_reason(void)
 {
 	return reason;
-}
-
-char *pfm_strerror(int code)
-{
-	static const char texts[][48] = {
-		[-PFMLIB_SUCCESS] = "success",
-		[-PFMLIB_ERR_NOTSUPP] = "not supported on this processor",
-		[-PFMLIB_ERR_INVAL] = "invalid argument",
-		[-PFMLIB_ERR_NOINIT] = "the library is not initialised",
-		[-PFMLIB_ERR_NOTFOUND] = "no such event",
-		[-PFMLIB_ERR_NOASSIGN] = "the events do not fit the counters",
-		[-PFMLIB_ERR_FULL] = "the buffer is too short",
-		[-PFMLIB_ERR_EVTMANY] = "an event is used more than once",
-		[-PFMLIB_ERR_MAGIC] = "wrong magic number",
-		[-PFMLIB_ERR_FEATCOMB] = "the options exclude each other",
-		[-PFMLIB_ERR_EVTSET] = "the events are of different sets",
-		[-PFMLIB_ERR_EVTINCOMP] = "the events exclude each other",
-		[-PFMLIB_ERR_TOOMANY] = "too many events or unit masks",
-		[-PFMLIB_ERR_IRRTOOBIG] = "the code range is too large",
-		[-PFMLIB_ERR_IRREMPTY] = "the code range is empty",
-		[-PFMLIB_ERR_IRRINVAL] = "invalid code range",
-		[-PFMLIB_ERR_IRRTOOMANY] = "too many code ranges",
-		[-PFMLIB_ERR_DRRINVAL] = "invalid data range",
-		[-PFMLIB_ERR_DRRTOOMANY] = "too many data ranges",
-		[-PFMLIB_ERR_BADHOST] = "not possible on this host",
-		[-PFMLIB_ERR_IRRALIGN] = "the code range is misaligned",
-		[-PFMLIB_ERR_IRRFLAGS] = "invalid flags for a code range",
-		[-PFMLIB_ERR_UMASK] = "bad or missing unit mask",
-		[-PFMLIB_ERR_NOMEM] = "out of memory",
-	};
-
-	if (code > 0 || code < PFMLIB_ERR_NOMEM)
-		return "unknown error";
-	return (char *)texts[-code];
 }

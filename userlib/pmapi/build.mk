@@ -1,7 +1,13 @@
 # SPDX-License-Identifier: MIT
 $(call header,include/pmapi.h,)
+$(call library,pmapi,libpmapi.so.1,libpmapi.o)
+$(call thread-local,error.c self.c)
 
-# Exiting threads call into the library, so dlclose() must leave it mapped.
-# The linker and the loader find libpfm3 beside it, under any PREFIX.
-pmapi-libs := pfm3 -Wl,-z,nodelete,-rpath,'$$$$ORIGIN'
-$(call library,pmapi,libpmapi.so.1,*.c,$(pmapi-libs))
+# libpfm3 has four of libpfm4's names, and a program may have libpfm4. So both
+# forms of the library are one object, with its own copy of what it needs from
+# libpfm3, in which every name but pm_* is local.
+all-objects += $(call objects,*.c)
+$(call objects,libpmapi.o): $(call objects,*.c) $(call archives,pfm3)
+	$(call say,LD)
+	$(Q)$(CC) $(machine) -r -nostdlib -Wl,--force-group-allocation -o $@ $^
+	$(Q)$(OBJCOPY) --wildcard --keep-global-symbol='pm_*' $@

@@ -42,7 +42,7 @@ struct pfm_counters {
  * @counters: receives the PMD of each event; may be NULL
  *
  * Only registers that the module reports as available are used. The counts are
- * zero, and the context is ready for pfm_attach().
+ * zero, and the context is ready for pfm_attach(). An exec closes it.
  *
  * Return: its descriptor, or -1 with errno set: ENOENT for an unknown event,
  * ENOSPC if the events do not fit at once, EOPNOTSUPP, EINVAL, or the module's.
