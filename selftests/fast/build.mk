@@ -3,6 +3,7 @@ $(call test,fast_read,read.c common.c,selftest perfmon -znow)
 $(call test,fast_interrupted,interrupted.c common.c,selftest perfmon)
 $(call test,fast_others,others.c common.c,selftest perfmon)
 $(call test,fast_regions,regions.c common.c,selftest perfmon)
+$(call test,fast_gaps,gaps.c common.c,selftest perfmon)
 $(call test,fast_setup,setup.c,selftest perfmon)
 
 $(call test,region_unoptimised,unoptimised.c,-L$(O)/lib -lpfm3)

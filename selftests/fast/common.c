@@ -105,3 +105,13 @@ void start_neighbour(void)
 		usleep(100 + n % 89);
 	}
 }
+
+bool counts_200(struct pfm_region *region)
+{
+	uint64_t counts[2];
+
+	pfm_region_begin(region);
+	NOPS(200);
+	must(pfm_region_end(region, counts));
+	return count_is(counts[0], 200) && count_is(counts[1], 0);
+}

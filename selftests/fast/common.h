@@ -3,7 +3,7 @@
 #ifndef FAST_COMMON_H
 #define FAST_COMMON_H
 
-#include <perfmon/perfmon_fast.h>
+#include <perfmon/perfmon_region.h>
 #include <selftest.h>
 
 #define TIME_LIMIT 120
@@ -17,6 +17,8 @@ static inline bool within_a_read(uint64_t count, uint64_t expected)
 	return count - expected <= READ_INSNS ||
 	       count_within(count, expected, READ_INSNS);
 }
+
+#define NOPS(count) ({ asm volatile(".rept " #count "; nop; .endr"); })
 
 /* PMD_INSNS and PMD_BRANCHES of set 0. */
 extern const pfarg_pmr_t both_pmds[2];
@@ -40,6 +42,9 @@ void start_neighbour(void);
 
 /* A context on the caller, started, that counts cycles on every counter. */
 int use_every_counter(void);
+
+/* Whether a pass of 200 instructions counts those, and no branch. */
+bool counts_200(struct pfm_region *region);
 
 /* Return: whether @child exits with status 0. */
 bool succeeds(pid_t child);

@@ -3,12 +3,8 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
-#include <perfmon/perfmon_region.h>
-
 #include "common.h"
 #include "kselftest_harness.h"
-
-#define NOPS(count) ({ asm volatile(".rept " #count "; nop; .endr"); })
 
 FIXTURE(region)
 {
@@ -45,16 +41,6 @@ FIXTURE_TEARDOWN(region)
 	pfm_fast_close(self->usurper);
 	pfm_fast_close(self->fast);
 	close(self->fd);
-}
-
-static __attribute__((noinline)) bool counts_200(struct pfm_region *region)
-{
-	uint64_t counts[2];
-
-	pfm_region_begin(region);
-	NOPS(200);
-	must(pfm_region_end(region, counts));
-	return count_is(counts[0], 200) && count_is(counts[1], 0);
 }
 
 TEST_F(region, nothing_counts_nothing)
@@ -147,15 +133,14 @@ TEST_F(region, unpaired)
 	EXPECT_EQ(-1, pfm_region_end(self->region, counts));
 }
 
-TEST_F(region, a_pass_that_loses_rdpmc_says_so)
+TEST_F(region, an_unload_loses_the_pass)
 {
-	bool had_rdpmc = uses_rdpmc(self->fast);
 	uint64_t counts[2];
 
 	pfm_region_begin(self->region);
 	must(pfm_unload_context(self->fd));
-	EXPECT_EQ(had_rdpmc ? -1 : 0, pfm_region_end(self->region, counts));
-	EXPECT_TRUE(!had_rdpmc || errno == EAGAIN);
+	EXPECT_EQ(-1, pfm_region_end(self->region, counts));
+	EXPECT_EQ(EAGAIN, errno);
 }
 
 static void *is_refused(void *region)

@@ -7,8 +7,8 @@
 #include "fast.h"
 
 /* Handles are shared by threads and signal handlers, so this copies @regs. */
-int pfm_fast_ioctl(const struct pfm_fast *fast, uint64_t *values,
-		   unsigned int count)
+static int read_by_ioctl(const struct pfm_fast *fast, uint64_t *values,
+			 unsigned int count)
 {
 	pfarg_pmr_t regs[PFM_FAST_MAX];
 
@@ -35,13 +35,13 @@ int __pfm_fast_retry(const struct pfm_fast *fast, uint64_t *values,
 			EINVAL,
 			"the count is more than pfm_fast_open() was given");
 	if (!seq)
-		return pfm_fast_ioctl(fast, values, count);
+		return read_by_ioctl(fast, values, count);
 
 	__pfm_fast_barrier();
 	for (unsigned int n = 0; n < count; n++)
 		values[n] = __pfm_fast_counter(fast, n);
 	__pfm_fast_barrier();
-	return fast->page.seq == seq ? 0 : pfm_fast_ioctl(fast, values, count);
+	return fast->page.seq == seq ? 0 : read_by_ioctl(fast, values, count);
 }
 
 static int arm(struct pfm_fast *fast)
@@ -73,7 +73,7 @@ static int arm(struct pfm_fast *fast)
 
 	/* Without RDPMC the page stays zero, and each read takes the ioctl. */
 	if (errno == EOPNOTSUPP)
-		return pfm_fast_ioctl(fast, values, fast->count);
+		return read_by_ioctl(fast, values, fast->count);
 	return -1;
 }
 

@@ -7,13 +7,6 @@
 
 #include "call.h"
 
-#pragma GCC visibility push(hidden)
-
-int pfm_fast_ioctl(const struct pfm_fast *fast, uint64_t *values,
-		   unsigned int count);
-
-#pragma GCC visibility pop
-
 /* Return: the page's sequence number, or 0 if RDPMC is not for the caller. */
 static inline uint32_t pfm_fast_usable(const struct pfm_fast *fast)
 {

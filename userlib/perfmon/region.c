@@ -1,42 +1,15 @@
 // SPDX-License-Identifier: MIT
-/* Regions: two fenced reads, and the calibration of what lies between them. */
-#include <stdbool.h>
+/* The passes of a region: two fenced reads, and what lies between them. */
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#include <perfmon/perfmon_region.h>
-
-#include "fast.h"
-
-/* The cost is the least of so many empty passes: the first ones are cold. */
-#define CALIBRATION_PASSES 16
+#include "region.h"
 
 /* Only a sampling period about as short as a read can use these up. */
 #define MAX_RETRIES 8
 
-struct reading {
-	uint64_t values[PFM_FAST_MAX];
-	unsigned int retries;
-	int error;
-};
-
-struct pfm_region {
-	const struct pfm_fast *fast;
-	struct pfm_region *outer;
-	bool has_lfence;
-	bool rdpmc;	 /* reads use RDPMC, and not the ioctl */
-	bool calibrated; /* for that kind of read */
-	bool calibrating;
-	uint32_t spoil; /* not 0: the closing read fails once */
-	struct reading begin, end;
-	uint64_t cost[PFM_FAST_MAX];
-	uint64_t retry_cost[PFM_FAST_MAX];
-};
-
 /* The regions in which this thread is, so that the stop needs no argument. */
-static __thread struct pfm_region *innermost
-	__attribute__((tls_model("initial-exec")));
+static __thread struct pfm_region *innermost;
 
 static void leave(struct pfm_region *region)
 {
@@ -66,18 +39,36 @@ static inline void fence(const struct pfm_region *region)
 				 : "ebx", "ecx", "edx", "memory");
 }
 
-/* Both ends share this code, and a forced retry runs just as a real one does. */
 static __attribute__((noinline)) void
-take(const struct pfm_region *region, struct reading *reading, uint32_t spoil)
+read_by_ioctl(struct pfm_region *region, struct pfm_region_reading *reading)
+{
+	const struct pfm_fast *fast = region->fast;
+	struct pfarg_vec vec = { (uintptr_t)region->timed, fast->count,
+				 fast->member };
+	bool missing = false;
+	uint32_t sum = 0;
+
+	reading->error = -pfm_ioctl(fast->fd, PFM_IOC_READ_TIMED, &vec);
+	for (unsigned int n = 0; n < fast->count; n++) {
+		reading->values[n] = region->timed[n].reg_value;
+		missing |= !region->timed[n].reg_epoch;
+		sum += region->timed[n].reg_epoch;
+	}
+	/* Epochs only grow, so their sum changes whenever one of them does. */
+	reading->epoch = missing ? 0 : (sum ?: UINT32_MAX);
+}
+
+/* Both ends share this code, and a forced retry runs just as a real one does. */
+__attribute__((noinline)) void
+pfm_region_read(struct pfm_region *region, struct pfm_region_reading *reading,
+		uint32_t spoil)
 {
 	const struct pfm_fast *fast = region->fast;
 	unsigned int count = fast->count;
 
 	reading->retries = 0;
 	if (!region->rdpmc) {
-		reading->error = pfm_fast_ioctl(fast, reading->values, count) ?
-					 errno :
-					 0;
+		read_by_ioctl(region, reading);
 		return;
 	}
 
@@ -90,6 +81,7 @@ take(const struct pfm_region *region, struct reading *reading, uint32_t spoil)
 		fence(region);
 		for (unsigned int n = 0; n < count; n++)
 			reading->values[n] = __pfm_fast_counter(fast, n);
+		reading->epoch = fast->page.epoch;
 		fence(region);
 		if (fast->page.seq == (seq ^ spoil))
 			return;
@@ -98,81 +90,56 @@ take(const struct pfm_region *region, struct reading *reading, uint32_t spoil)
 	reading->error = EAGAIN;
 }
 
-/* The least that an empty pass counts, with a @retry at its end or none. */
-static bool measure(struct pfm_region *region, bool retry, uint64_t *least)
-{
-	unsigned int count = region->fast->count;
-	uint64_t counts[PFM_FAST_MAX] = { 0 };
-	bool measured = false;
-
-	region->spoil = retry;
-	memset(least, 0xff, count * sizeof(*least));
-	for (int pass = 0; pass < CALIBRATION_PASSES; pass++) {
-		pfm_region_begin(region);
-		if (pfm_region_end(region, counts))
-			continue;
-		measured = true;
-		for (unsigned int n = 0; n < count; n++)
-			if (counts[n] < least[n])
-				least[n] = counts[n];
-	}
-	region->spoil = 0;
-	return measured;
-}
-
-static uint64_t less(uint64_t count, uint64_t cost)
-{
-	return count > cost ? count - cost : 0;
-}
-
-/* While the context does not count, the cost is nothing, and is not final. */
-static void calibrate(struct pfm_region *region)
-{
-	uint64_t plain[PFM_FAST_MAX], retried[PFM_FAST_MAX];
-	const struct pfm_fast *fast = region->fast;
-	struct pfarg_info info;
-
-	memset(region->cost, 0, sizeof(region->cost));
-	memset(region->retry_cost, 0, sizeof(region->retry_cost));
-	region->rdpmc = pfm_fast_usable(fast);
-	region->calibrated = false;
-	if (pfm_get_info(fast->fd, &info) ||
-	    !(info.state & PFM_STATE_STARTED) || info.state & PFM_STATE_MASKED)
-		return;
-
-	region->calibrating = true;
-	region->calibrated = measure(region, false, plain) &&
-			     measure(region, true, retried);
-	region->calibrating = false;
-	if (!region->calibrated)
-		return;
-	for (unsigned int n = 0; n < fast->count; n++) {
-		region->cost[n] = plain[n];
-		region->retry_cost[n] = less(retried[n], plain[n]);
-	}
-}
-
 __PFM_BOUND __attribute__((noinline)) void
 pfm_region_begin(struct pfm_region *region)
 {
 	bool rdpmc = pfm_fast_usable(region->fast);
 
 	leave(region);
-	if ((!region->calibrated || region->rdpmc != rdpmc) &&
+	if ((!region->calibrated || region->rdpmc != rdpmc ||
+	     region->pmc_writes != pfm_pmc_writes) &&
 	    !region->calibrating)
-		calibrate(region);
+		pfm_region_calibrate(region);
 	region->outer = innermost;
+	/* A signal handler's region must find the list whole. */
+	__pfm_fast_barrier();
 	innermost = region;
-	take(region, &region->begin, 0);
+	pfm_region_read(region, &region->begin, 0);
 }
 
-__PFM_BOUND __attribute__((noinline)) void __pfm_region_stop(void)
+/*
+ * Inline assembly calls this, and saves neither x87's registers nor those that
+ * AVX-512 adds. So it must not reach the C library's string functions.
+ */
+static __attribute__((noinline, used)) void read_end(void)
 {
 	struct pfm_region *region = innermost;
 
 	if (region)
-		take(region, &region->end, region->spoil);
+		pfm_region_read(region, &region->end, region->spoil);
 }
+
+void __pfm_region_read_end(void) __attribute__((alias("read_end")));
+
+#ifdef __x86_64__
+__PFM_BOUND void __pfm_region_stop(void) __attribute__((alias("read_end")));
+#else
+/*
+ * One calibration serves callers from every compiler. So with the call that
+ * reaches it, this runs as many instructions and branches as the assembly in
+ * perfmon_region.h takes to find the global offset table.
+ */
+__asm__(".pushsection .text\n"
+	".globl __pfm_region_stop\n"
+	".type __pfm_region_stop, @function\n"
+	"__pfm_region_stop:\n"
+	"	call 1f\n"
+	"1:	pop %eax\n"
+	"	add $0, %eax\n"
+	"	jmp read_end\n"
+	".size __pfm_region_stop, . - __pfm_region_stop\n"
+	".popsection");
+#endif
 
 static int check_thread(const struct pfm_fast *fast)
 {
@@ -183,9 +150,33 @@ static int check_thread(const struct pfm_fast *fast)
 		"a region is for the thread that called pfm_fast_open()");
 }
 
+#define lost(why) pfm_call_refuse(EAGAIN, "the pass is lost: " why)
+
+/* The page does not say what went wrong, but the context's state may. */
+static __attribute__((cold)) int explain_loss(const struct pfm_region *region)
+{
+	struct pfarg_info info;
+
+	if (pfm_get_info(region->fast->fd, &info))
+		return -1;
+	if (!(info.state & PFM_STATE_LOADED))
+		return lost("the context is not loaded");
+	if (info.state & PFM_STATE_MASKED)
+		return lost("an overflow has masked the context");
+	if (info.limits & PFM_LIMIT_TAKEN)
+		return lost(
+			"the thread has run on a CPU whose counters somebody else has taken");
+	if (region->begin.error || region->end.error)
+		return lost(
+			"the fast page was disarmed, or overflows left no time to read it");
+	return lost(
+		"another set was active, or the counters were written, reset or masked");
+}
+
 int __pfm_region_result(struct pfm_region *region, uint64_t *counts)
 {
-	const struct reading *begin = &region->begin, *end = &region->end;
+	const struct pfm_region_reading *begin = &region->begin;
+	const struct pfm_region_reading *end = &region->end;
 	bool was_innermost = region == innermost;
 	int error = begin->error ?: end->error;
 
@@ -196,19 +187,19 @@ int __pfm_region_result(struct pfm_region *region, uint64_t *counts)
 			"the region has not begun, or one inside it has not ended");
 	if (check_thread(region->fast))
 		return -1;
-	if (error == EAGAIN)
-		return pfm_call_refuse(
-			EAGAIN,
-			"the pass is lost: the fast page was disarmed, or overflows left no time to read it");
-	if (error) {
-		errno = error; /* The ioctl has left its reason. */
-		return -1;
-	}
+	if (error && error != EAGAIN)
+		return pfm_call_failed(region->fast->fd, error);
+	if (error || !begin->epoch || begin->epoch != end->epoch)
+		return explain_loss(region);
+	if (!region->calibrated && !region->calibrating &&
+	    pfm_region_is_counting(region))
+		return lost(
+			"the region is not calibrated, as counting was off at the begin or overflows left no time");
 
 	for (unsigned int n = 0; n < region->fast->count; n++)
-		counts[n] = less(end->values[n] - begin->values[n],
-				 region->cost[n] +
-					 end->retries * region->retry_cost[n]);
+		counts[n] = pfm_region_less(
+			end->values[n] - begin->values[n],
+			region->cost[n] + end->retries * region->retry_cost[n]);
 	return 0;
 }
 
@@ -225,7 +216,11 @@ struct pfm_region *pfm_region_open(const struct pfm_fast *fast)
 	}
 	region->fast = fast;
 	region->has_lfence = __builtin_cpu_supports("sse2");
-	calibrate(region);
+	for (unsigned int n = 0; n < fast->count; n++) {
+		region->timed[n].reg_num = fast->regs[n].reg_num;
+		region->timed[n].reg_set = fast->regs[n].reg_set;
+	}
+	pfm_region_calibrate(region);
 	return region;
 }
 

@@ -11,7 +11,8 @@ extern "C" {
 
 /*
  * The calibration can take off only what every caller pays alike. So the two
- * calls that bound a region use no PLT, and leave nothing on the stack.
+ * calls that bound a region leave nothing on the stack, and the second does not
+ * go through the PLT.
  */
 #if __has_attribute(noplt)
 #define __pfm_noplt noplt
@@ -49,8 +50,48 @@ void pfm_region_close(struct pfm_region *region);
  */
 __PFM_BOUND void pfm_region_begin(struct pfm_region *region);
 
+/* The parts of pfm_region_end(). */
+
 __PFM_BOUND void __pfm_region_stop(void);
+void __pfm_region_read_end(void);
+
+#if __has_attribute(noplt) || !__has_attribute(not_tail_called)
+#define __pfm_region_call_stop __pfm_region_stop
+
 os_err_t __pfm_region_result(struct pfm_region *region, uint64_t *counts);
+#else
+/*
+ * Clang cannot be told to avoid the PLT, so the call is in assembly. A true call
+ * always follows, and so the caller keeps nothing below its stack pointer. On
+ * i386, giving up %ebx keeps the compiler from loading it within the pass.
+ */
+static inline __attribute__((always_inline)) void __pfm_region_call_stop(void)
+{
+#ifdef __x86_64__
+	__asm__ volatile("call *__pfm_region_read_end@GOTPCREL(%%rip)"
+			 :
+			 :
+			 : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10",
+			   "r11", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4",
+			   "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
+			   "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
+			   "memory");
+#else
+	__asm__ volatile("jmp 1f\n"
+			 "1:\tcall 2f\n"
+			 "2:\tpop %%eax\n"
+			 "3:\tadd $_GLOBAL_OFFSET_TABLE_ + (3b - 2b), %%eax\n\t"
+			 "call *__pfm_region_read_end@GOT(%%eax)"
+			 :
+			 :
+			 : "eax", "ebx", "ecx", "edx", "xmm0", "xmm1", "xmm2",
+			   "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "memory");
+#endif
+}
+
+os_err_t __pfm_region_result(struct pfm_region *region, uint64_t *counts)
+	__attribute__((not_tail_called));
+#endif
 
 /**
  * pfm_region_end() - end a pass
@@ -59,10 +100,11 @@ os_err_t __pfm_region_result(struct pfm_region *region, uint64_t *counts);
  *
  * It is a macro, so that its arguments are evaluated after the pass.
  *
- * Return: 0, or -1 with errno set.
+ * Return: 0, or -1 with errno set. EAGAIN means that the pass was not counted
+ * whole, as after a set switch or a reset.
  */
 #define pfm_region_end(region, counts) \
-	(__pfm_region_stop(), __pfm_region_result(region, counts))
+	(__pfm_region_call_stop(), __pfm_region_result(region, counts))
 
 #ifdef __cplusplus
 }
