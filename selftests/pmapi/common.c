@@ -209,3 +209,28 @@ pm_data_t group_data(void)
 	or_exit("pm_get_data_mygroup", pm_get_data_mygroup(&data));
 	return data;
 }
+
+void set_online(int cpu, bool online)
+{
+	char path[64];
+	int fd;
+
+	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online",
+		 cpu);
+	fd = must(open(path, O_WRONLY));
+	must(write(fd, online ? "1" : "0", 1));
+	close(fd);
+}
+
+__attribute__((noinline)) pm_data_t measure(workload_t *workload,
+					    unsigned long turns)
+{
+	pm_data_t data;
+
+	must(-pm_reset_data_mythread());
+	pm_start_mythread();
+	workload(turns);
+	pm_stop_mythread();
+	must(-pm_get_data_mythread(&data));
+	return data;
+}

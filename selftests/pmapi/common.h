@@ -51,6 +51,8 @@ int open_descriptors(void);
 /* Loaded contexts of the @kind "task" or "sys", on the whole machine. */
 int sessions(const char *kind);
 
+void set_online(int cpu, bool online);
+
 /*
  * Work comes in units, which dwarf the GLUE of library calls and new threads
  * around them. So a count tells just which stretches of work it covers.
@@ -62,6 +64,9 @@ void work(int units);
 /* Return: @count in units, or NOT_WHOLE. */
 int units(long long count);
 #define NOT_WHOLE (-1000)
+
+/* What the calling thread's program counts from a start to a stop. */
+pm_data_t measure(workload_t *workload, unsigned long turns);
 
 /* Each gives the count of INSNS, or minus the error. */
 int thread_count(void);

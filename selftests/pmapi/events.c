@@ -9,30 +9,12 @@
 
 #define TURNS 20000
 
-#define LINE	     64
-#define LINES	     16384 /* 1 MiB: too much for L2, but not for L3 */
-#define L3_LATENCY   40	   /* on the model */
-#define STRAY_MISSES 64	   /* of the stack and the library's data */
-
 /* Every list, one after another. */
 static struct {
 	int counter;
 	const pm_events_t *event;
 } entries[MAX_COUNTERS * PFM_MAX_LIST];
 static int nr_entries;
-
-static __attribute__((noinline)) pm_data_t measure(workload_t *workload,
-						   unsigned long turns)
-{
-	pm_data_t data;
-
-	must(-pm_reset_data_mythread());
-	pm_start_mythread();
-	workload(turns);
-	pm_stop_mythread();
-	must(-pm_get_data_mythread(&data));
-	return data;
-}
 
 /* What @turns of spin() count under @prog, without the calls around them. */
 static pm_data_t count_turns(pm_prog_t *prog, unsigned long turns)
@@ -204,7 +186,10 @@ static long long count_without_pmapi(const char *name, unsigned long turns)
 TEST(unverified_events_reach_their_counters)
 {
 	unsigned int turns = 1024, general = this_pmu()->nr_general;
+	unsigned int compared = 0;
 
+	if (!on_model())
+		SKIP(return, "on silicon, no two runs count the same");
 	for (int n = 0; n < nr_entries; n++) {
 		const pm_events_t *event = entries[n].event;
 		int counter = entries[n].counter;
@@ -220,73 +205,24 @@ TEST(unverified_events_reach_their_counters)
 			continue;
 		count = count_turns(program_of(counter, name, PM_USER), turns)
 				.accu[counter];
-		if (on_model())
-			EXPECT_GE(4 + 2 * (long long)slack(0),
-				  llabs(count -
-					count_without_pmapi(name, turns)))
+		EXPECT_GE(4 + 2 * (long long)slack(0),
+			  llabs(count - count_without_pmapi(name, turns)))
 		TH_LOG("%s on counter %d", name, counter);
+		compared++;
 	}
+	EXPECT_LT(general, compared);
 }
 
-TEST(events_that_share_a_register_must_agree)
+/* nehalem.c counts with these events. */
+TEST(only_nehalem_lists_its_extra_registers)
 {
-	const char *second = "OFFCORE_RESPONSE_0:DMND_RFO";
-	pm_prog_t *prog;
-
-	EXPECT_EQ(this_pmu()->nehalem, !!listed(1, second));
-	if (!this_pmu()->nehalem)
-		return;
-	prog = program_of(0, "OFFCORE_RESPONSE_0:DMND_DATA_RD", PM_USER);
-	prog->events[1] = listed(1, second)->event_id;
-	EXPECT_EQ(PM_ERR_EVENT, pm_set_program_mythread(prog));
-	EXPECT_TRUE(says(PM_ERR_EVENT, "same register"));
-	EXPECT_EQ(0, sessions("task"));
-}
-
-static void walk(unsigned long lines)
-{
-	static volatile char buffer[LINES * LINE];
-
-	for (unsigned long i = 0; i < lines; i++)
-		(void)buffer[i * LINE];
-}
-
-/* Loads from the last-level cache that take longer than @threshold. */
-static long long slow_loads(int threshold)
-{
-	pm_prog_t *prog = program_of(3, "mem-loads",
-				     PM_USER | threshold << THRESH_SHIFT_MODE);
-	pm_data_t data;
-
-	must(-pm_set_program_mythread(prog));
-	measure(walk, LINES);
-	data = measure(walk, LINES);
-	must(-pm_delete_program_mythread());
-	return data.accu[3];
-}
-
-TEST(threshold_is_load_latency)
-{
-	int just_enough = L3_LATENCY / info.thresholdmult;
-	long long all;
-
+	EXPECT_EQ(this_pmu()->nehalem,
+		  !!listed(1, "OFFCORE_RESPONSE_0:DMND_RFO"));
 	for (int n = 0; n < nr_entries; n++)
 		EXPECT_EQ(this_pmu()->nehalem &&
 				  strstr(entries[n].event->description,
 					 "LATENCY_ABOVE_THRESHOLD"),
 			  entries[n].event->threshold == 'y');
-	if (!this_pmu()->nehalem)
-		return;
-
-	pin_thread(0, 0);
-	all = slow_loads(MIN_THRESH_VALUE);
-	EXPECT_LT(slow_loads(MAX_THRESH_VALUE), all);
-	if (!on_model())
-		return;
-	EXPECT_TRUE(count_within(all, LINES, GLUE));
-	EXPECT_TRUE(
-		count_within(slow_loads(just_enough - 1), LINES, STRAY_MISSES));
-	EXPECT_TRUE(count_within(slow_loads(just_enough), 0, STRAY_MISSES));
 }
 
 TEST(threshold_leaves_other_events_alone)

@@ -30,37 +30,23 @@ TEST(totals_say_when_a_thread_was_not_followed)
 	EXPECT_EQ(-PM_ERR_NOPROGRAM, on(lost, thread_units));
 }
 
-static void set_online(int cpu, bool online)
+TEST(a_cpu_that_comes_online_is_counted)
 {
-	char path[64];
-	int fd;
-
-	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online",
-		 cpu);
-	fd = must(open(path, O_WRONLY));
-	must(write(fd, online ? "1" : "0", 1));
-	close(fd);
-}
-
-TEST(an_offline_cpu_is_left_out)
-{
-	int cpus = sysconf(_SC_NPROCESSORS_ONLN), last = nr_cpus() - 1, error;
+	int last = nr_cpus() - 1, error;
 	struct worker *late = new_thread(NULL);
 
 	if (!last)
 		SKIP(return, "there is only one CPU");
 	pin_thread(0, 0);
 	set_online(nth_cpu(last), false);
-	error = pm_set_program(program(PM_USER));
+	error = set_system();
 	set_online(nth_cpu(last), true);
 	ASSERT_EQ(0, error);
-	EXPECT_EQ(cpus - 1, sessions("sys"));
 
 	pin_thread(late->tid, last);
-	EXPECT_EQ(0, pm_start());
 	work(1);
 	work_on(late, 2);
-	EXPECT_TRUE(system_did(1));
+	EXPECT_TRUE(system_did(3));
 }
 
 int main(int argc, char **argv)

@@ -19,7 +19,7 @@ TEST(system_data_are_the_sum_over_cpus)
 	long long stopped;
 
 	ASSERT_EQ(0, pm_set_program(program(PM_USER)));
-	EXPECT_EQ(sysconf(_SC_NPROCESSORS_ONLN), sessions("sys"));
+	EXPECT_EQ(sysconf(_SC_NPROCESSORS_CONF), sessions("sys"));
 	work(1);
 	EXPECT_EQ(PM_USER, system_mode());
 	EXPECT_EQ(0, system_count());

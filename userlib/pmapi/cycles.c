@@ -3,7 +3,7 @@
  * pm_cycles(). The time-stamp counter runs at the nominal rate, which Linux
  * does not publish: cpufreq and /proc/cpuinfo give the rate of the moment.
  */
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -17,8 +17,6 @@ struct moment {
 	uint64_t ticks;
 	uint64_t ns;
 };
-
-static double rate;
 
 /* Reads both clocks, and keeps the try that was interrupted least. */
 static struct moment now(void)
@@ -42,21 +40,27 @@ static struct moment now(void)
 }
 
 /* It spins, as the counter of an old processor stops in a deep sleep. */
-static void measure(void)
+static uint64_t measure(void)
 {
 	struct moment start = now(), end;
 
 	do
 		end = now();
 	while (end.ns - start.ns < INTERVAL_NS);
-	rate = (double)(end.ticks - start.ticks) * NS_PER_SECOND /
-	       (double)(end.ns - start.ns);
+	return (uint64_t)((double)(end.ticks - start.ticks) * NS_PER_SECOND /
+			  (double)(end.ns - start.ns));
 }
 
+/*
+ * The first result to be stored stands. pthread_once() would hang a signal
+ * handler that interrupts the first call.
+ */
 double pm_cycles(void)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	static _Atomic uint64_t rate;
+	uint64_t unknown = 0;
 
-	pthread_once(&once, measure);
-	return rate;
+	if (!rate)
+		atomic_compare_exchange_strong(&rate, &unknown, measure());
+	return (double)rate;
 }

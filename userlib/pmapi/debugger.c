@@ -27,15 +27,11 @@ static int identify(struct pmapi_target *target, tid_t tid)
 	return err;
 }
 
-static int set_program(pid_t pid, tid_t tid, const pm_prog_t *prog,
-		       enum pmapi_scope scope)
+static int load_and_begin(tid_t tid, const struct pmapi_program *program)
 {
-	struct pmapi_program program;
-	struct pmapi_target target = { .program = &program };
-	int err = pmapi_program_check(prog, scope, &program);
+	struct pmapi_target target = { .program = program };
+	int err = pmapi_load(tid, program, &target.fd);
 
-	err = err ?: check_thread(pid, tid);
-	err = err ?: pmapi_load(tid, &program, &target.fd);
 	if (err)
 		return err;
 	err = identify(&target, tid) ?: pmapi_begin(&target);
@@ -45,17 +41,36 @@ static int set_program(pid_t pid, tid_t tid, const pm_prog_t *prog,
 	return err;
 }
 
-static int on_thread(pid_t pid, tid_t tid, pmapi_op_t *op, void *result)
+static int set_program(pid_t pid, tid_t tid, const pm_prog_t *prog,
+		       enum pmapi_scope scope)
+{
+	struct pmapi_program program;
+	int err = pmapi_program_check(prog, scope, &program);
+
+	err = err ?: check_thread(pid, tid);
+	if (err)
+		return err;
+	pmapi_lock(&pmapi_fd_lock);
+	err = load_and_begin(tid, &program);
+	pmapi_unlock(&pmapi_fd_lock);
+	return err;
+}
+
+int pmapi_on_thread(pid_t pid, tid_t tid, pmapi_op_t *op, void *result)
 {
 	struct pmapi_program program;
 	struct pmapi_target target = { .program = &program };
 	int err = pmapi_ready() ?: check_thread(pid, tid);
 
-	err = err ?: pmapi_context_find(tid, &program, &target.fd);
 	if (err)
 		return err;
-	err = identify(&target, tid) ?: op(&target, result);
-	close(target.fd);
+	pmapi_lock(&pmapi_fd_lock);
+	err = pmapi_context_find(tid, &program, &target.fd);
+	if (!err) {
+		err = identify(&target, tid) ?: op(&target, result);
+		close(target.fd);
+	}
+	pmapi_unlock(&pmapi_fd_lock);
 	return err;
 }
 
@@ -66,32 +81,32 @@ int pm_set_program_thread(pid_t pid, tid_t tid, pm_prog_t *prog)
 
 int pm_get_program_thread(pid_t pid, tid_t tid, pm_prog_t *prog)
 {
-	return on_thread(pid, tid, pmapi_thread_get_program, prog);
+	return pmapi_on_thread(pid, tid, pmapi_thread_get_program, prog);
 }
 
 int pm_start_thread(pid_t pid, tid_t tid)
 {
-	return on_thread(pid, tid, pmapi_thread_start, NULL);
+	return pmapi_on_thread(pid, tid, pmapi_thread_start, NULL);
 }
 
 int pm_stop_thread(pid_t pid, tid_t tid)
 {
-	return on_thread(pid, tid, pmapi_thread_stop, NULL);
+	return pmapi_on_thread(pid, tid, pmapi_thread_stop, NULL);
 }
 
 int pm_reset_data_thread(pid_t pid, tid_t tid)
 {
-	return on_thread(pid, tid, pmapi_thread_reset, NULL);
+	return pmapi_on_thread(pid, tid, pmapi_thread_reset, NULL);
 }
 
 int pm_get_data_thread(pid_t pid, tid_t tid, pm_data_t *data)
 {
-	return on_thread(pid, tid, pmapi_thread_get_data, data);
+	return pmapi_on_thread(pid, tid, pmapi_thread_get_data, data);
 }
 
 int pm_delete_program_thread(pid_t pid, tid_t tid)
 {
-	return on_thread(pid, tid, pmapi_thread_delete, NULL);
+	return pmapi_on_thread(pid, tid, pmapi_thread_delete, NULL);
 }
 
 int pm_set_program_group(pid_t pid, tid_t tid, pm_prog_t *prog)
@@ -101,30 +116,30 @@ int pm_set_program_group(pid_t pid, tid_t tid, pm_prog_t *prog)
 
 int pm_get_program_group(pid_t pid, tid_t tid, pm_prog_t *prog)
 {
-	return on_thread(pid, tid, pmapi_group_get_program, prog);
+	return pmapi_on_thread(pid, tid, pmapi_group_get_program, prog);
 }
 
 int pm_start_group(pid_t pid, tid_t tid)
 {
-	return on_thread(pid, tid, pmapi_group_start, NULL);
+	return pmapi_on_thread(pid, tid, pmapi_group_start, NULL);
 }
 
 int pm_stop_group(pid_t pid, tid_t tid)
 {
-	return on_thread(pid, tid, pmapi_group_stop, NULL);
+	return pmapi_on_thread(pid, tid, pmapi_group_stop, NULL);
 }
 
 int pm_reset_data_group(pid_t pid, tid_t tid)
 {
-	return on_thread(pid, tid, pmapi_group_reset, NULL);
+	return pmapi_on_thread(pid, tid, pmapi_group_reset, NULL);
 }
 
 int pm_get_data_group(pid_t pid, tid_t tid, pm_data_t *data)
 {
-	return on_thread(pid, tid, pmapi_group_get_data, data);
+	return pmapi_on_thread(pid, tid, pmapi_group_get_data, data);
 }
 
 int pm_delete_program_group(pid_t pid, tid_t tid)
 {
-	return on_thread(pid, tid, pmapi_group_delete, NULL);
+	return pmapi_on_thread(pid, tid, pmapi_group_delete, NULL);
 }

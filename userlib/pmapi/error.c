@@ -19,7 +19,7 @@ static const char *const messages[] = {
 	[PM_ERR_BUSY] = "the counters are in use",
 	[PM_ERR_NOSUPPORT] = "no counters",
 	[PM_ERR_RESOURCE] = "out of resources",
-	[PM_ERR_SHORT] = "the totals are short",
+	[PM_ERR_SHORT] = "the counts are short",
 	[PM_ERR_PROGRAMMED] = "a program is set already",
 	[PM_ERR_REFUSED] = "refused",
 };

@@ -75,12 +75,12 @@ int pm_init(int filter, pm_info_t *pminfo)
 			filter);
 	filter = filter ?: PM_VERIFIED;
 
-	pmapi_lock();
+	pmapi_lock(&pmapi_init_lock);
 	if (!pmapi_catalogue.events)
 		err = pmapi_catalogue_build();
 	if (!err && !lists_of[filter])
 		err = make_lists(filter);
-	pmapi_unlock();
+	pmapi_unlock(&pmapi_init_lock);
 	if (err)
 		return err;
 

@@ -11,12 +11,25 @@
  * program is a group too, as new threads inherit it, but one that is never
  * stopped and whose totals nobody reads.
  *
+ * The locks, in the order in which they are taken:
+ *
+ *   pmapi_init_lock	Held while pm_init() makes the lists.
+ *   pmapi_fd_lock	Held from the opening of a descriptor until it is closed,
+ *			or recorded where a forked child will find and close it.
+ *   system.c's		Held while the system scope's descriptors are used.
+ *
+ * fork() takes the first two. A signal handler that has interrupted malloc() may
+ * wait for the last two, so their holders get memory from pmapi_map() instead.
+ *
  * Functions return 0 or a PM_ERR_*, having recorded its cause.
  */
 #ifndef PMAPI_INTERNAL_H
 #define PMAPI_INTERNAL_H
 
+#include <pthread.h>
+#include <signal.h>
 #include <stdbool.h>
+#include <sys/mman.h>
 
 #include <perfmon/perfmon_group.h>
 #include <perfmon/pfmlib_events.h>
@@ -104,6 +117,23 @@ struct pmapi_target {
 	const struct pmapi_program *program;
 };
 
+/**
+ * struct pmapi_lock - a mutex, and what its holder goes back to afterwards
+ * @mutex: the mutex
+ * @signals: the holder's signal mask
+ * @cancel_state: whether the holder could be cancelled
+ */
+struct pmapi_lock {
+	pthread_mutex_t mutex;
+	sigset_t signals;
+	int cancel_state;
+};
+
+#define PMAPI_LOCK_INITIALIZER                     \
+	{                                          \
+		.mutex = PTHREAD_MUTEX_INITIALIZER \
+	}
+
 /* It gives PM_ERR_NOPROGRAM, and does nothing, if the thread has left @fd. */
 typedef int pmapi_op_t(const struct pmapi_target *target, void *result);
 
@@ -119,8 +149,11 @@ int pmapi_refused(void);
 #define pmapi_no_memory()      pmapi_fail(PM_ERR_RESOURCE, "no memory")
 
 /* lock.c */
-void pmapi_lock(void);
-void pmapi_unlock(void);
+void pmapi_lock(struct pmapi_lock *lock);
+void pmapi_unlock(struct pmapi_lock *lock);
+
+/* process.c */
+extern struct pmapi_lock pmapi_init_lock, pmapi_fd_lock;
 
 /* catalogue.c */
 extern struct pmapi_catalogue pmapi_catalogue;
@@ -130,7 +163,7 @@ int pmapi_catalogue_build(void);
 int pmapi_ready(void);
 int pmapi_find_event(int counter, int id, const struct pmapi_event **event);
 
-/* program.c */
+/* program.c. Creating and finding a context need pmapi_fd_lock. */
 int pmapi_program_check(const pm_prog_t *prog, enum pmapi_scope scope,
 			struct pmapi_program *program);
 int pmapi_context_create(const struct pmapi_program *program, int flags,
@@ -140,7 +173,7 @@ int pmapi_context_zero(int fd, const struct pmapi_program *program);
 int pmapi_context_add_counts(int fd, uint32_t member,
 			     const struct pmapi_program *program,
 			     pm_data_t *data);
-int pmapi_context_check_lost(const struct pfarg_info *info);
+int pmapi_context_check_whole(const struct pfarg_info *info);
 
 /* member.c */
 int pmapi_load(pid_t tid, const struct pmapi_program *program, int *fd);
@@ -150,12 +183,29 @@ pmapi_op_t pmapi_thread_reset, pmapi_thread_get_data, pmapi_thread_delete;
 pmapi_op_t pmapi_group_get_program, pmapi_group_start, pmapi_group_stop;
 pmapi_op_t pmapi_group_reset, pmapi_group_get_data, pmapi_group_delete;
 
+/* debugger.c */
+int pmapi_on_thread(pid_t pid, tid_t tid, pmapi_op_t *op, void *result);
+
+/* self.c and system.c. A forked child forgets its parent's programs. */
+void pmapi_self_init(void);
+void pmapi_self_forget(void);
+void pmapi_system_forget(void);
+
 #pragma GCC visibility pop
 
 /* Return: the code for what a pfm_* call returned. */
 static inline int pmapi_call(os_err_t result)
 {
 	return result < 0 ? pmapi_refused() : 0;
+}
+
+/* Return: zeroed memory for munmap(), or NULL. */
+static inline void *pmapi_map(size_t size)
+{
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	return memory == MAP_FAILED ? NULL : memory;
 }
 
 #endif /* PMAPI_INTERNAL_H */

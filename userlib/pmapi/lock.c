@@ -1,33 +1,35 @@
 // SPDX-License-Identifier: MIT
 /*
- * The library's one lock. Its holder opens and closes descriptors, so it holds
- * off cancellation; and fork() takes it, so that a child finds all state whole.
+ * The library's locks. The holder of one is neither cancelled nor interrupted
+ * by a signal handler, which might call the library and wait for itself.
  */
-#include <pthread.h>
-
 #include "internal.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static int holder_cancel_state;
-
-void pmapi_lock(void)
+void pmapi_lock(struct pmapi_lock *lock)
 {
-	int state;
+	/* The thread causes these itself, and would die if they were blocked. */
+	static const int faults[] = { SIGBUS,  SIGFPE, SIGILL,
+				      SIGSEGV, SIGSYS, SIGTRAP };
+	sigset_t blocked, before;
+	int cancel_state;
 
-	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
-	pthread_mutex_lock(&lock);
-	holder_cancel_state = state;
+	sigfillset(&blocked);
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
+		sigdelset(&blocked, faults[i]);
+	pthread_sigmask(SIG_BLOCK, &blocked, &before);
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+
+	pthread_mutex_lock(&lock->mutex);
+	lock->signals = before;
+	lock->cancel_state = cancel_state;
 }
 
-void pmapi_unlock(void)
+void pmapi_unlock(struct pmapi_lock *lock)
 {
-	int state = holder_cancel_state;
+	int cancel_state = lock->cancel_state;
+	sigset_t signals = lock->signals;
 
-	pthread_mutex_unlock(&lock);
-	pthread_setcancelstate(state, NULL);
-}
-
-static __attribute__((constructor)) void add_hooks(void)
-{
-	pthread_atfork(pmapi_lock, pmapi_unlock, pmapi_unlock);
+	pthread_mutex_unlock(&lock->mutex);
+	pthread_setcancelstate(cancel_state, NULL);
+	pthread_sigmask(SIG_SETMASK, &signals, NULL);
 }

@@ -138,12 +138,21 @@ int pmapi_thread_reset(const struct pmapi_target *target, void *none UNUSED)
 int pmapi_thread_get_data(const struct pmapi_target *target, void *result)
 {
 	pm_data_t *data = result;
+	struct pfarg_info info;
+	int err;
 
 	if (!data)
 		return pmapi_null("the pm_data_t");
 	*data = (pm_data_t){ 0 };
-	return pmapi_context_add_counts(target->fd, target->member,
-					target->program, data);
+	err = pmapi_context_add_counts(target->fd, target->member,
+				       target->program, data);
+	err = err ?: pmapi_call(pfm_get_info(target->fd, &info));
+	if (err)
+		return err;
+
+	/* Other threads that were lost take nothing from this one's counts. */
+	info.lost = 0;
+	return pmapi_context_check_whole(&info);
 }
 
 int pmapi_thread_delete(const struct pmapi_target *target, void *none UNUSED)
@@ -193,7 +202,7 @@ int pmapi_group_get_data(const struct pmapi_target *target, void *result)
 	data->ginfo.members = info.members < INT_MAX ? info.members : INT_MAX;
 	data->ginfo.flags.b.process = program->label.prog.mode.b.process;
 	data->ginfo.flags.b.consistent = !(info.state & PFM_STATE_INCONSISTENT);
-	return pmapi_context_check_lost(&info);
+	return pmapi_context_check_whole(&info);
 }
 
 int pmapi_group_delete(const struct pmapi_target *target, void *none UNUSED)

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* From a program to a context that counts it, and back. */
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "../perfmon/call.h"
 #include "internal.h"
 
 #define LABEL_MAGIC "pmapi 1"
@@ -73,8 +73,11 @@ int pmapi_program_check(const pm_prog_t *prog, enum pmapi_scope scope,
 		return pmapi_null("the pm_prog_t");
 
 	*label = (struct pmapi_label){ LABEL_MAGIC, 0, scope, *prog };
-	if (getrandom(&label->serial, sizeof(label->serial), GRND_INSECURE) < 0)
-		return pmapi_fail(PM_ERR_RESOURCE, "getrandom(): %m");
+	/* The C library's getrandom() is a cancellation point. */
+	if (syscall(SYS_getrandom, &label->serial, sizeof(label->serial),
+		    GRND_INSECURE) < 0)
+		return pmapi_fail(PM_ERR_RESOURCE, "getrandom(): %s",
+				  strerrordesc_np(errno));
 	for (int i = pmapi_catalogue.nr_counters; i < MAX_COUNTERS; i++)
 		label->prog.events[i] = COUNT_NOTHING;
 
@@ -133,14 +136,14 @@ static int write_selectors(int fd, const struct pmapi_program *program,
 static int configure(int fd, const struct pmapi_program *program,
 		     const pfarg_sinfo_t *avail)
 {
-	struct encoding *encoding = calloc(1, sizeof(*encoding));
+	struct encoding *encoding = pmapi_map(sizeof(*encoding));
 	struct pfarg_label label = { 0 };
 	int err;
 
 	if (!encoding)
 		return pmapi_no_memory();
 	err = write_selectors(fd, program, avail, encoding);
-	free(encoding);
+	munmap(encoding, sizeof(*encoding));
 	if (err)
 		return err;
 
@@ -156,10 +159,9 @@ int pmapi_context_create(const struct pmapi_program *program, int flags,
 	pfarg_sinfo_t avail;
 	int err;
 
-	*fd = pfm_create(flags, &avail);
+	*fd = pfm_call_create_cloexec(flags, &avail);
 	if (*fd < 0)
 		return pmapi_refused();
-	fcntl(*fd, F_SETFD, FD_CLOEXEC);
 	err = configure(*fd, program, &avail);
 	if (err)
 		close(*fd);
@@ -226,8 +228,13 @@ int pmapi_context_add_counts(int fd, uint32_t member,
 	return 0;
 }
 
-int pmapi_context_check_lost(const struct pfarg_info *info)
+/* Gives PM_ERR_SHORT if the context has missed events. */
+int pmapi_context_check_whole(const struct pfarg_info *info)
 {
+	if (info->limits & PFM_LIMIT_TAKEN)
+		return pmapi_fail(
+			PM_ERR_SHORT,
+			"nothing was counted on a CPU whose counters somebody else, such as firmware, has taken");
 	if (!info->lost)
 		return 0;
 	return pmapi_fail(PM_ERR_SHORT,

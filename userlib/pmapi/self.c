@@ -5,8 +5,7 @@
  * a debugger or another member has deleted the program, the module refuses it,
  * and the thread looks again.
  */
-#include <pthread.h>
-#include <stdlib.h>
+#include <stdatomic.h>
 #include <sys/queue.h>
 #include <unistd.h>
 
@@ -14,134 +13,170 @@
 
 #include "internal.h"
 
-/* One for all the handles on a context: threads can outnumber descriptors. */
-struct shared {
-	struct pmapi_program program;
-	int fd;
-	unsigned int handles;
-};
-
+/* The handles on a context share a descriptor: threads can outnumber those. */
 struct handle {
 	struct pmapi_target target;
+	struct pmapi_program program;
 	struct pfm_fast *fast;
-	struct shared *shared;
 
 	LIST_ENTRY(handle) link;
 };
 
-/* pmapi_lock() protects the list, and the count in each struct shared. */
+/* Under pmapi_fd_lock. */
 static LIST_HEAD(, handle) handles;
 
 static __thread struct handle *self;
 
+/*
+ * The thread is in a call that uses its handle. If a signal handler makes a call
+ * meanwhile, it may use the handle too, but must not free or replace it.
+ */
+static __thread bool in_call;
+
 static pthread_key_t exit_key;
 static bool have_exit_key;
+
+/* Return: whether this call has interrupted another. */
+static bool enter(void)
+{
+	bool nested = in_call;
+
+	in_call = true;
+	atomic_signal_fence(memory_order_seq_cst);
+	return nested;
+}
+
+static void leave(bool nested)
+{
+	atomic_signal_fence(memory_order_seq_cst);
+	in_call = nested;
+}
+
+static struct handle *find_handle(const struct pmapi_program *program)
+{
+	struct handle *handle;
+
+	LIST_FOREACH(handle, &handles, link)
+		if (handle->program.label.serial == program->label.serial)
+			return handle;
+	return NULL;
+}
 
 static void free_handle(struct handle *handle)
 {
 	LIST_REMOVE(handle, link);
 	pfm_fast_close(handle->fast);
-	if (!--handle->shared->handles) {
-		close(handle->shared->fd);
-		free(handle->shared);
-	}
-	free(handle);
+	if (!find_handle(&handle->program))
+		close(handle->target.fd);
+	munmap(handle, sizeof(*handle));
+}
+
+static void release_locked(void)
+{
+	if (self)
+		free_handle(self);
+	self = NULL;
 }
 
 static void release(void)
 {
-	struct handle *handle = self;
-
-	if (!handle)
-		return;
-	self = NULL;
-	pmapi_lock();
-	free_handle(handle);
-	pmapi_unlock();
+	pmapi_lock(&pmapi_fd_lock);
+	release_locked();
+	pmapi_unlock(&pmapi_fd_lock);
 }
 
-static void at_thread_exit(void *handle UNUSED)
+/* It never leaves the call, since nothing would free a later handle. */
+static void at_thread_exit(void *none UNUSED)
 {
+	enter();
 	release();
 }
 
-/* A child has no program, and must not keep its parent's hold on the PMU. */
-static void in_child(void)
-{
-	struct handle *handle, *next;
-
-	for (handle = LIST_FIRST(&handles); handle; handle = next) {
-		next = LIST_NEXT(handle, link);
-		free_handle(handle);
-	}
-	self = NULL;
-}
-
-static __attribute__((constructor)) void add_hooks(void)
+void pmapi_self_init(void)
 {
 	have_exit_key = !pthread_key_create(&exit_key, at_thread_exit);
-	pthread_atfork(NULL, NULL, in_child);
 }
 
-static struct shared *find_shared(uint64_t serial)
+void pmapi_self_forget(void)
 {
-	struct handle *handle;
-
-	LIST_FOREACH(handle, &handles, link)
-		if (handle->shared->program.label.serial == serial)
-			return handle->shared;
-	return NULL;
+	while (!LIST_EMPTY(&handles))
+		free_handle(LIST_FIRST(&handles));
+	self = NULL;
 }
 
 /* Gives the thread a handle on the context at @fd, and on success takes @fd. */
 static int acquire(const struct pmapi_program *program, int fd)
 {
-	struct handle *handle = calloc(1, sizeof(*handle));
-	struct shared *fresh = malloc(sizeof(*fresh)), *shared;
+	struct handle *handle = pmapi_map(sizeof(*handle));
+	const struct handle *sibling = find_handle(program);
 
-	if (!handle || !fresh || !have_exit_key ||
-	    pthread_setspecific(exit_key, handle)) {
-		free(handle);
-		free(fresh);
+	if (!handle)
 		return pmapi_no_memory();
-	}
-	*fresh = (struct shared){ .program = *program, .fd = fd };
-
-	pmapi_lock();
-	shared = find_shared(program->label.serial) ?: fresh;
-	shared->handles++;
-	handle->shared = shared;
-	handle->target = (struct pmapi_target){ shared->fd, PFM_MEMBER_SELF,
-						&shared->program };
-	/* If this fails, the thread's reads take the ioctl. */
-	handle->fast = pfm_fast_open(shared->fd, program->pmds, program->count);
-	LIST_INSERT_HEAD(&handles, handle, link);
-	pmapi_unlock();
-
-	self = handle;
-	if (shared != fresh) {
-		free(fresh);
+	if (sibling) {
 		close(fd);
+		fd = sibling->target.fd;
 	}
+	handle->program = *program;
+	handle->target =
+		(struct pmapi_target){ fd, PFM_MEMBER_SELF, &handle->program };
+	/* If this fails, the thread's reads take the ioctl. */
+	handle->fast = pfm_fast_open(fd, program->pmds, program->count);
+	LIST_INSERT_HEAD(&handles, handle, link);
+	self = handle;
 	return 0;
 }
 
-static int set_program(const pm_prog_t *prog, enum pmapi_scope scope)
+static int load_own(const struct pmapi_program *program)
 {
-	struct pmapi_program program;
-	int err = pmapi_program_check(prog, scope, &program), fd;
+	int fd, err = pmapi_load(gettid(), program, &fd);
 
-	err = err ?: pmapi_load(gettid(), &program, &fd);
 	if (err)
 		return err;
-
-	release();
-	err = acquire(&program, fd);
+	release_locked();
+	err = acquire(program, fd);
 	if (err) {
 		pfm_unload_context(fd);
 		close(fd);
-		return err;
 	}
+	return err;
+}
+
+static int find_own(void)
+{
+	struct pmapi_program program;
+	int fd, err;
+
+	release_locked();
+	err = pmapi_context_find(gettid(), &program, &fd);
+	if (err)
+		return err;
+	err = acquire(&program, fd);
+	if (err)
+		close(fd);
+	return err;
+}
+
+/* Gives the thread a handle on a @fresh program, or else on the one it has. */
+static __attribute__((cold)) int open_handle(const struct pmapi_program *fresh)
+{
+	int err = pmapi_ready();
+
+	if (err)
+		return err;
+	if (!have_exit_key || pthread_setspecific(exit_key, &exit_key))
+		return pmapi_no_memory();
+	pmapi_lock(&pmapi_fd_lock);
+	err = fresh ? load_own(fresh) : find_own();
+	pmapi_unlock(&pmapi_fd_lock);
+	return err;
+}
+
+static int load_and_begin(const struct pmapi_program *program)
+{
+	int err = open_handle(program);
+
+	if (err)
+		return err;
 	err = pmapi_begin(&self->target);
 	if (err) {
 		pfm_unload_context(self->target.fd);
@@ -150,54 +185,76 @@ static int set_program(const pm_prog_t *prog, enum pmapi_scope scope)
 	return err;
 }
 
-static __attribute__((cold)) int find_and_run(pmapi_op_t *op, void *result)
+static int set_program(pm_prog_t *prog, enum pmapi_scope scope)
 {
 	struct pmapi_program program;
-	int err = pmapi_ready(), fd;
+	bool nested = enter();
+	int err;
 
-	release();
-	err = err ?: pmapi_context_find(gettid(), &program, &fd);
-	if (err)
-		return err;
-	err = acquire(&program, fd);
-	if (!err)
-		return op(&self->target, result);
-	close(fd);
+	if (!nested)
+		err = pmapi_program_check(prog, scope, &program) ?:
+			      load_and_begin(&program);
+	else if (scope == SCOPE_GROUP)
+		err = pm_set_program_group(getpid(), gettid(), prog);
+	else
+		err = pm_set_program_thread(getpid(), gettid(), prog);
+	leave(nested);
 	return err;
 }
 
 static int on_self(pmapi_op_t *op, void *result)
 {
+	bool nested = enter();
 	int err = self ? op(&self->target, result) : PM_ERR_NOPROGRAM;
 
-	return err == PM_ERR_NOPROGRAM ? find_and_run(op, result) : err;
+	if (err == PM_ERR_NOPROGRAM && nested)
+		err = pmapi_on_thread(getpid(), gettid(), op, result);
+	else if (err == PM_ERR_NOPROGRAM)
+		err = open_handle(NULL) ?: op(&self->target, result);
+	leave(nested);
+	return err;
 }
 
 static int delete_program(pmapi_op_t *op)
 {
 	int err = on_self(op, NULL);
 
-	if (!err)
+	if (!err && !in_call)
 		release();
 	return err;
 }
 
-int pm_get_data_mythread(pm_data_t *data)
+/* Return: whether the fast page gave counts that are whole. */
+static bool read_fast(const struct handle *handle, pm_data_t *data)
 {
-	const struct handle *handle = self;
-	const struct pmapi_program *program;
+	const struct pmapi_program *program = &handle->program;
+	const struct pfm_fast *fast = handle->fast;
 	uint64_t values[MAX_COUNTERS];
 
-	if (!handle || !handle->fast || !data)
-		return on_self(pmapi_thread_get_data, data);
+	if (!fast || !__pfm_fast_seq(fast) ||
+	    pfm_fast_read(fast, values, program->count))
+		return false;
 
-	program = handle->target.program;
-	if (pfm_fast_read(handle->fast, values, program->count))
-		return on_self(pmapi_thread_get_data, data);
+	/* The page's limits are up to date only while the page is valid. */
+	if (!__pfm_fast_seq(fast))
+		return false;
+	__pfm_fast_barrier();
+	if (fast->page.limits & PFM_LIMIT_TAKEN)
+		return false;
+
 	*data = (pm_data_t){ 0 };
 	for (unsigned int i = 0; i < program->count; i++)
 		data->accu[program->counter_of[i]] = (long long)values[i];
-	return 0;
+	return true;
+}
+
+int pm_get_data_mythread(pm_data_t *data)
+{
+	bool nested = enter();
+	bool done = self && data && read_fast(self, data);
+
+	leave(nested);
+	return done ? 0 : on_self(pmapi_thread_get_data, data);
 }
 
 int pm_set_program_mythread(pm_prog_t *prog)

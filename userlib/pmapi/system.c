@@ -4,31 +4,38 @@
  * so only that process can use it, and the program ends with it.
  */
 #include <errno.h>
-#include <pthread.h>
-#include <stdlib.h>
-#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include "internal.h"
 
+/* The most that Linux can be built for on x86. */
+#define MAX_CPUS 8192
+
 typedef int system_op_t(int fd, void *result);
 
-/* Under pmapi_lock(). With no contexts, there is no program. */
+/*
+ * Reading the state below takes this lock, and changing it pmapi_fd_lock too. So
+ * a signal handler that reads the counts never waits for a fork(), which may in
+ * turn be waiting for the malloc() that the handler interrupted.
+ */
+static struct pmapi_lock lock = PMAPI_LOCK_INITIALIZER;
+
+/* With no contexts, there is no program. */
 static struct pmapi_program program;
-static int *contexts;
+static int contexts[MAX_CPUS];
 static int nr_contexts;
 
 static void close_contexts(void)
 {
 	while (nr_contexts)
 		close(contexts[--nr_contexts]);
-	free(contexts);
-	contexts = NULL;
 }
 
-static __attribute__((constructor)) void add_hooks(void)
+void pmapi_system_forget(void)
 {
-	pthread_atfork(NULL, NULL, close_contexts);
+	close_contexts();
+	/* Another of the parent's threads may have been reading. */
+	pthread_mutex_init(&lock.mutex, NULL);
 }
 
 static int on_each(system_op_t *op, void *result)
@@ -47,9 +54,9 @@ static int on_system(system_op_t *op, void *result)
 {
 	int err;
 
-	pmapi_lock();
+	pmapi_lock(&lock);
 	err = on_each(op, result);
-	pmapi_unlock();
+	pmapi_unlock(&lock);
 	return err;
 }
 
@@ -84,13 +91,15 @@ static int get_program(int fd, void *result)
 
 static int add_counts(int fd, void *data)
 {
-	int err = pmapi_context_add_counts(fd, 0, &program, data);
+	return pmapi_context_add_counts(fd, 0, &program, data);
+}
+
+static int check_whole(int fd, void *none UNUSED)
+{
 	struct pfarg_info info;
 
-	if (err || !program.label.prog.mode.b.proctree)
-		return err;
 	return pmapi_call(pfm_get_info(fd, &info)) ?:
-		       pmapi_context_check_lost(&info);
+		       pmapi_context_check_whole(&info);
 }
 
 /* Closing is not enough while a child of vfork() has the descriptor too. */
@@ -99,7 +108,7 @@ static int unload(int fd, void *none UNUSED)
 	return pmapi_call(pfm_unload_context(fd));
 }
 
-/* A CPU that is offline is left out. */
+/* Return: as usual, or PM_ERR_NOTHREAD if the machine can have no such CPU. */
 static int add_context(int flags, int target)
 {
 	int fd, err = pmapi_context_create(&program, flags, &fd);
@@ -113,23 +122,35 @@ static int add_context(int flags, int target)
 
 	if (errno == EEXIST)
 		err = pmapi_fail(PM_ERR_BUSY, "%s", pfm_reason());
-	else if (errno != EINVAL || !(flags & PFM_FL_SYSTEM_WIDE))
+	else if (errno == EINVAL && nr_contexts)
+		err = PM_ERR_NOTHREAD;
+	else
 		err = pmapi_refused();
 	close(fd);
 	return err;
 }
 
+/*
+ * Each CPU that can ever come online gets a context. They are numbered without
+ * gaps, and the module knows the last, which a container's files may not.
+ */
+static int add_cpus(void)
+{
+	int err = 0;
+
+	for (int cpu = 0; !err && cpu < MAX_CPUS; cpu++)
+		err = add_context(PFM_FL_SYSTEM_WIDE | PFM_FL_AWAIT_CPU, cpu);
+	return err == PM_ERR_NOTHREAD ? 0 : err;
+}
+
 static int set_program(const struct pmapi_program *wanted)
 {
 	pm_mode_t mode = wanted->label.prog.mode;
-	int nr_cpus = get_nprocs_conf(), err = 0;
+	int err;
 
 	if (nr_contexts)
 		return pmapi_fail(PM_ERR_PROGRAMMED,
 				  "call pm_delete_program() first");
-	contexts = calloc(nr_cpus, sizeof(*contexts));
-	if (!contexts)
-		return pmapi_no_memory();
 	program = *wanted;
 
 	if (mode.b.proctree)
@@ -137,12 +158,13 @@ static int set_program(const struct pmapi_program *wanted)
 					  PFM_FL_INHERIT_PROCESSES,
 				  gettid());
 	else
-		for (int cpu = 0; !err && cpu < nr_cpus; cpu++)
-			err = add_context(PFM_FL_SYSTEM_WIDE, cpu);
+		err = add_cpus();
 	if (!err && mode.b.count)
 		err = on_each(start, NULL);
-	if (err)
+	if (err && nr_contexts) {
+		on_each(unload, NULL);
 		close_contexts();
+	}
 	return err;
 }
 
@@ -153,9 +175,11 @@ int pm_set_program(pm_prog_t *prog)
 
 	if (err)
 		return err;
-	pmapi_lock();
+	pmapi_lock(&pmapi_fd_lock);
+	pmapi_lock(&lock);
 	err = set_program(&wanted);
-	pmapi_unlock();
+	pmapi_unlock(&lock);
+	pmapi_unlock(&pmapi_fd_lock);
 	return err;
 }
 
@@ -183,19 +207,26 @@ int pm_reset_data(void)
 
 int pm_get_data(pm_data_t *data)
 {
+	int err;
+
 	if (!data)
 		return pmapi_null("the pm_data_t");
 	*data = (pm_data_t){ 0 };
-	return on_system(add_counts, data);
+	pmapi_lock(&lock);
+	err = on_each(add_counts, data) ?: on_each(check_whole, NULL);
+	pmapi_unlock(&lock);
+	return err;
 }
 
 int pm_delete_program(void)
 {
 	int err;
 
-	pmapi_lock();
+	pmapi_lock(&pmapi_fd_lock);
+	pmapi_lock(&lock);
 	err = on_each(unload, NULL);
 	close_contexts();
-	pmapi_unlock();
+	pmapi_unlock(&lock);
+	pmapi_unlock(&pmapi_fd_lock);
 	return err;
 }

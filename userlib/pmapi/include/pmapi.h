@@ -46,7 +46,7 @@ extern "C" {
 #define PM_ERR_BUSY	  9  /* the counters are in other use */
 #define PM_ERR_NOSUPPORT  10 /* no module, or an unknown processor */
 #define PM_ERR_RESOURCE	  11 /* out of memory or descriptors */
-#define PM_ERR_SHORT	  12 /* the data lack threads that were not followed */
+#define PM_ERR_SHORT	  12 /* the data are there, but lack some events */
 #define PM_ERR_PROGRAMMED 13 /* a program is set already */
 #define PM_ERR_REFUSED	  14 /* any other refusal by the module */
 
