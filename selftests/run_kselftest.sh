@@ -29,7 +29,8 @@ run() {
 		return
 	fi
 	timeout -s KILL "$3" sh -c "$4" </dev/null >"$tmp/output" 2>&1
-	awk -v status=$? -f tap.awk "$tmp/output" >"$tmp/verdict"
+	# A real machine may lack anything, so every skip is allowed, and shown.
+	awk -v status=$? -v skips=. -f tap.awk "$tmp/output" >"$tmp/verdict"
 	read -r passed failed _ <"$tmp/verdict"
 	awk '{ print "# " $0 }' "$tmp/output"
 	if [ "$failed" != 0 ]; then

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 #
 # Judge one test by its TAP output and by the variable "status", its exit status.
+# A skip is a failure, unless its line matches the pattern in "skips".
 # Print "PASSED FAILED SKIPPED", then a line for each failure and skip.
 
 function fail(why)
@@ -11,6 +12,8 @@ function fail(why)
 
 function skip(why)
 {
+	if (skips == "" || why !~ skips)
+		return fail("unexpected skip: " why)
 	skipped++
 	notes = notes "SKIP " why "\n"
 }
@@ -43,7 +46,7 @@ END {
 		fail(plans ? "more than one plan" : "no plan")
 	else if (seen != plan)
 		fail("planned " plan " results, and gave " seen + 0)
-	else if (!seen && !skipped)
+	else if (!seen && !skipped && !failed)
 		fail("no results")
 	printf "%d %d %d\n%s", passed, failed, skipped, notes
 }
