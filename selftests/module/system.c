@@ -5,11 +5,8 @@
 #define TURNS 1000000
 #define RUN   (TURNS * SPIN_INSNS)
 
-/* The test machine runs nothing else. A real one may. */
-static uint64_t others(void)
-{
-	return on_model() ? RUN / 100 : 100ull * RUN;
-}
+/* The user instructions of the test's own calls, and of other programs. */
+#define OTHERS (RUN / 100)
 
 static int context_on_cpu(int n)
 {
@@ -19,56 +16,109 @@ static int context_on_cpu(int n)
 	return fd;
 }
 
+/*
+ * Whether @measure counts @expected. The test machine runs nothing else. A real
+ * one may, so there a count that is too high is tried again. One that is too low
+ * never is.
+ */
+static bool counts(uint64_t (*measure)(void), uint64_t expected)
+{
+	int tries = on_model() ? 1 : 100;
+	uint64_t count;
+
+	do
+		count = measure();
+	while (--tries && count > expected + OTHERS);
+	return count_within(count, expected, OTHERS);
+}
+
+static uint64_t final_count(int fd)
+{
+	uint64_t count = insns(fd);
+
+	close(fd);
+	return count;
+}
+
+static uint64_t between_start_and_stop(void)
+{
+	int fd = context_on_cpu(0);
+
+	spin(TURNS);
+	run_counted(fd, spin, TURNS);
+	spin(TURNS);
+	return final_count(fd);
+}
+
 CASE(the_callers_own_cpu)
 {
 	int fd = context_on_cpu(0);
 
 	pin_thread(0, 0);
 	spin(TURNS);
-	EXPECT_EQ(insns(fd), 0);
-	run_counted(fd, spin, TURNS);
-	spin(TURNS);
-	EXPECT_WITHIN(insns(fd), RUN + COUNTED_INSNS, others());
 	EXPECT_EQ(info_of(fd).live, 1);
+	EXPECT_EQ(final_count(fd), 0);
+	EXPECT_TRUE(counts(between_start_and_stop, RUN + COUNTED_INSNS));
 }
 
-CASE(every_thread_on_the_cpu)
+static uint64_t a_process_and_a_thread(void)
 {
 	int fd = context_on_cpu(0);
 	struct actor *process, *thread;
 
-	pin_thread(0, 0);
 	must(pfm_start(fd, NULL));
 	process = spawn(ACTOR_PROCESS, TURNS);
 	thread = spawn(ACTOR_THREAD, TURNS);
 	join(process);
 	join(thread);
 	must(pfm_unload_context(fd));
-	EXPECT_WITHIN(insns(fd), 2 * RUN, others());
-	EXPECT_FALSE(has_message(fd));
+	must(has_message(fd) ? -1 : 0);
+	return final_count(fd);
+}
+
+CASE(every_thread_on_the_cpu)
+{
+	pin_thread(0, 0);
+	EXPECT_TRUE(counts(a_process_and_a_thread, 2 * RUN));
+}
+
+/* The caller has one run on CPU 0, and a thread has three on CPU 1. */
+static uint64_t one_of_two_cpus(int n)
+{
+	struct actor *target = sleeper(ACTOR_THREAD);
+	int fds[2] = { context_on_cpu(0), context_on_cpu(1) };
+	uint64_t count;
+
+	pin_thread(target->tid, 1);
+	write_pmd(fds[n], 0, PMD_INSNS, 1ull << 40);
+	must(pfm_start(fds[0], NULL));
+	must(pfm_start(fds[1], NULL));
+	spin(TURNS);
+	finish(target, 3 * TURNS);
+
+	count = final_count(fds[n]) - (1ull << 40);
+	must(read_sysfs("sys_sessions_count") == 1 ? 0 : -1);
+	close(fds[!n]);
+	return count;
+}
+
+static uint64_t the_near_cpu(void)
+{
+	return one_of_two_cpus(0);
+}
+
+static uint64_t the_far_cpu(void)
+{
+	return one_of_two_cpus(1);
 }
 
 CASE(each_cpu_apart_and_from_afar)
 {
-	struct actor *target = sleeper(ACTOR_THREAD);
-	int near, far;
-
 	if (nr_cpus() < 2)
 		SKIP(return, "there is only one CPU");
 	pin_thread(0, 0);
-	pin_thread(target->tid, 1);
-	near = context_on_cpu(0);
-	far = context_on_cpu(1);
-	write_pmd(far, 0, PMD_INSNS, 1ull << 40);
-	must(pfm_start(near, NULL));
-	must(pfm_start(far, NULL));
-	spin(TURNS);
-	finish(target, 3 * TURNS);
-
-	EXPECT_WITHIN(insns(near), RUN, others());
-	EXPECT_WITHIN(insns(far) - (1ull << 40), 3 * RUN, others());
-	close(far);
-	EXPECT_EQ(read_sysfs("sys_sessions_count"), 1);
+	EXPECT_TRUE(counts(the_near_cpu, RUN));
+	EXPECT_TRUE(counts(the_far_cpu, 3 * RUN));
 }
 
 CASE(the_kernel_of_an_idle_cpu)
