@@ -4,6 +4,7 @@
 #include <linux/cred.h>
 #include <linux/ptrace.h>
 #include <linux/sched/signal.h>
+#include <linux/sched/task.h>
 #include <linux/user_namespace.h>
 
 #include "user.h"
@@ -49,9 +50,14 @@ int pfm_may_create(struct pfm_file *f, u32 flags)
 
 static bool is_traced_by_caller(struct task_struct *task)
 {
-	struct task_struct *tracer = ptrace_parent(task);
+	struct task_struct *tracer;
+	bool traced;
 
-	return tracer && same_thread_group(tracer, current);
+	rcu_read_lock();
+	tracer = ptrace_parent(task);
+	traced = tracer && same_thread_group(tracer, current);
+	rcu_read_unlock();
+	return traced;
 }
 
 /*
@@ -60,18 +66,16 @@ static bool is_traced_by_caller(struct task_struct *task)
  */
 bool pfm_is_callers(struct task_struct *task)
 {
-	struct task_struct *thread;
-	bool traced = false;
+	struct task_struct *thread = NULL;
 
-	if (same_thread_group(task, current))
+	if (same_thread_group(task, current) || is_traced_by_caller(task))
 		return true;
 
-	rcu_read_lock();
-	for_each_thread(task, thread) {
-		traced = is_traced_by_caller(thread);
-		if (traced)
-			break;
+	while ((thread = pfm_next_thread(task, thread))) {
+		if (is_traced_by_caller(thread)) {
+			put_task_struct(thread);
+			return true;
+		}
 	}
-	rcu_read_unlock();
-	return traced;
+	return false;
 }

@@ -57,10 +57,15 @@ static void close_session(struct pfm_context *ctx)
 	ctx->anchor = NULL;
 }
 
-/* The last member has left. Those that stay readable go at the next unload. */
-void pfm_end(struct pfm_context *ctx)
+/*
+ * Takes one off ctx->live. The last to leave ends the load. Members that stay
+ * readable go at the next unload.
+ */
+void pfm_count_leaver(struct pfm_context *ctx)
 {
 	lockdep_assert_held(&ctx->lock);
+	if (--ctx->live || !ctx->loaded)
+		return;
 	close_session(ctx);
 	WRITE_ONCE(ctx->loaded, false);
 	if (ctx->announce_end)
@@ -75,6 +80,7 @@ void pfm_unload(struct pfm_context *ctx)
 	spin_lock(&ctx->lock);
 	was_loaded = ctx->loaded;
 	WRITE_ONCE(ctx->loaded, false);
+	ctx->unloads++;
 	spin_unlock(&ctx->lock);
 
 	if (was_loaded && ctx->flags & PFM_FL_SYSTEM_WIDE)
@@ -86,25 +92,6 @@ void pfm_unload(struct pfm_context *ctx)
 		close_session(ctx);
 }
 
-/*
- * Threads join the list at its tail, before their creator's fork hook runs. So
- * one pass misses none: a new thread is still ahead of us, or else its creator
- * was a member in time to pass that on.
- */
-static int add_siblings(struct pfm_context *ctx, struct task_struct *task,
-			struct pfm_set *set)
-{
-	struct task_struct *thread;
-
-	for_each_thread(task, thread) {
-		struct pfm_member *member = pfm_member_add(ctx, thread, set, 0);
-
-		if (IS_ERR(member) && PTR_ERR(member) != -ESRCH)
-			return PTR_ERR(member);
-	}
-	return ctx->live ? 0 : -ESRCH;
-}
-
 struct request {
 	struct task_struct *task; /* or NULL, for ctx->target_cpu */
 	struct pfm_set *set;
@@ -113,38 +100,97 @@ struct request {
 	bool capable;
 };
 
-/* The hooks of the members that we add wait for the lock. */
-static int add_members(struct pfm_file *f, struct request *request)
+/*
+ * From here on the hooks treat the context as loaded, so that members pass it on
+ * to their new threads while others are still being added. The load itself
+ * counts as live, so that it does not end if they all exit meanwhile. No other
+ * ioctl sees any of this, because the caller holds the mutex.
+ */
+static void begin_load(struct pfm_context *ctx, const struct request *request)
 {
-	struct pfm_context *ctx = f->ctx;
-	int error;
-
-	lockdep_assert_held(&ctx->lock);
+	spin_lock(&ctx->lock);
 	ctx->halts = BIT(PFM_HALT_STOPPED);
-	ctx->next_id = 1;
+	ctx->last_id = 0;
+	ctx->live = 1;
 	ctx->joined = 0;
 	ctx->lost = 0;
 	ctx->inconsistent = false;
-	if (ctx->flags & PFM_FL_WHOLE_PROCESS)
-		error = add_siblings(ctx, request->task, request->set);
-	else
-		error = PTR_ERR_OR_ZERO(
-			pfm_member_add(ctx, request->task, request->set, 0));
-	if (error)
-		return error;
-
-	if (request->blocker)
-		swap(ctx->member->blocker, request->blocker);
-	if (ctx->flags & PFM_FL_PERSIST)
-		ctx->anchor = get_file(f->file);
+	ctx->start_at_exec = false;
 	ctx->privileged = request->privileged;
 	ctx->loader_capable = request->capable;
 	ctx->loader = current_euid();
 	ctx->announce_end = request->task != current || pfm_is_group(ctx);
-	ctx->start_at_exec = ctx->flags & PFM_FL_START_AT_EXEC;
-	pfm_messages_clear(ctx);
 	WRITE_ONCE(ctx->loaded, true);
+	spin_unlock(&ctx->lock);
+}
+
+static int add_member(struct pfm_context *ctx, struct task_struct *task,
+		      struct pfm_set *set)
+{
+	struct pfm_member *member = pfm_member_alloc(ctx, PFM_GFP_SLEEP);
+	int error;
+
+	rcu_read_lock();
+	spin_lock(&ctx->lock);
+	error = pfm_member_add(ctx, member, task, set, 0);
+	spin_unlock(&ctx->lock);
+	rcu_read_unlock();
+	return error;
+}
+
+static bool is_member(struct pfm_context *ctx, struct task_struct *task)
+{
+	bool found;
+
+	rcu_read_lock();
+	found = pfm_member_in(ctx, task);
+	rcu_read_unlock();
+	return found;
+}
+
+/*
+ * Threads join the list at its tail, before their creator's fork hook runs. So
+ * one pass misses none: a new thread is still ahead of us, or else its creator
+ * was a member in time to pass that on.
+ */
+static int add_siblings(struct pfm_context *ctx, struct task_struct *task,
+			struct pfm_set *set)
+{
+	struct task_struct *thread = NULL;
+	int error = 0;
+
+	while ((thread = pfm_next_thread(task, thread))) {
+		if (fatal_signal_pending(current))
+			error = -EINTR;
+		else if (!is_member(ctx, thread))
+			error = add_member(ctx, thread, set);
+		if (error && error != -ESRCH) {
+			put_task_struct(thread);
+			return error;
+		}
+	}
 	return 0;
+}
+
+/* Fails if no member is left. */
+static int finish_load(struct pfm_file *f, struct request *request)
+{
+	struct pfm_context *ctx = f->ctx;
+	bool has_members;
+
+	spin_lock(&ctx->lock);
+	has_members = ctx->live > 1;
+	if (has_members) {
+		ctx->live--;
+		if (request->blocker)
+			swap(ctx->member->blocker, request->blocker);
+		if (ctx->flags & PFM_FL_PERSIST)
+			ctx->anchor = get_file(f->file);
+		ctx->start_at_exec = ctx->flags & PFM_FL_START_AT_EXEC;
+		pfm_messages_clear(ctx);
+	}
+	spin_unlock(&ctx->lock);
+	return has_members ? 0 : -ESRCH;
 }
 
 static int attach(struct pfm_file *f, struct request *request)
@@ -164,16 +210,18 @@ static int attach(struct pfm_file *f, struct request *request)
 
 	pfm_unload(ctx);
 	pfm_members_prepare(ctx);
-	rcu_read_lock();
-	spin_lock(&ctx->lock);
-	error = add_members(f, request);
-	spin_unlock(&ctx->lock);
-	rcu_read_unlock();
+	begin_load(ctx, request);
+	if (ctx->flags & PFM_FL_WHOLE_PROCESS)
+		error = add_siblings(ctx, request->task, request->set);
+	else
+		error = add_member(ctx, request->task, request->set);
+	error = error ?: finish_load(f, request);
 	if (!error)
 		return 0;
 
 	pfm_unload(ctx);
-	close_session(ctx);
+	if (error == -EINTR)
+		return pfm_refuse(f, error, "the caller was killed");
 	if (error == -EEXIST)
 		return pfm_refuse(f, error, "%s has a context already",
 				  ctx->flags & PFM_FL_WHOLE_PROCESS ?
@@ -268,7 +316,7 @@ static int load_on_tid(struct pfm_file *f, struct request *request, u32 tid)
 		return -ESRCH;
 
 	if (f->ctx->flags & PFM_FL_NOTIFY_BLOCK) {
-		request->blocker = pfm_blocker_alloc();
+		request->blocker = pfm_blocker_alloc(f->ctx->quota);
 		if (request->task == current)
 			error = pfm_refuse(
 				f, -EINVAL,
@@ -329,6 +377,8 @@ static int reopen(struct pfm_file *f, struct pfm_member *member)
 	if (!(ctx->flags & PFM_FL_PERSIST))
 		return pfm_refuse(f, -EBUSY,
 				  "the thread's context lacks PFM_FL_PERSIST");
+	if (!ctx->anchor) /* The load is still under way. */
+		return -ENOENT;
 	if ((ctx->loader_capable || ctx->privileged ||
 	     !uid_eq(ctx->loader, current_euid())) &&
 	    pfm_need_capability(f, "opening another user's context"))

@@ -3,12 +3,18 @@
  * PFM_FL_NOTIFY_BLOCK: the target sleeps on its way back to user mode. Queued
  * task work cannot be called back, so it keeps a blocker, and the module, for
  * as long as it needs, and never looks at the member or the context.
+ *
+ * The work has to return whenever the kernel wants the target in get_signal():
+ * to be frozen, stopped, traced or killed. It cannot queue itself again, since
+ * it would run again before that. Instead it is queued when the target is next
+ * switched in, or has taken a signal. Only a signal that has a handler ends the
+ * blocking early, as in the original; the counters then stay masked.
  */
 #include <linux/freezer.h>
 #include <linux/module.h>
-#include <linux/slab.h>
+#include <linux/sched/signal.h>
 
-#include "perfmon.h"
+#include "cpu.h"
 
 struct pfm_blocker {
 	struct callback_head work;
@@ -21,7 +27,30 @@ struct pfm_blocker {
 static void put_blocker(struct pfm_blocker *blocker)
 {
 	if (refcount_dec_and_test(&blocker->refs))
-		kfree(blocker);
+		pfm_free_later(blocker);
+}
+
+/*
+ * Has get_signal() something to do? If not, this clears the flags that would
+ * end a sleep. io_uring sets one for its task work, which can wait its turn.
+ */
+static bool signal_work_is_due(void)
+{
+	struct sighand_struct *sighand =
+		rcu_dereference_protected(current->sighand, true);
+	sigset_t signals;
+	bool due;
+
+	clear_notify_signal();
+	spin_lock_irq(&sighand->siglock);
+	sigorsets(&signals, &current->pending.signal,
+		  &current->signal->shared_pending.signal);
+	sigandnsets(&signals, &signals, &current->blocked);
+	due = !sigisemptyset(&signals) || freezing(current) ||
+	      current->jobctl & (JOBCTL_PENDING_MASK | JOBCTL_TRAP_FREEZE);
+	update_thread_flag(TIF_SIGPENDING, due);
+	spin_unlock_irq(&sighand->siglock);
+	return due;
 }
 
 static void await_restart(struct callback_head *work)
@@ -30,19 +59,18 @@ static void await_restart(struct callback_head *work)
 		container_of(work, typeof(*blocker), work);
 
 	WRITE_ONCE(blocker->queued, false);
-	/* A signal ends the sleep, but the counters stay masked. */
-	if (!(current->flags & PF_EXITING))
+	while (READ_ONCE(blocker->blocked) && !(current->flags & PF_EXITING) &&
+	       !signal_work_is_due())
 		wait_event_freezable(blocker->wait,
 				     !READ_ONCE(blocker->blocked));
 	put_blocker(blocker);
 	module_put(THIS_MODULE);
 }
 
-struct pfm_blocker *pfm_blocker_alloc(void)
+struct pfm_blocker *pfm_blocker_alloc(struct pfm_quota *quota)
 {
-	struct pfm_blocker *blocker;
+	struct pfm_blocker *blocker = pfm_alloc(quota, sizeof(*blocker));
 
-	blocker = kzalloc(sizeof(*blocker), GFP_KERNEL_ACCOUNT);
 	if (blocker) {
 		blocker->work.func = await_restart;
 		init_waitqueue_head(&blocker->wait);
@@ -51,11 +79,13 @@ struct pfm_blocker *pfm_blocker_alloc(void)
 	return blocker;
 }
 
-/* Interrupts are off on @task's CPU, so the work cannot run before we return. */
-void pfm_blocker_block(struct pfm_blocker *blocker, struct task_struct *task)
+/*
+ * If @task is blocked, sees to it that it goes to sleep. Interrupts are off on
+ * its CPU, so the work cannot run before we return.
+ */
+void pfm_blocker_enforce(struct pfm_blocker *blocker, struct task_struct *task)
 {
-	WRITE_ONCE(blocker->blocked, true);
-	if (READ_ONCE(blocker->queued) ||
+	if (!READ_ONCE(blocker->blocked) || READ_ONCE(blocker->queued) ||
 	    !pfm_task_work_add(task, &blocker->work))
 		return;
 	WRITE_ONCE(blocker->queued, true);
@@ -63,10 +93,33 @@ void pfm_blocker_block(struct pfm_blocker *blocker, struct task_struct *task)
 	__module_get(THIS_MODULE);
 }
 
+void pfm_blocker_block(struct pfm_blocker *blocker, struct task_struct *task)
+{
+	WRITE_ONCE(blocker->blocked, true);
+	pfm_blocker_enforce(blocker, task);
+}
+
 /* As the member's owner, which cannot wake anyone. */
 void pfm_blocker_unblock(struct pfm_blocker *blocker)
 {
 	WRITE_ONCE(blocker->blocked, false);
+}
+
+/* The signal_deliver tracepoint. Interrupts are off. */
+void pfm_on_signal(void *data, int signal, struct kernel_siginfo *info,
+		   struct k_sigaction *action)
+{
+	struct pfm_cpu *cpu = pfm_cpu_enter();
+	struct pfm_blocker *blocker = cpu->member ? cpu->member->blocker : NULL;
+
+	if (blocker) {
+		if (action->sa.sa_handler == SIG_DFL ||
+		    action->sa.sa_handler == SIG_IGN)
+			pfm_blocker_enforce(blocker, current);
+		else
+			pfm_blocker_unblock(blocker);
+	}
+	pfm_cpu_leave(cpu);
 }
 
 void pfm_blocker_wake(struct pfm_blocker *blocker)

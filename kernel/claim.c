@@ -12,6 +12,7 @@
 
 static DEFINE_MUTEX(claim_mutex);
 static unsigned int contexts;
+static unsigned int blocking_contexts; /* those with PFM_FL_NOTIFY_BLOCK */
 static enum cpuhp_state hotplug_state;
 
 /* Interrupts are off. Whatever the registers held is lost. */
@@ -122,27 +123,51 @@ release:
 	return error;
 }
 
-int pfm_claim(struct pfm_file *f)
+static void put_pmu(void)
 {
-	int error = 0;
+	if (--contexts)
+		return;
+	unregister_syscore(&sleep_hooks);
+	pfm_hooks_unregister();
+	cpuhp_remove_state(hotplug_state);
+	pfm_arch_release();
+}
+
+static int claim(struct pfm_file *f, u32 flags)
+{
+	int error = contexts ? 0 : take_pmu(f);
+
+	if (error)
+		return error;
+	contexts++;
+	if (!(flags & PFM_FL_NOTIFY_BLOCK))
+		return 0;
+
+	error = blocking_contexts ? 0 : pfm_signal_hook_register();
+	if (error) {
+		put_pmu();
+		return pfm_refuse(f, error, "cannot hook into signal delivery");
+	}
+	blocking_contexts++;
+	return 0;
+}
+
+/* For a new context with these PFM_FL_*. */
+int pfm_claim(struct pfm_file *f, u32 flags)
+{
+	int error;
 
 	mutex_lock(&claim_mutex);
-	if (!contexts)
-		error = take_pmu(f);
-	if (!error)
-		contexts++;
+	error = claim(f, flags);
 	mutex_unlock(&claim_mutex);
 	return error;
 }
 
-void pfm_unclaim(void)
+void pfm_unclaim(u32 flags)
 {
 	mutex_lock(&claim_mutex);
-	if (!--contexts) {
-		unregister_syscore(&sleep_hooks);
-		pfm_hooks_unregister();
-		cpuhp_remove_state(hotplug_state);
-		pfm_arch_release();
-	}
+	if (flags & PFM_FL_NOTIFY_BLOCK && !--blocking_contexts)
+		pfm_signal_hook_unregister();
+	put_pmu();
 	mutex_unlock(&claim_mutex);
 }

@@ -63,6 +63,11 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 }
 #endif
 
+/* It came in 6.4, and stable kernels took it too. */
+#ifndef PF_USER_WORKER
+#define PF_USER_WORKER 0
+#endif
+
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 9, 0)
 #define pfm_leave_mm() leave_mm(smp_processor_id())
 #else
@@ -89,6 +94,12 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 #define PFM_EXIT_ARGS(task) struct task_struct *task, bool group_dead
 #endif
 
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 18, 0)
+#define PFM_CLONE_FLAGS_TYPE unsigned long
+#else
+#define PFM_CLONE_FLAGS_TYPE u64
+#endif
+
 #ifdef PFM_HAVE_EXEC_STATE
 #include <linux/sched/exec_state.h>
 #define pfm_current_dumpable() \
@@ -112,9 +123,9 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 #endif
 
 /*
- * Has @task, which is on this CPU or about to be, run @work on its way back to
- * user mode, unless it is exiting. Upstream does not export task_work_add().
- * Safe in an NMI.
+ * Has @task run @work on its way back to user mode, unless it is exiting. The
+ * task is on this CPU, is about to be, or has never run. Upstream does not
+ * export task_work_add(). Safe in an NMI.
  */
 static inline bool pfm_task_work_add(struct task_struct *task,
 				     struct callback_head *work)

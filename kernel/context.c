@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A context's life, and its started and stopped states. */
+#include <linux/memcontrol.h>
 #include <linux/pid_namespace.h>
-#include <linux/slab.h>
 
 #include "member.h"
 #include "sampling.h"
@@ -33,17 +33,21 @@ static int check_flags(struct pfm_file *f, u32 flags)
 	return 0;
 }
 
+void pfm_context_unpin(struct pfm_context *ctx)
+{
+	if (!refcount_dec_and_test(&ctx->pins))
+		return;
+	mem_cgroup_put(ctx->memcg);
+	/* A hook may still be on its way from a member to the lock. */
+	pfm_free_later(ctx);
+}
+
 static void free_context(struct pfm_context *ctx)
 {
 	pfm_buffer_free(ctx);
 	pfm_sets_free(ctx);
-	if (pfm_is_group(ctx))
-		xa_destroy(&ctx->members);
 	put_pid_ns(ctx->pid_ns);
-	pfm_refund(ctx->quota, sizeof(*ctx));
-	pfm_quota_put(ctx->quota);
-	/* A hook may still be on its way from a member to the lock. */
-	kfree_rcu(ctx, rcu);
+	pfm_context_unpin(ctx);
 }
 
 /* An unloaded context with set 0. Like every context, it holds the PMU. */
@@ -53,21 +57,26 @@ struct pfm_context *pfm_context_alloc(struct pfm_file *f, u32 flags)
 	struct pfm_context *ctx;
 	int error;
 
-	ctx = quota ? pfm_alloc(quota, sizeof(*ctx), GFP_KERNEL) : NULL;
-	if (!ctx) {
-		pfm_quota_put(quota);
+	if (!quota)
 		return ERR_PTR(pfm_no_memory(f, "the context"));
-	}
+	/* From here on, the context's own memory keeps the quota. */
+	ctx = pfm_alloc(quota, sizeof(*ctx));
+	pfm_quota_put(quota);
+	if (!ctx)
+		return ERR_PTR(pfm_no_memory(f, "the context"));
 	ctx->quota = quota;
 	ctx->flags = flags;
 	ctx->pid_ns = get_pid_ns(task_active_pid_ns(current));
 	mutex_init(&ctx->mutex);
 	spin_lock_init(&ctx->lock);
-	xa_init_flags(&ctx->members, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
+	if (pfm_is_group(ctx))
+		ctx->memcg = get_mem_cgroup_from_mm(current->mm);
+	refcount_set(&ctx->pins, 1);
 	kref_init(&ctx->ref);
 	pfm_messages_init(ctx);
 
-	error = pfm_set_add(ctx, 0) ? pfm_claim(f) : pfm_no_memory(f, "set 0");
+	error = pfm_set_add(ctx, 0) ? pfm_claim(f, flags) :
+				      pfm_no_memory(f, "set 0");
 	if (error) {
 		free_context(ctx);
 		return ERR_PTR(error);
@@ -78,11 +87,12 @@ struct pfm_context *pfm_context_alloc(struct pfm_file *f, u32 flags)
 static void release(struct kref *ref)
 {
 	struct pfm_context *ctx = container_of(ref, struct pfm_context, ref);
+	u32 flags = ctx->flags;
 
 	pfm_unload(ctx);
 	irq_work_sync(&ctx->wakeup);
 	free_context(ctx);
-	pfm_unclaim();
+	pfm_unclaim(flags);
 }
 
 void pfm_context_put(struct pfm_context *ctx)

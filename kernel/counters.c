@@ -194,6 +194,8 @@ void pfm_cpu_resume(struct pfm_cpu *cpu)
 
 	if (!is_halted(member))
 		start_counting(cpu, member);
+	else if (unlikely(member->blocker))
+		pfm_blocker_enforce(member->blocker, member->task);
 	if (member->view)
 		pfm_view_publish(cpu);
 }

@@ -10,7 +10,7 @@
 
 static int device_open(struct inode *inode, struct file *file)
 {
-	struct pfm_file *f = kzalloc(sizeof(*f), GFP_KERNEL_ACCOUNT);
+	struct pfm_file *f = kzalloc(sizeof(*f), PFM_GFP_SLEEP);
 
 	if (!f)
 		return -ENOMEM;

@@ -5,7 +5,6 @@
  * the thread leaves. So it changes only while its one reader is interrupted.
  */
 #include <linux/sched/mm.h>
-#include <linux/slab.h>
 
 #include "cpu.h"
 #include "member.h"
@@ -25,8 +24,7 @@ struct pfm_view {
 
 	atomic_t armed;
 	struct mm_struct *mm; /* which mapped it. A forked copy gets no_view */
-	struct pfm_quota *quota;
-	struct kref ref; /* each VMA, and the member */
+	struct kref ref;      /* each VMA, and the member */
 };
 
 static struct page *no_view;
@@ -74,8 +72,7 @@ static void free_view(struct kref *ref)
 
 	free_page((unsigned long)view->page);
 	mmdrop(view->mm);
-	pfm_refund(view->quota, sizeof(*view) + PAGE_SIZE);
-	kfree(view);
+	pfm_free_later(view);
 }
 
 static void view_open(struct vm_area_struct *vma)
@@ -113,18 +110,13 @@ static struct pfm_view *alloc_view(struct pfm_quota *quota,
 {
 	struct pfm_view *view;
 
-	if (!pfm_charge(quota, PAGE_SIZE))
+	view = pfm_alloc_beside(quota, sizeof(*view), PAGE_SIZE, PFM_GFP_SLEEP);
+	if (!view)
 		return NULL;
-	view = pfm_alloc(quota, sizeof(*view), GFP_KERNEL);
-	if (!view) {
-		pfm_refund(quota, PAGE_SIZE);
-		return NULL;
-	}
 	kref_init(&view->ref);
-	view->quota = quota;
 	view->mm = mm;
 	mmgrab(mm);
-	view->page = (void *)get_zeroed_page(GFP_KERNEL_ACCOUNT);
+	view->page = (void *)get_zeroed_page(PFM_GFP_SLEEP);
 	if (view->page)
 		return view;
 	free_view(&view->ref);
@@ -154,10 +146,7 @@ static void put_armed(struct pfm_view *view)
 	kref_put(&view->ref, free_view);
 }
 
-/*
- * For the member's own thread, or else for one that is evicted. The lock keeps
- * the context, and so the quota, until the view is freed.
- */
+/* For the member's own thread, or else for one that is evicted. */
 void pfm_view_disarm(struct pfm_member *member)
 {
 	struct pfm_view *view = member->view;
@@ -232,9 +221,7 @@ static struct pfm_member *own_member(struct pfm_context *ctx)
 	struct pfm_member *member;
 
 	rcu_read_lock();
-	member = pfm_member_of(current);
-	if (member && member->ctx != ctx)
-		member = NULL;
+	member = pfm_member_in(ctx, current);
 	rcu_read_unlock();
 	return member;
 }

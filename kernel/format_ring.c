@@ -17,8 +17,12 @@ struct ring {
 	u32 head;
 	u64 lost;
 	bool callchain;
-	u64 frames[PFM_RING_MAX_FRAMES]; /* too many for an NMI's stack */
-} ____cacheline_aligned;
+	/*
+	 * These are too many for an NMI's stack. They also keep the fields above
+	 * out of the next CPU's cache lines.
+	 */
+	u64 frames[PFM_RING_MAX_FRAMES];
+};
 
 static int ring_init(struct pfm_file *f, struct pfm_context *ctx,
 		     const union pfm_format_arg *arg)
@@ -39,7 +43,7 @@ static int ring_init(struct pfm_file *f, struct pfm_context *ctx,
 	if (arg->ring.flags & ~PFM_RING_CALLCHAIN)
 		return pfm_refuse(f, -EINVAL, "unknown ring flags %#x",
 				  arg->ring.flags & ~PFM_RING_CALLCHAIN);
-	error = pfm_buffer_alloc(f, buffer, offset + (u64)count * size,
+	error = pfm_buffer_alloc(f, ctx, offset + (u64)count * size,
 				 count * sizeof(*rings));
 	if (error)
 		return error;

@@ -12,14 +12,6 @@ static int check_group(struct pfm_file *f)
 	return 0;
 }
 
-static struct pfm_member *member_for(struct pfm_context *ctx,
-				     struct task_struct *task)
-{
-	struct pfm_member *member = task ? pfm_member_of(task) : NULL;
-
-	return member && member->ctx == ctx ? member : NULL;
-}
-
 /* Under RCU. In any context, a target can call itself PFM_MEMBER_SELF. */
 struct pfm_member *pfm_group_member(struct pfm_file *f, u32 id)
 {
@@ -28,8 +20,8 @@ struct pfm_member *pfm_group_member(struct pfm_file *f, u32 id)
 
 	/* The lock waits for a member that is still being added. */
 	spin_lock(&ctx->lock);
-	member = id == PFM_MEMBER_SELF ? member_for(ctx, current) :
-					 xa_load(&ctx->members, id);
+	member = id == PFM_MEMBER_SELF ? pfm_member_in(ctx, current) :
+					 pfm_member_by_id(ctx, id);
 	spin_unlock(&ctx->lock);
 	if (member)
 		return member;
@@ -46,15 +38,13 @@ struct pfm_member *pfm_group_member(struct pfm_file *f, u32 id)
 static struct pfm_member *search(struct pfm_context *ctx,
 				 const struct pfarg_member *arg)
 {
-	unsigned long id = arg->id;
-
 	if (arg->tid)
-		return member_for(ctx,
-				  pid_task(find_pid_ns(arg->tid, ctx->pid_ns),
-					   PIDTYPE_PID));
+		return pfm_member_in(ctx, pid_task(find_pid_ns(arg->tid,
+							       ctx->pid_ns),
+						   PIDTYPE_PID));
 	if (arg->id == PFM_MEMBER_SELF)
-		return member_for(ctx, current);
-	return xa_find(&ctx->members, &id, ULONG_MAX, XA_PRESENT);
+		return pfm_member_in(ctx, current);
+	return pfm_member_from(ctx, arg->id);
 }
 
 static void describe(struct pfm_member *member, struct pfarg_member *arg)
@@ -158,21 +148,18 @@ static void reset_totals(struct pfm_member *member)
 	spin_unlock(&ctx->lock);
 }
 
+static void reset_member(struct pfm_member *member)
+{
+	pfm_member_change(member, zero_events_and_time, NULL);
+}
+
 /* Nobody counts meanwhile, so that the totals stay the sum of the members. */
 static void reset_all(struct pfm_context *ctx)
 {
-	struct pfm_member *member;
-	unsigned long id;
-
 	set_bit(PFM_HALT_RESETTING, &ctx->halts);
 	pfm_context_refresh(ctx);
 
-	rcu_read_lock();
-	xa_for_each(&ctx->members, id, member) {
-		pfm_member_change(member, zero_events_and_time, NULL);
-		cond_resched_rcu();
-	}
-	rcu_read_unlock();
+	pfm_members_each(ctx, reset_member);
 	zero_totals(ctx);
 	for (unsigned int n = 0; n < ctx->nr_sets; n++)
 		atomic64_set(&ctx->sets[n]->total_duration, 0);

@@ -50,8 +50,9 @@ static void __exit perfmon_exit(void)
 	pfm_view_exit();
 	pfm_arch_exit();
 	tracepoint_synchronize_unregister();
-	/* A blocked thread drops its reference while still in our code. */
+	/* Task work drops its reference while it is still in our code. */
 	synchronize_rcu_tasks();
+	pfm_free_retired();
 }
 
 module_init(perfmon_init);

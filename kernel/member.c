@@ -7,18 +7,13 @@
  * may be repeated.
  */
 #include <linux/pid_namespace.h>
+#include <linux/sched/mm.h>
 #include <linux/sched/task.h>
-#include <linux/slab.h>
 
 #include "member.h"
 
 struct hlist_head pfm_members[1 << PFM_MEMBER_BITS];
 static DEFINE_SPINLOCK(members_lock);
-
-static size_t member_size(const struct pfm_context *ctx)
-{
-	return sizeof(struct pfm_member) + ctx->nr_sets * ctx->tally_size;
-}
 
 /* At load: a group's members need room only for the counters in use. */
 void pfm_members_prepare(struct pfm_context *ctx)
@@ -43,17 +38,75 @@ void pfm_members_prepare(struct pfm_context *ctx)
 	ctx->counts_size = ALIGN(struct_size(tally, counts, fls_long(counters)),
 				 sizeof(u64));
 	ctx->tally_size = ctx->counts_size + records;
+	WRITE_ONCE(ctx->tallies_size, ctx->nr_sets * ctx->tally_size);
 }
 
-/* Gives @member an id, and tallies of its own. */
-static int join_group(struct pfm_member *member)
+static struct pfm_member *member_at(const struct rb_node *node)
+{
+	return rb_entry(node, struct pfm_member, by_id);
+}
+
+static bool has_lower_id(struct rb_node *a, const struct rb_node *b)
+{
+	return member_at(a)->id < member_at(b)->id;
+}
+
+/* The group's first member whose id is at least @id, or NULL. */
+struct pfm_member *pfm_member_from(struct pfm_context *ctx, u32 id)
+{
+	struct rb_node *node = ctx->members.rb_node;
+	struct pfm_member *first = NULL;
+
+	lockdep_assert_held(&ctx->lock);
+	while (node) {
+		if (member_at(node)->id < id) {
+			node = node->rb_right;
+		} else {
+			first = member_at(node);
+			node = node->rb_left;
+		}
+	}
+	return first;
+}
+
+struct pfm_member *pfm_member_by_id(struct pfm_context *ctx, u32 id)
+{
+	struct pfm_member *member = pfm_member_from(ctx, id);
+
+	return member && member->id == id ? member : NULL;
+}
+
+/* Calls @fn, under RCU, for each of a group's members. Yields between calls. */
+void pfm_members_each(struct pfm_context *ctx,
+		      void (*fn)(struct pfm_member *member))
+{
+	struct pfm_member *member;
+	u32 id = 0;
+
+	do {
+		rcu_read_lock();
+		spin_lock(&ctx->lock);
+		member = pfm_member_from(ctx, id + 1);
+		spin_unlock(&ctx->lock);
+		if (member) {
+			id = member->id;
+			fn(member);
+		}
+		rcu_read_unlock();
+		cond_resched();
+	} while (member);
+}
+
+/* Gives @member the next id that is free, and tallies of its own. */
+static void join_group(struct pfm_member *member)
 {
 	struct pfm_context *ctx = member->ctx;
 
-	if (xa_alloc_cyclic(&ctx->members, &member->id, member,
-			    XA_LIMIT(1, PFM_MEMBER_SELF - 1), &ctx->next_id,
-			    GFP_ATOMIC | __GFP_NOWARN) < 0)
-		return -ENOMEM;
+	do
+		ctx->last_id = ctx->last_id % (PFM_MEMBER_SELF - 1) + 1;
+	while (pfm_member_by_id(ctx, ctx->last_id));
+	member->id = ctx->last_id;
+	rb_add(&member->by_id, &ctx->members, has_lower_id);
 
 	for (unsigned int i = 0; i < ctx->nr_sets; i++) {
 		struct pfm_set *set = ctx->sets[i];
@@ -62,7 +115,6 @@ static int join_group(struct pfm_member *member)
 		if (set->tally->records)
 			pfm_records_inherit(member, set);
 	}
-	return 0;
 }
 
 void pfm_member_identify(struct pfm_member *member)
@@ -107,40 +159,56 @@ static int hash(struct pfm_member *member, struct task_struct *task)
 }
 
 /*
- * Adds a member for @task, or for a CPU if that is NULL, to start in @set. It
- * is bound at the task's next switch, or by pfm_bind_current(). The fork hook
- * comes here, so nothing may sleep.
+ * Memory for pfm_member_add(), or NULL. It has the right size until the context
+ * is next unloaded.
  */
-struct pfm_member *pfm_member_add(struct pfm_context *ctx,
-				  struct task_struct *task, struct pfm_set *set,
-				  unsigned long halts)
+struct pfm_member *pfm_member_alloc(struct pfm_context *ctx, gfp_t gfp)
 {
+	struct mem_cgroup *callers = set_active_memcg(ctx->memcg);
 	struct pfm_member *member;
+
+	member =
+		pfm_alloc_beside(ctx->quota,
+				 sizeof(*member) + READ_ONCE(ctx->tallies_size),
+				 0, gfp);
+	set_active_memcg(callers);
+	return member;
+}
+
+/*
+ * Under RCU. Makes @member that of @task, or of a CPU if that is NULL, to start
+ * in @set. It is bound at the task's next switch, or by pfm_bind_current().
+ * @member is consumed in any case, and may be a failed allocation's NULL.
+ */
+int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
+		   struct task_struct *task, struct pfm_set *set,
+		   unsigned long halts)
+{
 	unsigned long flags;
-	int error = 0;
+	int error;
 
 	lockdep_assert_held(&ctx->lock);
-	member = pfm_alloc(ctx->quota, member_size(ctx), GFP_ATOMIC);
+	/* A new thread can be found both by a load and by the fork hook. */
+	if (pfm_is_group(ctx) && pfm_member_in(ctx, task)) {
+		pfm_free_later(member);
+		return 0;
+	}
 	if (!member)
-		return ERR_PTR(-ENOMEM);
+		return -ENOMEM;
+
 	raw_spin_lock_init(&member->lock);
 	member->ctx = ctx;
 	member->cpu = -1;
 	member->halts = halts | BIT(PFM_HALT_NEW);
-
+	error = task ? hash(member, task) : 0;
+	if (error) {
+		pfm_free_later(member);
+		return error;
+	}
 	if (pfm_is_group(ctx))
-		error = join_group(member);
+		join_group(member);
 	else
 		ctx->member = member;
-	if (!error && task)
-		error = hash(member, task);
-	if (error) {
-		/* Only those who do join use up an id. */
-		if (member->id)
-			ctx->next_id = member->id;
-		pfm_member_free(member);
-		return ERR_PTR(error);
-	}
 
 	raw_spin_lock_irqsave(&member->lock, flags);
 	pfm_set_enter(member, set);
@@ -148,7 +216,7 @@ struct pfm_member *pfm_member_add(struct pfm_context *ctx,
 	raw_spin_unlock_irqrestore(&member->lock, flags);
 	ctx->live++;
 	ctx->joined++;
-	return member;
+	return 0;
 }
 
 static void mark_gone(struct pfm_member *member, void *unused)
@@ -177,8 +245,7 @@ void pfm_member_leave(struct pfm_member *member)
 	pfm_view_disarm(member);
 	pfm_blocker_free(member->blocker);
 	member->blocker = NULL;
-	if (!--ctx->live && ctx->loaded)
-		pfm_end(ctx);
+	pfm_count_leaver(ctx);
 }
 
 void pfm_member_free(struct pfm_member *member)
@@ -186,12 +253,13 @@ void pfm_member_free(struct pfm_member *member)
 	struct pfm_context *ctx = member->ctx;
 
 	lockdep_assert_held(&ctx->lock);
-	if (member->id &&
-	    xa_cmpxchg(&ctx->members, member->id, member, NULL, 0) != member)
+	if (RB_EMPTY_NODE(&member->by_id))
 		return;
+	if (member->id)
+		rb_erase(&member->by_id, &ctx->members);
+	RB_CLEAR_NODE(&member->by_id);
 	ctx->member = NULL;
-	pfm_refund(ctx->quota, member_size(ctx));
-	kfree_rcu(member, rcu);
+	pfm_free_later(member);
 }
 
 static void remove_member(struct pfm_member *member)
@@ -208,18 +276,8 @@ static void remove_member(struct pfm_member *member)
 /* Frees every member, live or not, of a context that takes no new ones. */
 void pfm_members_remove(struct pfm_context *ctx)
 {
-	struct pfm_member *member;
-	unsigned long id;
-
-	if (ctx->member)
+	if (pfm_is_group(ctx))
+		pfm_members_each(ctx, remove_member);
+	else if (ctx->member)
 		remove_member(ctx->member);
-	if (!pfm_is_group(ctx))
-		return;
-
-	rcu_read_lock();
-	xa_for_each(&ctx->members, id, member) {
-		remove_member(member);
-		cond_resched_rcu();
-	}
-	rcu_read_unlock();
 }

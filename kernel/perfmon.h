@@ -15,9 +15,9 @@
 #include <linux/mutex.h>
 #include <linux/nospec.h>
 #include <linux/poll.h>
+#include <linux/rbtree.h>
 #include <linux/sched.h>
 #include <linux/wait.h>
-#include <linux/xarray.h>
 
 #include <perfmon_v2.h>
 
@@ -30,6 +30,17 @@
 
 #define PFM_QUEUE_LENGTH 8
 
+/*
+ * The two ways to allocate. Both charge the memory cgroup, and fail when that
+ * is full: GFP_KERNEL would call the OOM killer, whose likeliest victim is the
+ * program being measured, and GFP_ATOMIC would go over the limit.
+ */
+#define PFM_GFP_SLEEP  (GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
+#define PFM_GFP_NOWAIT (GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOWARN)
+
+struct k_sigaction;
+struct kernel_siginfo;
+struct mem_cgroup;
 struct pfm_blocker;
 struct pfm_buffer;
 struct pfm_quota;
@@ -137,8 +148,8 @@ struct pfm_member {
 	u32 id; /* 0 outside groups */
 	u32 tid, pid;
 	char comm[TASK_COMM_LEN]; /* once it has left */
-	struct rcu_head rcu;
-	u64 tallies[]; /* in a group: one for each set */
+	struct rb_node by_id;	  /* in its group's members */
+	u64 tallies[];		  /* in a group: one for each set */
 };
 
 struct pfm_message {
@@ -169,13 +180,16 @@ struct pfm_context {
 	unsigned int target_cpu;
 	struct file *anchor;	   /* keeps a persistent context open */
 	struct pfm_shares *shares; /* see pfm_arch_admit() */
-	struct xarray members;	   /* of a group, by id */
-	u32 next_id;
+	struct rb_root members;	   /* of a group, by id */
+	u32 last_id;
+	/* Members that have a task, those on their way in, and a running load. */
 	u32 live;
+	u64 unloads;
 	u64 joined;
 	u64 lost;
-	unsigned int tally_size;  /* in a group's members */
-	unsigned int counts_size; /* the part of that before the records */
+	unsigned int tallies_size; /* in each of a group's members */
+	unsigned int tally_size;   /* of each of those tallies */
+	unsigned int counts_size;  /* the part of that before the records */
 
 	/* The member's owner puts messages in; the mutex's takes them out. */
 	DECLARE_KFIFO(queue, struct pfm_message, PFM_QUEUE_LENGTH);
@@ -190,8 +204,11 @@ struct pfm_context {
 	struct pfarg_label label;
 	struct pid_namespace *pid_ns;
 	struct pfm_quota *quota;
+	/* A group's creator pays for its members, whoever forks them. */
+	struct mem_cgroup *memcg;
 	struct kref ref; /* one for each descriptor */
-	struct rcu_head rcu;
+	/* A pin keeps this structure, its quota and its cgroup, and no more. */
+	refcount_t pins;
 };
 
 struct pfm_file {
@@ -293,23 +310,27 @@ static inline int pfm_may_enable(struct pfm_file *f)
 extern unsigned int pfm_task_sessions, pfm_sys_sessions;
 int pfm_load(struct pfm_file *f, const struct pfarg_load __user *user);
 void pfm_unload(struct pfm_context *ctx);
-void pfm_end(struct pfm_context *ctx);
+void pfm_count_leaver(struct pfm_context *ctx);
 int pfm_find(struct pfm_file *f, const u32 __user *user);
 
 /* block.c */
-struct pfm_blocker *pfm_blocker_alloc(void);
+struct pfm_blocker *pfm_blocker_alloc(struct pfm_quota *quota);
+void pfm_blocker_enforce(struct pfm_blocker *blocker, struct task_struct *task);
 void pfm_blocker_block(struct pfm_blocker *blocker, struct task_struct *task);
 void pfm_blocker_unblock(struct pfm_blocker *blocker);
 void pfm_blocker_wake(struct pfm_blocker *blocker);
 void pfm_blocker_free(struct pfm_blocker *blocker);
+void pfm_on_signal(void *data, int signal, struct kernel_siginfo *info,
+		   struct k_sigaction *action);
 
 /* claim.c */
-int pfm_claim(struct pfm_file *f);
-void pfm_unclaim(void);
+int pfm_claim(struct pfm_file *f, u32 flags);
+void pfm_unclaim(u32 flags);
 
 /* context.c */
 struct pfm_context *pfm_context_alloc(struct pfm_file *f, u32 flags);
 void pfm_context_put(struct pfm_context *ctx);
+void pfm_context_unpin(struct pfm_context *ctx);
 int pfm_context_install(struct pfm_file *f, struct pfm_context *ctx);
 int pfm_create(struct pfm_file *f, const struct pfarg_create __user *user);
 int pfm_start(struct pfm_file *f, const struct pfarg_start __user *user);
@@ -350,10 +371,17 @@ int pfm_restart(struct pfm_file *f);
 /* quota.c */
 struct pfm_quota *pfm_quota_get(void);
 void pfm_quota_put(struct pfm_quota *quota);
-void *pfm_alloc(struct pfm_quota *quota, size_t size, gfp_t gfp);
-bool pfm_charge(struct pfm_quota *quota, size_t size);
-void pfm_refund(struct pfm_quota *quota, size_t size);
+void *pfm_alloc_beside(struct pfm_quota *quota, size_t size, size_t extra,
+		       gfp_t gfp);
+void pfm_free(void *memory);
+void pfm_free_later(void *memory);
+void pfm_free_retired(void);
 int pfm_no_memory(struct pfm_file *f, const char *what);
+
+static inline void *pfm_alloc(struct pfm_quota *quota, size_t size)
+{
+	return pfm_alloc_beside(quota, size, 0, PFM_GFP_SLEEP);
+}
 
 /* read.c */
 int pfm_read_values(struct pfm_file *f, const struct pfarg_vec __user *user);
@@ -365,7 +393,6 @@ __cold void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set);
 /* records.c */
 #define PFM_RECORDS_SIZE (PFM_NR_RECORDS * sizeof(u64))
 int pfm_records_alloc(struct pfm_file *f, struct pfm_set *set);
-void pfm_records_free(struct pfm_context *ctx, struct pfm_set *set);
 void pfm_records_clear(struct pfm_context *ctx);
 void pfm_records_inherit(struct pfm_member *member, const struct pfm_set *set);
 void pfm_records_reset(struct pfm_tally *tally, u64 pmds);
@@ -452,5 +479,11 @@ void pfm_sysfs_exit(void);
 int pfm_hooks_init(void);
 int pfm_hooks_register(void);
 void pfm_hooks_unregister(void);
+int pfm_signal_hook_register(void);
+void pfm_signal_hook_unregister(void);
+
+/* threads.c */
+struct task_struct *pfm_next_thread(struct task_struct *task,
+				    struct task_struct *prev);
 
 #endif /* _PFM_PERFMON_H */

@@ -4,8 +4,6 @@
  * They are large and seldom used, so a set has room for them only once it has
  * named one, and they stay out of the counters' paths.
  */
-#include <linux/slab.h>
-
 #include "member.h"
 #include "user.h"
 
@@ -16,15 +14,8 @@ int pfm_records_alloc(struct pfm_file *f, struct pfm_set *set)
 	/* A group's exited members have no room for them. */
 	if (pfm_is_group(f->ctx))
 		pfm_unload(f->ctx);
-	set->tally->records =
-		pfm_alloc(f->ctx->quota, PFM_RECORDS_SIZE, GFP_KERNEL);
+	set->tally->records = pfm_alloc(f->ctx->quota, PFM_RECORDS_SIZE);
 	return set->tally->records ? 0 : pfm_no_memory(f, "the branch stack");
-}
-
-void pfm_records_free(struct pfm_context *ctx, struct pfm_set *set)
-{
-	kfree(set->tally->records);
-	pfm_refund(ctx->quota, PFM_RECORDS_SIZE);
 }
 
 /* At load: they tell of the last target. */

@@ -3,7 +3,6 @@
 #include <linux/capability.h>
 #include <linux/sched/mm.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 #include <linux/vmalloc.h>
 
 #include "sampling.h"
@@ -35,9 +34,10 @@ static int account(struct mm_struct *mm, size_t size, bool charge)
 }
 
 /* After a failure, pfm_buffer_free() undoes as much as was done. */
-int pfm_buffer_alloc(struct pfm_file *f, struct pfm_buffer *buffer, u64 size,
+int pfm_buffer_alloc(struct pfm_file *f, struct pfm_context *ctx, u64 size,
 		     size_t private_size)
 {
+	struct pfm_buffer *buffer = ctx->buffer;
 	s64 max = READ_ONCE(pfm_settings.smpl_buffer_mem_max);
 
 	if (size > MAX_BUFFER)
@@ -60,14 +60,16 @@ int pfm_buffer_alloc(struct pfm_file *f, struct pfm_buffer *buffer, u64 size,
 			"a buffer of %llu bytes would exceed smpl_buffer_mem_max, which is %lld",
 			size, max);
 
-	buffer->memory =
-		__vmalloc(buffer->size + private_size,
-			  GFP_KERNEL_ACCOUNT | __GFP_ZERO | __GFP_NOWARN);
+	buffer->memory = __vmalloc(buffer->size, PFM_GFP_SLEEP | __GFP_ZERO);
 	if (!buffer->memory)
-		return pfm_refuse(f, -ENOMEM,
-				  "no memory for a buffer of %llu bytes", size);
-	buffer->private = buffer->memory + buffer->size;
-	return 0;
+		return pfm_refuse(
+			f, -ENOMEM,
+			"no memory for a buffer of %llu bytes: the machine or the cgroup is exhausted",
+			size);
+	if (!private_size)
+		return 0;
+	buffer->private = pfm_alloc(ctx->quota, private_size);
+	return buffer->private ? 0 : pfm_no_memory(f, "the buffer");
 }
 
 void pfm_buffer_free(struct pfm_context *ctx)
@@ -82,7 +84,8 @@ void pfm_buffer_free(struct pfm_context *ctx)
 		mmdrop(buffer->payer);
 		atomic64_sub(buffer->size, &pfm_buffer_bytes);
 	}
-	kfree(buffer);
+	pfm_free(buffer->private);
+	pfm_free(buffer);
 }
 
 static const struct pfm_format *find_format(struct pfm_file *f,
@@ -121,7 +124,7 @@ int pfm_buffer_create(struct pfm_file *f, struct pfm_context *ctx,
 			format->arg_size))
 		return -EFAULT;
 
-	ctx->buffer = kzalloc(sizeof(*ctx->buffer), GFP_KERNEL_ACCOUNT);
+	ctx->buffer = pfm_alloc(ctx->quota, sizeof(*ctx->buffer));
 	if (!ctx->buffer)
 		return pfm_no_memory(f, "the buffer");
 	ctx->buffer->format = format;

@@ -59,7 +59,7 @@ extern atomic64_t pfm_buffer_bytes;
 void pfm_format_add(const struct pfm_format *format);
 int pfm_buffer_create(struct pfm_file *f, struct pfm_context *ctx,
 		      const struct pfarg_create *create);
-int pfm_buffer_alloc(struct pfm_file *f, struct pfm_buffer *buffer, u64 size,
+int pfm_buffer_alloc(struct pfm_file *f, struct pfm_context *ctx, u64 size,
 		     size_t private_size);
 void pfm_buffer_free(struct pfm_context *ctx);
 int pfm_buffer_map(struct pfm_file *f, struct vm_area_struct *vma);

@@ -2,7 +2,6 @@
 /* Event sets: defining them, moving between them, and their statistics. */
 #include <linux/log2.h>
 #include <linux/math64.h>
-#include <linux/slab.h>
 
 #include "member.h"
 #include "user.h"
@@ -71,11 +70,14 @@ static bool make_room(struct pfm_context *ctx)
 
 	if (ctx->sets && !is_power_of_2(ctx->nr_sets))
 		return true;
-	sets = krealloc_array(ctx->sets, max(2 * ctx->nr_sets, 1U),
-			      sizeof(*sets), GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
-	if (sets)
-		ctx->sets = sets;
-	return sets;
+	sets = pfm_alloc(ctx->quota, max(2 * ctx->nr_sets, 1U) * sizeof(*sets));
+	if (!sets)
+		return false;
+	for (unsigned int i = 0; i < ctx->nr_sets; i++)
+		sets[i] = ctx->sets[i];
+	pfm_free(ctx->sets);
+	ctx->sets = sets;
+	return true;
 }
 
 /* A set that the context lacks, or NULL for lack of memory. */
@@ -86,7 +88,7 @@ struct pfm_set *pfm_set_add(struct pfm_context *ctx, u16 id)
 
 	if (!make_room(ctx))
 		return NULL;
-	set = pfm_alloc(ctx->quota, set_size(ctx), GFP_KERNEL);
+	set = pfm_alloc(ctx->quota, set_size(ctx));
 	if (!set)
 		return NULL;
 	set->id = id;
@@ -102,10 +104,8 @@ struct pfm_set *pfm_set_add(struct pfm_context *ctx, u16 id)
 
 static void remove_set(struct pfm_context *ctx, unsigned int i)
 {
-	if (ctx->sets[i]->tally->records)
-		pfm_records_free(ctx, ctx->sets[i]);
-	kfree(ctx->sets[i]);
-	pfm_refund(ctx->quota, set_size(ctx));
+	pfm_free(ctx->sets[i]->tally->records);
+	pfm_free(ctx->sets[i]);
 	ctx->nr_sets--;
 	memmove(&ctx->sets[i], &ctx->sets[i + 1],
 		(ctx->nr_sets - i) * sizeof(*ctx->sets));
@@ -113,9 +113,11 @@ static void remove_set(struct pfm_context *ctx, unsigned int i)
 
 void pfm_sets_free(struct pfm_context *ctx)
 {
-	while (ctx->nr_sets)
+	while (ctx->nr_sets) {
 		remove_set(ctx, ctx->nr_sets - 1);
-	kfree(ctx->sets);
+		cond_resched();
+	}
+	pfm_free(ctx->sets);
 }
 
 /* At load. A switch then costs the same however many sets there are. */

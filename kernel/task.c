@@ -8,43 +8,24 @@
 #include "cpu.h"
 #include "member.h"
 
-static void lose_thread(struct pfm_context *ctx, int error)
+/*
+ * The hook is on task_newtask, which every new task passes. The workers of
+ * io_uring and vhost never come to sched_process_fork.
+ */
+static void on_fork(void *data, struct task_struct *child,
+		    PFM_CLONE_FLAGS_TYPE clone_flags)
 {
-	ctx->lost++;
-	if (error == -ENOMEM)
-		pfm_limit_applied(ctx, PFM_LIMIT_MEMORY);
-}
-
-static void inherit(struct pfm_member *parent, struct task_struct *child)
-{
-	unsigned long off = READ_ONCE(parent->halts) & BIT(PFM_HALT_OFF);
-	struct pfm_context *ctx = parent->ctx;
-	struct pfm_member *member;
-
-	/* Loading a whole process may have got to the child before we did. */
-	member = pfm_member_of(child);
-	if (member && member->ctx == ctx)
-		return;
-
-	member = pfm_member_add(ctx, child, READ_ONCE(parent->set), off);
-	if (IS_ERR(member))
-		lose_thread(ctx, PTR_ERR(member));
-}
-
-static void on_fork(void *data, struct task_struct *parent,
-		    struct task_struct *child)
-{
-	u32 follow = same_thread_group(parent, child) ?
+	u32 follow = same_thread_group(current, child) ?
 			     PFM_FL_GROUP :
 			     PFM_FL_INHERIT_PROCESSES;
 	struct pfm_member *member;
 
 	rcu_read_lock();
-	member = pfm_member_of(parent);
+	member = pfm_member_of(current);
 	if (member && member->ctx->flags & follow) {
 		spin_lock(&member->ctx->lock);
 		if (member->task && member->ctx->loaded)
-			inherit(member, child);
+			pfm_inherit(member, child);
 		spin_unlock(&member->ctx->lock);
 	}
 	rcu_read_unlock();
@@ -89,7 +70,7 @@ static void follow_exec(struct pfm_member *member)
 		start = !forbidden && ctx->start_at_exec;
 	}
 	if (forbidden)
-		lose_thread(ctx, -EPERM);
+		pfm_lose_thread(ctx, -EPERM);
 	if (start) {
 		ctx->start_at_exec = false;
 		clear_bit(PFM_HALT_STOPPED, &ctx->halts);
@@ -116,16 +97,21 @@ static void on_exec(void *data, struct task_struct *task, pid_t old_pid,
 	rcu_read_unlock();
 }
 
-static struct hook {
+struct hook {
 	const char *name;
 	void *probe;
 	struct tracepoint *tracepoint;
-} hooks[] = {
+};
+
+static struct hook hooks[] = {
 	{ "sched_switch", pfm_switch },
-	{ "sched_process_fork", on_fork },
+	{ "task_newtask", on_fork },
 	{ "sched_process_exec", on_exec },
 	{ "sched_process_exit", on_exit },
 };
+
+/* Only contexts with PFM_FL_NOTIFY_BLOCK need this one. */
+static struct hook signal_hook = { "signal_deliver", pfm_on_signal };
 
 static void match(struct tracepoint *tracepoint, void *data)
 {
@@ -136,17 +122,22 @@ static void match(struct tracepoint *tracepoint, void *data)
 }
 
 /* The tracepoints are not exported, but the list of them is. */
+static int find_tracepoint(struct hook *hook)
+{
+	for_each_kernel_tracepoint(match, hook);
+	if (hook->tracepoint)
+		return 0;
+	pr_err("the kernel has no tracepoint %s\n", hook->name);
+	return -ENODEV;
+}
+
 int pfm_hooks_init(void)
 {
-	for (int i = 0; i < ARRAY_SIZE(hooks); i++) {
-		for_each_kernel_tracepoint(match, &hooks[i]);
-		if (!hooks[i].tracepoint) {
-			pr_err("the kernel has no tracepoint %s\n",
-			       hooks[i].name);
-			return -ENODEV;
-		}
-	}
-	return 0;
+	int error = find_tracepoint(&signal_hook);
+
+	for (int i = 0; !error && i < ARRAY_SIZE(hooks); i++)
+		error = find_tracepoint(&hooks[i]);
+	return error;
 }
 
 static void unregister_first(int count)
@@ -174,4 +165,16 @@ int pfm_hooks_register(void)
 void pfm_hooks_unregister(void)
 {
 	unregister_first(ARRAY_SIZE(hooks));
+}
+
+int pfm_signal_hook_register(void)
+{
+	return tracepoint_probe_register(signal_hook.tracepoint,
+					 signal_hook.probe, NULL);
+}
+
+void pfm_signal_hook_unregister(void)
+{
+	tracepoint_probe_unregister(signal_hook.tracepoint, signal_hook.probe,
+				    NULL);
 }

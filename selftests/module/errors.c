@@ -20,7 +20,7 @@ CASE(create_flags)
 		PFM_FL_PERSIST,
 	};
 	uint32_t known = PFM_FL_SYSTEM_WIDE | PFM_FL_SMPL_FMT |
-			 PFM_FL_OVFL_NO_MSG;
+			 PFM_FL_OVFL_NO_MSG | PFM_FL_AWAIT_CPU;
 
 	for (size_t i = 0; i < ARRAY_SIZE(per_thread); i++) {
 		known |= per_thread[i];
@@ -35,6 +35,8 @@ CASE(create_flags)
 	EXPECT_REFUSED(create(PFM_FL_INHERIT_THREADS | PFM_FL_NOTIFY_BLOCK,
 			      NULL, NULL, 0),
 		       EINVAL, "group");
+	EXPECT_REFUSED(create(PFM_FL_AWAIT_CPU, NULL, NULL, 0), EINVAL,
+		       "PFM_FL_SYSTEM_WIDE");
 }
 
 CASE(create_format)

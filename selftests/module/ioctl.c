@@ -20,6 +20,7 @@ static const struct {
 	{ PFM_IOC_READ_PMD_ATTRS, sizeof(pfarg_pmd_attr_t), true },
 	{ PFM_IOC_GET_SET_STATS, sizeof(pfarg_set_info_t), true },
 	{ PFM_IOC_SET_PERIODS, sizeof(pfarg_pmr_t), false },
+	{ PFM_IOC_READ_TIMED, sizeof(struct pfarg_timed), true },
 };
 
 /* The others that need a context. */

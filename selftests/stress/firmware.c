@@ -45,6 +45,7 @@ CASE(firmware_keeps_its_counter)
 /* The CPU must come up, and a thread that runs there must hear of the hole. */
 CASE(firmware_comes_with_a_new_cpu)
 {
+	struct pfarg_timed pmd = { .reg_num = PMD_INSNS };
 	uint64_t select = firmware_select(1);
 	int fd;
 
@@ -57,6 +58,11 @@ CASE(firmware_comes_with_a_new_cpu)
 	pin_thread(0, 1);
 	run_counted(fd, spin, 1000);
 	EXPECT_EQ(info_of(fd).limits, PFM_LIMIT_TAKEN);
+	must(pfm_read_timed(fd, 0, &pmd, 1));
+	EXPECT_EQ(pmd.reg_epoch, 0);
+	pin_thread(0, 0);
+	must(pfm_read_timed(fd, 0, &pmd, 1));
+	EXPECT_NE(pmd.reg_epoch, 0);
 	close(fd);
 	EXPECT_EQ(firmware_select(1), select);
 }

@@ -131,6 +131,25 @@ CASE(every_call_while_the_cpu_is_away)
 	EXPECT_TRUE(perf_counts(event));
 }
 
+CASE(a_context_awaits_its_cpu)
+{
+	int fd = counting_context(PFM_FL_SYSTEM_WIDE | PFM_FL_AWAIT_CPU);
+
+	set_online(nth_cpu(VICTIM), false);
+	EXPECT_REFUSED(pfm_attach(counting_context(PFM_FL_SYSTEM_WIDE), 0,
+				  nth_cpu(VICTIM)),
+		       EINVAL, "offline");
+	EXPECT_REFUSED(pfm_attach(fd, 0, 1 << 20), EINVAL, "no CPU");
+	load_on(fd, nth_cpu(VICTIM));
+	must(pfm_start(fd, NULL));
+	EXPECT_EQ(set_info(fd, 0).set_act_duration, 0);
+
+	set_online(nth_cpu(VICTIM), true);
+	pin_thread(0, VICTIM);
+	spin(TURNS);
+	EXPECT_WITHIN(insns(fd), TURNS * SPIN_INSNS, 10 * CALL_MAX);
+}
+
 CASE(asleep_with_a_thread)
 {
 	EXPECT_TRUE(thread_survives(suspend, 0));

@@ -72,7 +72,7 @@ static int pebs_init(struct pfm_file *f, struct pfm_context *ctx,
 	if (size < sizeof(*hdr) + ENTRY_SIZE)
 		return pfm_refuse(f, -EINVAL, "buf_size must be at least %zu",
 				  sizeof(*hdr) + ENTRY_SIZE);
-	error = pfm_buffer_alloc(f, buffer, size, NHM_GENERAL * sizeof(u64));
+	error = pfm_buffer_alloc(f, ctx, size, NHM_GENERAL * sizeof(u64));
 	if (error)
 		return error;
 

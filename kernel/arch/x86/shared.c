@@ -8,7 +8,6 @@
  * A thread can run anywhere. So with hyperthreading, all threads must agree.
  */
 #include <linux/cpu.h>
-#include <linux/slab.h>
 #include <linux/topology.h>
 
 #include "units.h"
@@ -16,6 +15,9 @@
 
 /* Needs that agree with no other: the uncore, or different values by set. */
 #define EXCLUSIVE U64_MAX
+
+/* The socket and core of a thread, or of a CPU that was offline at the load. */
+#define ANYWHERE (-1)
 
 enum {
 	OFFCORE_0,
@@ -34,7 +36,7 @@ static const unsigned long unit_of[NR_SHARED] = {
 
 struct share {
 	struct list_head node; /* among the users, while it is one */
-	int socket, core;      /* both -1 for threads */
+	int socket, core;      /* or ANYWHERE */
 	u64 value;
 };
 
@@ -72,29 +74,43 @@ static void add_needs(struct needs *needs, const struct pfm_program *program)
 	}
 }
 
-/* The users of one register agree among themselves, so any one will do. */
-static const struct share *find_rival(unsigned int i, const struct share *own)
+static bool may_meet(int a, int b)
+{
+	return a == b || a == ANYWHERE || b == ANYWHERE;
+}
+
+/* Would it disturb another user of register @i, if @own put @value there? */
+static bool has_rival(unsigned int i, const struct share *own, u64 value)
 {
 	const struct share *other;
 
-	list_for_each_entry(other, &users[i], node)
-		if (other != own && other->socket == own->socket &&
-		    other->core == own->core)
-			return other;
-	return NULL;
+	list_for_each_entry(other, &users[i], node) {
+		if (other == own || !may_meet(other->socket, own->socket) ||
+		    !may_meet(other->core, own->core))
+			continue;
+		if (value == EXCLUSIVE || value != other->value)
+			return true;
+		/* This user has been compared with all the others already. */
+		if (other->socket == own->socket && other->core == own->core)
+			break;
+	}
+	return false;
 }
 
 static int check(struct pfm_file *f, unsigned int i, u64 value)
 {
 	const struct share *own = &f->ctx->shares->of[i];
-	const struct share *rival = find_rival(i, own);
-	const char *where = own->core < 0 ? "thread" : "CPU of this core";
+	const char *where = f->ctx->flags & PFM_FL_SYSTEM_WIDE ?
+				    "CPU of this core" :
+				    "thread";
+	bool rival = has_rival(i, own, value);
 	unsigned int pmc = __ffs(unit_of[i]);
 
 	if (i == UNCORE && rival)
-		return pfm_refuse(f, -EBUSY,
-				  "another context has the uncore of socket %d",
-				  own->socket);
+		return pfm_refuse(
+			f, -EBUSY,
+			"another context has the uncore of CPU %u's socket",
+			f->ctx->target_cpu);
 	if (i == UNCORE || !cpu_smt_possible())
 		return 0;
 
@@ -103,7 +119,7 @@ static int check(struct pfm_file *f, unsigned int i, u64 value)
 			f, -EBUSY,
 			"hyperthreads share PMC%u (%s), so all sets of a group need the same value in it",
 			pmc, pfm_pmu.pmcs[pmc].name);
-	if (rival && (value == EXCLUSIVE || value != rival->value))
+	if (rival)
 		return pfm_refuse(
 			f, -EBUSY,
 			"hyperthreads share PMC%u (%s), and a context on another %s needs a different value in it",
@@ -113,17 +129,16 @@ static int check(struct pfm_file *f, unsigned int i, u64 value)
 
 static struct pfm_shares *new_shares(const struct pfm_context *ctx)
 {
-	struct pfm_shares *shares;
+	struct pfm_shares *shares = pfm_alloc(ctx->quota, sizeof(*shares));
 
-	shares = kzalloc(sizeof(*shares),
-			 GFP_ATOMIC | __GFP_ACCOUNT | __GFP_NOWARN);
 	for (unsigned int i = 0; shares && i < NR_SHARED; i++) {
 		struct share *share = &shares->of[i];
 
 		INIT_LIST_HEAD(&share->node);
-		share->socket = -1;
-		share->core = -1;
-		if (!(ctx->flags & PFM_FL_SYSTEM_WIDE))
+		share->socket = ANYWHERE;
+		share->core = ANYWHERE;
+		if (!(ctx->flags & PFM_FL_SYSTEM_WIDE) ||
+		    !cpu_online(ctx->target_cpu))
 			continue;
 		share->socket = topology_physical_package_id(ctx->target_cpu);
 		if (i != UNCORE)
@@ -152,7 +167,9 @@ static void settle(struct pfm_context *ctx, const struct needs *needs)
 		pfm_uncore_watch(ctx->target_cpu, has_uncore(ctx));
 }
 
-static int claim(struct pfm_file *f, const struct needs *needs)
+/* If the context has no shares yet, it takes over *@spare. */
+static int claim(struct pfm_file *f, const struct needs *needs,
+		 struct pfm_shares **spare)
 {
 	struct pfm_context *ctx = f->ctx;
 	unsigned int i;
@@ -161,7 +178,7 @@ static int claim(struct pfm_file *f, const struct needs *needs)
 	if (!ctx->shares && !needs->used)
 		return 0;
 	if (!ctx->shares)
-		ctx->shares = new_shares(ctx);
+		swap(ctx->shares, *spare);
 	if (!ctx->shares)
 		return pfm_no_memory(f, "the shared registers");
 
@@ -197,8 +214,9 @@ static struct needs needs_of(const struct pfm_context *ctx,
 int pfm_shares_claim(struct pfm_file *f)
 {
 	struct needs needs = needs_of(f->ctx, NULL);
+	struct pfm_shares *shares = needs.used ? new_shares(f->ctx) : NULL;
 
-	return claim(f, &needs);
+	return claim(f, &needs, &shares);
 }
 
 /* The target may exit at any moment, and so drop the shares. */
@@ -206,11 +224,15 @@ int pfm_shares_change(struct pfm_file *f, const struct pfm_program *extra)
 {
 	struct pfm_context *ctx = f->ctx;
 	struct needs needs = needs_of(ctx, extra);
+	struct pfm_shares *spare = NULL;
 	int error;
 
+	if (needs.used && !READ_ONCE(ctx->shares))
+		spare = new_shares(ctx);
 	spin_lock(&ctx->lock);
-	error = ctx->loaded ? claim(f, &needs) : 0;
+	error = ctx->loaded ? claim(f, &needs, &spare) : 0;
 	spin_unlock(&ctx->lock);
+	pfm_free(spare);
 	return error;
 }
 
@@ -219,6 +241,6 @@ void pfm_shares_drop(struct pfm_context *ctx)
 	spin_lock(&shares_lock);
 	settle(ctx, &(const struct needs){});
 	spin_unlock(&shares_lock);
-	kfree(ctx->shares);
+	pfm_free_later(ctx->shares);
 	ctx->shares = NULL;
 }

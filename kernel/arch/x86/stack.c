@@ -47,9 +47,11 @@ struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi)
 {
 	struct pt_regs *regs = entry_regs(nmi);
 
+	/* A worker has a copy of its creator's, and never runs in user mode. */
+	if (current->flags & (PF_KTHREAD | PF_IO_WORKER | PF_USER_WORKER))
+		return NULL;
 	/* An NMI may find them half written, so the address is checked too. */
-	if (current->flags & PF_KTHREAD || !user_mode(regs) ||
-	    regs->ip >= TASK_SIZE_MAX)
+	if (!user_mode(regs) || regs->ip >= TASK_SIZE_MAX)
 		return NULL;
 	return regs;
 }

@@ -49,6 +49,24 @@ void use_capabilities(uint64_t mask);
 int open_log(void);
 bool log_has(int log, const char *text);
 
+/* Control groups, which are descriptors here. They stay behind (cgroup.c) */
+
+int new_cgroup(void);
+int new_memory_cgroup(long long max);
+void write_cgroup(int cgroup, const char *file, long long value);
+
+/* The number at the start of @file, or after @label in it. */
+long long read_cgroup(int cgroup, const char *file, const char *label);
+
+/* io_uring (uring.c) */
+
+struct io_uring_sqe;
+
+bool has_io_uring(void);
+
+/* Makes a ring for the one request. With @wait, returns its result. */
+int submit_to_io_uring(const struct io_uring_sqe *request, bool wait);
+
 /* Targets whose every instruction is known (actor.c) */
 
 /*

@@ -124,6 +124,7 @@ void step_read_pmds(int fd)
 		{ PFM_IOC_READ_PMD_ATTRS, sizeof(pfarg_pmd_attr_t),
 		  fill_value },
 		{ PFM_IOC_READ_PMD_VALUES, sizeof(pfarg_pmr_t), fill_value },
+		{ PFM_IOC_READ_TIMED, sizeof(struct pfarg_timed), fill_value },
 	};
 
 	call_one_of(fd, calls, LENGTH(calls), one_in(4) ? some_member() : 0);
