@@ -15,35 +15,58 @@ enum setting {
 	SET_LATENCY
 };
 
+/* @bit is the level or the flag, and @field its place in a selector. */
 static const struct modifier {
 	char name[8];
 	char long_name[12];
 	enum setting setting;
 	unsigned int bit;
+	uint64_t field;
 } modifiers[] = {
-	{ "u", "user", SET_LEVEL, PFM_PLM3 },
-	{ "k", "kernel", SET_LEVEL, PFM_PLM0 },
-	{ "p", "precise", SET_FLAG, PFM_EVENT_PRECISE },
-	{ "i", "inv", SET_FLAG, PFM_EVENT_INVERT },
-	{ "e", "edge", SET_FLAG, PFM_EVENT_EDGE },
-	{ "t", "anythread", SET_FLAG, PFM_EVENT_ANY_THREAD },
-	{ "o", "occ", SET_FLAG, PFM_EVENT_OCC_RESET },
-	{ "g", "guest", SET_FLAG, PFM_EVENT_GUEST },
-	{ "h", "host", SET_FLAG, PFM_EVENT_HOST },
-	{ "c", "cmask", SET_CNT_MASK, 0 },
-	{ "ldlat", "ldlat", SET_LATENCY, 0 },
+	{ "u", "user", SET_LEVEL, PFM_PLM3, 0 },
+	{ "k", "kernel", SET_LEVEL, PFM_PLM0, 0 },
+	{ "p", "precise", SET_FLAG, PFM_EVENT_PRECISE, 0 },
+	{ "i", "inv", SET_FLAG, PFM_EVENT_INVERT, SEL_INVERT },
+	{ "e", "edge", SET_FLAG, PFM_EVENT_EDGE, SEL_EDGE },
+	{ "t", "anythread", SET_FLAG, PFM_EVENT_ANY_THREAD, SEL_ANY_THREAD },
+	{ "o", "occ", SET_FLAG, PFM_EVENT_OCC_RESET, SEL_OCC_RESET },
+	{ "g", "guest", SET_FLAG, PFM_EVENT_GUEST, SEL_GUEST },
+	{ "h", "host", SET_FLAG, PFM_EVENT_HOST, SEL_HOST },
+	{ "c", "cmask", SET_CNT_MASK, 0, SEL_CNT_MASK },
+	{ "ldlat", "ldlat", SET_LATENCY, 0, 0 },
+};
+
+/* Letters that mean one thing in libpfm and another in perf, which minds case. */
+static const struct collision {
+	char letter;
+	char long_name[8];
+	char in_perf[24];
+} collisions[] = {
+	{ 'e', "edge", "exclusive" },
+	{ 'I', "inv", "not while idle" },
+	{ 'h', "host", "in the hypervisor" },
 };
 
 /**
  * struct parser - an event being read
  * @spec: the result so far
  * @takes_masks: it was named from the table, and not by alias or raw code
- * @levels_off: levels that it turned off, as in "k=0"
+ * @levels_on: levels that its modifiers turned on
+ * @levels_off: levels that they turned off, as in "k=0"
+ * @given: a bit for each element of modifiers[] that it has
+ * @values: the values of those
+ * @collision: a modifier of its that perf would read differently, or NULL
+ * @has_cnt_mask: it has "c=N", which perf cannot read, so it is in our syntax
  */
 struct parser {
 	struct pfm_event_spec *spec;
 	bool takes_masks;
+	unsigned int levels_on;
 	unsigned int levels_off;
+	unsigned int given;
+	uint64_t values[ARRAY_SIZE(modifiers)];
+	const struct collision *collision;
+	bool has_cnt_mask;
 };
 
 static const struct modifier *find_modifier(struct pfmlib_word name)
@@ -61,6 +84,7 @@ static pfm_err_t set(struct parser *p, const struct modifier *m,
 {
 	struct pfm_event_spec *spec = p->spec;
 	uint64_t value = 1, least = 0, most = 1;
+	size_t index = m - modifiers;
 
 	if (m->setting == SET_CNT_MASK)
 		most = UINT8_MAX;
@@ -75,11 +99,18 @@ static pfm_err_t set(struct parser *p, const struct modifier *m,
 				     "%s= takes a number from %" PRIu64
 				     " to %" PRIu64,
 				     m->name, least, most);
+	if (p->given & BIT(index) && p->values[index] != value)
+		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
+				     "it has both %s=%" PRIu64
+				     " and %s=%" PRIu64,
+				     m->name, p->values[index], m->name, value);
+	p->given |= BIT(index);
+	p->values[index] = value;
 
 	switch (m->setting) {
 	case SET_LEVEL:
 		if (value)
-			spec->event.plm |= m->bit;
+			p->levels_on |= m->bit;
 		else
 			p->levels_off |= m->bit;
 		break;
@@ -89,6 +120,7 @@ static pfm_err_t set(struct parser *p, const struct modifier *m,
 		break;
 	case SET_CNT_MASK:
 		spec->cnt_mask = (unsigned int)value;
+		p->has_cnt_mask = true;
 		break;
 	case SET_LATENCY:
 		spec->ldlat = (unsigned int)value;
@@ -98,17 +130,25 @@ static pfm_err_t set(struct parser *p, const struct modifier *m,
 }
 
 /* perf runs some modifiers together, as in ":uk" and ":upp". */
-static bool set_letters(struct parser *p, struct pfmlib_word word)
+static bool is_run_of_letters(struct pfmlib_word word)
 {
-	static const struct pfmlib_word no_value;
-
 	for (size_t i = 0; i < word.len; i++)
 		if (!strchr("UKP", pfmlib_upper(word.start[i])))
 			return false;
-	for (size_t i = 0; i < word.len; i++)
-		set(p, find_modifier((struct pfmlib_word){ word.start + i, 1 }),
-		    no_value);
 	return word.len;
+}
+
+static pfm_err_t set_letters(struct parser *p, struct pfmlib_word word)
+{
+	static const struct pfmlib_word no_value;
+	pfm_err_t err = PFMLIB_SUCCESS;
+
+	for (size_t i = 0; !err && i < word.len; i++) {
+		struct pfmlib_word letter = { word.start + i, 1 };
+
+		err = set(p, find_modifier(letter), no_value);
+	}
+	return err;
 }
 
 /* A unit mask wins over a modifier of the same name, which "i=1" still sets. */
@@ -125,12 +165,16 @@ static pfm_err_t read_attribute(struct parser *p, struct pfmlib_word word)
 	if (p->takes_masks && pfmlib_number(word, 10, &code))
 		return pfmlib_add_masks_by_code(e, code);
 
+	for (size_t i = 0; word.len == 1 && i < ARRAY_SIZE(collisions); i++)
+		if (word.start[0] == collisions[i].letter)
+			p->collision = &collisions[i];
+
 	pfmlib_cut(&value, "=", &name);
 	modifier = find_modifier(name);
 	if (modifier)
 		return set(p, modifier, value);
-	if (set_letters(p, word))
-		return PFMLIB_SUCCESS;
+	if (is_run_of_letters(word))
+		return set_letters(p, word);
 
 	if (p->takes_masks && pfmlib_nr_masks(e->event) && !value.start)
 		return pfmlib_no_such_mask(e->event, word,
@@ -177,10 +221,42 @@ static pfm_err_t read_name(struct parser *p, struct pfmlib_word name)
 	return pfmlib_no_such_event(name, true);
 }
 
+static pfm_err_t check_collision(const struct parser *p)
+{
+	const struct collision *c = p->collision;
+
+	if (!c || p->has_cnt_mask)
+		return PFMLIB_SUCCESS;
+	return pfmlib_refuse(
+		p->spec, PFMLIB_ERR_INVAL,
+		"perf reads :%c as \"%s\", and libpfm as :%s; write :%s or :%c=1 for libpfm's, or leave out perf's, which perfmon lacks",
+		c->letter, c->in_perf, c->long_name, c->long_name, c->letter);
+}
+
+/* A modifier of 0 cannot take away what the mask or the raw code has built in. */
+static pfm_err_t check_zeros(const struct parser *p, uint64_t selector)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++)
+		if (p->given & BIT(i) && !p->values[i] &&
+		    selector & modifiers[i].field)
+			return pfmlib_refuse(
+				p->spec, PFMLIB_ERR_FEATCOMB,
+				"%s is part of this event, so it cannot be 0",
+				modifiers[i].long_name);
+	return PFMLIB_SUCCESS;
+}
+
+/* As in perf, ":u" or ":k" picks one level out of a raw code that has both. */
 static pfm_err_t settle_levels(struct parser *p)
 {
 	pfmlib_event_t *e = &p->spec->event;
 
+	if (e->plm && p->levels_on && !(e->plm & p->levels_on))
+		return pfmlib_refuse(
+			p->spec, PFMLIB_ERR_FEATCOMB,
+			"the code is for %s mode only, and the modifier for the other; write :uk for both",
+			e->plm == PFM_PLM3 ? "user" : "kernel");
+	e->plm = p->levels_on ?: e->plm;
 	if (!p->levels_off)
 		return PFMLIB_SUCCESS;
 	e->plm = (e->plm ?: PLM_BOTH) & ~p->levels_off;
@@ -209,8 +285,10 @@ static pfm_err_t parse(struct pfmlib_word text, struct pfm_event_spec *spec)
 		err = read_attribute(&p, word);
 	if (!err && p.takes_masks)
 		err = pfmlib_add_defaults(&spec->event);
+	err = err ?: check_collision(&p);
 	err = err ?: settle_levels(&p);
 	err = err ?: pfmlib_prepare(spec, PFM_PLM3, &job);
+	err = err ?: check_zeros(&p, job.selector);
 	if (err)
 		return err;
 
@@ -234,6 +312,15 @@ pfm_err_t pfm_parse_event(const char *text, struct pfm_event_spec *spec)
 	return parse(pfmlib_word(text), spec);
 }
 
+/* As pfmlib_cut(), but it passes over the nothing that follows a stray comma. */
+static bool next_event(struct pfmlib_word *rest, struct pfmlib_word *text)
+{
+	while (pfmlib_cut(rest, ",", text))
+		if (text->len)
+			return true;
+	return false;
+}
+
 pfm_err_t pfm_parse_events(const char *list, struct pfm_event_spec **specs,
 			   unsigned int *count)
 {
@@ -247,9 +334,12 @@ pfm_err_t pfm_parse_events(const char *list, struct pfm_event_spec **specs,
 	if (!list || !specs || !count)
 		return pfmlib_null("an argument");
 
-	total = (uint64_t)*count + 1;
-	for (const char *c = list; *c; c++)
-		total += *c == ',';
+	total = *count;
+	for (rest = pfmlib_word(list); next_event(&rest, &text);)
+		total++;
+	if (total == *count)
+		return pfmlib_fail(PFMLIB_ERR_NOTFOUND,
+				   "the list of events has no name in it");
 	if (total > PFM_MAX_LIST)
 		return pfmlib_fail(PFMLIB_ERR_TOOMANY,
 				   "a list may have %d events at most",
@@ -261,7 +351,7 @@ pfm_err_t pfm_parse_events(const char *list, struct pfm_event_spec **specs,
 	*specs = grown;
 
 	rest = pfmlib_word(list);
-	for (grown += *count; !err && pfmlib_cut(&rest, ",", &text); grown++)
+	for (grown += *count; !err && next_event(&rest, &text); grown++)
 		err = parse(text, grown);
 	if (!err)
 		*count = (unsigned int)total;
