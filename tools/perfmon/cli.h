@@ -14,6 +14,8 @@
 #define BIT(n)		  (1ULL << (n))
 #define PRINTF(fmt, args) __attribute__((format(printf, fmt, args)))
 
+#define BLANKS " \t\r\n"
+
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_SEC  1000000000ULL
 
@@ -37,14 +39,33 @@ int check_main(int argc, char **argv);
 int cli_option(int argc, char **argv, const char *letters,
 	       const struct option *options, const char *help);
 
+/*
+ * Refuse @option if it came before with another value, which would be dropped.
+ * The options whose letters are in @lists add their values up instead.
+ */
+void cli_once(const struct option *options, int option, const char *lists);
+
+/* Exit if something that was printed on stdout could not be written. */
+void cli_flush(void);
+
 /* A decimal or 0x number, which may have spaces around it. */
 uint64_t cli_number(const char *option, const char *text, uint64_t least,
 		    uint64_t most);
+
+/* The same, but it may end in k, M or G, for a thousand, million or billion. */
+uint64_t cli_amount(const char *option, const char *text, uint64_t most);
+
+/* A number of pages, or of bytes if it ends in a unit such as K, KB or MiB. */
+uint64_t cli_size(const char *option, const char *text, uint64_t most);
 
 /* These exit if there is no memory. */
 void *xcalloc(size_t count, size_t size);
 char *xasprintf(const char *fmt, ...) PRINTF(1, 2);
 void *xgrow(void *array, size_t count, size_t size);
+
+/* open_memstream() and its fclose(), which exit likewise. */
+FILE *text_open(char **text, size_t *size);
+void text_close(FILE *stream);
 
 /* Add a zeroed element to an array that began as NULL, and point to it. */
 #define append(array, count)                                             \

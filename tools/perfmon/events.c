@@ -45,7 +45,8 @@ static void add_one(struct events *events, const char *text, unsigned int group)
 static void add_group(struct events *events, char *text)
 {
 	char *members = strsep(&text, "}"), *member;
-	const char *modifiers = text + strspn(text, " ");
+	const char *modifiers = text + strspn(text, BLANKS);
+	size_t before = events->count;
 
 	if (*modifiers && *modifiers != ':')
 		die("a comma or modifiers must follow a brace, not \"%s\"",
@@ -57,11 +58,14 @@ static void add_group(struct events *events, char *text)
 		add_one(events, member, events->nr_groups);
 		free(member);
 	}
+	if (events->count == before)
+		die("a pair of braces has no event in it");
 }
 
 void events_add(struct events *events, const char *text)
 {
 	char *copy = xasprintf("%s", text), *rest = copy, *item;
+	size_t before = events->count;
 
 	machine_pmu();
 	while ((item = syntax_next(&rest))) {
@@ -70,6 +74,8 @@ void events_add(struct events *events, const char *text)
 		else
 			add_one(events, item, 0);
 	}
+	if (events->count == before)
+		die("-e needs an event; see \"perfmon list\"");
 	free(copy);
 }
 

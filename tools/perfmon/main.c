@@ -70,7 +70,6 @@ int main(int argc, char **argv)
 	else
 		overview(stdout);
 
-	if (fflush(stdout) || ferror(stdout))
-		die_errno("cannot write the output");
+	cli_flush();
 	return status;
 }

@@ -28,7 +28,7 @@ static const char help[] =
 	"\"perf annotate\" and \"perf script\" read.\n"
 	"\n"
 	"  -e, --event LIST       the events, as in \"perfmon stat\" (default: cycles)\n"
-	"  -c, --count PERIOD     take a sample every PERIOD events\n"
+	"  -c, --count PERIOD     take a sample every PERIOD events, such as 100k or 1M\n"
 	"  -F, --freq HZ          or HZ samples a second of CPU time (default: 4000)\n"
 	"  -g, --call-graph fp    add the callers, by frame pointers\n"
 	"  -b, --branch-any       add the last 16 branches (Nehalem, Westmere)\n"
@@ -86,19 +86,9 @@ struct session {
 /* As in perf, it is rounded up to a power of two. */
 static uint32_t parse_size(const char *text)
 {
-	uint32_t unit = getpagesize(), size = PFM_RING_MIN_SIZE, wanted;
-	size_t digits = strcspn(text, "kKmM");
-	char *number;
+	uint32_t wanted = cli_size("-m", text, MAX_RING_SIZE);
+	uint32_t size = PFM_RING_MIN_SIZE;
 
-	if (!strcasecmp(text + digits, "K"))
-		unit = 1 << 10;
-	else if (!strcasecmp(text + digits, "M"))
-		unit = 1 << 20;
-	else
-		digits = strlen(text);
-	number = xasprintf("%.*s", (int)digits, text);
-	wanted = cli_number("-m", number, 1, MAX_RING_SIZE / unit) * unit;
-	free(number);
 	while (size < wanted)
 		size *= 2;
 	return size;
@@ -115,17 +105,18 @@ static void want_callers(struct session *s, const char *method)
 
 static void take_option(struct session *s, int option)
 {
+	cli_once(options, option, "epC");
 	switch (option) {
 	case 'e':
 		events_add(&s->events, optarg);
 		break;
 	case 'c':
-		s->period = cli_number("-c", optarg, 1, INT64_MAX);
+		s->period = cli_amount("-c", optarg, INT64_MAX);
 		break;
 	case 'F':
 		s->rings.frequency =
 			strcasecmp(optarg, "max") ?
-				cli_number("-F", optarg, 1, MAX_FREQUENCY) :
+				cli_amount("-F", optarg, MAX_FREQUENCY) :
 				MAX_FREQUENCY;
 		break;
 	case 'g':

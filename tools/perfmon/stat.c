@@ -102,6 +102,7 @@ static void choose_format(struct session *s,
 
 static void take_option(struct session *s, int option)
 {
+	cli_once(options, option, "epC");
 	switch (option) {
 	case 'e':
 		events_add(&s->events, optarg);

@@ -3,7 +3,7 @@
 #ifndef SYNTAX_H
 #define SYNTAX_H
 
-/* Cut off and return the next event or pair of braces, as strsep() would. */
+/* Cut off and return the next event or pair of braces, or NULL at the end. */
 char *syntax_next(char **list);
 
 /**
