@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <ctype.h>
 #include <string.h>
 
 #include <jansson.h>
@@ -12,7 +13,9 @@
 /* The length of the first character, or 0. Unlike mblen(), it needs no locale. */
 static size_t character_length(const char *text, size_t size)
 {
-	for (size_t length = 1; length <= UTF8_MAX && length <= size;
+	if (isascii(*text))
+		return 1;
+	for (size_t length = 2; length <= UTF8_MAX && length <= size;
 	     length++) {
 		json_t *valid = json_stringn(text, length);
 
