@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,37 +10,9 @@
 #include <perfmon/perfmon.h>
 
 #include "command.h"
+#include "descriptors.h"
 #include "machine.h"
-
-/* What we were started with, which the command is to inherit. */
-static sigset_t first_mask;
-static sighandler_t first_sigchld;
-
-int command_signals(void)
-{
-	struct sigaction hangup;
-	static int fd = -1;
-	sigset_t set;
-
-	if (fd >= 0)
-		return fd;
-	sigemptyset(&set);
-	sigaddset(&set, SIGCHLD);
-	sigaddset(&set, SIGINT);
-	sigaddset(&set, SIGTERM);
-	sigaction(SIGHUP, NULL, &hangup);
-	if (hangup.sa_handler != SIG_IGN)
-		sigaddset(&set, SIGHUP);
-	fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
-	if (fd < 0)
-		die_errno("signalfd");
-
-	/* Past a file size limit, have the write fail instead. */
-	sigaddset(&set, SIGXFSZ);
-	sigprocmask(SIG_BLOCK, &set, &first_mask);
-	first_sigchld = signal(SIGCHLD, SIG_DFL);
-	return fd;
-}
+#include "signals.h"
 
 /* Return: the status of a failure, which has been explained. */
 static unsigned char become(char **argv, int context)
@@ -55,8 +25,8 @@ static unsigned char become(char **argv, int context)
 		      machine_load_advice(errno));
 		return STATUS_FAILED;
 	}
-	signal(SIGCHLD, first_sigchld);
-	sigprocmask(SIG_SETMASK, &first_mask, NULL);
+	descriptors_restore_limit();
+	signals_restore();
 	execvp(argv[0], argv);
 
 	error = errno;
@@ -72,14 +42,15 @@ void command_fork(struct command *command, int context)
 {
 	unsigned char byte;
 	int ends[2];
+	pid_t pid;
 
-	command_signals();
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		die_errno("socketpair");
-	command->pid = fork();
-	if (command->pid < 0)
 		die_errno("cannot start %s", command->argv[0]);
-	if (command->pid) {
+	pid = signals_fork();
+	if (pid < 0)
+		die_errno("cannot start %s", command->argv[0]);
+	if (pid) {
+		command->pid = pid;
 		command->socket = ends[0];
 		close(ends[1]);
 		return;
@@ -143,15 +114,12 @@ char *command_line(char *const *argv)
 	char *line;
 	FILE *out;
 
-	out = open_memstream(&line, &size);
-	if (!out)
-		die("out of memory");
+	out = text_open(&line, &size);
 	for (; *argv; argv++) {
 		put_word(*argv, out);
 		if (argv[1])
 			fputc(' ', out);
 	}
-	if (fclose(out))
-		die("out of memory");
+	text_close(out);
 	return line;
 }

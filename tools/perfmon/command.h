@@ -10,7 +10,7 @@
  * struct command - one run of a command
  * @argv: its words; NULL if there is no command
  * @pid: its process, or 0 once that has been reaped
- * @socket: readable once it has done the exec, or has failed to
+ * @socket: readable once it has done the exec, or has failed to; then -1
  * @status: from wait4(), like @usage
  * @usage: its times, with those of the children that it waited for
  */
@@ -21,9 +21,6 @@ struct command {
 	int status;
 	struct rusage usage;
 };
-
-/* Return: a signalfd for SIGCHLD and the interrupts, which are now blocked. */
-int command_signals(void);
 
 /* Fork. Unless @context is -1, the child will load it on itself. */
 void command_fork(struct command *command, int context);

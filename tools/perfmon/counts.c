@@ -1,27 +1,25 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include <perfmon/perfmon_group.h>
 
 #include "counts.h"
+#include "estimate.h"
 
-/* So many elements of either kind fit in the smallest arg_mem_max. */
-#define AT_ONCE 32
+/* The module reads so many counters at one instant. */
+#define AT_ONCE 16
 
 /**
  * struct source - a context, or one member of it
  * @context: the context
  * @total: who it is, and the sum of its intervals
- * @covered: for each event, the @enabled time that estimates account for
- * @exited: it has been read for the last time
+ * @estimators: one for each event
  */
 struct source {
 	const struct context *context;
 	struct row total;
-	uint64_t *covered;
-	bool exited;
+	struct estimator *estimators;
 };
 
 /* @like says whose row it is. */
@@ -45,6 +43,7 @@ static void add_row(const struct counts *counts, struct row *sum,
 		sum->figures[i].raw += figure->raw;
 		sum->figures[i].running += figure->running;
 		sum->figures[i].enabled += figure->enabled;
+		sum->figures[i].estimated |= figure->estimated;
 		sum->figures[i].present |= figure->present;
 	}
 }
@@ -61,35 +60,25 @@ static void collect(const struct counts *counts, struct rows *rows,
 	add_row(counts, &rows->list[rows->count - 1], row);
 }
 
-/* Return: the sum of @durations, which has an element for each set. */
-static uint64_t read_durations(const struct source *source, unsigned int count,
-			       uint64_t *durations)
+static uint64_t read_duration(const struct source *source, unsigned int set)
 {
-	uint64_t sum = 0;
+	pfarg_set_info_t info = { .set_id = set };
 
-	for (unsigned int first = 0; first < count; first += AT_ONCE) {
-		unsigned int n = MIN(count - first, AT_ONCE);
-		pfarg_set_info_t sets[AT_ONCE] = { 0 };
-
-		for (unsigned int i = 0; i < n; i++)
-			sets[i].set_id = first + i;
-		if (pfm_getinfo_member(source->context->fd,
-				       source->total.thread.id, sets, n))
-			die("cannot read the times: %s", pfm_reason());
-		for (unsigned int i = 0; i < n; i++) {
-			durations[first + i] = sets[i].set_duration;
-			sum += sets[i].set_duration;
-		}
-	}
-	return sum;
+	if (pfm_getinfo_member(source->context->fd, source->total.thread.id,
+			       &info, 1))
+		die("cannot read the times: %s", pfm_reason());
+	return info.set_duration;
 }
 
+/* Fill in @now, from the start of the run. Each count comes with its own times. */
 static void read_counters(const struct source *source,
-			  const struct events *events, struct figure *figures)
+			  const struct events *events, struct row *now)
 {
+	bool any = false;
+
 	for (size_t next = 0; next < events->count;) {
+		struct pfarg_timed pmds[AT_ONCE];
 		struct figure *owners[AT_ONCE];
-		pfarg_pmr_t pmds[AT_ONCE];
 		int n = 0;
 
 		for (; next < events->count && n < AT_ONCE; next++) {
@@ -97,77 +86,52 @@ static void read_counters(const struct source *source,
 
 			if (event_is_uncore(event) && !source->context->uncore)
 				continue;
-			owners[n] = &figures[next];
-			pmds[n++] = (pfarg_pmr_t){ .reg_num = event->pmd,
-						   .reg_set = event->set };
+			owners[n] = &now->figures[next];
+			pmds[n++] =
+				(struct pfarg_timed){ .reg_num = event->pmd,
+						      .reg_set = event->set };
 		}
-		if (pfm_read_member(source->context->fd,
-				    source->total.thread.id, pmds, n))
+		if (n && pfm_read_timed(source->context->fd,
+					source->total.thread.id, pmds, n))
 			die("cannot read the counters: %s", pfm_reason());
-		while (n--) {
-			owners[n]->raw = pmds[n].reg_value;
-			owners[n]->present = true;
+		for (int i = 0; i < n; i++) {
+			*owners[i] = (struct figure){
+				.raw = pmds[i].reg_value,
+				.running = pmds[i].reg_running,
+				.enabled = pmds[i].reg_enabled,
+				.present = true,
+			};
+			now->cpu_time = pmds[i].reg_enabled;
+			any = true;
 		}
 	}
-}
-
-static uint64_t scale(uint64_t raw, uint64_t enabled, uint64_t running)
-{
-	return (long double)raw * enabled / running + 0.5L;
-}
-
-/*
- * Turn @figure, which was read from the start of the run, into what has come
- * since @before. An interval in which the event had no turn is made up for in
- * the next that has one, so that the intervals add up to a whole estimate.
- */
-static void estimate(struct figure *figure, const struct figure *before,
-		     uint64_t *covered, bool last)
-{
-	const struct figure whole = *figure;
-	uint64_t uncovered = whole.enabled - *covered;
-
-	figure->raw -= before->raw;
-	figure->running -= before->running;
-	figure->enabled -= before->enabled;
-
-	if (figure->running == uncovered)
-		figure->count = figure->raw;
-	else if (figure->running)
-		figure->count = scale(figure->raw, uncovered, figure->running);
-	else if (last && whole.running)
-		figure->count = scale(whole.raw, uncovered, whole.running);
-	else
-		return;
-	*covered = whole.enabled;
+	/* A CPU that leaves all the events to another still has its time. */
+	for (unsigned int set = 0; !any && set < events->nr_sets; set++)
+		now->cpu_time += read_duration(source, set);
 }
 
 static void read_source(const struct counts *counts, struct source *source,
 			struct rows *rows, bool last)
 {
-	const struct events *events = counts->events;
-	uint64_t *durations = xcalloc(events->nr_sets, sizeof(*durations));
 	struct row row = new_row(counts, &source->total);
-	uint64_t enabled;
+	bool absent;
 
-	read_counters(source, events, row.figures);
-	enabled = read_durations(source, events->nr_sets, durations);
-	row.cpu_time = enabled - source->total.cpu_time;
+	read_counters(source, counts->events, &row);
+	absent = source->context->awaited && !row.cpu_time;
+	row.cpu_time -= source->total.cpu_time;
 
-	for (size_t i = 0; i < events->count; i++) {
+	for (size_t i = 0; i < counts->events->count; i++) {
 		struct figure *figure = &row.figures[i];
 
-		if (!figure->present)
-			continue;
-		figure->running = durations[events->list[i].set];
-		figure->enabled = enabled;
-		estimate(figure, &source->total.figures[i], &source->covered[i],
-			 last);
+		if (absent)
+			figure->present = false;
+		else if (figure->present)
+			*figure = estimate(&source->estimators[i], figure,
+					   &source->total.figures[i], last);
 	}
 	add_row(counts, &source->total, &row);
 	collect(counts, rows, &row);
 	free(row.figures);
-	free(durations);
 }
 
 static void add_source(struct counts *counts, const struct context *context,
@@ -178,7 +142,9 @@ static void add_source(struct counts *counts, const struct context *context,
 	source->context = context;
 	source->total = new_row(counts, &(struct row){ .cpu = context->cpu,
 						       .thread = *thread });
-	source->covered = xcalloc(counts->events->count, sizeof(uint64_t));
+	source->estimators =
+		xcalloc(counts->events->count, sizeof(*source->estimators));
+	*append(counts->live, counts->nr_live) = counts->nr_sources - 1;
 }
 
 static bool next_member(const struct context *context, uint32_t id,
@@ -192,54 +158,73 @@ static bool next_member(const struct context *context, uint32_t id,
 	return false;
 }
 
-static void add_new_threads(struct counts *counts,
-			    const struct context *context)
+static void add_new_threads(struct counts *counts)
 {
-	struct pfarg_member member = { 0 };
+	const struct target *target = counts->target;
+	struct pfarg_member member;
 
-	for (size_t i = counts->nr_sources; i-- && !member.id;)
-		if (counts->sources[i].context == context)
-			member = counts->sources[i].total.thread;
-	while (next_member(context, member.id + 1, &member))
-		add_source(counts, context, &member);
+	if (!counts->last_ids)
+		counts->last_ids =
+			xcalloc(target->nr_contexts, sizeof(*counts->last_ids));
+	for (size_t i = 0; i < target->nr_contexts; i++) {
+		const struct context *context = &target->contexts[i];
+
+		while (next_member(context, counts->last_ids[i] + 1, &member)) {
+			add_source(counts, context, &member);
+			counts->last_ids[i] = member.id;
+		}
+	}
 }
 
-/* A thread may have been renamed. Once it has exited, the module can free it. */
-static void read_thread(const struct counts *counts, struct source *source,
+/* It may have been renamed. Return: false if it has exited, and so is done with. */
+static bool read_thread(const struct counts *counts, struct source *source,
 			struct rows *rows, bool last)
 {
 	struct pfarg_member *thread = &source->total.thread, now;
+	bool exited;
 
-	if (source->exited)
-		return;
 	if (!next_member(source->context, thread->id, &now) ||
 	    now.id != thread->id)
 		die("the module no longer knows thread %u", thread->tid);
 	*thread = now;
-	source->exited = thread->state & PFM_MEMBER_EXITED;
-	read_source(counts, source, rows, last || source->exited);
-	if (source->exited && !last)
+	exited = thread->state & PFM_MEMBER_EXITED;
+	read_source(counts, source, rows, last || exited);
+	if (exited && !last)
 		pfm_control(source->context->fd, thread->id, PFM_OP_FORGET);
+	if (exited) {
+		free(source->estimators);
+		source->estimators = NULL;
+	}
+	return !exited;
+}
+
+static void read_threads(struct counts *counts, struct rows *rows, bool last)
+{
+	size_t kept = 0;
+
+	add_new_threads(counts);
+	for (size_t i = 0; i < counts->nr_live; i++)
+		if (read_thread(counts, &counts->sources[counts->live[i]], rows,
+				last))
+			counts->live[kept++] = counts->live[i];
+	counts->nr_live = kept;
 }
 
 struct rows counts_read(struct counts *counts, bool last)
 {
 	const struct target *target = counts->target;
-	bool threads = counts->split && !target->system_wide;
 	struct rows rows = { 0 };
 
-	for (size_t i = 0; i < target->nr_contexts; i++)
-		if (threads)
-			add_new_threads(counts, &target->contexts[i]);
-		else if (i == counts->nr_sources)
+	if (counts->split && !target->system_wide) {
+		read_threads(counts, &rows, last);
+		return rows;
+	}
+	for (size_t i = 0; i < target->nr_contexts; i++) {
+		if (i == counts->nr_sources)
 			add_source(counts, &target->contexts[i],
 				   &(struct pfarg_member){ 0 });
-
-	for (size_t i = 0; i < counts->nr_sources; i++)
-		if (threads)
-			read_thread(counts, &counts->sources[i], &rows, last);
-		else
-			read_source(counts, &counts->sources[i], &rows, last);
+		read_source(counts, &counts->sources[i], &rows, last);
+	}
 	return rows;
 }
 
@@ -250,9 +235,11 @@ struct rows counts_finish(struct counts *counts)
 	for (size_t i = 0; i < counts->nr_sources; i++) {
 		collect(counts, &rows, &counts->sources[i].total);
 		free(counts->sources[i].total.figures);
-		free(counts->sources[i].covered);
+		free(counts->sources[i].estimators);
 	}
 	free(counts->sources);
+	free(counts->live);
+	free(counts->last_ids);
 	return rows;
 }
 

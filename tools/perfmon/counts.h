@@ -12,7 +12,9 @@
  * @running: nanoseconds for which it had a counter
  * @enabled: nanoseconds for which it wanted one
  * @stddev: of @count, among repeated runs
- * @present: false for an uncore event, on a CPU that leaves it to another
+ * @estimated: @count has an estimate in it, even if @running is 0
+ * @present: false on a CPU that has not been online, and for an uncore event on
+ *	a CPU that leaves it to another
  */
 struct figure {
 	uint64_t count;
@@ -20,6 +22,7 @@ struct figure {
 	uint64_t running;
 	uint64_t enabled;
 	double stddev;
+	bool estimated;
 	bool present;
 };
 
@@ -49,6 +52,9 @@ struct rows {
  * @split: keep threads, or CPUs, apart
  * @sources: private; starts as NULL
  * @nr_sources: how many
+ * @live: private: the indexes of the sources that have not exited
+ * @nr_live: how many
+ * @last_ids: private: for each context, the last member that has a source
  */
 struct counts {
 	const struct target *target;
@@ -56,6 +62,9 @@ struct counts {
 	bool split;
 	struct source *sources;
 	size_t nr_sources;
+	size_t *live;
+	size_t nr_live;
+	uint32_t *last_ids;
 };
 
 /* Return: what is new since the last call. The run is over if @last. */
@@ -66,16 +75,19 @@ struct rows counts_finish(struct counts *counts);
 
 void rows_free(struct rows *rows);
 
-/* False if it wanted a counter, and never had its turn. */
+/* False if it wanted a counter, and has not had a turn yet. */
 static inline bool figure_counted(const struct figure *figure)
 {
-	return figure->running || figure->count || !figure->enabled;
+	return figure->running || figure->count || figure->estimated ||
+	       !figure->enabled;
 }
 
 /* The part of the time in which a figure was counted, from 0 to 1. */
 static inline double figure_share(const struct figure *figure)
 {
-	return figure->enabled ? (double)figure->running / figure->enabled : 1;
+	return figure->running < figure->enabled ?
+		       (double)figure->running / figure->enabled :
+		       1;
 }
 
 #endif /* COUNTS_H */

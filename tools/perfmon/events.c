@@ -7,9 +7,6 @@
 #include "machine.h"
 #include "syntax.h"
 
-/* How long each set counts before the next has its turn. */
-#define TURN_NS NSEC_PER_MSEC
-
 static const struct pfm_event_setup *setup_for(const struct events *events)
 {
 	static struct pfm_event_setup setup;

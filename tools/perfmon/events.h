@@ -66,6 +66,9 @@ struct events {
 #define PMC_UNCORE  20
 #define PMC_LBR	    30
 
+/* How long each set counts before the next has its turn. */
+#define TURN_NS NSEC_PER_MSEC
+
 #define USER_ONLY_NOTE "User mode only: kernel mode needs root or CAP_PERFMON."
 
 /* Add "a,{b,c}:u". Like all of these, it exits after a mistake. */

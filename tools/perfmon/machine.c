@@ -16,11 +16,27 @@
 #include <linux/capability.h>
 #include <perfmon/pfmlib_events.h>
 
+#include "cpus.h"
+#include "descriptors.h"
 #include "machine.h"
 
-#define CPU_SYSFS	"/sys/devices/system/cpu"
-#define MAX_CPUS	8192
 #define LEAF_HYPERVISOR 0x40000000
+
+void machine_check_shortage(const char *path)
+{
+	if (errno == EMFILE || errno == ENFILE || errno == ENOMEM)
+		die("cannot open %s: %s%s", path, strerror(errno),
+		    descriptors_advice(errno));
+}
+
+FILE *machine_open(const char *path)
+{
+	FILE *file = fopen(path, "re");
+
+	if (!file)
+		machine_check_shortage(path);
+	return file;
+}
 
 /* The rest of the first line that starts with @key and a colon, if any @key. */
 static char *find_line(const char *key, const char *fmt, va_list args)
@@ -30,7 +46,7 @@ static char *find_line(const char *key, const char *fmt, va_list args)
 	FILE *file;
 
 	vsnprintf(path, sizeof(path), fmt, args);
-	file = fopen(path, "re");
+	file = machine_open(path);
 	if (!file)
 		return NULL;
 	while (!found && getline(&line, &size, file) > 0) {
@@ -96,8 +112,10 @@ size_t read_ids(pid_t **ids, const char *fmt, ...)
 
 	*ids = NULL;
 	dir = opendir(path);
-	if (!dir)
+	if (!dir) {
+		machine_check_shortage(path);
 		return 0;
+	}
 	while ((entry = readdir(dir)))
 		if (isdigit((unsigned char)entry->d_name[0]))
 			*append(*ids, count) = strtol(entry->d_name, NULL, 10);
@@ -110,44 +128,6 @@ pid_t process_of(pid_t tid)
 	return take_number(read_field("Tgid", "/proc/%d/status", tid));
 }
 
-static void mark_cpus(const char *list, bool marks[MAX_CPUS])
-{
-	char *copy = xasprintf("%s", list), *rest = copy, *range;
-
-	while ((range = strsep(&rest, ","))) {
-		const char *from = strsep(&range, "-");
-		int first = cli_number("-C", from, 0, MAX_CPUS - 1);
-		int last = cli_number("-C", range ?: from, 0, MAX_CPUS - 1);
-
-		if (last < first)
-			die("-C: the range %d-%d runs backwards", first, last);
-		while (first <= last)
-			marks[first++] = true;
-	}
-	free(copy);
-}
-
-size_t machine_cpus(const char *list, int **cpus)
-{
-	bool online[MAX_CPUS] = { 0 }, wanted[MAX_CPUS] = { 0 };
-	char *all = read_line(CPU_SYSFS "/online");
-	size_t count = 0;
-
-	if (!all)
-		die_errno("cannot read " CPU_SYSFS "/online");
-	mark_cpus(all, online);
-	mark_cpus(list ?: all, wanted);
-	*cpus = NULL;
-	for (int cpu = 0; cpu < MAX_CPUS; cpu++) {
-		if (wanted[cpu] && !online[cpu])
-			die("CPU %d is not online: choose from %s", cpu, all);
-		if (wanted[cpu])
-			*append(*cpus, count) = cpu;
-	}
-	free(all);
-	return count;
-}
-
 /* A capability counts only in the first user namespace, which maps every id. */
 static bool in_first_namespace(void)
 {
@@ -158,7 +138,7 @@ static bool in_first_namespace(void)
 	return first;
 }
 
-bool machine_privileged(void)
+bool machine_capable(int capability)
 {
 	struct __user_cap_header_struct header = {
 		.version = _LINUX_CAPABILITY_VERSION_3
@@ -169,8 +149,12 @@ bool machine_privileged(void)
 	if (syscall(SYS_capget, &header, sets))
 		return false;
 	effective = (uint64_t)sets[1].effective << 32 | sets[0].effective;
-	return effective & (BIT(CAP_PERFMON) | BIT(CAP_SYS_ADMIN)) &&
-	       in_first_namespace();
+	return effective & BIT(capability) && in_first_namespace();
+}
+
+bool machine_privileged(void)
+{
+	return machine_capable(CAP_PERFMON) || machine_capable(CAP_SYS_ADMIN);
 }
 
 bool machine_registers(pfarg_sinfo_t *registers)
@@ -178,8 +162,10 @@ bool machine_registers(pfarg_sinfo_t *registers)
 	int fd = open(PFM_DEVICE, O_RDWR | O_CLOEXEC);
 	bool known;
 
-	if (fd < 0)
+	if (fd < 0) {
+		machine_check_shortage(PFM_DEVICE);
 		return false;
+	}
 	known = !ioctl(fd, PFM_IOC_GET_REGISTERS, registers);
 	close(fd);
 	return known;

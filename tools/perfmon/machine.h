@@ -11,7 +11,16 @@
 
 #define MACHINE_SYSFS "/sys/kernel/perfmon"
 
-/* The first line of a file, to be freed, or NULL if it cannot be read. */
+/*
+ * Call this when @path could not be opened. Its absence may mean that a process
+ * has exited, so this exits if we have merely run out of descriptors or memory.
+ */
+void machine_check_shortage(const char *path);
+
+/* Open a file to read. Return: NULL if it is not there, or is not ours to read. */
+FILE *machine_open(const char *path);
+
+/* The first line of a file, to be freed, or NULL likewise. */
 char *read_line(const char *fmt, ...) PRINTF(1, 2);
 
 /* The same for what follows "KEY:" in a file such as /proc/cpuinfo. */
@@ -26,8 +35,8 @@ size_t read_ids(pid_t **ids, const char *fmt, ...) PRINTF(2, 3);
 /* The process that a thread belongs to, or -1 if it has gone. */
 pid_t process_of(pid_t tid);
 
-/* Parse "0,2-3" into ascending CPU numbers. NULL stands for all online CPUs. */
-size_t machine_cpus(const char *list, int **cpus);
+/* Whether we have this capability, over the whole machine. */
+bool machine_capable(int capability);
 
 /* Whether the module would let us count kernel mode and whole CPUs. */
 bool machine_privileged(void);

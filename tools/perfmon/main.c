@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "descriptors.h"
 
 static const struct subcommand {
 	const char *name;
@@ -57,6 +58,7 @@ int main(int argc, char **argv)
 {
 	int status = EXIT_SUCCESS;
 
+	descriptors_prepare();
 	if (argc < 2) {
 		overview(stderr);
 		return STATUS_FAILED;

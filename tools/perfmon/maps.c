@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "machine.h"
 #include "maps.h"
 #include "perfdata.h"
 
@@ -30,7 +31,7 @@ void maps_want_data(void)
 char *maps_read(pid_t tid)
 {
 	char *path = xasprintf("/proc/%d/maps", tid), *text = NULL;
-	FILE *file = fopen(path, "re");
+	FILE *file = machine_open(path);
 	size_t size = 0;
 
 	free(path);
@@ -138,7 +139,7 @@ static void add_kernel_part(const char *name, uint64_t start, uint64_t size,
 /* Return: 0 if kernel.kptr_restrict hides it. */
 static uint64_t kernel_start(void)
 {
-	FILE *file = fopen("/proc/kallsyms", "re");
+	FILE *file = machine_open("/proc/kallsyms");
 	uint64_t address, start = 0;
 	char name[8];
 
@@ -158,7 +159,7 @@ static uint64_t kernel_start(void)
 /* Return: the lowest address above @kernel at which a module lies. */
 static uint64_t add_modules(uint64_t kernel)
 {
-	FILE *file = fopen("/proc/modules", "re");
+	FILE *file = machine_open("/proc/modules");
 	uint64_t size, start, lowest = UINT64_MAX;
 	char module[64];
 

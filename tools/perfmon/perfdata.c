@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: MIT
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "datafile.h"
 #include "machine.h"
 #include "perfdata.h"
 
@@ -50,8 +48,6 @@ struct header {
 
 /**
  * struct perfdata - the file
- * @path: its name
- * @temporary: its name until it is published, or NULL
  * @fd: its descriptor
  * @events: its events
  * @attrs: the same, as perf knows them
@@ -64,8 +60,6 @@ struct header {
  * @closed: it takes no more records
  */
 static struct perfdata {
-	const char *path;
-	char *temporary;
 	int fd;
 	const struct events *events;
 	struct perf_event_attr *attrs;
@@ -124,7 +118,7 @@ static bool write_at(const void *bytes, size_t size, uint64_t offset)
 
 		file.failed = n <= 0;
 		if (file.failed)
-			warn("cannot write %s", file.path);
+			warn("cannot write %s", datafile_name());
 		done += n;
 	}
 	return !file.failed;
@@ -233,40 +227,12 @@ static void put_preamble(void)
 	}
 }
 
-static void remove_temporary(void)
-{
-	if (file.temporary)
-		unlink(file.temporary);
-}
-
-static int open_file(const char *path)
-{
-	struct stat status;
-	bool exists = !stat(path, &status);
-
-	if (!strcmp(path, "-") || (exists && S_ISFIFO(status.st_mode)))
-		die("cannot record into a pipe: give -o a file's name");
-	/* /dev/null must not become /dev/null.old. */
-	if (exists && !S_ISREG(status.st_mode))
-		return open(path, O_WRONLY | O_CLOEXEC);
-
-	file.temporary = xasprintf("%s.XXXXXX", path);
-	atexit(remove_temporary);
-	return mkostemp(file.temporary, O_CLOEXEC);
-}
-
 void perfdata_create(const char *path, const struct events *events,
 		     uint64_t fields, unsigned int frequency)
 {
-	file.path = path;
 	file.events = events;
-	file.fd = open_file(path);
-	if (file.fd < 0)
-		die("cannot write %s: %s; choose another place with -o", path,
-		    strerror(errno));
-	file.pending = open_memstream(&file.buffer, &file.nr_pending);
-	if (!file.pending)
-		die("out of memory");
+	file.fd = datafile_open(path);
+	file.pending = text_open(&file.buffer, &file.nr_pending);
 
 	file.attrs = xcalloc(events->count, sizeof(*file.attrs));
 	for (size_t i = 0; i < events->count; i++)
@@ -274,29 +240,6 @@ void perfdata_create(const char *path, const struct events *events,
 	put_preamble();
 	if (!perfdata_flush())
 		exit(STATUS_FAILED);
-}
-
-void perfdata_publish(void)
-{
-	char *old;
-
-	if (!file.temporary)
-		return;
-	old = xasprintf("%s.old", file.path);
-	/* The command is running by now, so its samples had better be kept. */
-	if ((rename(file.path, old) && errno != ENOENT) ||
-	    rename(file.temporary, file.path)) {
-		warn("recording to %s, because %s cannot be replaced",
-		     file.temporary, file.path);
-		file.path = file.temporary;
-	}
-	file.temporary = NULL;
-	free(old);
-}
-
-const char *perfdata_path(void)
-{
-	return file.path;
 }
 
 static void put_command_line(char **argv)
@@ -393,6 +336,6 @@ uint64_t perfdata_finish(char **argv)
 		return 0;
 	if (!close(file.fd))
 		return file.size;
-	warn("cannot write %s", file.path);
+	warn("cannot write %s", datafile_name());
 	return 0;
 }

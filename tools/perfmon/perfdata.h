@@ -34,20 +34,14 @@ static inline uint64_t perfdata_id(size_t event)
 }
 
 /**
- * perfdata_create() - begin the file, under a temporary name
- * @path: its name to be
+ * perfdata_create() - begin the file
+ * @path: its name, for datafile_open()
  * @events: its events, with their first periods
  * @fields: PERF_SAMPLE_*
  * @frequency: samples a second; 0 if the periods are fixed
  */
 void perfdata_create(const char *path, const struct events *events,
 		     uint64_t fields, unsigned int frequency);
-
-/* Give the file its name. An earlier file becomes NAME.old. */
-void perfdata_publish(void);
-
-/* Its name, which is another if the earlier file could not be moved. */
-const char *perfdata_path(void);
 
 /**
  * perfdata_add() - add a record

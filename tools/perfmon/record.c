@@ -2,12 +2,15 @@
 /* perfmon record: sample events into a perf.data file. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "choice.h"
+#include "datafile.h"
 #include "machine.h"
 #include "perfdata.h"
 #include "rings.h"
+#include "shortfall.h"
 #include "sideband.h"
+#include "signals.h"
 #include "tasks.h"
 #include "trace.h"
 #include "tune.h"
@@ -35,7 +38,7 @@ static const char help[] =
 	"      --precise          sample without skid, by PEBS (Nehalem, Westmere)\n"
 	"      --mem              sample loads, with address, source and latency (same)\n" TARGET_HELP
 	"  -o, --output FILE      default: perf.data. An earlier one becomes FILE.old\n"
-	"  -m, --mmap-pages N     each CPU's buffer: pages, or bytes with K or M\n"
+	"  -m, --mmap-pages N     each CPU's buffer: pages, or a size such as 512K\n"
 	"      --no-ptrace        do not trace; short-lived processes lose their symbols\n"
 	"      --dry-run          only show each event's counter, and the registers\n"
 	"  -q, --quiet            print warnings only\n"
@@ -149,7 +152,7 @@ static void take_option(struct session *s, int option)
 		s->quiet = true;
 		break;
 	default:
-		target_option(&s->target, option, optarg);
+		choice_option(&s->target, option, optarg);
 	}
 }
 
@@ -236,8 +239,15 @@ static void sample(struct session *s)
 
 static void warn_of_losses(const struct session *s, uint64_t reports)
 {
-	struct pfarg_info losses = target_losses(&s->target);
+	struct shortfall losses = { 0 };
+	struct notes notes = { 0 };
 
+	shortfall_add(&losses, &s->target);
+	shortfall_explain(&losses, "the recording is short", &notes);
+	for (size_t i = 0; i < notes.count; i++)
+		warnx("%s", notes.list[i]);
+	if (signals_killed())
+		warnx("the command was killed, because SIGTERM did not end it");
 	if (s->rings.lost)
 		warnx("%s samples were lost to full buffers: raise -m, or sample less often",
 		      grouped(s->rings.lost));
@@ -247,21 +257,20 @@ static void warn_of_losses(const struct session *s, uint64_t reports)
 	if (s->rings.imprecise)
 		warnx("%s samples were not precise, and were left out: sample less often",
 		      grouped(s->rings.imprecise));
-	if (losses.lost)
-		warnx("%s thread(s) could not be followed, into a set-uid program or for want of memory",
-		      grouped(losses.lost));
 	if (reports)
 		warnx("%s reports of processes were lost, so some symbols may not resolve",
 		      grouped(reports));
-	if (!s->rings.samples)
+	if (!s->rings.samples && !s->rings.lost && !s->rings.imprecise &&
+	    !losses.missed && !notes.count)
 		warnx("there are no samples: the event came too seldom; try a %s",
 		      s->period ? "smaller -c" : "higher -F, or a longer run");
+	notes_clear(&notes);
 }
 
 static void summarize(const struct session *s, uint64_t size)
 {
-	bool usual = !strcmp(perfdata_path(), "perf.data");
-	char *path = command_line((char *[]){ (char *)perfdata_path(), NULL });
+	bool usual = !strcmp(datafile_name(), "perf.data");
+	char *path = command_line((char *[]){ (char *)datafile_name(), NULL });
 
 	warnx("wrote %s samples (%.2f MB) to %s; see \"perf report%s%s\"",
 	      grouped(s->rings.samples), size / 1e6, path, usual ? "" : " -i ",
@@ -279,22 +288,21 @@ static int run(struct session *s, char **argv)
 	int status;
 
 	s->ring.ring_size = s->ring.ring_size ?: rings_default_size(&s->target);
+	target_prepare(&s->target);
 	target_open(&s->target, &s->events, 0, &s->ring);
 	rings_open(&s->rings);
-	/* From here on, an interrupt has a file to finish or to remove. */
-	command_signals();
 	perfdata_create(s->path, &s->events, s->rings.fields,
 			s->rings.frequency);
 	watch_tasks(s);
 	target_start(&s->target);
-	perfdata_publish();
+	datafile_publish();
 	sample(s);
 
 	lost_reports = sideband_copy();
 	size = perfdata_finish(argv);
 	warn_of_losses(s, lost_reports);
 	if (!size)
-		warnx("%s is readable, but ends early", perfdata_path());
+		warnx("%s is readable, but ends early", datafile_name());
 	else if (!s->quiet)
 		summarize(s, size);
 
@@ -318,7 +326,7 @@ int record_main(int argc, char **argv)
 				    help)) >= 0)
 		take_option(&s, option);
 	if (!s.dry_run)
-		target_choose(&s.target, argv + optind);
+		choice_finish(&s.target, argv + optind);
 	choose_events(&s);
 	if (!s.dry_run)
 		return run(&s, argv);

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
+#include <stdlib.h>
 
 #include "repeat.h"
 
 struct figure_series {
 	struct series count, raw, running, enabled;
+	bool present;
 };
 
 static uint64_t mean(const struct series *series)
@@ -19,51 +21,112 @@ static double stddev(const struct series *series)
 		       0;
 }
 
-/* Add *@value, and replace it with the mean. */
-static void blend(struct series *series, uint64_t *value)
+static void add(struct series *series, uint64_t value)
 {
-	long double before = *value - series->mean;
+	long double before = value - series->mean;
 
 	series->mean += before / ++series->count;
-	series->squares += before * (*value - series->mean);
-	*value = mean(series);
+	series->squares += before * (value - series->mean);
 }
 
-static void blend_figure(struct figure_series *series, struct figure *figure)
+static void add_figure(struct figure_series *series,
+		       const struct figure *figure)
 {
 	/* A run in which the event had no turn says nothing about it. */
 	if (figure_counted(figure))
-		blend(&series->count, &figure->count);
-	else
-		figure->count = mean(&series->count);
-	figure->stddev = stddev(&series->count);
-	blend(&series->raw, &figure->raw);
-	blend(&series->running, &figure->running);
-	blend(&series->enabled, &figure->enabled);
+		add(&series->count, figure->count);
+	add(&series->raw, figure->raw);
+	add(&series->running, figure->running);
+	add(&series->enabled, figure->enabled);
+	series->present |= figure->present;
 }
 
-void repeat_add(struct repeat *repeat, struct report *report)
+static void start_afresh(struct repeat *repeat, const struct report *report,
+			 enum outcome outcome)
 {
-	size_t nr_rows = report->rows.count, nr_events = report->events->count;
+	size_t nr_rows = report->rows.count;
 
-	if (!repeat->figures) {
-		repeat->cpu_times =
-			xcalloc(nr_rows, sizeof(*repeat->cpu_times));
-		repeat->figures =
-			xcalloc(nr_rows * nr_events, sizeof(*repeat->figures));
+	free(repeat->cpu_times);
+	free(repeat->figures);
+	*repeat = (struct repeat){
+		.runs = repeat->runs,
+		.best = outcome,
+		.cpu_times = xcalloc(nr_rows, sizeof(*repeat->cpu_times)),
+		.figures = xcalloc(nr_rows * report->events->count,
+				   sizeof(*repeat->figures)),
+	};
+}
+
+void repeat_add(struct repeat *repeat, const struct report *report,
+		enum outcome outcome)
+{
+	size_t nr_events = report->events->count;
+
+	repeat->runs++;
+	if (outcome < repeat->best)
+		return;
+	/* Broken runs have no mean. While there is no other, the last one stands. */
+	if (outcome > repeat->best || outcome == RUN_BROKEN)
+		start_afresh(repeat, report, outcome);
+
+	shortfall_add(&repeat->shortfall, report->target);
+	add(&repeat->elapsed, report->elapsed);
+	add(&repeat->user, report->user);
+	add(&repeat->system, report->system);
+	for (size_t n = 0; n < report->rows.count; n++) {
+		const struct row *row = &report->rows.list[n];
+
+		add(&repeat->cpu_times[n], row->cpu_time);
+		for (size_t i = 0; i < nr_events; i++)
+			add_figure(&repeat->figures[n * nr_events + i],
+				   &row->figures[i]);
 	}
-	blend(&repeat->elapsed, &report->elapsed);
-	blend(&repeat->user, &report->user);
-	blend(&repeat->system, &report->system);
-	report->elapsed_stddev = stddev(&repeat->elapsed);
-	report->runs = repeat->elapsed.count;
+}
 
-	for (size_t n = 0; n < nr_rows; n++) {
+static struct figure mean_figure(const struct figure_series *series)
+{
+	return (struct figure){
+		.count = mean(&series->count),
+		.raw = mean(&series->raw),
+		.running = mean(&series->running),
+		.enabled = mean(&series->enabled),
+		.stddev = stddev(&series->count),
+		.present = series->present,
+	};
+}
+
+static void note_left_out(const struct repeat *repeat, struct notes *notes)
+{
+	unsigned int left_out = repeat->runs - repeat->elapsed.count;
+
+	if (left_out && repeat->best == RUN_BROKEN)
+		notes_add(
+			notes,
+			"None of the %u runs was whole, so these are the counts of the last alone.",
+			repeat->runs);
+	else if (left_out)
+		notes_add(
+			notes,
+			"The mean leaves out %u of the %u runs, which failed or were cut short.",
+			left_out, repeat->runs);
+}
+
+void repeat_finish(const struct repeat *repeat, struct report *report)
+{
+	size_t nr_events = report->events->count;
+
+	report->runs = repeat->elapsed.count;
+	report->elapsed = mean(&repeat->elapsed);
+	report->elapsed_stddev = stddev(&repeat->elapsed);
+	report->user = mean(&repeat->user);
+	report->system = mean(&repeat->system);
+	for (size_t n = 0; n < report->rows.count; n++) {
 		struct row *row = &report->rows.list[n];
 
-		blend(&repeat->cpu_times[n], &row->cpu_time);
+		row->cpu_time = mean(&repeat->cpu_times[n]);
 		for (size_t i = 0; i < nr_events; i++)
-			blend_figure(&repeat->figures[n * nr_events + i],
-				     &row->figures[i]);
+			row->figures[i] = mean_figure(
+				&repeat->figures[n * nr_events + i]);
 	}
+	note_left_out(repeat, &report->notes);
 }

@@ -4,8 +4,7 @@
 #define REPORT_H
 
 #include "metrics.h"
-
-#define MAX_NOTES 5
+#include "notes.h"
 
 /**
  * struct report - one interval, or the total. Times are in nanoseconds
@@ -21,8 +20,7 @@
  * @has_usage: @user and @system are known, as they are for a command
  * @user: the CPU time in user mode
  * @system: and in the kernel
- * @notes: what a reader should know; each may have several lines
- * @nr_notes: how many
+ * @notes: what a reader should know
  * @separator: of CSV fields
  */
 struct report {
@@ -38,8 +36,7 @@ struct report {
 	bool has_usage;
 	uint64_t user;
 	uint64_t system;
-	const char *notes[MAX_NOTES];
-	unsigned int nr_notes;
+	struct notes notes;
 	char separator;
 };
 

@@ -6,6 +6,9 @@
 #include "report.h"
 #include "utf8.h"
 
+/* A longer list of processes or CPUs is not repeated for each one of them. */
+#define MAX_LISTED 32
+
 enum column {
 	TYPE,
 	ELAPSED,
@@ -55,41 +58,55 @@ static void put_field(const char *text, char separator, FILE *out)
 static void put_record(const char *const *fields, char separator, FILE *out)
 {
 	for (int i = 0; i < NR_COLUMNS; i++) {
-		const char *field = fields[i] ?: "";
-		char *clean = utf8_clean(field, strlen(field));
-
-		put_field(clean, separator, out);
-		free(clean);
+		put_field(fields[i] ?: "", separator, out);
 		fputc(i + 1 < NR_COLUMNS ? separator : '\n', out);
 	}
 }
 
-static char *join_notes(const struct report *report)
+static char *join_notes(const struct notes *notes)
 {
-	char *all = NULL, *longer;
+	size_t size;
+	char *all;
+	FILE *out = text_open(&all, &size);
 
-	for (unsigned int i = 0; i < report->nr_notes; i++) {
-		longer = xasprintf("%s%s%s", all ?: "", all ? " " : "",
-				   report->notes[i]);
-		free(all);
-		all = longer;
-	}
+	for (size_t i = 0; i < notes->count; i++)
+		fprintf(out, "%s%s", i ? " " : "", notes->list[i]);
+	text_close(out);
 	return all;
 }
 
-static void put_count(const struct report *report, const struct row *row,
-		      size_t i, bool with_notes, FILE *out)
+static char *name_target(const struct report *report)
+{
+	const struct target *target = report->target;
+	const struct row *row = report->rows.list;
+	size_t listed = 1;
+
+	if (report->rows.count && (row->thread.id || row->cpu >= 0) &&
+	    !target_is_command(target))
+		for (const char *c = target->name; *c; c++)
+			listed += *c == ',';
+	if (listed > MAX_LISTED)
+		return xasprintf("%zu %s", target->nr_contexts,
+				 target->attached ? "processes" : "CPUs");
+	return utf8_clean(target->name, strlen(target->name));
+}
+
+static void put_count(const struct report *report, const char *target,
+		      const struct row *row, size_t i, bool with_notes,
+		      FILE *out)
 {
 	const struct figure *figure = &row->figures[i];
+	const char *event = report->events->list[i].name;
+	const char *comm = row->thread.comm;
 	char *fields[NR_COLUMNS] = {
 		[TYPE] = xasprintf(report->interval ? "interval" : "total"),
 		[ELAPSED] = xasprintf("%.9f", seconds(report->elapsed)),
-		[TARGET] = target_name(report->target),
-		[EVENT] = xasprintf("%s", report->events->list[i].name),
+		[TARGET] = xasprintf("%s", target),
+		[EVENT] = utf8_clean(event, strlen(event)),
 		[RAW] = xasprintf("%" PRIu64, figure->raw),
 		[SHARE] = xasprintf("%.6f", figure_share(figure)),
 		[CPU_TIME] = xasprintf("%.9f", seconds(row->cpu_time)),
-		[NOTES] = with_notes ? join_notes(report) : NULL,
+		[NOTES] = with_notes ? join_notes(&report->notes) : NULL,
 	};
 	double value;
 
@@ -98,7 +115,9 @@ static void put_count(const struct report *report, const struct row *row,
 	if (row->thread.id) {
 		fields[PID] = xasprintf("%u", row->thread.pid);
 		fields[TID] = xasprintf("%u", row->thread.tid);
-		fields[THREAD] = xasprintf("%.16s", row->thread.comm);
+		fields[THREAD] =
+			utf8_clean(comm,
+				   strnlen(comm, sizeof(row->thread.comm)));
 	}
 	if (figure_counted(figure))
 		fields[COUNT] = xasprintf("%" PRIu64, figure->count);
@@ -121,6 +140,7 @@ static void put_count(const struct report *report, const struct row *row,
 
 void report_csv(const struct report *report, FILE *out)
 {
+	char *target = name_target(report);
 	bool with_notes = true;
 
 	if (report->first)
@@ -129,9 +149,10 @@ void report_csv(const struct report *report, FILE *out)
 		for (size_t i = 0; i < report->events->count; i++) {
 			if (!report->rows.list[n].figures[i].present)
 				continue;
-			put_count(report, &report->rows.list[n], i, with_notes,
-				  out);
+			put_count(report, target, &report->rows.list[n], i,
+				  with_notes, out);
 			with_notes = false;
 		}
 	}
+	free(target);
 }

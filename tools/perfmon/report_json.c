@@ -82,21 +82,28 @@ static void put_counts(json_t *root, const struct report *report)
 	json_object_set_new(root, "counts", counts);
 }
 
+static void put_notes(json_t *root, const struct notes *notes)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < notes->count; i++)
+		json_array_append_new(array, json_string(notes->list[i]));
+	json_object_set_new(root, "notes", array);
+}
+
 static void put_summary(json_t *root, const struct report *report)
 {
-	json_t *command = json_array(), *notes = json_array();
-	char *name = target_name(report->target);
+	json_t *command = json_array();
+	const char *name = report->target->name;
 	char **word = report->target->command.argv;
 
 	for (; word && *word; word++)
 		json_array_append_new(command, text_of(*word, strlen(*word)));
-	for (unsigned int i = 0; i < report->nr_notes; i++)
-		json_array_append_new(notes, json_string(report->notes[i]));
 
 	json_object_set_new(root, "target", text_of(name, strlen(name)));
 	json_object_set_new(root, "command", command);
 	json_object_set_new(root, "pmu", json_string(machine_pmu()));
-	json_object_set_new(root, "notes", notes);
+	put_notes(root, &report->notes);
 	put_integer(root, "runs", report->runs);
 	if (report->runs > 1)
 		put_real(root, "elapsed_stddev",
@@ -105,7 +112,6 @@ static void put_summary(json_t *root, const struct report *report)
 		put_real(root, "user_time", seconds(report->user));
 		put_real(root, "system_time", seconds(report->system));
 	}
-	free(name);
 }
 
 void report_json(const struct report *report, FILE *out)
@@ -118,6 +124,8 @@ void report_json(const struct report *report, FILE *out)
 			 report->interval ? "interval" : "total");
 	if (!report->interval)
 		put_summary(root, report);
+	else if (report->notes.count)
+		put_notes(root, &report->notes);
 	put_real(root, "elapsed", seconds(report->elapsed));
 	put_counts(root, report);
 	json_dumpf(root, out, JSON_REAL_PRECISION(12));

@@ -143,7 +143,7 @@ static void print_times(const struct report *report, int name_width, FILE *out)
 
 static void print_title(const struct report *report, FILE *out)
 {
-	char *name = printable(target_name(report->target));
+	char *name = printable(xasprintf("%s", report->target->name));
 
 	fprintf(out, "\nCounts for %s", name);
 	if (report->runs > 1)
@@ -178,6 +178,10 @@ void report_text(const struct report *report, FILE *out)
 
 	if (!report->interval)
 		print_times(report, name_width, out);
-	for (unsigned int i = 0; i < report->nr_notes; i++)
-		print_wrapped(report->notes[i], 0, out);
+	/* Among the intervals, a line that has no count is a comment. */
+	for (size_t i = 0; i < report->notes.count; i++)
+		if (report->interval)
+			fprintf(out, "# %s\n", report->notes.list[i]);
+		else
+			print_wrapped(report->notes.list[i], 0, out);
 }

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <linux/capability.h>
 #include <perfmon/perfmon_ring.h>
 
 #include "convert.h"
@@ -29,15 +30,21 @@ struct batch {
 
 uint32_t rings_default_size(const struct target *target)
 {
-	uint64_t count = target->nr_contexts;
+	uint64_t count = 0, awaited = 0, page = getpagesize();
 	uint32_t size = DEFAULT_SIZE;
 	struct rlimit limit;
 
+	for (size_t i = 0; i < target->nr_contexts; i++)
+		count += !target->contexts[i].awaited;
+	if (!machine_capable(CAP_IPC_LOCK))
+		awaited = target->nr_contexts - count;
 	if (!target->system_wide)
 		count *= sysconf(_SC_NPROCESSORS_CONF);
 	getrlimit(RLIMIT_MEMLOCK, &limit);
 	while (size > PFM_RING_MIN_SIZE &&
-	       count * (size + getpagesize()) > limit.rlim_cur)
+	       count * (size + page) +
+			       awaited * (target_awaited_ring(size) + page) >
+		       limit.rlim_cur)
 		size /= 2;
 	return size;
 }
@@ -132,9 +139,15 @@ void rings_drain(struct rings *rings)
 {
 	struct batch batch = { 0 };
 
-	for (size_t i = 0; i < rings->target->nr_contexts; i++)
-		take_context(rings, &rings->readers[i],
-			     rings->target->contexts[i].fd, &batch);
+	for (size_t i = 0; i < rings->target->nr_contexts; i++) {
+		const struct context *context = &rings->target->contexts[i];
+		size_t before = batch.count;
+
+		take_context(rings, &rings->readers[i], context->fd, &batch);
+		/* The kernel reports no mappings from a CPU that came later. */
+		if (context->awaited && batch.count > before)
+			rings->explain = true;
+	}
 	if (!batch.count)
 		return;
 

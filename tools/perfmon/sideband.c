@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "machine.h"
+#include "cpus.h"
 #include "perfdata.h"
 #include "sideband.h"
 
@@ -66,7 +66,7 @@ bool sideband_open(struct target *target, bool with_data)
 	size_t count;
 	int *cpus;
 
-	count = machine_cpus(NULL, &cpus);
+	count = cpus_online(&cpus);
 	for (size_t i = 0; opened && i < count; i++)
 		opened = open_on(target, cpus[i], with_data);
 	free(cpus);

@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: MIT
 /* perfmon stat: count events. */
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
+#include "choice.h"
 #include "machine.h"
+#include "output.h"
 #include "repeat.h"
+#include "signals.h"
 
 #define MAX_INTERVAL_MS (24 * 60 * 60 * 1000)
 #define MAX_RUNS	1000000
+
+/* Scripts look for these words in the notes. */
+#define SHORT "The counts are short"
 
 static const char help[] =
 	"usage: perfmon stat [OPTION]... [--] COMMAND [ARGUMENT]...\n"
@@ -35,7 +38,7 @@ static const char help[] =
 	"  -h, --help\n"
 	"\n"
 	"\"perfmon list\" shows the events. Modifiers: :u user mode, :k kernel mode,\n"
-	":c=N cycles with at least N events, :i fewer than N, :e the starts of those.\n";
+	":c=N cycles with at least N events, :inv fewer than N, :edge their starts.\n";
 
 enum {
 	OPT_PER_THREAD = 256,
@@ -89,7 +92,7 @@ struct session {
 	bool per_cpu;
 	bool no_multiplex;
 	bool dry_run;
-	uint64_t lost;
+	bool failed;
 };
 
 static void choose_format(struct session *s,
@@ -148,7 +151,7 @@ static void take_option(struct session *s, int option)
 		s->dry_run = true;
 		break;
 	default:
-		target_option(&s->target, option, optarg);
+		choice_option(&s->target, option, optarg);
 	}
 }
 
@@ -197,43 +200,28 @@ static void choose_events(struct session *s)
 	events_assign(&s->events, !s->no_multiplex);
 }
 
-/* An earlier file keeps its contents until there is something to write. */
-static void open_output(struct session *s)
-{
-	int fd;
-
-	if (!s->path)
-		fd = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-	else if (!strcmp(s->path, "-"))
-		fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-	else
-		fd = open(s->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-	s->out = fd < 0 ? NULL : fdopen(fd, "w");
-	if (!s->out)
-		die_errno("cannot write %s", s->path ?: "to stderr");
-}
-
 static void print(struct session *s)
 {
-	if (s->report.first && s->path && strcmp(s->path, "-") != 0 &&
-	    ftruncate(fileno(s->out), 0) && errno != EINVAL)
-		die_errno("cannot write %s", s->path);
 	s->print(&s->report, s->out);
 	s->report.first = false;
-	if (fflush(s->out) || ferror(s->out))
-		die_errno("cannot write %s", s->path ?: "to stderr");
+	notes_clear(&s->report.notes);
+	s->failed = !output_flush(s->out);
 }
 
 static void take_interval(struct session *s, struct counts *counts, bool last)
 {
 	struct report *report = &s->report;
+	struct shortfall shortfall = { 0 };
 
 	report->elapsed = now_ns() - s->target.started;
 	rows_free(&report->rows);
 	report->rows = counts_read(counts, last);
 	report->interval = true;
-	if (s->interval)
-		print(s);
+	if (!s->interval)
+		return;
+	shortfall_add(&shortfall, &s->target);
+	shortfall_explain(&shortfall, SHORT, &report->notes);
+	print(s);
 }
 
 static uint64_t timeval_ns(struct timeval time)
@@ -253,11 +241,9 @@ static void measure(struct session *s)
 
 	target_open(target, &s->events, s->per_thread ? PFM_FL_KEEP_EXITED : 0,
 		    NULL);
-	if (!s->out)
-		open_output(s);
 	target_start(target);
 	due = s->interval ? target->started + s->interval : NEVER;
-	while (target_wait(target, due)) {
+	while (!s->failed && target_wait(target, due)) {
 		if (now_ns() < due)
 			continue;
 		take_interval(s, &counts, false);
@@ -269,37 +255,58 @@ static void measure(struct session *s)
 	rows_free(&report->rows);
 	report->rows = counts_finish(&counts);
 	report->interval = false;
-	report->has_usage = !target->attached && !target->system_wide &&
-			    !target->command.pid;
+	report->has_usage = target_is_command(target);
 	report->user = timeval_ns(target->command.usage.ru_utime);
 	report->system = timeval_ns(target->command.usage.ru_stime);
-	s->lost += target_losses(target).lost;
 }
 
-static void add_notes(struct session *s)
+static enum outcome outcome_of(const struct target *target)
 {
-	const struct command *command = &s->target.command;
-	struct report *report = &s->report;
-	const char **note = report->notes;
+	const struct command *command = &target->command;
 
-	if (command->argv && !command->pid && WIFSIGNALED(command->status))
-		*note++ = xasprintf("The command was ended by a signal: %s.",
-				    strsignal(WTERMSIG(command->status)));
-	if (s->lost)
-		*note++ = xasprintf(
-			"The counts are short: %s thread(s) could not be followed, into a set-uid "
-			"program or for want of memory.",
-			grouped(s->lost));
+	if (signals_interrupt() || command->pid || WIFSIGNALED(command->status))
+		return RUN_BROKEN;
+	return command->status ? RUN_FAILED : RUN_SUCCEEDED;
+}
+
+/* Without a command, an interrupt is the usual way to end a run. */
+static void note_signal(const struct command *command, struct notes *notes)
+{
+	if (!command->argv || command->pid)
+		return;
+	if (signals_killed())
+		notes_add(
+			notes,
+			"The command was killed, because SIGTERM did not end it.");
+	else if (WIFSIGNALED(command->status))
+		notes_add(notes, "The command was ended by a signal: %s.",
+			  strsignal(WTERMSIG(command->status)));
+	else if (signals_interrupt())
+		notes_add(
+			notes,
+			"The command was sent a signal, and may have ended early: %s.",
+			strsignal(signals_interrupt()));
+}
+
+static void print_total(struct session *s, const struct repeat *repeat)
+{
+	struct notes *notes = &s->report.notes;
+
+	repeat_finish(repeat, &s->report);
+	if (repeat->best == RUN_BROKEN)
+		note_signal(&s->target.command, notes);
+	shortfall_explain(&repeat->shortfall, SHORT, notes);
 	if (s->events.nr_sets > 1)
-		*note++ = xasprintf(
+		notes_add(
+			notes,
 			"The events took turns in %u sets, so the counts are estimates, scaled up from "
 			"each one's share of the time.",
 			s->events.nr_sets);
 	if (s->events.user_only)
-		*note++ = USER_ONLY_NOTE;
+		notes_add(notes, USER_ONLY_NOTE);
 	if (machine_caveat())
-		*note++ = machine_caveat();
-	report->nr_notes = note - report->notes;
+		notes_add(notes, "%s", machine_caveat());
+	print(s);
 }
 
 /* Return: the status of the last run that failed. */
@@ -309,18 +316,20 @@ static int run_all(struct session *s)
 	int status = EXIT_SUCCESS;
 	bool last = false;
 
+	/* A FIFO can keep us waiting here, so we must not hold the counters yet. */
+	s->out = output_open(s->path);
+	target_prepare(&s->target);
 	while (!last) {
 		measure(s);
-		repeat_add(&repeat, &s->report);
-		last = s->report.runs == s->runs || s->target.interrupts ||
-		       (s->target.attached && s->target.command.pid);
-		if (last) {
-			add_notes(s);
-			print(s);
-		}
+		repeat_add(&repeat, &s->report, outcome_of(&s->target));
+		last = repeat.runs == s->runs || signals_interrupt() ||
+		       (s->target.attached && target_has_exited(&s->target));
+		if (last)
+			print_total(s, &repeat);
 		status = target_close(&s->target) ?: status;
 	}
-	return status;
+	/* A broken stderr cannot explain our status, so the command's comes first. */
+	return s->failed && (s->path || !status) ? STATUS_FAILED : status;
 }
 
 int stat_main(int argc, char **argv)
@@ -340,7 +349,7 @@ int stat_main(int argc, char **argv)
 				    help)) >= 0)
 		take_option(&s, option);
 	if (!s.dry_run) {
-		target_choose(&s.target, argv + optind);
+		choice_finish(&s.target, argv + optind);
 		check_options(&s);
 	}
 	choose_events(&s);

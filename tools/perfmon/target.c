@@ -1,108 +1,61 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/signalfd.h>
+#include <sys/epoll.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "attach.h"
+#include "cpus.h"
+#include "descriptors.h"
 #include "machine.h"
+#include "signals.h"
 #include "target.h"
 
-/* An interrupted command has this long to end before the results come anyway. */
+/* After an interrupt, a command that only sets the duration has this long to end. */
 #define GRACE_NS NSEC_PER_SEC
 
-/* A busy tracee must not keep us from the samples. */
+/* A busy tracee, or many exits, must not keep us from the samples. */
 #define REPORTS_AT_ONCE 64
 
-static void add_process(struct target *target, pid_t pid)
-{
-	pid_t process = process_of(pid);
+/* A virtual machine may have hundreds of CPUs that will never come online. */
+#define AWAITED_RING_PART 8
+#define AWAITED_RING_MOST (64 * 1024)
 
-	if (process < 0)
-		die("there is no process %d", pid);
-	if (process != pid)
-		die("%d is a thread of process %d: use -p %d", pid, process,
-		    process);
-	for (size_t i = 0; i < target->nr_contexts; i++)
-		if (target->contexts[i].pid == pid)
-			return;
-	*append(target->contexts, target->nr_contexts) =
-		(struct context){ .cpu = -1, .pid = pid };
+/* The thread whose stop the tracer is dealing with, in case that fails. */
+static struct {
+	pid_t tid;
+	int status;
+} held;
+
+uint32_t target_awaited_ring(uint32_t size)
+{
+	return MAX(MIN(size / AWAITED_RING_PART, AWAITED_RING_MOST),
+		   PFM_RING_MIN_SIZE);
 }
 
-void target_option(struct target *target, int option, const char *arg)
-{
-	char *copy, *rest, *word;
-
-	if (option != 'p') {
-		target->system_wide = true;
-		if (option == 'C')
-			target->cpu_list = arg;
-		return;
-	}
-
-	/* pidof separates them with spaces, and pgrep with newlines. */
-	copy = xasprintf("%s", arg);
-	if (!arg[strspn(arg, "\n, ")])
-		die("-p needs a process id");
-	for (rest = copy; (word = strsep(&rest, "\n, "));)
-		if (*word)
-			add_process(target, cli_number("-p", word, 1, INT_MAX));
-	free(copy);
-	target->attached = true;
-}
-
-static void add_cpus(struct target *target)
-{
-	int *cpus, *sockets;
-	size_t count;
-
-	count = machine_cpus(target->cpu_list, &cpus);
-	sockets = xcalloc(count, sizeof(*sockets));
-	for (size_t i = 0; i < count; i++) {
-		size_t first = 0;
-
-		sockets[i] = take_number(read_line(
-			"/sys/devices/system/cpu/cpu%d/topology/physical_package_id",
-			cpus[i]));
-		while (sockets[first] != sockets[i])
-			first++;
-		*append(target->contexts, target->nr_contexts) =
-			(struct context){ .cpu = cpus[i],
-					  .uncore = first == i };
-	}
-	free(sockets);
-	free(cpus);
-}
-
-void target_choose(struct target *target, char **command)
-{
-	if (target->attached && target->system_wide)
-		die("-p does not go with -a or -C: measure processes, or CPUs");
-	if (*command)
-		target->command.argv = command;
-	if (target->system_wide)
-		add_cpus(target);
-	else if (!target->attached && *command)
-		append(target->contexts, target->nr_contexts)->cpu = -1;
-	else if (!target->attached)
-		die("name a command to measure, or use -p PID or -a; try --help");
-}
-
-static int create(uint32_t flags, struct pfm_ring_smpl_arg *ring)
+static int create(const struct context *context, uint32_t flags,
+		  const struct pfm_ring_smpl_arg *ring)
 {
 	pfarg_ctx_t ctx = { .ctx_flags = flags };
 	int fd;
 
-	fd = pfm_create_context(&ctx, ring ? PFM_RING_SMPL_NAME : NULL, ring,
-				ring ? sizeof(*ring) : 0);
+	if (ring) {
+		struct pfm_ring_smpl_arg arg = *ring;
+
+		if (context->awaited)
+			arg.ring_size = target_awaited_ring(arg.ring_size);
+		fd = pfm_create_context(&ctx, PFM_RING_SMPL_NAME, &arg,
+					sizeof(arg));
+	} else {
+		fd = pfm_create_context(&ctx, NULL, NULL, 0);
+	}
 	if (fd >= 0) {
 		fcntl(fd, F_SETFD, FD_CLOEXEC);
 		fcntl(fd, F_SETFL, O_NONBLOCK);
@@ -114,11 +67,11 @@ static int create(uint32_t flags, struct pfm_ring_smpl_arg *ring)
 	if (errno == EPERM && flags & PFM_FL_SYSTEM_WIDE)
 		die("%s\nRun as root, or measure a command or a process, without -a and -C.",
 		    pfm_reason());
-	die("%s", pfm_reason());
+	die("%s%s", pfm_reason(), descriptors_advice(errno));
 }
 
 void target_open(struct target *target, const struct events *events,
-		 uint32_t flags, struct pfm_ring_smpl_arg *ring)
+		 uint32_t flags, const struct pfm_ring_smpl_arg *ring)
 {
 	for (size_t i = 0; !target->system_wide && i < events->count; i++)
 		if (event_is_uncore(&events->list[i]))
@@ -126,37 +79,20 @@ void target_open(struct target *target, const struct events *events,
 			    events->list[i].name);
 
 	if (target->system_wide)
-		flags = PFM_FL_SYSTEM_WIDE;
+		flags = PFM_FL_SYSTEM_WIDE | PFM_FL_AWAIT_CPU;
 	else if (target->attached)
 		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_WHOLE_PROCESS;
 	else
 		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_START_AT_EXEC;
 
+	target->has_uncore = events->uncore;
 	for (size_t i = 0; i < target->nr_contexts; i++) {
 		struct context *context = &target->contexts[i];
 
-		context->fd = create(flags, ring);
-		context->pidfd = -1;
+		context->fd = create(context, flags, ring);
+		if (target->has_uncore && context->uncore)
+			context->watch = cpu_watch(context->cpu);
 		events_program(events, context->fd, context->uncore);
-	}
-}
-
-static void take_signals(struct target *target)
-{
-	struct signalfd_siginfo info;
-
-	while (read(command_signals(), &info, sizeof(info)) > 0) {
-		if (info.ssi_signo == SIGCHLD) {
-			target->backlog = true;
-			continue;
-		}
-		target->signal = info.ssi_signo;
-		if (!target->interrupts++)
-			target->give_up = now_ns() + GRACE_NS;
-		/* The terminal has sent its Ctrl-C to the command as well. */
-		if (target->command.pid &&
-		    (target->signal != SIGINT || info.ssi_code != SI_KERNEL))
-			kill(target->command.pid, target->signal);
 	}
 }
 
@@ -170,12 +106,18 @@ static void take_reports(struct target *target)
 		pid_t tid = wait4(-1, &status, WNOHANG | __WALL, &usage);
 
 		target->backlog = tid > 0;
-		if (tid > 0 && target->tracer)
-			target->tracer->report(tid, status);
-		if (tid > 0 && tid == command->pid && !WIFSTOPPED(status)) {
+		if (tid <= 0)
+			break;
+		if (tid == command->pid && !WIFSTOPPED(status)) {
 			command->pid = 0;
 			command->status = status;
 			command->usage = usage;
+		}
+		if (target->tracer) {
+			held.tid = tid;
+			held.status = status;
+			target->tracer->report(tid, status);
+			held.tid = 0;
 		}
 	}
 }
@@ -188,17 +130,44 @@ static void sleep_on(struct target *target, struct pollfd *fds, size_t count,
 	uint64_t ns = deadline > now && !target->backlog ? deadline - now : 0;
 	struct timespec timeout = { ns / NSEC_PER_SEC, ns % NSEC_PER_SEC };
 
-	fds[0] = (struct pollfd){ command_signals(), POLLIN, 0 };
+	fds[0] = (struct pollfd){ signals_fd(), POLLIN, 0 };
 	if (ppoll(fds, count, ns && deadline == NEVER ? NULL : &timeout, NULL) <
 		    0 &&
 	    errno != EINTR)
 		die_errno("poll");
-	if (fds[0].revents)
-		take_signals(target);
+	if (fds[0].revents) {
+		signals_clear();
+		target->backlog = true;
+	}
 	take_reports(target);
 }
 
-static void load(const struct target *target, struct context *context)
+static void watch_exit(struct target *target, struct context *context)
+{
+	struct epoll_event event = { EPOLLIN, { .ptr = context } };
+
+	context->pidfd = syscall(SYS_pidfd_open, context->pid, 0);
+	if (context->pidfd < 0 ||
+	    epoll_ctl(target->exits, EPOLL_CTL_ADD, context->pidfd, &event))
+		die("cannot watch process %d: %s%s", context->pid,
+		    strerror(errno), descriptors_advice(errno));
+	target->nr_running++;
+}
+
+static void take_exits(struct target *target)
+{
+	struct epoll_event events[REPORTS_AT_ONCE];
+	int count = epoll_wait(target->exits, events, ARRAY_SIZE(events), 0);
+
+	for (int i = 0; i < count; i++) {
+		struct context *context = events[i].data.ptr;
+
+		epoll_ctl(target->exits, EPOLL_CTL_DEL, context->pidfd, NULL);
+		target->nr_running--;
+	}
+}
+
+static void load(struct target *target, struct context *context)
 {
 	if (context->cpu >= 0) {
 		if (pfm_attach(context->fd, 0, context->cpu))
@@ -206,9 +175,7 @@ static void load(const struct target *target, struct context *context)
 			    pfm_reason(), machine_load_advice(errno));
 		return;
 	}
-	context->pidfd = syscall(SYS_pidfd_open, context->pid, 0);
-	if (context->pidfd < 0)
-		die_errno("cannot watch process %d", context->pid);
+	watch_exit(target, context);
 	if (target->tracer)
 		target->tracer->seize(context->pid);
 	attach_context(context->fd, context->pid, target->tracer);
@@ -227,10 +194,10 @@ static void launch(struct target *target)
 
 void target_start(struct target *target)
 {
-	bool own = !target->system_wide && !target->attached;
+	bool own = target_is_command(target);
 	struct command *command = &target->command;
 
-	command_signals();
+	target->nr_running = 0;
 	target->give_up = NEVER;
 	if (command->argv)
 		command_fork(command, own ? target->contexts->fd : -1);
@@ -250,16 +217,20 @@ void target_start(struct target *target)
 		warnx("measuring; Ctrl-C ends it");
 }
 
-static bool goes_on(const struct target *target)
+/* A command that is measured has its signals, and is counted until it ends. */
+static bool goes_on(struct target *target)
 {
-	if (target->command.argv ?
-		    !target->command.pid || now_ns() >= target->give_up :
-		    target->interrupts)
+	if (target_has_exited(target))
 		return false;
-	for (size_t i = 0; i < target->nr_contexts; i++)
-		if (target->contexts[i].pidfd >= 0)
-			return true;
-	return !target->attached;
+	if (!target->command.argv)
+		return !signals_interrupt();
+	if (!target->command.pid)
+		return false;
+	if (target_is_command(target) || !signals_interrupt())
+		return true;
+	target->give_up = MIN(target->give_up, now_ns() + GRACE_NS);
+	target->gave_up = now_ns() >= target->give_up;
+	return !target->gave_up;
 }
 
 bool target_wait(struct target *target, uint64_t deadline)
@@ -269,26 +240,18 @@ bool target_wait(struct target *target, uint64_t deadline)
 
 	if (!goes_on(target))
 		return false;
-	fds = xcalloc(1 + target->nr_contexts + target->nr_wake_fds,
-		      sizeof(*fds));
-	for (size_t i = 0; i < target->nr_contexts; i++)
-		fds[count++] =
-			(struct pollfd){ target->contexts[i].pidfd, POLLIN, 0 };
+	fds = xcalloc(2 + target->nr_wake_fds, sizeof(*fds));
+	fds[count++] = (struct pollfd){ target->exits, POLLIN, 0 };
 	for (size_t i = 0; i < target->nr_wake_fds; i++)
 		fds[count++] =
 			(struct pollfd){ target->wake_fds[i], POLLIN, 0 };
 
-	sleep_on(target, fds, count,
-		 deadline < target->give_up ? deadline : target->give_up);
+	sleep_on(target, fds, count, MIN(deadline, target->give_up));
 
-	for (size_t i = 0; i < target->nr_contexts; i++) {
-		if (!fds[1 + i].revents)
-			continue;
-		close(target->contexts[i].pidfd);
-		target->contexts[i].pidfd = -1;
-	}
+	if (fds[1].revents)
+		take_exits(target);
 	target->woken = false;
-	for (size_t i = 1 + target->nr_contexts; i < count; i++)
+	for (size_t i = 2; i < count; i++)
 		target->woken |= !!fds[i].revents;
 	free(fds);
 	return goes_on(target);
@@ -302,59 +265,76 @@ void target_stop(const struct target *target)
 			die("cannot stop counting: %s", pfm_reason());
 }
 
+static void close_once(int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+}
+
+static void close_contexts(struct target *target)
+{
+	for (size_t i = 0; i < target->nr_contexts; i++) {
+		close_once(&target->contexts[i].fd);
+		close_once(&target->contexts[i].pidfd);
+		close_once(&target->contexts[i].watch);
+	}
+}
+
 int target_close(struct target *target)
 {
 	struct command *command = &target->command;
-	bool outlasted = target->attached && !target->interrupts &&
-			 command->pid;
-	unsigned int interrupts = target->interrupts;
+	bool outlasted = command->pid && target_has_exited(target);
 	struct pollfd fd;
 
-	for (size_t i = 0; i < target->nr_contexts; i++) {
-		close(target->contexts[i].fd);
-		if (target->contexts[i].pidfd >= 0)
-			close(target->contexts[i].pidfd);
-	}
-
+	close_contexts(target);
 	/* The processes are gone, so "sleep 60" has nothing left to time. */
-	if (outlasted)
+	if (outlasted && signals_interrupt() != SIGTERM)
 		kill(command->pid, SIGTERM);
-	while (command->pid && target->interrupts == interrupts)
+	while (command->pid)
 		sleep_on(target, &fd, 1, NEVER);
-	if (command->pid)
-		return STATUS_SIGNAL + target->signal;
-	return outlasted ? EXIT_SUCCESS : command_status(command);
+	return outlasted && !signals_interrupt() ? EXIT_SUCCESS :
+						   command_status(command);
 }
 
-struct pfarg_info target_losses(const struct target *target)
+/* This runs at our exit, so it calls nothing that could exit again. */
+static void see_command_out(int unused __attribute__((unused)), void *arg)
 {
-	struct pfarg_info sum = { 0 }, info;
+	struct target *target = arg;
+	int status;
+	pid_t tid;
 
+	if (!target->command.pid)
+		return;
+	/* A ring's mapping would keep its context loaded after the close. */
+	for (size_t i = 0; i < target->nr_contexts; i++)
+		pfm_unload_context(target->contexts[i].fd);
+	close_contexts(target);
+	/* If the command has not been released, this makes it exit. */
+	close_once(&target->command.socket);
+
+	if (held.tid)
+		target->tracer->resume(held.tid, held.status);
+	while ((tid = waitpid(-1, &status, __WALL)) > 0) {
+		if (WIFSTOPPED(status))
+			target->tracer->resume(tid, status);
+		else if (tid == target->command.pid)
+			break;
+	}
+}
+
+void target_prepare(struct target *target)
+{
 	for (size_t i = 0; i < target->nr_contexts; i++) {
-		if (pfm_get_info(target->contexts[i].fd, &info))
-			die("%s", pfm_reason());
-		sum.lost += info.lost;
-		sum.missed += info.missed;
+		struct context *context = &target->contexts[i];
+
+		context->fd = -1;
+		context->pidfd = -1;
+		context->watch = -1;
 	}
-	return sum;
-}
-
-char *target_name(const struct target *target)
-{
-	char *name, *longer;
-
-	if (target->system_wide)
-		return target->cpu_list ?
-			       xasprintf("CPU %s", target->cpu_list) :
-			       xasprintf("all CPUs");
-	if (!target->attached)
-		return command_line(target->command.argv);
-
-	name = xasprintf("process %d", target->contexts->pid);
-	for (size_t i = 1; i < target->nr_contexts; i++) {
-		longer = xasprintf("%s,%d", name, target->contexts[i].pid);
-		free(name);
-		name = longer;
-	}
-	return name;
+	signals_catch(target->command.argv);
+	target->exits = epoll_create1(EPOLL_CLOEXEC);
+	if (target->exits < 0)
+		die_errno("cannot watch for exits");
+	on_exit(see_command_out, target);
 }

@@ -130,6 +130,28 @@ static void on_leaving(const struct task *thread)
 		task_look(process, thread->tid);
 }
 
+static bool is_job_control(int status)
+{
+	return status >> 16 == PTRACE_EVENT_STOP && WSTOPSIG(status) != SIGTRAP;
+}
+
+/* It fails only if the thread has been killed, which we shall hear of. */
+static void restart(pid_t tid, int status, enum __ptrace_request request)
+{
+	long signo = WSTOPSIG(status);
+
+	/* Under job control it stays stopped, but SIGCONT gets through. */
+	if (is_job_control(status))
+		request = PTRACE_LISTEN;
+	ptrace(request, tid, NULL,
+	       status >> 16 || signo == SYSCALL_STOP ? 0L : signo);
+}
+
+static void resume(pid_t tid, int status)
+{
+	restart(tid, status, PTRACE_CONT);
+}
+
 static void report(pid_t tid, int status)
 {
 	struct task *thread = task_find(tid);
@@ -143,21 +165,13 @@ static void report(pid_t tid, int status)
 	if (!thread->traced)
 		on_birth(thread);
 
-	/* Job control: stay stopped, but let SIGCONT through. */
-	if (event == PTRACE_EVENT_STOP && signo != SIGTRAP) {
-		ptrace(PTRACE_LISTEN, tid, NULL, NULL);
-		return;
-	}
 	if (event == PTRACE_EVENT_EXEC)
 		on_exec(thread);
 	else if (event == PTRACE_EVENT_EXIT)
 		on_leaving(thread);
 	else if (signo == SYSCALL_STOP)
 		on_syscall(thread);
-
-	/* It fails only if the thread has been killed, which we shall hear of. */
-	ptrace(thread->steps ? PTRACE_SYSCALL : PTRACE_CONT, tid, NULL,
-	       event || signo == SYSCALL_STOP ? 0L : (long)signo);
+	restart(tid, status, thread->steps ? PTRACE_SYSCALL : PTRACE_CONT);
 }
 
-const struct tracer mapping_tracer = { seize, report };
+const struct tracer mapping_tracer = { seize, report, resume };

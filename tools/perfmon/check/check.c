@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -42,6 +43,8 @@ static const char *const verdicts[] = { "ok", "FAILED", "skipped" };
 /* @check is NULL for the test of counter @pmd. */
 static void run_child(const struct check *check, unsigned int pmd, int out)
 {
+	/* A test that hangs must not keep the counters once we have been ended. */
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	dup2(out, STDOUT_FILENO);
 	dup2(out, STDERR_FILENO);
 	alarm(TIMEOUT_S);
@@ -80,7 +83,7 @@ static enum verdict run(const char *name, const struct check *check,
 	printf("%-20s", name);
 	fflush(stdout);
 	if (pipe2(ends, O_NONBLOCK))
-		die_errno("pipe");
+		die_errno("cannot start a test");
 	child = fork();
 	if (!child)
 		run_child(check, pmd, ends[1]);

@@ -7,6 +7,7 @@
 
 #include <perfmon/perfmon_fast.h>
 
+#include "../cpus.h"
 #include "../machine.h"
 #include "probe.h"
 
@@ -115,7 +116,7 @@ static void check_cpus(void)
 	size_t count, tested = 0;
 	int *cpus;
 
-	count = machine_cpus(NULL, &cpus);
+	count = cpus_online(&cpus);
 	probe_open(&probe);
 	for (size_t i = 0; i < count; i++) {
 		if (!probe_pin(cpus[i]))
