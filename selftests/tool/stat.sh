@@ -13,15 +13,6 @@ instructions() {
 	perfmon stat -e instructions:u "$@" 2>&1 | count_of instructions:u
 }
 
-# column NUMBER TYPE: that column of the CSV records of that type, on stdin.
-column() {
-	awk -F, -v n="$1" -v type="$2" '$1 == type { print $n }'
-}
-
-sum() {
-	awk '{ sum += $1 } END { printf "%.0f\n", sum }'
-}
-
 agrees_with_perf() {
 	set -- sh -c 'gzip -9 <tap.sh | gunzip | sort >/dev/null & subject family 1; wait'
 	ours=$(instructions "$@") theirs=$(perf_count "$@")
@@ -36,6 +27,23 @@ intervals_add_up() {
 	between "$(column 9 interval <csv | wc -l)" 5 10000 &&
 		same "$(column 9 interval <csv | sum)" "$(column 9 total <csv | sum)" &&
 		same "$(column 10 interval <csv | sum)" "$(column 10 total <csv | sum)"
+}
+
+# steady SETS MS: so many sets take turns, and are printed every MS milliseconds.
+# The loop runs an instruction a nanosecond, less the kernel's part of the time.
+steady() {
+	perfmon stat --csv -o csv -I "$2" -e "$(yes '{instructions,ref-cycles}:u' |
+		head -n "$1" | xargs | tr ' ' ,)" subject plain 100 || return
+	grep instructions: csv >counts
+	for total in $(column 9 total <counts); do
+		between "$total" 95000000 105000000 || return
+	done
+	# Once each set has had a turn, every interval is an estimate of its own time.
+	awk -F, -v first="$1" '$1 == "interval" && ++records > 2 * first * first && $15 > 0.0005 {
+			judged++
+			if ($9 < 0.5e9 * $15 || $9 > 1e9 * $15) { print; wrong++ }
+		}
+		END { exit wrong || judged < 20 }' counts
 }
 
 per_thread() {
@@ -107,12 +115,16 @@ check "also after intervals in which some exited" per_thread -I 3
 check "each CPU has its count" per_cpu
 check "-C counts that CPU alone" between \
 	"$(instructions -C 0 taskset 2 subject plain 20)" 0 2000000
+check "a second -C adds to the first" same \
+	"$(perfmon stat -A -C 1 -C 0, -e cycles true 2>&1 | grep -o '^CPU[0-9]' | xargs)" "CPU0 CPU1"
 check "uncore events are counted once for the socket" ends 0 UNC_CLK_UNHALTED \
 	perfmon stat -a -e UNC_CLK_UNHALTED,cycles true
 check "intervals add up to the total" intervals_add_up subject family 5
 check "so do those of events that take turns" \
 	intervals_add_up -e '{instructions},{cycles},{branches}' subject family 5
 check "so do those of CPUs" intervals_add_up -aA subject family 5
+check "estimates are right in each interval, and in the total" steady 5 1
+check "also if intervals and turns do not line up" steady 3 2
 check "-r gives the mean and the standard deviation" repeats
 check "and shows the spread" ends 0 "( +- " perfmon stat -r 2 true
 check "events that take turns have their share, and are scaled" shares

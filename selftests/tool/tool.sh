@@ -23,6 +23,29 @@ count_of() {
 	awk -v event="$1" '$2 == event { n = $1 } END { gsub(",", "", n); print n }'
 }
 
+# column NUMBER TYPE: that column of the CSV records of that type, on stdin.
+column() {
+	awk -F, -v n="$1" -v type="$2" '$1 == type { print $n }'
+}
+
+sum() {
+	awk '{ sum += $1 } END { printf "%.0f\n", sum }'
+}
+
+# lacks TEXT PART
+lacks() {
+	! contains "$1" "$2" >/dev/null || ! printf '%s\n...contains: %s\n' "$1" "$2"
+}
+
+# soon COMMAND...: COMMAND succeeds within five seconds.
+soon() {
+	for _ in $(seq 100); do
+		"$@" 2>/dev/null && return
+		sleep 0.05
+	done
+	! echo "this never held: $*"
+}
+
 # samples_of: the number of samples in the message of "record" on stdin.
 samples_of() {
 	sed -n 's/,//g; s/^perfmon: wrote \([0-9]*\) samples.*/\1/p'
