@@ -242,7 +242,7 @@ static int load_on_cpu(struct pfm_file *f, struct request *request, u32 cpu)
 	if (!cpu_online(cpu) && !(ctx->flags & PFM_FL_AWAIT_CPU))
 		return pfm_refuse(
 			f, -EINVAL,
-			"CPU %u is offline, and the context lacks PFM_FL_AWAIT_CPU",
+			"CPU %u is not online, and the context lacks PFM_FL_AWAIT_CPU",
 			cpu);
 
 	ctx->target_cpu = array_index_nospec(cpu, nr_cpu_ids);

@@ -25,8 +25,9 @@ static int check_flags(struct pfm_file *f, u32 flags)
 			"flags %#x are for threads, and do not go with PFM_FL_SYSTEM_WIDE",
 			flags & THREAD_FLAGS);
 	if (flags & PFM_FL_AWAIT_CPU && !(flags & PFM_FL_SYSTEM_WIDE))
-		return pfm_refuse(f, -EINVAL,
-				  "PFM_FL_AWAIT_CPU needs PFM_FL_SYSTEM_WIDE");
+		return pfm_refuse(
+			f, -EINVAL,
+			"the flag PFM_FL_AWAIT_CPU needs PFM_FL_SYSTEM_WIDE");
 	if (flags & PFM_FL_GROUP && flags & PFM_FL_NOTIFY_BLOCK)
 		return pfm_refuse(f, -EINVAL,
 				  "a group cannot have PFM_FL_NOTIFY_BLOCK");

@@ -138,7 +138,7 @@ CASE(a_context_awaits_its_cpu)
 	set_online(nth_cpu(VICTIM), false);
 	EXPECT_REFUSED(pfm_attach(counting_context(PFM_FL_SYSTEM_WIDE), 0,
 				  nth_cpu(VICTIM)),
-		       EINVAL, "offline");
+		       EINVAL, "PFM_FL_AWAIT_CPU");
 	EXPECT_REFUSED(pfm_attach(fd, 0, 1 << 20), EINVAL, "no CPU");
 	load_on(fd, nth_cpu(VICTIM));
 	must(pfm_start(fd, NULL));

@@ -106,11 +106,14 @@ static int check(struct pfm_file *f, unsigned int i, u64 value)
 	bool rival = has_rival(i, own, value);
 	unsigned int pmc = __ffs(unit_of[i]);
 
-	if (i == UNCORE && rival)
+	if (i == UNCORE && rival && own->socket == ANYWHERE)
 		return pfm_refuse(
 			f, -EBUSY,
-			"another context has the uncore of CPU %u's socket",
-			f->ctx->target_cpu);
+			"another context has an uncore, which may be that of this offline CPU");
+	if (i == UNCORE && rival)
+		return pfm_refuse(f, -EBUSY,
+				  "another context has the uncore of socket %d",
+				  own->socket);
 	if (i == UNCORE || !cpu_smt_possible())
 		return 0;
 

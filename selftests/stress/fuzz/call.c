@@ -97,6 +97,11 @@ int call(int fd, unsigned long request, void *arg)
 	int result = ioctl(fd, request, arg), error = errno;
 	unsigned int nr = _IOC_NR(request);
 
+	/* Its result is a new context, which goes again at once. */
+	if (request == PFM_IOC_SETUP && result >= 0) {
+		close(result);
+		result = 0;
+	}
 	count(&board->calls[sizeof(long) == 8]);
 	if (board->trace)
 		dprintf(STDOUT_FILENO, "# thread %d:   ioctl %u: %s\n",

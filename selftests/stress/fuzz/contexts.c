@@ -102,10 +102,22 @@ static enum format create_in(int slot, uint32_t flags)
 	return format;
 }
 
+static void set_up_beside(int fd, uint32_t flags)
+{
+	struct pfarg_setup setup = {
+		.create.flags = flags & ~PFM_FL_PERSIST,
+		.load.load_pid = flags & PFM_FL_SYSTEM_WIDE ? 0 : gettid(),
+	};
+
+	call(fd, PFM_IOC_SETUP, maybe_bad(&setup));
+}
+
 void step_create(int fd)
 {
 	struct pfarg_create create = { .flags = some_kind() };
 
+	if (one_in(4))
+		set_up_beside(fd, create.flags);
 	if (one_in(2))
 		create_in(fd, create.flags);
 	else if (!call(fd, PFM_IOC_CREATE, &create) &&

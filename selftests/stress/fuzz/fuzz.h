@@ -29,7 +29,7 @@ enum {
 
 #define NR_SLOTS   4
 #define NR_SEATS   8
-#define NR_IOCTLS  (_IOC_NR(PFM_IOC_SET_PERIODS) + 1)
+#define NR_IOCTLS  (_IOC_NR(PFM_IOC_READ_TIMED) + 1)
 #define POKE	   SIGURG /* ends any sleep, and is harmless during an exec */
 #define POKE_MS	   200
 #define PLAYER_UID TEST_UID
