@@ -8,8 +8,6 @@
 
 #include "common.h"
 
-#define LOW_DESCRIPTORS 256
-
 pm_info_t info;
 
 static void or_exit(char *where, int error)

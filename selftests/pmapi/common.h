@@ -46,6 +46,8 @@ const char *message(char *where, int error);
 /* Whether that has @words in it. If not, it is printed. */
 bool says(int error, const char *words);
 
+/* No test has a descriptor with a higher number. */
+#define LOW_DESCRIPTORS 256
 int open_descriptors(void);
 
 /* Loaded contexts of the @kind "task" or "sys", on the whole machine. */

@@ -305,6 +305,44 @@ TEST(a_member_finds_the_group_that_replaced_its_own)
 	}
 }
 
+/* The descriptors and mappings that keep the counters from perf. */
+static int holds_on_the_device(void)
+{
+	FILE *maps = fopen("/proc/self/maps", "r");
+	struct pfarg_info context;
+	char line[512];
+	int holds = 0;
+
+	while (fgets(line, sizeof(line), maps))
+		holds += !!strstr(line, PFM_DEVICE);
+	fclose(maps);
+	for (int fd = 0; fd < LOW_DESCRIPTORS; fd++)
+		holds += !pfm_get_info(fd, &context);
+	return holds;
+}
+
+TEST(a_delete_frees_the_counters_while_members_idle)
+{
+	int usual = holds_on_the_device();
+	struct worker *idle;
+
+	ASSERT_EQ(0, set_my_group());
+	idle = new_thread(NULL);
+	EXPECT_EQ(0, on(idle, thread_units));
+	EXPECT_LT(usual, holds_on_the_device());
+	EXPECT_EQ(0, pm_delete_program_mygroup());
+	EXPECT_EQ(usual, holds_on_the_device());
+	EXPECT_EQ(-PM_ERR_NOPROGRAM, on(idle, thread_units));
+
+	ASSERT_EQ(0, on(idle, set_my_thread));
+	EXPECT_EQ(0, pm_delete_program_thread(idle->pid, idle->tid));
+	EXPECT_EQ(usual, holds_on_the_device());
+	EXPECT_EQ(0, pm_set_program_thread(idle->pid, idle->tid,
+					   program(COUNTING)));
+	work_on(idle, 1);
+	EXPECT_EQ(1, on(idle, thread_units));
+}
+
 int main(int argc, char **argv)
 {
 	init_and_hold(PM_VERIFIED);

@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "internal.h"
+#include "handle.h"
 
 /* Signal 0 sends nothing, and fails with EPERM only if the pair is right. */
 static int check_thread(pid_t pid, tid_t tid)
@@ -68,6 +68,8 @@ int pmapi_on_thread(pid_t pid, tid_t tid, pmapi_op_t *op, void *result)
 	err = pmapi_context_find(tid, &program, &target.fd);
 	if (!err) {
 		err = identify(&target, tid) ?: op(&target, result);
+		if (op == pmapi_thread_delete || op == pmapi_group_delete)
+			pmapi_handles_revoke(&target);
 		close(target.fd);
 	}
 	pmapi_unlock(&pmapi_fd_lock);

@@ -176,6 +176,7 @@ int pmapi_context_add_counts(int fd, uint32_t member,
 int pmapi_context_check_whole(const struct pfarg_info *info);
 
 /* member.c */
+int pmapi_just_deleted(void);
 int pmapi_load(pid_t tid, const struct pmapi_program *program, int *fd);
 int pmapi_begin(const struct pmapi_target *founder);
 pmapi_op_t pmapi_thread_get_program, pmapi_thread_start, pmapi_thread_stop;

@@ -11,7 +11,7 @@ static int control(const struct pmapi_target *target, uint32_t op)
 	return pmapi_call(pfm_control(target->fd, target->member, op));
 }
 
-static int just_deleted(void)
+int pmapi_just_deleted(void)
 {
 	return pmapi_fail(PM_ERR_NOPROGRAM, "it has just been deleted");
 }
@@ -19,7 +19,8 @@ static int just_deleted(void)
 /* For a start or a stop, whose EINVAL means that the context is not loaded. */
 static int call_loaded(int result)
 {
-	return result && errno == EINVAL ? just_deleted() : pmapi_call(result);
+	return result && errno == EINVAL ? pmapi_just_deleted() :
+					   pmapi_call(result);
 }
 
 /* Fails if the thread has left the context. */
@@ -30,7 +31,7 @@ static int get_member(const struct pmapi_target *target, bool *on)
 	if (pfm_get_member(target->fd, &member))
 		return pmapi_refused();
 	if (target->member != PFM_MEMBER_SELF && target->member != member.id)
-		return just_deleted();
+		return pmapi_just_deleted();
 	*on = member.state & PFM_MEMBER_ON;
 	return 0;
 }

@@ -6,26 +6,11 @@
  * and the thread looks again.
  */
 #include <stdatomic.h>
-#include <sys/queue.h>
 #include <unistd.h>
 
-#include <perfmon/perfmon_fast.h>
+#include "handle.h"
 
-#include "internal.h"
-
-/* The handles on a context share a descriptor: threads can outnumber those. */
-struct handle {
-	struct pmapi_target target;
-	struct pmapi_program program;
-	struct pfm_fast *fast;
-
-	LIST_ENTRY(handle) link;
-};
-
-/* Under pmapi_fd_lock. */
-static LIST_HEAD(, handle) handles;
-
-static __thread struct handle *self;
+static __thread struct pmapi_handle *self;
 
 /*
  * The thread is in a call that uses its handle. If a signal handler makes a call
@@ -52,29 +37,10 @@ static void leave(bool nested)
 	in_call = nested;
 }
 
-static struct handle *find_handle(const struct pmapi_program *program)
-{
-	struct handle *handle;
-
-	LIST_FOREACH(handle, &handles, link)
-		if (handle->program.label.serial == program->label.serial)
-			return handle;
-	return NULL;
-}
-
-static void free_handle(struct handle *handle)
-{
-	LIST_REMOVE(handle, link);
-	pfm_fast_close(handle->fast);
-	if (!find_handle(&handle->program))
-		close(handle->target.fd);
-	munmap(handle, sizeof(*handle));
-}
-
 static void release_locked(void)
 {
 	if (self)
-		free_handle(self);
+		pmapi_handle_close(self);
 	self = NULL;
 }
 
@@ -99,31 +65,8 @@ void pmapi_self_init(void)
 
 void pmapi_self_forget(void)
 {
-	while (!LIST_EMPTY(&handles))
-		free_handle(LIST_FIRST(&handles));
+	pmapi_handles_close_all();
 	self = NULL;
-}
-
-/* Gives the thread a handle on the context at @fd, and on success takes @fd. */
-static int acquire(const struct pmapi_program *program, int fd)
-{
-	struct handle *handle = pmapi_map(sizeof(*handle));
-	const struct handle *sibling = find_handle(program);
-
-	if (!handle)
-		return pmapi_no_memory();
-	if (sibling) {
-		close(fd);
-		fd = sibling->target.fd;
-	}
-	handle->program = *program;
-	handle->target =
-		(struct pmapi_target){ fd, PFM_MEMBER_SELF, &handle->program };
-	/* If this fails, the thread's reads take the ioctl. */
-	handle->fast = pfm_fast_open(fd, program->pmds, program->count);
-	LIST_INSERT_HEAD(&handles, handle, link);
-	self = handle;
-	return 0;
 }
 
 static int load_own(const struct pmapi_program *program)
@@ -133,7 +76,7 @@ static int load_own(const struct pmapi_program *program)
 	if (err)
 		return err;
 	release_locked();
-	err = acquire(program, fd);
+	err = pmapi_handle_open(program, fd, &self);
 	if (err) {
 		pfm_unload_context(fd);
 		close(fd);
@@ -150,7 +93,7 @@ static int find_own(void)
 	err = pmapi_context_find(gettid(), &program, &fd);
 	if (err)
 		return err;
-	err = acquire(&program, fd);
+	err = pmapi_handle_open(&program, fd, &self);
 	if (err)
 		close(fd);
 	return err;
@@ -171,13 +114,26 @@ static __attribute__((cold)) int open_handle(const struct pmapi_program *fresh)
 	return err;
 }
 
+static int on_handle(pmapi_op_t *op, void *result)
+{
+	const struct pmapi_handle *handle = self;
+	int err = op(&handle->target, result);
+
+	return err && handle->revoked ? pmapi_just_deleted() : err;
+}
+
+static int begin(const struct pmapi_target *founder, void *none UNUSED)
+{
+	return pmapi_begin(founder);
+}
+
 static int load_and_begin(const struct pmapi_program *program)
 {
 	int err = open_handle(program);
 
 	if (err)
 		return err;
-	err = pmapi_begin(&self->target);
+	err = on_handle(begin, NULL);
 	if (err) {
 		pfm_unload_context(self->target.fd);
 		release();
@@ -202,30 +158,44 @@ static int set_program(pm_prog_t *prog, enum pmapi_scope scope)
 	return err;
 }
 
+static int find_and_run(pmapi_op_t *op, void *result, bool nested)
+{
+	int err = self ? on_handle(op, result) : PM_ERR_NOPROGRAM;
+
+	if (err != PM_ERR_NOPROGRAM)
+		return err;
+	if (nested)
+		return pmapi_on_thread(getpid(), gettid(), op, result);
+	return open_handle(NULL) ?: on_handle(op, result);
+}
+
 static int on_self(pmapi_op_t *op, void *result)
 {
 	bool nested = enter();
-	int err = self ? op(&self->target, result) : PM_ERR_NOPROGRAM;
+	int err = find_and_run(op, result, nested);
 
-	if (err == PM_ERR_NOPROGRAM && nested)
-		err = pmapi_on_thread(getpid(), gettid(), op, result);
-	else if (err == PM_ERR_NOPROGRAM)
-		err = open_handle(NULL) ?: op(&self->target, result);
 	leave(nested);
 	return err;
 }
 
 static int delete_program(pmapi_op_t *op)
 {
-	int err = on_self(op, NULL);
+	bool nested = enter();
+	int err = find_and_run(op, NULL, nested);
 
-	if (!err && !in_call)
-		release();
+	if (!err && self) {
+		pmapi_lock(&pmapi_fd_lock);
+		pmapi_handles_revoke(&self->target);
+		if (!nested)
+			release_locked();
+		pmapi_unlock(&pmapi_fd_lock);
+	}
+	leave(nested);
 	return err;
 }
 
 /* Return: whether the fast page gave counts that are whole. */
-static bool read_fast(const struct handle *handle, pm_data_t *data)
+static bool read_fast(const struct pmapi_handle *handle, pm_data_t *data)
 {
 	const struct pmapi_program *program = &handle->program;
 	const struct pfm_fast *fast = handle->fast;
