@@ -82,6 +82,14 @@ third() {
 		contains "$(cat report)" "leaves out 1 of the $(($2 + 1)) runs"
 }
 
+# The second run removes the program, as a build beside the series might.
+program_vanishes() {
+	printf '#!/bin/sh\n[ -e ran ] && rm once; : >ran; exec subject plain 10' >once
+	chmod +x once
+	csv -r 5 ./once
+	same $? 127 && whole 10 4 && contains "$(cat /tmp/report)" "after 2 of 5 runs"
+}
+
 # As grep does, when it finds nothing.
 always_fails() {
 	ends 1 "mean of 3 runs" perfmon stat -r 3 false
@@ -109,6 +117,7 @@ check "a crashed run stays out of the mean" third 139 4 'kill -SEGV $$'
 check "so does one that fails" third 1 4 'exit 1'
 check "and an interrupted one, even if it exits with 0" \
 	third 0 2 'trap "exit 0" TERM; kill $PPID; while :; do sleep 0.01; done'
+check "a run that cannot start does not cost the earlier ones" program_vanishes
 check "a command that always fails has a mean" always_fails
 check "one that always crashes has none" ends 139 "None of the 3 runs was whole" \
 	perfmon stat -r 3 sh -c 'kill -SEGV $$'

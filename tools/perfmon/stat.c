@@ -82,6 +82,7 @@ struct session {
 	struct target target;
 	struct events events;
 	struct report report;
+	struct repeat repeat;
 	void (*print)(const struct report *report, FILE *out);
 	const char *path;
 	FILE *out;
@@ -93,6 +94,7 @@ struct session {
 	bool no_multiplex;
 	bool dry_run;
 	bool failed;
+	bool printed_total;
 };
 
 static void choose_format(struct session *s,
@@ -212,10 +214,12 @@ static void take_interval(struct session *s, struct counts *counts, bool last)
 {
 	struct report *report = &s->report;
 	struct shortfall shortfall = { 0 };
+	struct rows rows;
 
 	report->elapsed = now_ns() - s->target.started;
+	rows = counts_read(counts, last);
 	rows_free(&report->rows);
-	report->rows = counts_read(counts, last);
+	report->rows = rows;
 	report->interval = true;
 	if (!s->interval)
 		return;
@@ -254,7 +258,6 @@ static void measure(struct session *s)
 
 	rows_free(&report->rows);
 	report->rows = counts_finish(&counts);
-	report->interval = false;
 	report->has_usage = target_is_command(target);
 	report->user = timeval_ns(target->command.usage.ru_utime);
 	report->system = timeval_ns(target->command.usage.ru_stime);
@@ -288,10 +291,13 @@ static void note_signal(const struct command *command, struct notes *notes)
 			strsignal(signals_interrupt()));
 }
 
-static void print_total(struct session *s, const struct repeat *repeat)
+static void print_total(struct session *s)
 {
+	const struct repeat *repeat = &s->repeat;
 	struct notes *notes = &s->report.notes;
 
+	s->printed_total = true;
+	s->report.interval = false;
 	repeat_finish(repeat, &s->report);
 	if (repeat->best == RUN_BROKEN)
 		note_signal(&s->target.command, notes);
@@ -309,23 +315,36 @@ static void print_total(struct session *s, const struct repeat *repeat)
 	print(s);
 }
 
+/* If a later run cannot be started or read, we exit, but keep the earlier ones. */
+static void print_runs_so_far(int status __attribute__((unused)), void *session)
+{
+	struct session *s = session;
+
+	if (s->printed_total || !s->repeat.elapsed.count)
+		return;
+	notes_add(&s->report.notes,
+		  "An error ended the series after %u of %u runs.",
+		  s->repeat.runs, s->runs);
+	print_total(s);
+}
+
 /* Return: the status of the last run that failed. */
 static int run_all(struct session *s)
 {
-	static struct repeat repeat;
 	int status = EXIT_SUCCESS;
 	bool last = false;
 
 	/* A FIFO can keep us waiting here, so we must not hold the counters yet. */
 	s->out = output_open(s->path);
+	on_exit(print_runs_so_far, s);
 	target_prepare(&s->target);
 	while (!last) {
 		measure(s);
-		repeat_add(&repeat, &s->report, outcome_of(&s->target));
-		last = repeat.runs == s->runs || signals_interrupt() ||
+		repeat_add(&s->repeat, &s->report, outcome_of(&s->target));
+		last = s->repeat.runs == s->runs || signals_interrupt() ||
 		       (s->target.attached && target_has_exited(&s->target));
 		if (last)
-			print_total(s, &repeat);
+			print_total(s);
 		status = target_close(&s->target) ?: status;
 	}
 	/* A broken stderr cannot explain our status, so the command's comes first. */
