@@ -168,7 +168,7 @@ static bool keep_earlier(void)
 	bool kept;
 
 	kept = lstat(file.path, &status) || !status.st_size ||
-	       !rename(file.path, old);
+	       !rename(file.path, old) || errno == ENOENT;
 	free(old);
 	return kept;
 }
