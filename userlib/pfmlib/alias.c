@@ -97,7 +97,7 @@ void pfmlib_consider_aliases(struct pfmlib_nearest *nearest)
 pfm_err_t pfm_get_event_alias(unsigned int index, const char **alias,
 			      const char **event)
 {
-	pfm_err_t err = pfm_initialize();
+	pfm_err_t err = pfmlib_initialize();
 	struct pfm_event_spec spec;
 
 	if (err)

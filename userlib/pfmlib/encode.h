@@ -9,9 +9,6 @@
 
 #include "pmu.h"
 
-/* A call from within the library must not reach libpfm4: see clashing.c. */
-#define pfm_initialize pfmlib_initialize
-
 #define PLM_BOTH (PFM_PLM0 | PFM_PLM3)
 
 /* The lowest load-latency threshold that the hardware takes. */

@@ -9,7 +9,7 @@ static pfm_err_t begin(struct pfmlib_request *request,
 		       const struct pfm_event_setup *setup)
 {
 	static const struct pfm_event_setup plain;
-	pfm_err_t err = pfm_initialize();
+	pfm_err_t err = pfmlib_initialize();
 
 	if (err)
 		return err;
@@ -39,7 +39,7 @@ pfm_err_t pfm_get_event_traits(const struct pfm_event_spec *spec,
 
 	if (!spec || !traits)
 		return pfmlib_null("an argument");
-	err = pfm_initialize() ?: pfmlib_prepare(spec, PFM_PLM3, &job);
+	err = pfmlib_initialize() ?: pfmlib_prepare(spec, PFM_PLM3, &job);
 	if (err)
 		return err;
 	*traits = (struct pfm_event_traits){

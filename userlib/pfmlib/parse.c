@@ -303,7 +303,7 @@ static pfm_err_t parse(struct pfmlib_word text, struct pfm_event_spec *spec)
 
 pfm_err_t pfm_parse_event(const char *text, struct pfm_event_spec *spec)
 {
-	pfm_err_t err = pfm_initialize();
+	pfm_err_t err = pfmlib_initialize();
 
 	if (err)
 		return err;
@@ -324,7 +324,7 @@ static bool next_event(struct pfmlib_word *rest, struct pfmlib_word *text)
 pfm_err_t pfm_parse_events(const char *list, struct pfm_event_spec **specs,
 			   unsigned int *count)
 {
-	pfm_err_t err = pfm_initialize();
+	pfm_err_t err = pfmlib_initialize();
 	struct pfmlib_word rest, text;
 	struct pfm_event_spec *grown;
 	uint64_t total;
