@@ -47,7 +47,7 @@ void pfm_view_publish(struct pfm_cpu *cpu)
 
 		out->value = pfm_count_read(member, view->regs[n].count);
 		out->mask = 0;
-		epoch += view->regs[n].count->resets;
+		epoch += view->regs[n].set->resets[i];
 		if (view->regs[n].set == cpu->set && running & BIT(i)) {
 			out->start = cpu->start[i];
 			out->mask = pfm_pmu.counters[i].mask;

@@ -108,6 +108,7 @@ static void zero_events(struct pfm_member *member, void *unused)
 {
 	const struct pfm_context *ctx = member->ctx;
 
+	member->gaps++;
 	for (unsigned int n = 0; n < ctx->nr_sets; n++) {
 		struct pfm_set *set = ctx->sets[n];
 		struct pfm_tally *tally = pfm_tally_of(member, set);
@@ -117,7 +118,6 @@ static void zero_events(struct pfm_member *member, void *unused)
 					    set->program.unit_counters) {
 			take_off(&set->attrs[i].total, tally->counts[i].events);
 			tally->counts[i].events = 0;
-			tally->counts[i].resets++;
 		}
 	}
 }

@@ -58,7 +58,8 @@ static __always_inline void reset(struct pfm_member *member,
 		count->last_reset = value;
 		count->value = value + carried;
 		/* A group's member reads as its events, which stay. */
-		count->resets += !member->id;
+		if (!member->id)
+			set->resets[i]++;
 	}
 	member->loaded &= ~counters;
 }

@@ -53,7 +53,6 @@ struct pfm_count {
 	u64 events; /* in a group: this member's share of the total */
 	u64 last_reset;
 	u64 switch_left; /* overflows until the set is left */
-	u32 resets;	 /* how often what it reads as was replaced */
 };
 
 /* What one member has done in one set. */
@@ -96,6 +95,8 @@ struct pfm_set {
 	atomic64_t total_runs;
 	atomic64_t total_duration;
 	struct pfm_program program;
+	/* How often each counter's value in @tally has been replaced. */
+	u32 resets[PFM_NR_COUNTERS];
 	struct pfm_attr attrs[];
 };
 
@@ -138,7 +139,7 @@ struct pfm_member {
 	bool switch_due;	  /* and so is a set switch, at the restart */
 	unsigned long held;	  /* counters whose samples wait for room, */
 	struct pfm_place held_at; /* and where they overflowed */
-	/* How often its counters began to miss events. See pfm_count_epoch(). */
+	/* How often its counts had a gap, or were zeroed. See pfm_count_epoch(). */
 	u32 gaps;
 	/* It last came to a CPU whose counters somebody else has. */
 	bool shut_out;
@@ -284,11 +285,11 @@ static inline bool pfm_misses_events(const struct pfm_member *member,
  */
 static inline u32 pfm_count_epoch(const struct pfm_member *member,
 				  const struct pfm_set *set,
-				  const struct pfm_count *count)
+				  unsigned int counter)
 {
 	if (pfm_misses_events(member, set))
 		return 0;
-	return member->gaps + count->resets ?: U32_MAX;
+	return member->gaps + set->resets[counter] ?: U32_MAX;
 }
 
 /* access.c */

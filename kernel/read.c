@@ -116,11 +116,11 @@ static void take_timed_readings(struct pfm_member *member, void *arg)
 	take_readings(member, batch);
 	for (unsigned int n = 0; n < batch->count; n++) {
 		struct reading *r = &batch->readings[n];
-		const struct pfm_count *count =
-			&pfm_tally_of(member, r->set)->counts[r->counter];
 
 		r->running = pfm_set_duration(member, r->set);
-		r->epoch = member ? pfm_count_epoch(member, r->set, count) : 0;
+		r->epoch = member ?
+				   pfm_count_epoch(member, r->set, r->counter) :
+				   0;
 	}
 	/* Totals may have grown since, so this is never less than a part. */
 	batch->enabled = 0;

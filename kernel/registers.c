@@ -179,7 +179,7 @@ static void commit_pmd(struct pfm_member *member, void *arg)
 	atomic64_set(&attr->total, 0);
 	count->value = pmr->reg_value;
 	count->last_reset = pmr->reg_value;
-	count->resets++;
+	set->resets[i]++;
 	set->tally->pending &= ~BIT(i);
 	set->used_pmds |= (BIT_ULL(n) | attr->reset_pmds | attr->smpl_pmds) &
 			  ~pfm_pmu.record_pmds;

@@ -61,8 +61,7 @@ static u32 epoch(struct kunit *test, unsigned int counter)
 {
 	struct pfm_member *member = ctx_of(test)->member;
 
-	return pfm_count_epoch(member, member->set,
-			       &member->tally->counts[counter]);
+	return pfm_count_epoch(member, member->set, counter);
 }
 
 /* The counter that did not overflow has missed events too. */
