@@ -3,9 +3,10 @@ obj-m := perfmon.o
 
 perfmon-y := $(addprefix kernel/, \
 	access.o attach.o block.o claim.o context.o counters.o device.o fast.o \
-	format_default.o format_ring.o group.o inherit.o interrupt.o main.o \
-	member.o message.o overflow.o quota.o read.o records.o registers.o \
-	sampling.o sets.o setup.o switch.o sysfs.o task.o threads.o user.o)
+	format_default.o format_ring.o group.o headroom.o inherit.o \
+	interrupt.o main.o member.o message.o overflow.o quota.o read.o \
+	records.o registers.o sampling.o sets.o setup.o switch.o sysfs.o \
+	task.o threads.o user.o)
 
 perfmon-y += $(addprefix kernel/arch/x86/, \
 	claim.o detect.o general.o nmi.o rdpmc.o stack.o \

@@ -127,9 +127,12 @@ static void begin_load(struct pfm_context *ctx, const struct request *request)
 static int add_member(struct pfm_context *ctx, struct task_struct *task,
 		      struct pfm_set *set)
 {
-	struct pfm_member *member = pfm_member_alloc(ctx, PFM_GFP_SLEEP);
+	struct pfm_member *member = NULL;
 	int error;
 
+	if (!pfm_is_group(ctx) ||
+	    pfm_has_headroom(ctx->memcg, ctx->tallies_size))
+		member = pfm_member_alloc(ctx, PFM_GFP_SLEEP);
 	rcu_read_lock();
 	spin_lock(&ctx->lock);
 	error = pfm_member_add(ctx, member, task, set, 0);
@@ -229,6 +232,8 @@ static int attach(struct pfm_file *f, struct request *request)
 					  "the thread");
 	if (error == -ESRCH)
 		return pfm_refuse(f, error, "the thread is exiting");
+	/* The cgroup may be nearly full, so give it the members' memory now. */
+	pfm_free_retired();
 	return pfm_no_memory(f, "the target's counts");
 }
 

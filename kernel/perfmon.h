@@ -354,6 +354,9 @@ struct pfm_member *pfm_group_member(struct pfm_file *f, u32 id);
 int pfm_get_member(struct pfm_file *f, struct pfarg_member __user *user);
 int pfm_control(struct pfm_file *f, const struct pfarg_control __user *user);
 
+/* headroom.c */
+bool pfm_has_headroom(struct mem_cgroup *memcg, size_t size);
+
 /* message.c */
 void pfm_messages_init(struct pfm_context *ctx);
 void pfm_messages_clear(struct pfm_context *ctx);

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A sampling buffer's memory: paying for it, and mapping it. */
 #include <linux/capability.h>
+#include <linux/memcontrol.h>
 #include <linux/sched/mm.h>
+#include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
@@ -33,6 +35,26 @@ static int account(struct mm_struct *mm, size_t size, bool charge)
 	return error;
 }
 
+/* Page by page, so as to stop before the cgroup is full. */
+static bool alloc_pages_for(struct pfm_buffer *buffer)
+{
+	struct mem_cgroup *memcg = get_mem_cgroup_from_mm(current->mm);
+	size_t count = buffer->size >> PAGE_SHIFT;
+
+	while (buffer->nr_pages < count && !fatal_signal_pending(current) &&
+	       pfm_has_headroom(memcg, PAGE_SIZE)) {
+		struct page *page =
+			alloc_page(PFM_GFP_SLEEP | __GFP_HIGHMEM | __GFP_ZERO);
+
+		if (!page)
+			break;
+		buffer->pages[buffer->nr_pages++] = page;
+		cond_resched();
+	}
+	mem_cgroup_put(memcg);
+	return buffer->nr_pages == count;
+}
+
 /* After a failure, pfm_buffer_free() undoes as much as was done. */
 int pfm_buffer_alloc(struct pfm_file *f, struct pfm_context *ctx, u64 size,
 		     size_t private_size)
@@ -60,7 +82,13 @@ int pfm_buffer_alloc(struct pfm_file *f, struct pfm_context *ctx, u64 size,
 			"a buffer of %llu bytes would exceed smpl_buffer_mem_max, which is %lld",
 			size, max);
 
-	buffer->memory = __vmalloc(buffer->size, PFM_GFP_SLEEP | __GFP_ZERO);
+	buffer->pages = pfm_alloc(ctx->quota, (buffer->size >> PAGE_SHIFT) *
+						      sizeof(*buffer->pages));
+	if (!buffer->pages)
+		return pfm_no_memory(f, "the buffer");
+	if (alloc_pages_for(buffer))
+		buffer->memory = vmap(buffer->pages, buffer->nr_pages, VM_MAP,
+				      PAGE_KERNEL);
 	if (!buffer->memory)
 		return pfm_refuse(
 			f, -ENOMEM,
@@ -78,7 +106,12 @@ void pfm_buffer_free(struct pfm_context *ctx)
 
 	if (!buffer)
 		return;
-	vfree(buffer->memory);
+	vunmap(buffer->memory);
+	while (buffer->nr_pages) {
+		__free_page(buffer->pages[--buffer->nr_pages]);
+		cond_resched();
+	}
+	pfm_free(buffer->pages);
 	if (buffer->payer) {
 		account(buffer->payer, buffer->size, false);
 		mmdrop(buffer->payer);
@@ -136,9 +169,9 @@ static vm_fault_t buffer_fault(struct vm_fault *vmf)
 {
 	struct pfm_buffer *buffer = vmf->vma->vm_private_data;
 
-	if (vmf->pgoff >= buffer->size >> PAGE_SHIFT)
+	if (vmf->pgoff >= buffer->nr_pages)
 		return VM_FAULT_SIGBUS;
-	vmf->page = vmalloc_to_page(buffer->memory + vmf->pgoff * PAGE_SIZE);
+	vmf->page = buffer->pages[vmf->pgoff];
 	get_page(vmf->page);
 	return 0;
 }

@@ -45,9 +45,11 @@ struct pfm_format {
 
 struct pfm_buffer {
 	const struct pfm_format *format;
-	void *memory;  /* what users map */
-	size_t size;   /* of that, in whole pages */
-	void *private; /* the format's own, out of their reach */
+	void *memory;	     /* what users map */
+	size_t size;	     /* of that, in whole pages */
+	void *private;	     /* the format's own, out of their reach */
+	struct page **pages; /* of the memory */
+	unsigned int nr_pages;
 	struct mm_struct *payer;
 	bool full; /* set by the format, to mask until the restart */
 };

@@ -15,6 +15,8 @@
 #define MEMBER_BYTES (64 * 1024)
 /* So many of those members need more than LIMIT, twice over. */
 #define THREADS (2 * LIMIT / MEMBER_BYTES)
+/* This is more than they need, even when each is rounded up. */
+#define CACHE (3 * THREADS * MEMBER_BYTES)
 
 #define TURNS 1000
 #define EACH  (TURNS * SPIN_INSNS + ACTOR_INSNS)
@@ -78,17 +80,47 @@ CASE(a_buffer_that_the_cgroup_has_no_room_for)
 	EXPECT_TRUE(kept_to_the_limit(cgroup));
 }
 
+static void keep_allocating(void)
+{
+	for (;;) {
+		void *memory = mmap(NULL, MIB / 4, PROT_READ | PROT_WRITE,
+				    MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
+				    -1, 0);
+
+		munmap(memory, MIB / 4);
+	}
+}
+
+/* Trying for the buffer must not leave a server without room, even briefly. */
+CASE(the_same_beside_a_busy_process)
+{
+	pfm_dfl_smpl_arg_t arg = { .buf_size = 2 * LIMIT };
+	int cgroup = enter(new_memory_cgroup(LIMIT));
+	pid_t server;
+
+	new_context(0);
+	server = must(fork());
+	if (!server)
+		keep_allocating();
+	for (int i = 0; i < 40; i++) {
+		pin_thread(0, 0);
+		pin_thread(server, i);
+		EXPECT_REFUSED(pfm_create(PFM_FL_SMPL_FMT, NULL,
+					  PFM_DFL_SMPL_NAME, &arg, sizeof(arg)),
+			       ENOMEM, "cgroup");
+	}
+	EXPECT_TRUE(kept_to_the_limit(cgroup));
+	kill_and_reap(server);
+}
+
 CASE(a_load_that_the_cgroup_has_no_room_for)
 {
 	pid_t pid = threaded_process(true);
 	int cgroup = enter(new_memory_cgroup(LIMIT));
 	int fd = large_group(PFM_FL_WHOLE_PROCESS);
-	int result = pfm_attach(fd, 0, pid), error = errno;
 
-	/* The test's own pages need room again. */
-	write_cgroup(cgroup, "memory.max", UNLIMITED);
-	EXPECT_EQ(result, -1);
-	EXPECT_EQ(error, ENOMEM);
+	EXPECT_REFUSED(pfm_attach(fd, 0, pid), ENOMEM, "cgroup");
+	EXPECT_LT(read_cgroup(cgroup, "memory.current", ""), LIMIT / 2);
 	EXPECT_TRUE(kept_to_the_limit(cgroup));
 }
 
@@ -110,10 +142,10 @@ CASE(the_creator_pays_and_not_the_target)
 /* Pages that the kernel may take back stand for the page cache. */
 static void fill_with_cache(int cgroup)
 {
-	char *cache = mmap(NULL, 4 * LIMIT, PROT_READ | PROT_WRITE,
+	char *cache = mmap(NULL, CACHE, PROT_READ | PROT_WRITE,
 			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
 
-	must(madvise(cache, 4 * LIMIT, MADV_FREE));
+	must(madvise(cache, CACHE, MADV_FREE));
 	write_cgroup(cgroup, "memory.max",
 		     read_cgroup(cgroup, "memory.current", ""));
 }
