@@ -7,8 +7,9 @@
  * The work has to return whenever the kernel wants the target in get_signal():
  * to be frozen, stopped, traced or killed. It cannot queue itself again, since
  * it would run again before that. Instead it is queued when the target is next
- * switched in, or has taken a signal. Only a signal that has a handler ends the
- * blocking early, as in the original; the counters then stay masked.
+ * switched in, has taken a signal, or is about to enter user mode. Only a signal
+ * that has a handler ends the blocking early, as in the original; the counters
+ * then stay masked.
  */
 #include <linux/freezer.h>
 #include <linux/module.h>
@@ -18,6 +19,7 @@
 
 struct pfm_blocker {
 	struct callback_head work;
+	struct irq_work recall; /* see pfm_on_return() */
 	wait_queue_head_t wait;
 	refcount_t refs;
 	bool queued; /* changes only on the target's CPU */
@@ -58,13 +60,22 @@ static void await_restart(struct callback_head *work)
 	struct pfm_blocker *blocker =
 		container_of(work, typeof(*blocker), work);
 
+	irq_work_sync(&blocker->recall);
 	WRITE_ONCE(blocker->queued, false);
-	while (READ_ONCE(blocker->blocked) && !(current->flags & PF_EXITING) &&
-	       !signal_work_is_due())
+	while (READ_ONCE(blocker->blocked) && !(current->flags & PF_EXITING)) {
+		if (signal_work_is_due()) {
+			pfm_arch_trace_next_return();
+			break;
+		}
 		wait_event_freezable(blocker->wait,
 				     !READ_ONCE(blocker->blocked));
+	}
 	put_blocker(blocker);
 	module_put(THIS_MODULE);
+}
+
+static void do_nothing(struct irq_work *work)
+{
 }
 
 struct pfm_blocker *pfm_blocker_alloc(struct pfm_quota *quota)
@@ -73,6 +84,7 @@ struct pfm_blocker *pfm_blocker_alloc(struct pfm_quota *quota)
 
 	if (blocker) {
 		blocker->work.func = await_restart;
+		blocker->recall = IRQ_WORK_INIT_HARD(do_nothing);
 		init_waitqueue_head(&blocker->wait);
 		refcount_set(&blocker->refs, 1);
 	}
@@ -81,16 +93,18 @@ struct pfm_blocker *pfm_blocker_alloc(struct pfm_quota *quota)
 
 /*
  * If @task is blocked, sees to it that it goes to sleep. Interrupts are off on
- * its CPU, so the work cannot run before we return.
+ * its CPU, so the work cannot run before we return. Returns whether this has
+ * queued the work.
  */
-void pfm_blocker_enforce(struct pfm_blocker *blocker, struct task_struct *task)
+bool pfm_blocker_enforce(struct pfm_blocker *blocker, struct task_struct *task)
 {
 	if (!READ_ONCE(blocker->blocked) || READ_ONCE(blocker->queued) ||
 	    !pfm_task_work_add(task, &blocker->work))
-		return;
+		return false;
 	WRITE_ONCE(blocker->queued, true);
 	refcount_inc(&blocker->refs);
 	__module_get(THIS_MODULE);
+	return true;
 }
 
 void pfm_blocker_block(struct pfm_blocker *blocker, struct task_struct *task)
@@ -120,6 +134,27 @@ void pfm_on_signal(void *data, int signal, struct kernel_siginfo *info,
 			pfm_blocker_unblock(blocker);
 	}
 	pfm_cpu_leave(cpu);
+}
+
+/*
+ * PFM_ARCH_RETURN_TRACEPOINT. A blocked target gets this far if get_signal()
+ * found nothing to do after all: it was thawed in time, say, or another thread
+ * took the signal. The kernel has already looked for task work, so an interrupt
+ * has to bring the target back from the threshold of user mode.
+ */
+void pfm_on_return(void *data, PFM_ARCH_RETURN_ARG_TYPE unused)
+{
+	struct pfm_blocker *blocker;
+	struct pfm_cpu *cpu;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	cpu = pfm_cpu_enter();
+	blocker = cpu->member ? cpu->member->blocker : NULL;
+	if (blocker && pfm_blocker_enforce(blocker, current))
+		irq_work_queue(&blocker->recall);
+	pfm_cpu_leave(cpu);
+	local_irq_restore(flags);
 }
 
 void pfm_blocker_wake(struct pfm_blocker *blocker)

@@ -143,7 +143,7 @@ static int claim(struct pfm_file *f, u32 flags)
 	if (!(flags & PFM_FL_NOTIFY_BLOCK))
 		return 0;
 
-	error = blocking_contexts ? 0 : pfm_signal_hook_register();
+	error = blocking_contexts ? 0 : pfm_block_hooks_register();
 	if (error) {
 		put_pmu();
 		return pfm_refuse(f, error, "cannot hook into signal delivery");
@@ -167,7 +167,7 @@ void pfm_unclaim(u32 flags)
 {
 	mutex_lock(&claim_mutex);
 	if (flags & PFM_FL_NOTIFY_BLOCK && !--blocking_contexts)
-		pfm_signal_hook_unregister();
+		pfm_block_hooks_unregister();
 	put_pmu();
 	mutex_unlock(&claim_mutex);
 }

@@ -316,13 +316,14 @@ int pfm_find(struct pfm_file *f, const u32 __user *user);
 
 /* block.c */
 struct pfm_blocker *pfm_blocker_alloc(struct pfm_quota *quota);
-void pfm_blocker_enforce(struct pfm_blocker *blocker, struct task_struct *task);
+bool pfm_blocker_enforce(struct pfm_blocker *blocker, struct task_struct *task);
 void pfm_blocker_block(struct pfm_blocker *blocker, struct task_struct *task);
 void pfm_blocker_unblock(struct pfm_blocker *blocker);
 void pfm_blocker_wake(struct pfm_blocker *blocker);
 void pfm_blocker_free(struct pfm_blocker *blocker);
 void pfm_on_signal(void *data, int signal, struct kernel_siginfo *info,
 		   struct k_sigaction *action);
+void pfm_on_return(void *data, PFM_ARCH_RETURN_ARG_TYPE unused);
 
 /* claim.c */
 int pfm_claim(struct pfm_file *f, u32 flags);
@@ -483,8 +484,8 @@ void pfm_sysfs_exit(void);
 int pfm_hooks_init(void);
 int pfm_hooks_register(void);
 void pfm_hooks_unregister(void);
-int pfm_signal_hook_register(void);
-void pfm_signal_hook_unregister(void);
+int pfm_block_hooks_register(void);
+void pfm_block_hooks_unregister(void);
 
 /* threads.c */
 struct task_struct *pfm_next_thread(struct task_struct *task,

@@ -141,6 +141,7 @@ extern struct pfm_pmu pfm_pmu;
  *
  *	pfm_arch_read(counter), pfm_arch_write(counter, value)
  *	pfm_arch_may_read(task): can the task read counters from user mode?
+ *	pfm_arch_trace_next_return(), with PFM_ARCH_RETURN_TRACEPOINT
  */
 
 /* Fills in pfm_pmu, or says in the log why not. */

@@ -110,8 +110,11 @@ static struct hook hooks[] = {
 	{ "sched_process_exit", on_exit },
 };
 
-/* Only contexts with PFM_FL_NOTIFY_BLOCK need this one. */
-static struct hook signal_hook = { "signal_deliver", pfm_on_signal };
+/* Only contexts with PFM_FL_NOTIFY_BLOCK need these. */
+static struct hook block_hooks[] = {
+	{ "signal_deliver", pfm_on_signal },
+	{ PFM_ARCH_RETURN_TRACEPOINT, pfm_on_return },
+};
 
 static void match(struct tracepoint *tracepoint, void *data)
 {
@@ -122,59 +125,63 @@ static void match(struct tracepoint *tracepoint, void *data)
 }
 
 /* The tracepoints are not exported, but the list of them is. */
-static int find_tracepoint(struct hook *hook)
+static int find_tracepoints(struct hook *list, int count)
 {
-	for_each_kernel_tracepoint(match, hook);
-	if (hook->tracepoint)
-		return 0;
-	pr_err("the kernel has no tracepoint %s\n", hook->name);
-	return -ENODEV;
+	for (int i = 0; i < count; i++) {
+		for_each_kernel_tracepoint(match, &list[i]);
+		if (!list[i].tracepoint) {
+			pr_err("the kernel has no tracepoint %s\n",
+			       list[i].name);
+			return -ENODEV;
+		}
+	}
+	return 0;
 }
 
 int pfm_hooks_init(void)
 {
-	int error = find_tracepoint(&signal_hook);
-
-	for (int i = 0; !error && i < ARRAY_SIZE(hooks); i++)
-		error = find_tracepoint(&hooks[i]);
-	return error;
+	return find_tracepoints(hooks, ARRAY_SIZE(hooks)) ?:
+		       find_tracepoints(block_hooks, ARRAY_SIZE(block_hooks));
 }
 
-static void unregister_first(int count)
+static void unregister_hooks(struct hook *list, int count)
 {
 	while (count--)
-		tracepoint_probe_unregister(hooks[count].tracepoint,
-					    hooks[count].probe, NULL);
+		tracepoint_probe_unregister(list[count].tracepoint,
+					    list[count].probe, NULL);
 }
 
-int pfm_hooks_register(void)
+static int register_hooks(struct hook *list, int count)
 {
-	for (int i = 0; i < ARRAY_SIZE(hooks); i++) {
-		int error = tracepoint_probe_register(hooks[i].tracepoint,
-						      hooks[i].probe, NULL);
+	for (int i = 0; i < count; i++) {
+		int error = tracepoint_probe_register(list[i].tracepoint,
+						      list[i].probe, NULL);
 
 		if (error) {
-			unregister_first(i);
+			unregister_hooks(list, i);
 			return error;
 		}
 	}
 	return 0;
 }
 
+int pfm_hooks_register(void)
+{
+	return register_hooks(hooks, ARRAY_SIZE(hooks));
+}
+
 /* Calls still under way find no member. Only module exit waits for them. */
 void pfm_hooks_unregister(void)
 {
-	unregister_first(ARRAY_SIZE(hooks));
+	unregister_hooks(hooks, ARRAY_SIZE(hooks));
 }
 
-int pfm_signal_hook_register(void)
+int pfm_block_hooks_register(void)
 {
-	return tracepoint_probe_register(signal_hook.tracepoint,
-					 signal_hook.probe, NULL);
+	return register_hooks(block_hooks, ARRAY_SIZE(block_hooks));
 }
 
-void pfm_signal_hook_unregister(void)
+void pfm_block_hooks_unregister(void)
 {
-	tracepoint_probe_unregister(signal_hook.tracepoint, signal_hook.probe,
-				    NULL);
+	unregister_hooks(block_hooks, ARRAY_SIZE(block_hooks));
 }

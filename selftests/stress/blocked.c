@@ -9,6 +9,7 @@
 /* The target's whole work, which would fit into the time that it is given. */
 #define OVERFLOWS 10
 #define CHANCE_US 20000
+#define ROUNDS	  1000
 
 /* What the target's process shares with the test. */
 struct target {
@@ -120,6 +121,23 @@ CASE(thawed_before_it_could_freeze)
 	must(sched_setscheduler(0, SCHED_FIFO, &priority));
 	write_cgroup(cgroup, "cgroup.freeze", 1);
 	write_cgroup(cgroup, "cgroup.freeze", 0);
+	EXPECT_TRUE(nothing_escapes(fd));
+}
+
+/* Some thaws come when the target has made way for the freezer, and is awake. */
+CASE(thawed_at_any_moment)
+{
+	int fd = block(), cgroup = new_cgroup();
+
+	write_cgroup(cgroup, "cgroup.procs", process);
+	pin_thread(target->tid, 1);
+	pin_thread(0, 0);
+	for (int round = 1; round <= ROUNDS; round++) {
+		write_cgroup(cgroup, "cgroup.freeze", 1);
+		spin(round * 50);
+		write_cgroup(cgroup, "cgroup.freeze", 0);
+		usleep(100);
+	}
 	EXPECT_TRUE(nothing_escapes(fd));
 }
 

@@ -5,6 +5,7 @@
 
 #include <linux/mm_types.h>
 #include <linux/sched.h>
+#include <asm/fpu/api.h>
 #include <asm/msr.h>
 
 static __always_inline u64 pfm_arch_read(const struct pfm_counter *counter)
@@ -22,6 +23,21 @@ static __always_inline void pfm_arch_write(const struct pfm_counter *counter,
 static __always_inline bool pfm_arch_may_read(const struct task_struct *task)
 {
 	return task->mm && atomic_read(&task->mm->context.perf_rdpmc_allowed);
+}
+
+/*
+ * No tracepoint marks the return to user mode, and user-return notifiers exist
+ * only in kernels with KVM. But the last step of that return is to reload the
+ * FPU's registers if the kernel has used them, and that step is traced.
+ */
+#define PFM_ARCH_RETURN_TRACEPOINT "x86_fpu_regs_activated"
+#define PFM_ARCH_RETURN_ARG_TYPE   struct fpu *
+
+/* Has the current task pass that tracepoint before it is next in user mode. */
+static inline void pfm_arch_trace_next_return(void)
+{
+	kernel_fpu_begin();
+	kernel_fpu_end();
 }
 
 #endif /* _ASM_X86_PERFMON_H */
