@@ -132,7 +132,7 @@ case_smpl_pebs() {
 			stack = hex(substr($5, length($5) - 7)) + 8 * (ip == AT_RET)
 			steady("ESP", stack, 0)
 			is("status", after("OVFL"), 1)
-			if (after("entry") == number + 1 && (number + 1) % room)
+			if (n && after("entry") == number + 1 && (number + 1) % room)
 				within("iterations between records",
 				       (eax - after("EAX") + ITERATIONS) % ITERATIONS,
 				       0.8 * 240000 / INSNS, 240000 / INSNS + 1)
