@@ -155,6 +155,23 @@ CASE(across_switches_migration_and_buffer_fills)
 	kill_and_reap(others[0]);
 }
 
+/* As with a rare event. The counter is never set that close to its overflow. */
+CASE(a_period_whose_last_event_comes_alone)
+{
+	int fd = pebs_context(0, 50, EVENTS);
+	const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 50);
+	uint64_t last = 0;
+
+	sample_precisely(fd, 0, CONDITIONALS, EVENTS);
+	load_on(fd, gettid());
+	run_counted(fd, spin, EVENTS - 2);
+	ASSERT_EQ(read_pmd(fd, 0, 0), UINT64_MAX);
+	run_counted(fd, spin, 0);
+	run_counted(fd, spin, 10 * SPACING + SPACING / 2);
+	EXPECT_EQ(hdr->count, 1 + 10);
+	EXPECT_TRUE(evenly_spaced(hdr, &last));
+}
+
 CASE(another_counter_counts_beside_it)
 {
 	int fd = pebs_context(0, 50, EVENTS);
@@ -215,12 +232,20 @@ CASE(kernel_mode_with_it)
 CASE(the_shortest_period_cannot_hang_the_kernel)
 {
 	int fd = pebs_context(0, 40000, 1);
+	const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 40000);
+	uint64_t before;
 
 	EXPECT_EQ(info_of(fd).limits, PFM_LIMIT_PERIOD);
 	sample_precisely(fd, 0, event_select(EVENT_INSNS) | SELECT_KERNEL, 1);
 	load_on(fd, gettid());
 	run_counted(fd, syscalls, 2000);
 	EXPECT_TRUE(info_of(fd).limits & PFM_LIMIT_RATE);
+
+	/* The rest ends after 5 ms, and then sampling goes on. */
+	usleep(20000);
+	before = hdr->count;
+	run_counted(fd, spin, 100 * (32 + 1) / SPIN_INSNS);
+	EXPECT_GE(hdr->count, before + 100);
 }
 
 CASE(refusals)

@@ -240,15 +240,20 @@ static void follow_counter(struct pfm_cpu *cpu, struct pfm_buffer *buffer,
 	struct pfm_count *count = &cpu->member->tally->counts[n];
 	u64 period = pfm_pebs_format_period(buffer, n);
 	u64 raw = pfm_arch_read(counter), left = -raw & counter->mask;
+	bool overdue = raw <= counter->mask >> 1; /* armed, until this stop */
 
 	if (reloaded) {
 		count->value = -left;
 		count->last_reset = -period;
 	} else {
-		count->value += (raw - cpu->start[n]) & counter->mask;
+		u64 events = (raw - cpu->start[n]) & counter->mask;
+
+		/* A rest, or MIN_EVENTS, may have put off the overflow. */
+		overdue |=
+			check_add_overflow(count->value, events, &count->value);
 	}
-	/* It is armed. That will not last, so have it overflow again. */
-	if (raw <= counter->mask >> 1)
+	/* The period is over, but has no record yet: have it overflow again. */
+	if (overdue)
 		count->value = U64_MAX;
 
 	/* A full buffer is these counters' overflow. The restart resets them. */
