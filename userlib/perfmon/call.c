@@ -31,6 +31,13 @@ int pfm_call_failed(int fd, int error)
 	return -1;
 }
 
+int pfm_call_no_module(void)
+{
+	return pfm_call_refuse(
+		ENOSYS,
+		"the perfmon module is not loaded: run \"modprobe perfmon\" as root");
+}
+
 /* Gives the errno that the system calls had for the same trouble. */
 static int open_failed(void)
 {
@@ -38,9 +45,7 @@ static int open_failed(void)
 	case ENOENT:
 	case ENODEV:
 	case ENXIO:
-		return pfm_call_refuse(
-			ENOSYS,
-			"the perfmon module is not loaded: run \"modprobe perfmon\" as root");
+		return pfm_call_no_module();
 	case EACCES:
 	case EPERM:
 		return pfm_call_refuse(

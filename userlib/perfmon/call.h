@@ -15,8 +15,9 @@
 /* Counts writes to PMCs, after which each region checks its calibration. */
 extern atomic_uint pfm_pmc_writes;
 
-/* These two set errno and the reason, and return -1. */
+/* These three set errno and the reason, and return -1. */
 int pfm_call_refuse(int error, const char *reason);
+int pfm_call_no_module(void);
 int pfm_call_failed(int fd, int error) __attribute__((cold));
 
 int pfm_call_open(int flags, unsigned long request, const void *arg);

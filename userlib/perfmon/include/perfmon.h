@@ -36,6 +36,20 @@ const char *pfm_reason(void);
 os_err_t pfm_get_info(int fd, struct pfarg_info *info);
 
 /**
+ * pfm_find_registers() - ask the module which registers have a role
+ * @role: one of the PFM_ROLE_* strings
+ * @regs: receives the first @max register numbers, in ascending order
+ * @max: the room in @regs; if it is 0, @regs may be NULL
+ *
+ * The role tells whether the numbers are those of PMCs or of PMDs. The call
+ * needs no context and no privilege. It reads a file in sysfs, so keep the
+ * answer, which does not change while the module is loaded.
+ *
+ * Return: how many registers have the role, which may be 0 or more than @max.
+ */
+int pfm_find_registers(const char *role, uint16_t *regs, unsigned int max);
+
+/**
  * pfm_setup() - create, program and load a context, in one system call
  * @fd: any other context, which is left alone
  * @flags: PFM_FL_*
