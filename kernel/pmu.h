@@ -18,6 +18,8 @@
 #include <linux/bitops.h>
 #include <linux/types.h>
 
+#include <perfmon_v2.h>
+
 #define PFM_NR_PMCS	32
 #define PFM_NR_PMDS	64
 #define PFM_NR_COUNTERS 16
@@ -35,6 +37,7 @@ struct pt_regs;
 
 struct pfm_reg {
 	char name[24];
+	const char *role; /* one of PFM_ROLE_* */
 	u32 addr;
 	u8 width;
 	u8 counter; /* or record, of a PMD */

@@ -2,6 +2,7 @@
 /* /sys/kernel/perfmon. */
 #include <linux/kobject.h>
 #include <linux/sizes.h>
+#include <linux/slab.h>
 
 #include "sampling.h"
 
@@ -22,7 +23,7 @@ struct pfm_settings pfm_settings __read_mostly = {
 static struct directory {
 	struct kobject *kobj;
 	const void *subject;
-} directories[3 + PFM_NR_PMCS + PFM_NR_PMDS + MAX_FORMATS];
+} directories[4 + PFM_NR_PMCS + PFM_NR_PMDS + MAX_FORMATS];
 static unsigned int nr_directories;
 
 static const void *subject(const struct kobject *kobj)
@@ -55,6 +56,7 @@ FACT(top, sys_sessions_count, "%u\n", READ_ONCE(pfm_sys_sessions));
 FACT(top, smpl_buffer_mem_cur, "%lld\n", atomic64_read(&pfm_buffer_bytes));
 FACT(pmu, model, "%s\n", pfm_pmu.name);
 FACT(reg, name, "%s\n", reg(kobj)->name);
+FACT(reg, role, "%s\n", reg(kobj)->role);
 FACT(reg, addr, "0x%x\n", reg(kobj)->addr);
 FACT(reg, dfl_val, "0x%llx\n", reg(kobj)->dfl);
 FACT(reg, rsvd_msk, "0x%llx\n", reg(kobj)->reserved);
@@ -118,7 +120,7 @@ static struct attribute *top_files[] = {
 };
 
 static struct attribute *reg_files[] = {
-	&reg_name.attr,	    &reg_addr.attr,  &reg_dfl_val.attr,
+	&reg_name.attr,	    &reg_role.attr,  &reg_addr.attr, &reg_dfl_val.attr,
 	&reg_rsvd_msk.attr, &reg_width.attr, NULL,
 };
 
@@ -154,6 +156,68 @@ static bool add_registers(struct kobject *parent, const char *kind,
 	return true;
 }
 
+/* A file in roles/. It lists the registers whose role is its name. */
+struct role {
+	struct kobj_attribute attr;
+	struct list_head node;
+	DECLARE_BITMAP(registers, PFM_MAX_PMDS);
+};
+
+static LIST_HEAD(roles);
+
+static ssize_t role_show(struct kobject *kobj, struct kobj_attribute *attr,
+			 char *buf)
+{
+	const struct role *role = container_of(attr, struct role, attr);
+
+	return sysfs_emit(buf, "%*pbl\n", PFM_MAX_PMDS, role->registers);
+}
+
+static struct role *find_or_add_role(const char *name)
+{
+	struct role *role;
+
+	list_for_each_entry(role, &roles, node)
+		if (!strcmp(role->attr.attr.name, name))
+			return role;
+	role = kzalloc(sizeof(*role), GFP_KERNEL);
+	if (!role)
+		return NULL;
+	sysfs_attr_init(&role->attr.attr);
+	role->attr.attr.name = name;
+	role->attr.attr.mode = 0444;
+	role->attr.show = role_show;
+	list_add(&role->node, &roles);
+	return role;
+}
+
+static bool collect_roles(u64 available, const struct pfm_reg *regs)
+{
+	unsigned int n;
+
+	pfm_for_each_reg(n, available) {
+		struct role *role = find_or_add_role(regs[n].role);
+
+		if (!role)
+			return false;
+		__set_bit(n, role->registers);
+	}
+	return true;
+}
+
+static bool add_roles(struct kobject *parent)
+{
+	struct role *role;
+
+	if (!parent || !collect_roles(pfm_pmu.avail_pmcs, pfm_pmu.pmcs) ||
+	    !collect_roles(pfm_pmu.avail_pmds, pfm_pmu.pmds))
+		return false;
+	list_for_each_entry(role, &roles, node)
+		if (sysfs_create_file(parent, &role->attr.attr))
+			return false;
+	return true;
+}
+
 static bool add_formats(struct kobject *parent)
 {
 	for (unsigned int i = 0; pfm_formats[i]; i++)
@@ -175,6 +239,7 @@ int pfm_sysfs_init(void)
 	pmu = add(top, "pmu_desc", pmu_files, NULL);
 	if (add_registers(pmu, "pmc", pfm_pmu.avail_pmcs, pfm_pmu.pmcs) &&
 	    add_registers(pmu, "pmd", pfm_pmu.avail_pmds, pfm_pmu.pmds) &&
+	    add_roles(add(top, "roles", no_files, NULL)) &&
 	    add_formats(add(top, "formats", no_files, NULL)))
 		return 0;
 	pfm_sysfs_exit();
@@ -183,6 +248,10 @@ int pfm_sysfs_init(void)
 
 void pfm_sysfs_exit(void)
 {
+	struct role *role, *next;
+
 	while (nr_directories)
 		kobject_put(directories[--nr_directories].kobj);
+	list_for_each_entry_safe(role, next, &roles, node)
+		kfree(role);
 }

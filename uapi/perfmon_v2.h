@@ -155,6 +155,32 @@ struct pfarg_vec {
 #define PFM_REGFL_RANDOM      0x2 /* PMD: randomise its reset values */
 #define PFM_REGFL_NO_EMUL64   0x4 /* PMC: its counters do not interrupt */
 
+/*
+ * The roles that a register can have. /sys/kernel/perfmon/roles/ROLE lists the
+ * numbers of this processor's registers that have one. The nth select of a kind
+ * controls the nth counter of that kind.
+ */
+
+/* These are the roles of PMCs. */
+#define PFM_ROLE_GENERAL_SELECT	      "general_select"
+#define PFM_ROLE_FIXED_CONTROL	      "fixed_control"
+#define PFM_ROLE_PEBS_ENABLE	      "pebs_enable"
+#define PFM_ROLE_LOAD_LATENCY	      "load_latency"
+#define PFM_ROLE_OFFCORE_RESPONSE     "offcore_response"
+#define PFM_ROLE_LBR_SELECT	      "lbr_select"
+#define PFM_ROLE_UNCORE_SELECT	      "uncore_select"
+#define PFM_ROLE_UNCORE_FIXED_CONTROL "uncore_fixed_control"
+#define PFM_ROLE_UNCORE_MATCH	      "uncore_match"
+
+/* These are the roles of PMDs. */
+#define PFM_ROLE_GENERAL_COUNTER      "general_counter"
+#define PFM_ROLE_FIXED_COUNTER	      "fixed_counter"
+#define PFM_ROLE_LBR_TOP	      "lbr_top"
+#define PFM_ROLE_LBR_FROM	      "lbr_from"
+#define PFM_ROLE_LBR_TO		      "lbr_to"
+#define PFM_ROLE_UNCORE_COUNTER	      "uncore_counter"
+#define PFM_ROLE_UNCORE_FIXED_COUNTER "uncore_fixed_counter"
+
 struct pfarg_pmr {
 	uint16_t reg_num;
 	uint16_t reg_set;

@@ -104,12 +104,14 @@ void __init pfm_x86_add_general(const struct pfm_x86_general *general)
 	for (unsigned int n = 0; n < general->nr; n++) {
 		u32 offset = n * general->stride;
 		struct pfm_reg select = {
+			.role = PFM_ROLE_GENERAL_SELECT,
 			.addr = general->select_msr + offset,
 			.dfl = SELECT_INTERRUPT,
 			.reserved = ~general->select_bits,
 			.interrupt = SELECT_INTERRUPT,
 		};
 		struct pfm_reg counter = {
+			.role = PFM_ROLE_GENERAL_COUNTER,
 			.addr = general->counter_msr + offset,
 			.width = general->width,
 		};

@@ -4,8 +4,6 @@
 #include <asm/cpu_device_id.h>
 #include <asm/cpufeature.h>
 
-#include <perfmon_v2.h>
-
 #include "x86.h"
 
 /* Beyond these, the MSRs are elsewhere. */
@@ -212,6 +210,7 @@ static void __init add_fixed(const struct shape *s)
 	u64 choices = FIXED_RINGS | (s->any_thread ? FIXED_ANY : 0);
 	const struct pfm_reg control = {
 		.name = "FIXED_CTRL",
+		.role = PFM_ROLE_FIXED_CONTROL,
 		.addr = MSR_CORE_PERF_FIXED_CTR_CTRL,
 		.dfl = each_fixed(FIXED_INTERRUPT),
 		.reserved = ~each_fixed(choices),
@@ -222,6 +221,7 @@ static void __init add_fixed(const struct shape *s)
 	pfm_x86.controls |= BIT(PMC_FIXED);
 	for (unsigned int n = 0; n < nr_fixed; n++) {
 		struct pfm_reg counter = {
+			.role = PFM_ROLE_FIXED_COUNTER,
 			.addr = MSR_CORE_PERF_FIXED_CTR0 + n,
 			.width = s->fixed_width,
 		};

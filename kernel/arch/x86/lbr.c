@@ -132,11 +132,14 @@ const char *pfm_lbr_privileged(u64 select)
 	return select & NO_KERNEL ? NULL : "recording branches in kernel mode";
 }
 
-static void __init add_word(unsigned int word, const char *name, u32 msr)
+static void __init add_word(unsigned int word, const char *name,
+			    const char *role, u32 msr)
 {
 	struct pfm_reg *reg = &pfm_pmu.pmds[PMD_LBR + word];
 
-	*reg = (struct pfm_reg){ .addr = msr, .width = 64, .counter = word };
+	*reg = (struct pfm_reg){
+		.role = role, .addr = msr, .width = 64, .counter = word
+	};
 	if (word == TOP)
 		strscpy(reg->name, name, sizeof(reg->name));
 	else
@@ -149,6 +152,7 @@ void __init pfm_lbr_detect(void)
 {
 	static const struct pfm_reg select __initconst = {
 		.name = "LBR_SELECT",
+		.role = PFM_ROLE_LBR_SELECT,
 		.addr = MSR_LBR_SELECT,
 		.reserved = ~SELECT_BITS,
 	};
@@ -161,11 +165,12 @@ void __init pfm_lbr_detect(void)
 		return;
 
 	pfm_x86_add_pmc(PMC_LBR, &select);
-	add_word(TOP, "LBR_TOS", MSR_LBR_TOS);
+	add_word(TOP, "LBR_TOS", PFM_ROLE_LBR_TOP, MSR_LBR_TOS);
 	pfm_pmu.pmds[PMD_LBR + TOP].width = ilog2(DEPTH);
 	for (unsigned int i = 0; i < DEPTH; i++) {
-		add_word(FROM(i), "LBR_FROM", MSR_LBR_NHM_FROM + i);
-		add_word(TO(i), "LBR_TO", MSR_LBR_NHM_TO + i);
+		add_word(FROM(i), "LBR_FROM", PFM_ROLE_LBR_FROM,
+			 MSR_LBR_NHM_FROM + i);
+		add_word(TO(i), "LBR_TO", PFM_ROLE_LBR_TO, MSR_LBR_NHM_TO + i);
 	}
 	pfm_pmu.avail_pmds |= pfm_pmu.record_pmds;
 	pfm_pmu.record_pmcs = BIT(PMC_LBR);

@@ -14,10 +14,12 @@ static const struct offcore {
 } offcores[] = {
 	{ PMC_OFFCORE_0,
 	  0xb7,
-	  { "OFFCORE_RSP_0", MSR_OFFCORE_RSP_0, .reserved = ~OFFCORE_BITS } },
+	  { "OFFCORE_RSP_0", PFM_ROLE_OFFCORE_RESPONSE, MSR_OFFCORE_RSP_0,
+	    .reserved = ~OFFCORE_BITS } },
 	{ PMC_OFFCORE_1,
 	  0xbb,
-	  { "OFFCORE_RSP_1", MSR_OFFCORE_RSP_1, .reserved = ~OFFCORE_BITS } },
+	  { "OFFCORE_RSP_1", PFM_ROLE_OFFCORE_RESPONSE, MSR_OFFCORE_RSP_1,
+	    .reserved = ~OFFCORE_BITS } },
 };
 
 void pfm_offcore_prepare(struct pfm_program *program)

@@ -341,11 +341,13 @@ void __init pfm_pebs_detect(void)
 {
 	static const struct pfm_reg enable __initconst = {
 		.name = "PEBS_ENABLE",
+		.role = PFM_ROLE_PEBS_ENABLE,
 		.addr = MSR_IA32_PEBS_ENABLE,
 		.reserved = ~ENABLE_BITS,
 	};
 	static const struct pfm_reg threshold __initconst = {
 		.name = "PEBS_LD_LAT",
+		.role = PFM_ROLE_LOAD_LATENCY,
 		.addr = MSR_PEBS_LD_LAT_THRESHOLD,
 		.reserved = ~LATENCY_BITS,
 	};

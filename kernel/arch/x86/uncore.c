@@ -265,11 +265,13 @@ void __init pfm_uncore_detect(void)
 {
 	static const struct pfm_reg match __initconst = {
 		.name = "UNC_ADDR_OPCODE_MATCH",
+		.role = PFM_ROLE_UNCORE_MATCH,
 		.addr = MSR_MATCH,
 		.reserved = ~(MATCH_ADDRESS | MATCH_OPCODE | MATCH_MODE),
 	};
 	static const struct pfm_reg fixed __initconst = {
 		.name = "UNC_FIXED_CTRL",
+		.role = PFM_ROLE_UNCORE_FIXED_CONTROL,
 		.addr = MSR_FIXED_CONTROL,
 		.dfl = FIXED_INTERRUPT,
 		.reserved = ~FIXED_ENABLE,
@@ -282,11 +284,17 @@ void __init pfm_uncore_detect(void)
 
 	pfm_x86_add_pmc(PMC_UNCORE_MATCH, &match);
 	add_counter(PMC_UNCORE, &fixed,
-		    &(struct pfm_reg){ "UNC_FIXED_CTR", MSR_FIXED_COUNTER });
+		    &(struct pfm_reg){ "UNC_FIXED_CTR",
+				       PFM_ROLE_UNCORE_FIXED_COUNTER,
+				       MSR_FIXED_COUNTER });
 	for (unsigned int n = PMC_UNCORE + 1; n < PMC_UNCORE_MATCH; n++) {
 		unsigned int i = n - PMC_UNCORE - 1;
-		struct pfm_reg counter = { .addr = MSR_COUNTER + i };
+		struct pfm_reg counter = {
+			.role = PFM_ROLE_UNCORE_COUNTER,
+			.addr = MSR_COUNTER + i,
+		};
 		struct pfm_reg select = {
+			.role = PFM_ROLE_UNCORE_SELECT,
 			.addr = MSR_SELECT + i,
 			.dfl = SELECT_INTERRUPT,
 			.reserved = ~SELECT_BITS,
