@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "events.h"
-#include "machine.h"
+#include "events/events.h"
+#include "machine/machine.h"
 
 static const char help[] =
 	"usage: perfmon info\n"

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "events.h"
-#include "machine.h"
+#include "events/events.h"
+#include "machine/machine.h"
 
 #define NAME_SIZE 256
 

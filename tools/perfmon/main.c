@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
-#include "descriptors.h"
+#include "util/cli.h"
+#include "util/descriptors.h"
 
 static const struct subcommand {
 	const char *name;

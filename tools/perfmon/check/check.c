@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../machine.h"
-#include "probe.h"
+#include "check/probe.h"
+#include "machine/machine.h"
 
 #define TIMEOUT_S    60
 #define FINDING_SIZE 512

@@ -7,9 +7,9 @@
 
 #include <perfmon/perfmon_fast.h>
 
-#include "../cpus.h"
-#include "../machine.h"
-#include "probe.h"
+#include "check/probe.h"
+#include "machine/cpus.h"
+#include "machine/machine.h"
 
 #define LOOP_COUNT ((uint64_t)LOOP_TURNS * LOOP_INSNS)
 #define LONG_TURNS (10 * LOOP_TURNS)

@@ -5,8 +5,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "../machine.h"
-#include "probe.h"
+#include "check/probe.h"
+#include "machine/machine.h"
 
 #define RING_SIZE (64 * 1024)
 

@@ -8,7 +8,7 @@
 
 #include <perfmon/perfmon_ring.h>
 
-#include "../events.h"
+#include "events/events.h"
 
 #define STATUS_SKIPPED 77
 #define skip(...)      errx(STATUS_SKIPPED, __VA_ARGS__)

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../machine.h"
-#include "probe.h"
+#include "check/probe.h"
+#include "machine/machine.h"
 
 #define LBR_MISPREDICTED BIT(63)
 

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: MIT
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "events/syntax.h"
+#include "util/cli.h"
+
+/* AMD keeps an event's bits from 8 up in bits 32 to 35 of the selector. */
+#define EVENT_BITS(event) (((event)&0xff) | (event) >> 8 << 32)
+#define UMASK_SHIFT	  8
+
+static const struct {
+	const char *term;
+	const char *modifier;
+} modifiers[] = {
+	{ "cmask", "c" }, { "inv", "i" },	{ "edge", "e" },
+	{ "any", "t" },	  { "ldlat", "ldlat" },
+};
+
+#define SOFTWARE "The kernel counts this, not the processor: use perf for it."
+#define TIME	 "\"perfmon stat\" always shows the times."
+
+/* Names from perf that stand for no event here. */
+static const struct {
+	const char *name;
+	const char *advice;
+} strangers[] = {
+	{ "task-clock", TIME },
+	{ "cpu-clock", TIME },
+	{ "duration_time", TIME },
+	{ "page-faults", SOFTWARE },
+	{ "faults", SOFTWARE },
+	{ "minor-faults", SOFTWARE },
+	{ "major-faults", SOFTWARE },
+	{ "context-switches", SOFTWARE },
+	{ "cs", SOFTWARE },
+	{ "cpu-migrations", SOFTWARE },
+	{ "migrations", SOFTWARE },
+	{ "sched", SOFTWARE },
+	{ "syscalls", SOFTWARE },
+	{ "raw_syscalls", SOFTWARE },
+	{ "LLC-loads", "The nearest in meaning is cache-references." },
+	{ "LLC-load-misses", "The nearest in meaning is cache-misses." },
+};
+
+static char *trim(char *text)
+{
+	size_t length;
+
+	text += strspn(text, BLANKS);
+	length = strlen(text);
+	while (length && strchr(BLANKS, text[length - 1]))
+		text[--length] = '\0';
+	return text;
+}
+
+char *syntax_next(char **list)
+{
+	bool in_braces = false, in_slashes = false;
+	char *start, *end;
+
+	start = *list + strspn(*list, "," BLANKS);
+	if (!*start)
+		return NULL;
+	for (end = start; *end && (*end != ',' || in_braces || in_slashes);
+	     end++) {
+		if (*end == (in_braces ? '{' : '}'))
+			break;
+		in_braces ^= *end == '{' || *end == '}';
+		in_slashes ^= *end == '/';
+	}
+	if (in_braces || *end == '}')
+		die("the braces in the list of events do not pair up");
+	if (in_slashes)
+		die("the slashes in the list of events do not pair up");
+	*list = *end ? end + 1 : end;
+	*end = '\0';
+	return trim(start);
+}
+
+/**
+ * struct terms - what stands between the slashes
+ * @text: the whole event, for messages
+ * @event: an event's name, if there is one
+ * @code: or else the value of event=
+ * @umask: and of umask=
+ * @suffix: modifiers, each with its colon
+ * @name: what to call it, or NULL
+ */
+struct terms {
+	const char *text;
+	const char *event;
+	const char *code;
+	const char *umask;
+	char *suffix;
+	const char *name;
+};
+
+static void set_once(const struct terms *terms, const char **term,
+		     const char *value)
+{
+	if (*term && strcasecmp(*term, value) != 0)
+		die("%s has both \"%s\" and \"%s\": one pair of slashes holds one event",
+		    terms->text, *term, value);
+	*term = value;
+}
+
+static void add_modifier(struct terms *terms, const char *modifier,
+			 uint64_t value)
+{
+	char *suffix = terms->suffix;
+
+	terms->suffix = xasprintf("%s:%s=%" PRIu64, suffix, modifier, value);
+	free(suffix);
+}
+
+static void take_term(struct terms *terms, char *value)
+{
+	const char *key = trim(strsep(&value, "="));
+
+	if (!*key && !value)
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++) {
+		if (strcasecmp(key, modifiers[i].term) != 0)
+			continue;
+		add_modifier(terms, modifiers[i].modifier,
+			     cli_number(key, value ?: "1", 0, UINT16_MAX));
+		return;
+	}
+	if (!value)
+		set_once(terms, &terms->event, key);
+	else if (!strcasecmp(key, "name"))
+		set_once(terms, &terms->name, trim(value));
+	else if (!strcasecmp(key, "event"))
+		set_once(terms, &terms->code, trim(value));
+	else if (!strcasecmp(key, "umask"))
+		set_once(terms, &terms->umask, trim(value));
+	else
+		die("there is no term \"%s\": choose from event, umask, cmask, inv, edge, any, ldlat and name",
+		    key);
+}
+
+/*
+ * The slashes are perf's syntax, so the letters after them are perf's too. Once
+ * cmask= has been translated, libpfm3 would take some for its own.
+ */
+static void refuse_collisions(const char *text, const char *letters)
+{
+	char *copy = xasprintf("%s", letters), *rest = copy, *word;
+
+	while ((word = strsep(&rest, ":." BLANKS)))
+		if (strlen(word) == 1 && strchr("eIh", *word))
+			die("%s: perfmon lacks perf's :e (exclusive), :I (not while idle) and :h (in the hypervisor); for libpfm's, write :edge, :inv or :host",
+			    text);
+	free(copy);
+}
+
+static uint64_t selector_of(const struct terms *terms)
+{
+	uint64_t code = cli_number("event", terms->code ?: "0", 0, 0xfff);
+	uint64_t umask = cli_number("umask", terms->umask ?: "0", 0, 0xff);
+
+	return EVENT_BITS(code) | umask << UMASK_SHIFT;
+}
+
+char *syntax_translate(const char *text, char **name)
+{
+	char *copy = xasprintf("%s", text), *rest = copy, *list, *event;
+	const char *pmu = trim(strsep(&rest, "/"));
+	struct terms terms = { .text = text };
+	char raw[sizeof("r") + 16];
+
+	if (!rest) {
+		*name = xasprintf("%s", text);
+		free(copy);
+		return xasprintf("%s", text);
+	}
+	if (strcasecmp(pmu, "cpu") != 0)
+		die("%s: only \"cpu\" can stand before a slash; see \"perfmon list\"",
+		    text);
+	terms.suffix = xasprintf("%s", "");
+	for (list = strsep(&rest, "/"); list;)
+		take_term(&terms, strsep(&list, ","));
+	if (!terms.event == !(terms.code || terms.umask))
+		die("%s needs either an event's name, or event= and umask=",
+		    text);
+
+	snprintf(raw, sizeof(raw), "r%" PRIx64, selector_of(&terms));
+	rest += strspn(rest, ":" BLANKS);
+	refuse_collisions(text, rest);
+	event = xasprintf("%s%s%s%s", terms.event ?: raw, terms.suffix,
+			  *rest ? ":" : "", rest);
+	*name = xasprintf("%s", terms.name ?: text);
+	free(terms.suffix);
+	free(copy);
+	return event;
+}
+
+const char *syntax_advice(const char *text)
+{
+	size_t length = strcspn(text, ":");
+
+	for (size_t i = 0; i < ARRAY_SIZE(strangers); i++)
+		if (!strncasecmp(text, strangers[i].name, length) &&
+		    !strangers[i].name[length])
+			return strangers[i].advice;
+	if (strcspn(text, ";" BLANKS) < length)
+		return "Put commas between the events.";
+	return "See \"perfmon list\" for this processor's events.";
+}

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "machine/cpus.h"
+#include "machine/machine.h"
+
+/* The kernel removes this file when its CPU goes offline. */
+#define SOCKET_FILE CPU_SYSFS "/cpu%d/topology/physical_package_id"
+
+void cpus_mark(const char *list, bool marks[MAX_CPUS])
+{
+	char *copy = xasprintf("%s", list), *rest = copy, *range;
+
+	while ((range = strsep(&rest, ",\n"))) {
+		const char *from;
+		int first, last;
+
+		if (!range[strspn(range, BLANKS)])
+			continue;
+		from = strsep(&range, "-");
+		first = cli_number("-C", from, 0, MAX_CPUS - 1);
+		last = cli_number("-C", range ?: from, 0, MAX_CPUS - 1);
+		if (last < first)
+			die("-C: the range %d-%d runs backwards", first, last);
+		while (first <= last)
+			marks[first++] = true;
+	}
+	free(copy);
+}
+
+char *cpus_list(const char *which)
+{
+	char *list = read_line(CPU_SYSFS "/%s", which);
+
+	if (!list)
+		die_errno("cannot read " CPU_SYSFS "/%s", which);
+	return list;
+}
+
+size_t cpus_online(int **cpus)
+{
+	char *list = cpus_list("online");
+	bool online[MAX_CPUS] = { 0 };
+	size_t count = 0;
+
+	cpus_mark(list, online);
+	free(list);
+	*cpus = NULL;
+	for (int cpu = 0; cpu < MAX_CPUS; cpu++)
+		if (online[cpu])
+			*append(*cpus, count) = cpu;
+	return count;
+}
+
+int cpu_socket(int cpu)
+{
+	return take_number(read_line(SOCKET_FILE, cpu));
+}
+
+int cpu_watch(int cpu)
+{
+	char *path = xasprintf(SOCKET_FILE, cpu);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		machine_check_shortage(path);
+	free(path);
+	return fd;
+}
+
+/* A CPU that returns gets a new file, and the one that we hold stays dead. */
+bool cpu_has_stayed(int fd)
+{
+	char digit;
+
+	return pread(fd, &digit, 1, 0) > 0;
+}

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "record/datafile.h"
+#include "util/cli.h"
+#include "util/descriptors.h"
+
+#define FLAGS (O_WRONLY | O_NOCTTY | O_CLOEXEC)
+
+/**
+ * struct datafile - the file. The last two are cleared when it is published
+ * @name: as the user gave it
+ * @fd: its descriptor
+ * @path: where @name leads, through any links
+ * @temporary: its name for now, beside @path; NULL if it is written in place
+ * @was_empty: it is written in place, into a file that was empty
+ */
+static struct datafile {
+	const char *name;
+	int fd;
+	char *path;
+	char *temporary;
+	bool was_empty;
+} file;
+
+static void __attribute__((noreturn)) refuse(const char *why)
+{
+	die("cannot write %s: %s; choose another place with -o", file.name,
+	    why);
+}
+
+static void undo(void)
+{
+	if (file.temporary)
+		unlink(file.temporary);
+	if (file.was_empty && ftruncate(file.fd, 0))
+		warn("cannot empty %s again", file.name);
+}
+
+/*
+ * Only the kernel knows which links we may follow in a directory like /tmp. So
+ * have it make the file that a dangling link names, and see where that is.
+ */
+static char *resolve_new(const char *name)
+{
+	struct stat status;
+	char *path;
+	int fd;
+
+	if (lstat(name, &status))
+		return xasprintf("%s", name);
+	fd = open(name, FLAGS | O_CREAT, 0600);
+	path = fd < 0 ? NULL : realpath(name, NULL);
+	if (!path)
+		refuse(strerror(errno));
+	if (!fstat(fd, &status) && !status.st_size)
+		unlink(path);
+	close(fd);
+	return path;
+}
+
+static int open_beside(char *path)
+{
+	char *temporary;
+	int fd;
+
+	if (!path)
+		return -1;
+	temporary = xasprintf("%s.XXXXXX", path);
+	fd = mkostemp(temporary, O_CLOEXEC);
+	file.path = path;
+	if (fd < 0)
+		refuse(strerror(errno));
+	file.temporary = temporary;
+	return fd;
+}
+
+/*
+ * An empty file was made to be filled, by mktemp or by a shell's ">", and keeps
+ * its owner, mode and other names. The lock keeps a second recorder out of it.
+ * With O_CREAT, the kernel refuses a file that a stranger has planted in /tmp.
+ */
+static int open_empty(const char *name)
+{
+	int fd = open(name, FLAGS | O_CREAT, 0600);
+	struct stat status;
+
+	if (fd < 0)
+		return -1;
+	file.was_empty = !flock(fd, LOCK_EX | LOCK_NB) && !fstat(fd, &status) &&
+			 !status.st_size;
+	if (file.was_empty)
+		return fd;
+	close(fd);
+	return -1;
+}
+
+static bool is_stream(int fd, const struct stat *status)
+{
+	struct stat stream;
+
+	return !fstat(fd, &stream) && same_file(&stream, status);
+}
+
+/* The file is one that we and the command were given to write to. */
+static int open_stream(const char *name, const struct stat *status)
+{
+	int fd;
+
+	if (status->st_size || is_stream(STDERR_FILENO, status))
+		refuse("other output goes there, and a recording needs a file to itself");
+	fd = open_empty(name);
+	/* As in perf, the command's own output then goes to stderr. */
+	if (fd >= 0 && is_stream(STDOUT_FILENO, status))
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+	return fd;
+}
+
+static int open_regular(const char *name, const struct stat *status)
+{
+	int fd;
+
+	if (descriptors_find(status) >= 0)
+		return open_stream(name, status);
+	fd = status->st_size ? -1 : open_empty(name);
+	return fd >= 0 ? fd : open_beside(realpath(name, NULL));
+}
+
+static int open_any(const char *name)
+{
+	struct stat status;
+
+	if (!strcmp(name, "-"))
+		die("cannot record into a pipe: give -o a file's name");
+	if (stat(name, &status))
+		return errno == ENOENT && *name ?
+			       open_beside(resolve_new(name)) :
+			       -1;
+	if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))
+		die("cannot record into a pipe: give -o a file's name");
+	/* /dev/null must not become /dev/null.old. */
+	return S_ISREG(status.st_mode) ? open_regular(name, &status) :
+					 open(name, FLAGS);
+}
+
+int datafile_open(const char *path)
+{
+	file.name = path;
+	file.fd = open_any(path);
+	if (file.fd < 0)
+		refuse(strerror(errno));
+	atexit(undo);
+	if (isatty(file.fd))
+		refuse("it is a terminal");
+	return file.fd;
+}
+
+/* An empty file is not worth the place of an earlier NAME.old. */
+static bool keep_earlier(void)
+{
+	char *old = xasprintf("%s.old", file.path);
+	struct stat status;
+	bool kept;
+
+	kept = lstat(file.path, &status) || !status.st_size ||
+	       !rename(file.path, old) || errno == ENOENT;
+	free(old);
+	return kept;
+}
+
+void datafile_publish(void)
+{
+	/* The command is running by now, so its samples had better be kept. */
+	if (file.temporary &&
+	    (!keep_earlier() || rename(file.temporary, file.path))) {
+		warn("recording to %s, because %s cannot be replaced",
+		     file.temporary, file.name);
+		file.name = file.temporary;
+	}
+	file.temporary = NULL;
+	file.was_empty = false;
+}
+
+const char *datafile_name(void)
+{
+	return file.name;
+}

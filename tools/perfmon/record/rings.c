@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: MIT
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <linux/capability.h>
+#include <perfmon/perfmon_ring.h>
+
+#include "machine/machine.h"
+#include "record/convert.h"
+#include "record/perfdata.h"
+#include "record/rings.h"
+#include "record/tasks.h"
+#include "record/tune.h"
+
+#define DEFAULT_SIZE (512 * 1024)
+
+struct reader {
+	struct pfm_ring_smpl_hdr *map;
+	struct dial *dials;
+	uint64_t lost;
+};
+
+/* Copies of the samples from one pass over the rings. */
+struct batch {
+	struct pfm_ring_sample **samples;
+	size_t count;
+};
+
+uint32_t rings_default_size(const struct target *target)
+{
+	uint64_t count = 0, awaited = 0, page = getpagesize();
+	uint32_t size = DEFAULT_SIZE;
+	struct rlimit limit;
+
+	for (size_t i = 0; i < target->nr_contexts; i++)
+		count += !target->contexts[i].awaited;
+	if (!machine_capable(CAP_IPC_LOCK))
+		awaited = target->nr_contexts - count;
+	if (!target->system_wide)
+		count *= sysconf(_SC_NPROCESSORS_CONF);
+	getrlimit(RLIMIT_MEMLOCK, &limit);
+	while (size > PFM_RING_MIN_SIZE &&
+	       count * (size + page) +
+			       awaited * (target_awaited_ring(size) + page) >
+		       limit.rlim_cur)
+		size /= 2;
+	return size;
+}
+
+void rings_open(struct rings *rings)
+{
+	struct target *target = rings->target;
+
+	rings->readers = xcalloc(target->nr_contexts, sizeof(*rings->readers));
+	for (size_t i = 0; i < target->nr_contexts; i++) {
+		struct reader *reader = &rings->readers[i];
+		int fd = target->contexts[i].fd;
+
+		reader->map = pfm_ring_map(fd);
+		if (!reader->map)
+			die("cannot map the samples: %s", pfm_reason());
+		reader->dials = tune_start(rings->events, target->system_wide);
+		*append(target->wake_fds, target->nr_wake_fds) = fd;
+	}
+}
+
+/* One ring's worth at most, or a fast writer could keep us here for good. */
+static void take_ring(struct reader *reader, unsigned int ring,
+		      struct batch *batch)
+{
+	const struct pfm_ring_sample *sample;
+	uint32_t taken = 0;
+
+	while (taken < reader->map->ring_size &&
+	       (sample = pfm_ring_peek(reader->map, ring))) {
+		*append(batch->samples, batch->count) =
+			memcpy(xcalloc(1, sample->size), sample, sample->size);
+		reader->dials[sample->eventid].samples++;
+		reader->dials[sample->eventid].events += sample->period;
+		taken += sample->size;
+		pfm_ring_pop(reader->map, ring);
+	}
+}
+
+static void take_context(struct rings *rings, struct reader *reader, int fd,
+			 struct batch *batch)
+{
+	uint64_t record[] = { perfdata_id(0), 0 }, lost = 0;
+	struct pfarg_info info;
+	pfarg_msg_t message;
+
+	/* Taking the message first means that no later one can be missed. */
+	while (read(fd, &message, sizeof(message)) > 0)
+		continue;
+	for (unsigned int ring = 0; ring < reader->map->nr_rings; ring++) {
+		take_ring(reader, ring, batch);
+		lost += pfm_ring_lost(reader->map, ring);
+	}
+
+	record[1] = lost - reader->lost;
+	if (record[1])
+		perfdata_add(PERF_RECORD_LOST, 0, record, sizeof(record), NULL,
+			     &(struct perfdata_origin){ .time = now_ns() });
+	rings->lost += record[1];
+	reader->lost = lost;
+
+	if (rings->frequency && !pfm_get_info(fd, &info))
+		tune(reader->dials, rings->events, fd, rings->frequency,
+		     lost + info.missed);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+	uint64_t x = (*(struct pfm_ring_sample *const *)a)->time;
+	uint64_t y = (*(struct pfm_ring_sample *const *)b)->time;
+
+	return (x > y) - (x < y);
+}
+
+/* An overflow that found the interrupts limited has no record from PEBS. */
+static void pass_on(struct rings *rings, const struct pfm_ring_sample *sample)
+{
+	const struct event *event = &rings->events->list[sample->eventid];
+
+	if (event->spec.flags & PFM_EVENT_PRECISE &&
+	    !(sample->flags & PFM_SAMPLE_PRECISE)) {
+		rings->imprecise++;
+		return;
+	}
+	if (rings->explain)
+		tasks_explain(sample);
+	convert_sample(sample, rings->fields);
+	rings->samples++;
+}
+
+void rings_drain(struct rings *rings)
+{
+	struct batch batch = { 0 };
+
+	for (size_t i = 0; i < rings->target->nr_contexts; i++) {
+		const struct context *context = &rings->target->contexts[i];
+		size_t before = batch.count;
+
+		take_context(rings, &rings->readers[i], context->fd, &batch);
+		/* The kernel reports no mappings from a CPU that came later. */
+		if (context->awaited && batch.count > before)
+			rings->explain = true;
+	}
+	if (!batch.count)
+		return;
+
+	/* A thread's name has to go with its first sample, on whichever CPU. */
+	qsort(batch.samples, batch.count, sizeof(void *), compare_times);
+	for (size_t i = 0; i < batch.count; i++) {
+		pass_on(rings, batch.samples[i]);
+		free(batch.samples[i]);
+	}
+	free(batch.samples);
+}
+
+void rings_close(struct rings *rings)
+{
+	for (size_t i = 0; i < rings->target->nr_contexts; i++) {
+		munmap(rings->readers[i].map, rings->readers[i].map->map_size);
+		free(rings->readers[i].dials);
+	}
+	free(rings->readers);
+}

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: MIT
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "machine/machine.h"
+#include "record/perfdata.h"
+#include "record/tasks.h"
+
+/* A library can replace another, or be seen only in the callers' frames. */
+#define STALE_NS (250 * NSEC_PER_MSEC)
+
+struct fork_record {
+	uint32_t pid, parent_pid, tid, parent_tid;
+	uint64_t time;
+};
+
+/* Samples can arrive after an exit, so tasks are kept until their id returns. */
+static void *tasks;
+
+static int compare_ids(const void *a, const void *b)
+{
+	return *(const pid_t *)a - *(const pid_t *)b;
+}
+
+struct task *task_find(pid_t tid)
+{
+	struct task **found = tfind(&tid, &tasks, compare_ids), *task;
+
+	if (found)
+		return *found;
+	task = xcalloc(1, sizeof(*task));
+	task->tid = tid;
+	found = tsearch(task, &tasks, compare_ids);
+	if (!found)
+		die("out of memory");
+	return *found;
+}
+
+struct task *task_note(pid_t pid, pid_t tid, uint64_t time)
+{
+	struct task *task = task_find(tid);
+
+	/* Have perf forget the id's last owner. The flag keeps mappings apart. */
+	if (task->pid && task->pid != pid) {
+		struct fork_record record = { pid, pid == tid ? 0 : pid, tid,
+					      pid == tid ? 0 : pid, time };
+
+		perfdata_add(PERF_RECORD_FORK, PERF_RECORD_MISC_FORK_EXEC,
+			     &record, sizeof(record), NULL,
+			     &(struct perfdata_origin){
+				     .pid = pid, .tid = tid, .time = time });
+		memset(task->comm, 0, sizeof(task->comm));
+		maps_clear(&task->maps);
+	}
+	task->pid = pid;
+	return task;
+}
+
+static uint64_t program_of(pid_t tid)
+{
+	char *path = xasprintf("/proc/%d/exe", tid);
+	struct stat status;
+	int error = stat(path, &status);
+
+	free(path);
+	return error ? 0 : status.st_ino;
+}
+
+void task_look(struct task *process, pid_t tid)
+{
+	uint64_t now = now_ns(), since = process->looked;
+	char *text = maps_read(tid);
+	uint64_t program = program_of(tid);
+
+	process->looked = now;
+	process->sampled = 0;
+	if (!text)
+		return;
+	/* After an exec that we have not heard of, the past is another's. */
+	if (process->program && program != process->program) {
+		maps_clear(&process->maps);
+		since = now;
+	}
+	process->program = program;
+	maps_update(&process->maps, text, process->tid, since);
+	free(text);
+}
+
+void task_look_afresh(struct task *process)
+{
+	maps_clear(&process->maps);
+	process->program = 0;
+	process->headless = false;
+	process->looked = now_ns();
+	task_look(process, process->tid);
+}
+
+static void add_name(pid_t pid, pid_t tid, const char *name, uint64_t time)
+{
+	uint32_t record[] = { pid, tid };
+
+	perfdata_add(PERF_RECORD_COMM, 0, record, sizeof(record), name,
+		     &(struct perfdata_origin){
+			     .pid = pid, .tid = tid, .time = time });
+}
+
+void tasks_explain(const struct pfm_ring_sample *sample)
+{
+	struct task *thread = task_note(sample->pid, sample->tid, sample->time);
+	struct task *process = task_find(sample->pid);
+	size_t length = sizeof(thread->comm) - 1;
+	bool unknown;
+
+	if (strncmp(thread->comm, sample->comm, length) != 0) {
+		memcpy(thread->comm, sample->comm, length);
+		add_name(sample->pid, sample->tid, thread->comm, sample->time);
+	}
+
+	/* A look that came after the sample has found all that there is. */
+	if (sample->time < process->looked)
+		return;
+	process->sampled = sample->tid;
+	unknown = !(sample->flags & PFM_SAMPLE_KERNEL) &&
+		  !maps_find(&process->maps, sample->ip);
+	if (unknown || sample->time - process->looked > STALE_NS)
+		task_look(process, sample->tid);
+}
+
+static void look_if_sampled(const void *node, VISIT visit, int depth)
+{
+	struct task *process = *(struct task *const *)node;
+
+	(void)depth;
+	if ((visit == postorder || visit == leaf) && process->sampled)
+		task_look(process, process->sampled);
+}
+
+void tasks_look_again(void)
+{
+	twalk(tasks, look_if_sampled);
+}
+
+static void add_process(pid_t pid)
+{
+	struct task process = { .tid = pid };
+	size_t count;
+	pid_t *tids;
+
+	count = read_ids(&tids, "/proc/%d/task", pid);
+	for (size_t i = 0; i < count; i++) {
+		char *name = read_line("/proc/%d/task/%d/comm", pid, tids[i]);
+
+		if (name)
+			add_name(pid, tids[i], name, 0);
+		free(name);
+	}
+	if (count)
+		task_look(&process, tids[count - 1]);
+	maps_clear(&process.maps);
+	free(tids);
+}
+
+void tasks_add_all(void)
+{
+	size_t count;
+	pid_t *pids;
+
+	count = read_ids(&pids, "/proc");
+	for (size_t i = 0; i < count; i++)
+		add_process(pids[i]);
+	free(pids);
+}

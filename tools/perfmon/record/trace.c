@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "machine/machine.h"
+#include "record/tasks.h"
+#include "record/trace.h"
+#include "target/attach.h"
+
+#define OPTIONS                                                           \
+	(PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | \
+	 PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_TRACESYSGOOD)
+#define SYSCALL_STOP (SIGTRAP | 0x80)
+
+/* musl's loader is its C library too, and so never hands over. */
+#define MAX_LOADER_STEPS 2000
+
+/* Return: whether the thread is new to us. */
+static bool seize_thread(pid_t pid, pid_t tid)
+{
+	struct task *thread = task_note(pid, tid, now_ns());
+	int error;
+
+	if (thread->traced)
+		return false;
+	if (!ptrace(PTRACE_SEIZE, tid, NULL, (long)OPTIONS)) {
+		thread->traced = true;
+		return true;
+	}
+
+	/* The child of a thread that we have seized is ours already. */
+	error = errno;
+	if (thread_is_gone(tid)) {
+		thread->headless = true;
+		return false;
+	}
+	if (take_number(read_field("TracerPid", "/proc/%d/status", tid)) ==
+	    getpid())
+		return false;
+	attach_refused(pid, error,
+		       "\nWith --no-ptrace, a command or root can do without.");
+}
+
+static void seize(pid_t pid)
+{
+	bool more = true;
+
+	while (more) {
+		pid_t *tids;
+		size_t count = read_ids(&tids, "/proc/%d/task", pid);
+
+		more = false;
+		for (size_t i = 0; i < count; i++)
+			more |= seize_thread(pid, tids[i]);
+		free(tids);
+	}
+	task_look(task_find(pid), pid);
+}
+
+static void on_birth(struct task *thread)
+{
+	task_note(process_of(thread->tid), thread->tid, now_ns());
+	thread->traced = true;
+	thread->steps = 0;
+	if (thread->pid == thread->tid)
+		task_look_afresh(thread);
+}
+
+static uint64_t address_of(pid_t tid)
+{
+	struct __ptrace_syscall_info info = { 0 };
+
+	ptrace(PTRACE_GET_SYSCALL_INFO, tid, sizeof(info), &info);
+	return info.instruction_pointer;
+}
+
+/* Whether there is a file beside the one that holds @code. */
+static bool has_other_file(const struct maps *maps, const struct mapping *code)
+{
+	for (size_t i = 0; i < maps->count; i++)
+		if (maps->list[i].inode && maps->list[i].inode != code->inode)
+			return true;
+	return false;
+}
+
+/*
+ * The libraries are not there yet, and another exec would take them away unseen.
+ * So watch the system calls, until one comes from outside the loader.
+ */
+static void on_exec(struct task *process)
+{
+	const struct mapping *first;
+	unsigned long former;
+
+	/* A thread that execs takes over the first thread's id. */
+	if (!ptrace(PTRACE_GETEVENTMSG, process->tid, NULL, &former) &&
+	    (pid_t)former != process->tid)
+		task_find(former)->traced = false;
+
+	task_look_afresh(process);
+	first = maps_find(&process->maps, address_of(process->tid));
+	process->steps = 0;
+	if (first && has_other_file(&process->maps, first)) {
+		process->loader = *first;
+		process->steps = MAX_LOADER_STEPS;
+	}
+}
+
+static void on_syscall(struct task *process)
+{
+	uint64_t address = address_of(process->tid);
+
+	if (address >= process->loader.start && address < process->loader.end &&
+	    --process->steps)
+		return;
+	process->steps = 0;
+	task_look(process, process->tid);
+}
+
+static void on_leaving(const struct task *thread)
+{
+	struct task *process = task_find(thread->pid);
+
+	process->headless |= thread == process;
+	if (process->headless)
+		task_look(process, thread->tid);
+}
+
+static bool is_job_control(int status)
+{
+	return status >> 16 == PTRACE_EVENT_STOP && WSTOPSIG(status) != SIGTRAP;
+}
+
+/* It fails only if the thread has been killed, which we shall hear of. */
+static void restart(pid_t tid, int status, enum __ptrace_request request)
+{
+	long signo = WSTOPSIG(status);
+
+	/* Under job control it stays stopped, but SIGCONT gets through. */
+	if (is_job_control(status))
+		request = PTRACE_LISTEN;
+	ptrace(request, tid, NULL,
+	       status >> 16 || signo == SYSCALL_STOP ? 0L : signo);
+}
+
+static void resume(pid_t tid, int status)
+{
+	restart(tid, status, PTRACE_CONT);
+}
+
+static void report(pid_t tid, int status)
+{
+	struct task *thread = task_find(tid);
+	int event = status >> 16, signo = WSTOPSIG(status);
+
+	if (!WIFSTOPPED(status)) {
+		thread->traced = false;
+		maps_clear(&thread->maps);
+		return;
+	}
+	if (!thread->traced)
+		on_birth(thread);
+
+	if (event == PTRACE_EVENT_EXEC)
+		on_exec(thread);
+	else if (event == PTRACE_EVENT_EXIT)
+		on_leaving(thread);
+	else if (signo == SYSCALL_STOP)
+		on_syscall(thread);
+	restart(tid, status, thread->steps ? PTRACE_SYSCALL : PTRACE_CONT);
+}
+
+const struct tracer mapping_tracer = { seize, report, resume };

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "stat/output.h"
+#include "target/signals.h"
+#include "util/cli.h"
+#include "util/descriptors.h"
+
+/**
+ * struct output - the file or the stream
+ * @name: what messages call it
+ * @fd: its descriptor
+ * @to_empty: it is a file, and the first write is to replace its contents
+ * @created: its path, with links resolved, if we made it; otherwise NULL
+ * @failed: a write has failed, and nothing more is written
+ */
+static struct output {
+	const char *name;
+	int fd;
+	bool to_empty;
+	char *created;
+	bool failed;
+} output;
+
+static bool write_all(const char *bytes, size_t size)
+{
+	if (output.to_empty && ftruncate(output.fd, 0))
+		return false;
+	output.to_empty = false;
+
+	/* Writes are small, so that a slow reader is not taken for a stalled one. */
+	while (size) {
+		ssize_t done;
+
+		signals_writing(output.fd);
+		done = write(output.fd, bytes, MIN(size, BUFSIZ));
+		if (done < 0 && errno != EAGAIN)
+			return false;
+		if (done < 0) {
+			/* The command can make a stream of ours non-blocking. */
+			poll(&(struct pollfd){ output.fd, POLLOUT, 0 }, 1, -1);
+			continue;
+		}
+		bytes += done;
+		size -= done;
+	}
+	return true;
+}
+
+static ssize_t write_stream(void *cookie __attribute__((unused)),
+			    const char *bytes, size_t size)
+{
+	if (!output.failed && !write_all(bytes, size)) {
+		output.failed = true;
+		warnx("cannot write %s: %s", output.name,
+		      signals_stalled() ? "its reader has stalled" :
+					  strerror(errno));
+	}
+	return size;
+}
+
+static void remove_if_unused(void)
+{
+	struct stat ours, named;
+
+	if (!fstat(output.fd, &ours) && !ours.st_size &&
+	    !lstat(output.created, &named) && same_file(&ours, &named))
+		unlink(output.created);
+}
+
+static int share(int fd)
+{
+	return fcntl(fd, F_DUPFD_CLOEXEC, 0);
+}
+
+/*
+ * /dev/stdout, or the name of a log that stderr goes to, stands for a stream that
+ * others write to as well. To open it afresh would be to write over them.
+ */
+static int open_path(const char *path)
+{
+	struct stat status;
+	bool exists = !stat(path, &status);
+	int fd = exists ? descriptors_find(&status) : -1;
+
+	if (fd >= 0)
+		return share(fd);
+	fd = open(path, O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, 0666);
+	output.to_empty = !exists || S_ISREG(status.st_mode);
+	if (fd >= 0 && !exists)
+		output.created = realpath(path, NULL);
+	return fd;
+}
+
+FILE *output_open(const char *path)
+{
+	FILE *out;
+
+	if (!path) {
+		output.name = "to stderr";
+		output.fd = share(STDERR_FILENO);
+	} else if (!strcmp(path, "-")) {
+		output.name = "to stdout";
+		output.fd = share(STDOUT_FILENO);
+	} else {
+		output.name = path;
+		output.fd = open_path(path);
+	}
+	if (output.fd < 0)
+		die_errno("cannot write %s", output.name);
+	if (output.created)
+		atexit(remove_if_unused);
+
+	out = fopencookie(NULL, "w",
+			  (cookie_io_functions_t){ .write = write_stream });
+	if (!out)
+		die("out of memory");
+	return out;
+}
+
+bool output_flush(FILE *out)
+{
+	fflush(out);
+	return !output.failed;
+}

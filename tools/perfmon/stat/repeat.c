@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: MIT
+#include <math.h>
+#include <stdlib.h>
+
+#include "stat/repeat.h"
+
+struct figure_series {
+	struct series count, raw, running, enabled;
+	bool present;
+};
+
+static uint64_t mean(const struct series *series)
+{
+	return series->mean + 0.5L;
+}
+
+static double stddev(const struct series *series)
+{
+	return series->count > 1 ?
+		       sqrtl(series->squares / (series->count - 1)) :
+		       0;
+}
+
+static void add(struct series *series, uint64_t value)
+{
+	long double before = value - series->mean;
+
+	series->mean += before / ++series->count;
+	series->squares += before * (value - series->mean);
+}
+
+static void add_figure(struct figure_series *series,
+		       const struct figure *figure)
+{
+	/* A run in which the event had no turn says nothing about it. */
+	if (figure_counted(figure))
+		add(&series->count, figure->count);
+	add(&series->raw, figure->raw);
+	add(&series->running, figure->running);
+	add(&series->enabled, figure->enabled);
+	series->present |= figure->present;
+}
+
+static void start_afresh(struct repeat *repeat, const struct report *report,
+			 enum outcome outcome)
+{
+	size_t nr_rows = report->rows.count;
+
+	free(repeat->cpu_times);
+	free(repeat->figures);
+	*repeat = (struct repeat){
+		.runs = repeat->runs,
+		.best = outcome,
+		.cpu_times = xcalloc(nr_rows, sizeof(*repeat->cpu_times)),
+		.figures = xcalloc(nr_rows * report->events->count,
+				   sizeof(*repeat->figures)),
+	};
+}
+
+void repeat_add(struct repeat *repeat, const struct report *report,
+		enum outcome outcome)
+{
+	size_t nr_events = report->events->count;
+
+	repeat->runs++;
+	if (outcome < repeat->best)
+		return;
+	/* Broken runs have no mean. While there is no other, the last one stands. */
+	if (outcome > repeat->best || outcome == RUN_BROKEN)
+		start_afresh(repeat, report, outcome);
+
+	shortfall_add(&repeat->shortfall, report->target);
+	add(&repeat->elapsed, report->elapsed);
+	add(&repeat->user, report->user);
+	add(&repeat->system, report->system);
+	for (size_t n = 0; n < report->rows.count; n++) {
+		const struct row *row = &report->rows.list[n];
+
+		add(&repeat->cpu_times[n], row->cpu_time);
+		for (size_t i = 0; i < nr_events; i++)
+			add_figure(&repeat->figures[n * nr_events + i],
+				   &row->figures[i]);
+	}
+}
+
+static struct figure mean_figure(const struct figure_series *series)
+{
+	return (struct figure){
+		.count = mean(&series->count),
+		.raw = mean(&series->raw),
+		.running = mean(&series->running),
+		.enabled = mean(&series->enabled),
+		.stddev = stddev(&series->count),
+		.present = series->present,
+	};
+}
+
+static void note_left_out(const struct repeat *repeat, struct notes *notes)
+{
+	unsigned int left_out = repeat->runs - repeat->elapsed.count;
+
+	if (left_out && repeat->best == RUN_BROKEN)
+		notes_add(
+			notes,
+			"None of the %u runs was whole, so these are the counts of the last alone.",
+			repeat->runs);
+	else if (left_out)
+		notes_add(
+			notes,
+			"The mean leaves out %u of the %u runs, which failed or were cut short.",
+			left_out, repeat->runs);
+}
+
+void repeat_finish(const struct repeat *repeat, struct report *report)
+{
+	size_t nr_events = report->events->count;
+
+	report->runs = repeat->elapsed.count;
+	report->elapsed = mean(&repeat->elapsed);
+	report->elapsed_stddev = stddev(&repeat->elapsed);
+	report->user = mean(&repeat->user);
+	report->system = mean(&repeat->system);
+	for (size_t n = 0; n < report->rows.count; n++) {
+		struct row *row = &report->rows.list[n];
+
+		row->cpu_time = mean(&repeat->cpu_times[n]);
+		for (size_t i = 0; i < nr_events; i++)
+			row->figures[i] = mean_figure(
+				&repeat->figures[n * nr_events + i]);
+	}
+	note_left_out(repeat, &report->notes);
+}

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: MIT
+/* The report as CSV, by RFC 4180. Documentation/command.md lists the columns. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "stat/report.h"
+#include "stat/utf8.h"
+
+/* A longer list of processes or CPUs is not repeated for each one of them. */
+#define MAX_LISTED 32
+
+enum column {
+	TYPE,
+	ELAPSED,
+	TARGET,
+	CPU,
+	PID,
+	TID,
+	THREAD,
+	EVENT,
+	COUNT,
+	RAW,
+	SHARE,
+	STDDEV,
+	METRIC,
+	UNIT,
+	CPU_TIME,
+	USER_TIME,
+	SYSTEM_TIME,
+	NOTES,
+	NR_COLUMNS
+};
+
+static const char *const titles[NR_COLUMNS] = {
+	"type",	  "elapsed", "target",	 "cpu",	      "pid",	     "tid",
+	"thread", "event",   "count",	 "raw",	      "share",	     "stddev",
+	"metric", "unit",    "cpu_time", "user_time", "system_time", "notes",
+};
+
+static void put_field(const char *text, char separator, FILE *out)
+{
+	/* An apostrophe keeps a spreadsheet from running a name as a formula. */
+	bool formula = *text && strchr("=+-@\t\r", *text);
+
+	if (!formula && !strchr(text, separator) && !strpbrk(text, "\"\r\n")) {
+		fputs(text, out);
+		return;
+	}
+	fputs(formula ? "\"'" : "\"", out);
+	for (; *text; text++) {
+		if (*text == '"')
+			fputc('"', out);
+		fputc(*text, out);
+	}
+	fputc('"', out);
+}
+
+static void put_record(const char *const *fields, char separator, FILE *out)
+{
+	for (int i = 0; i < NR_COLUMNS; i++) {
+		put_field(fields[i] ?: "", separator, out);
+		fputc(i + 1 < NR_COLUMNS ? separator : '\n', out);
+	}
+}
+
+static char *join_notes(const struct notes *notes)
+{
+	size_t size;
+	char *all;
+	FILE *out = text_open(&all, &size);
+
+	for (size_t i = 0; i < notes->count; i++)
+		fprintf(out, "%s%s", i ? " " : "", notes->list[i]);
+	text_close(out);
+	return all;
+}
+
+static char *name_target(const struct report *report)
+{
+	const struct target *target = report->target;
+	const struct row *row = report->rows.list;
+	size_t listed = 1;
+
+	if (report->rows.count && (row->thread.id || row->cpu >= 0) &&
+	    !target_is_command(target))
+		for (const char *c = target->name; *c; c++)
+			listed += *c == ',';
+	if (listed > MAX_LISTED)
+		return xasprintf("%zu %s", target->nr_contexts,
+				 target->attached ? "processes" : "CPUs");
+	return utf8_clean(target->name, strlen(target->name));
+}
+
+static void put_count(const struct report *report, const char *target,
+		      const struct row *row, size_t i, bool with_notes,
+		      FILE *out)
+{
+	const struct figure *figure = &row->figures[i];
+	const char *event = report->events->list[i].name;
+	const char *comm = row->thread.comm;
+	char *fields[NR_COLUMNS] = {
+		[TYPE] = xasprintf(report->interval ? "interval" : "total"),
+		[ELAPSED] = xasprintf("%.9f", seconds(report->elapsed)),
+		[TARGET] = xasprintf("%s", target),
+		[EVENT] = utf8_clean(event, strlen(event)),
+		[RAW] = xasprintf("%" PRIu64, figure->raw),
+		[SHARE] = xasprintf("%.6f", figure_share(figure)),
+		[CPU_TIME] = xasprintf("%.9f", seconds(row->cpu_time)),
+		[NOTES] = with_notes ? join_notes(&report->notes) : NULL,
+	};
+	double value;
+
+	if (row->cpu >= 0)
+		fields[CPU] = xasprintf("%d", row->cpu);
+	if (row->thread.id) {
+		fields[PID] = xasprintf("%u", row->thread.pid);
+		fields[TID] = xasprintf("%u", row->thread.tid);
+		fields[THREAD] =
+			utf8_clean(comm,
+				   strnlen(comm, sizeof(row->thread.comm)));
+	}
+	if (figure_counted(figure))
+		fields[COUNT] = xasprintf("%" PRIu64, figure->count);
+	if (report->runs > 1)
+		fields[STDDEV] = xasprintf("%.3f", figure->stddev);
+	if (metric_value(report->metrics, i, row, &value)) {
+		fields[METRIC] = xasprintf("%.6f", value);
+		fields[UNIT] = xasprintf("%s", report->metrics[i].unit);
+	}
+	if (report->has_usage) {
+		fields[USER_TIME] = xasprintf("%.6f", seconds(report->user));
+		fields[SYSTEM_TIME] =
+			xasprintf("%.6f", seconds(report->system));
+	}
+
+	put_record((const char *const *)fields, report->separator, out);
+	for (int n = 0; n < NR_COLUMNS; n++)
+		free(fields[n]);
+}
+
+void report_csv(const struct report *report, FILE *out)
+{
+	char *target = name_target(report);
+	bool with_notes = true;
+
+	if (report->first)
+		put_record(titles, report->separator, out);
+	for (size_t n = 0; n < report->rows.count; n++) {
+		for (size_t i = 0; i < report->events->count; i++) {
+			if (!report->rows.list[n].figures[i].present)
+				continue;
+			put_count(report, target, &report->rows.list[n], i,
+				  with_notes, out);
+			with_notes = false;
+		}
+	}
+	free(target);
+}

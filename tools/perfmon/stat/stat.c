@@ -1,0 +1,381 @@
+// SPDX-License-Identifier: MIT
+/* perfmon stat: count events. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "machine/machine.h"
+#include "stat/output.h"
+#include "stat/repeat.h"
+#include "target/choice.h"
+#include "target/signals.h"
+
+#define MAX_INTERVAL_MS (24 * 60 * 60 * 1000)
+#define MAX_RUNS	1000000
+
+/* Scripts look for these words in the notes. */
+#define SHORT "The counts are short"
+
+static const char help[] =
+	"usage: perfmon stat [OPTION]... [--] COMMAND [ARGUMENT]...\n"
+	"       perfmon stat [OPTION]... -p PID | -a | -C LIST [[--] COMMAND]\n"
+	"\n"
+	"Count events in COMMAND, from its exec, with its threads and children.\n"
+	"\n"
+	"  -e, --event LIST       events, such as cycles,instructions:u,r01c0. Those\n"
+	"                         that do not fit take turns; {a,b} stay together\n" TARGET_HELP
+	"  -d, --detailed         add the first-level caches and the TLBs\n"
+	"      --per-thread       a count for each thread\n"
+	"  -A, --per-cpu          a count for each CPU, with -a or -C\n"
+	"  -I, --interval-print MS  also print the counts every MS milliseconds\n"
+	"  -r, --repeat N         run N times, and print the mean and its spread\n"
+	"  -o, --output FILE      write there, or with - to stdout, not to stderr\n"
+	"  -j, --json             write JSON: one line for each interval and the total\n"
+	"      --csv              write CSV\n"
+	"  -x, --field-separator C  write CSV, with C between the fields\n"
+	"      --no-multiplex     refuse events that cannot all be counted at once\n"
+	"      --dry-run          only show each event's counter, and the registers\n"
+	"  -h, --help\n"
+	"\n"
+	"\"perfmon list\" shows the events. Modifiers: :u user mode, :k kernel mode,\n"
+	":c=N cycles with at least N events, :inv fewer than N, :edge their starts.\n";
+
+enum {
+	OPT_PER_THREAD = 256,
+	OPT_CSV,
+	OPT_NO_MULTIPLEX,
+	OPT_DRY_RUN,
+};
+
+static const struct option options[] = {
+	{ "event", required_argument, NULL, 'e' },
+	{ "pid", required_argument, NULL, 'p' },
+	{ "all-cpus", no_argument, NULL, 'a' },
+	{ "cpu", required_argument, NULL, 'C' },
+	{ "detailed", no_argument, NULL, 'd' },
+	{ "per-thread", no_argument, NULL, OPT_PER_THREAD },
+	{ "per-cpu", no_argument, NULL, 'A' },
+	{ "interval-print", required_argument, NULL, 'I' },
+	{ "repeat", required_argument, NULL, 'r' },
+	{ "output", required_argument, NULL, 'o' },
+	{ "json", no_argument, NULL, 'j' },
+	{ "csv", no_argument, NULL, OPT_CSV },
+	{ "field-separator", required_argument, NULL, 'x' },
+	{ "no-multiplex", no_argument, NULL, OPT_NO_MULTIPLEX },
+	{ "dry-run", no_argument, NULL, OPT_DRY_RUN },
+	{ "help", no_argument, NULL, 'h' },
+	{},
+};
+
+/* As many of these as fit at once, so that the default counts are exact. */
+static const char *const default_events[] = {
+	"instructions",	 "cycles",	     "branches",
+	"branch-misses", "cache-references", "cache-misses",
+};
+
+static const char *const detailed_events[] = {
+	"L1-dcache-loads",  "L1-dcache-load-misses", "L1-icache-load-misses",
+	"dTLB-load-misses", "iTLB-load-misses",
+};
+
+struct session {
+	struct target target;
+	struct events events;
+	struct report report;
+	struct repeat repeat;
+	void (*print)(const struct report *report, FILE *out);
+	const char *path;
+	FILE *out;
+	uint64_t interval;
+	unsigned int runs;
+	bool detailed;
+	bool per_thread;
+	bool per_cpu;
+	bool no_multiplex;
+	bool dry_run;
+	bool failed;
+	bool printed_total;
+};
+
+static void choose_format(struct session *s,
+			  void (*print)(const struct report *, FILE *))
+{
+	if (s->print != report_text && s->print != print)
+		die("choose one of --json and --csv");
+	s->print = print;
+}
+
+static void take_option(struct session *s, int option)
+{
+	cli_once(options, option, "epC");
+	switch (option) {
+	case 'e':
+		events_add(&s->events, optarg);
+		break;
+	case 'd':
+		s->detailed = true;
+		break;
+	case OPT_PER_THREAD:
+		s->per_thread = true;
+		break;
+	case 'A':
+		s->per_cpu = true;
+		break;
+	case 'I':
+		s->interval = cli_number("-I", optarg, 1, MAX_INTERVAL_MS) *
+			      NSEC_PER_MSEC;
+		break;
+	case 'r':
+		s->runs = cli_number("-r", optarg, 1, MAX_RUNS);
+		break;
+	case 'o':
+		s->path = optarg;
+		break;
+	case 'j':
+		choose_format(s, report_json);
+		break;
+	case 'x':
+		if (!strcmp(optarg, "\\t"))
+			optarg = "\t";
+		if (strlen(optarg) != 1 || strchr("\"\r\n", *optarg))
+			die("-x takes one character, such as a comma, not \"%s\"",
+			    optarg);
+		s->report.separator = *optarg;
+		choose_format(s, report_csv);
+		break;
+	case OPT_CSV:
+		choose_format(s, report_csv);
+		break;
+	case OPT_NO_MULTIPLEX:
+		s->no_multiplex = true;
+		break;
+	case OPT_DRY_RUN:
+		s->dry_run = true;
+		break;
+	default:
+		choice_option(&s->target, option, optarg);
+	}
+}
+
+static void check_options(const struct session *s)
+{
+	if (s->per_cpu && !s->target.system_wide)
+		die("--per-cpu needs -a or -C");
+	if (s->per_thread && s->target.system_wide)
+		die("--per-thread needs a command or -p; with -a or -C, use --per-cpu");
+	if (s->runs > 1 && !s->target.command.argv)
+		die("-r needs a command to repeat");
+	if (s->runs > 1 && s->interval)
+		die("-r does not go with -I: the runs' intervals do not line up");
+	if (s->runs > 1 && s->per_thread)
+		die("-r does not go with --per-thread: each run has new threads");
+}
+
+static void add_details(struct events *events)
+{
+	size_t before = events->count;
+	struct pfm_event_spec spec;
+
+	for (size_t i = 0; i < ARRAY_SIZE(detailed_events); i++)
+		if (!pfm_parse_event(detailed_events[i], &spec))
+			events_add(events, detailed_events[i]);
+	if (events->count == before)
+		warnx("-d adds nothing: the cache events of %s are not known",
+		      machine_pmu());
+}
+
+static void choose_events(struct session *s)
+{
+	if (!s->events.count)
+		for (size_t i = 0; i < ARRAY_SIZE(default_events); i++)
+			events_offer(&s->events, default_events[i]);
+	/* If none would do, have the first say why. */
+	if (!s->events.count)
+		events_add(&s->events, default_events[0]);
+	if (s->detailed)
+		add_details(&s->events);
+
+	for (size_t i = 0; i < s->events.count; i++)
+		if (s->events.list[i].spec.flags & PFM_EVENT_PRECISE)
+			die("%s is a precise event, which can only be sampled: use \"perfmon record\"",
+			    s->events.list[i].name);
+	events_assign(&s->events, !s->no_multiplex);
+}
+
+static void print(struct session *s)
+{
+	s->print(&s->report, s->out);
+	s->report.first = false;
+	notes_clear(&s->report.notes);
+	s->failed = !output_flush(s->out);
+}
+
+static void take_interval(struct session *s, struct counts *counts, bool last)
+{
+	struct report *report = &s->report;
+	struct shortfall shortfall = { 0 };
+	struct rows rows;
+
+	report->elapsed = now_ns() - s->target.started;
+	rows = counts_read(counts, last);
+	rows_free(&report->rows);
+	report->rows = rows;
+	report->interval = true;
+	if (!s->interval)
+		return;
+	shortfall_add(&shortfall, &s->target);
+	shortfall_explain(&shortfall, SHORT, &report->notes);
+	print(s);
+}
+
+static uint64_t timeval_ns(struct timeval time)
+{
+	return time.tv_sec * NSEC_PER_SEC + time.tv_usec * 1000ULL;
+}
+
+/* Leave the totals of one run in the report, and the contexts open. */
+static void measure(struct session *s)
+{
+	struct counts counts = { .target = &s->target,
+				 .events = &s->events,
+				 .split = s->per_thread || s->per_cpu };
+	struct target *target = &s->target;
+	struct report *report = &s->report;
+	uint64_t due;
+
+	target_open(target, &s->events, s->per_thread ? PFM_FL_KEEP_EXITED : 0,
+		    NULL);
+	target_start(target);
+	due = s->interval ? target->started + s->interval : NEVER;
+	while (!s->failed && target_wait(target, due)) {
+		if (now_ns() < due)
+			continue;
+		take_interval(s, &counts, false);
+		due += ((now_ns() - due) / s->interval + 1) * s->interval;
+	}
+	target_stop(target);
+	take_interval(s, &counts, true);
+
+	rows_free(&report->rows);
+	report->rows = counts_finish(&counts);
+	report->has_usage = target_is_command(target);
+	report->user = timeval_ns(target->command.usage.ru_utime);
+	report->system = timeval_ns(target->command.usage.ru_stime);
+}
+
+static enum outcome outcome_of(const struct target *target)
+{
+	const struct command *command = &target->command;
+
+	if (signals_interrupt() || command->pid || WIFSIGNALED(command->status))
+		return RUN_BROKEN;
+	return command->status ? RUN_FAILED : RUN_SUCCEEDED;
+}
+
+/* Without a command, an interrupt is the usual way to end a run. */
+static void note_signal(const struct command *command, struct notes *notes)
+{
+	if (!command->argv || command->pid)
+		return;
+	if (signals_killed())
+		notes_add(
+			notes,
+			"The command was killed, because SIGTERM did not end it.");
+	else if (WIFSIGNALED(command->status))
+		notes_add(notes, "The command was ended by a signal: %s.",
+			  strsignal(WTERMSIG(command->status)));
+	else if (signals_interrupt())
+		notes_add(
+			notes,
+			"The command was sent a signal, and may have ended early: %s.",
+			strsignal(signals_interrupt()));
+}
+
+static void print_total(struct session *s)
+{
+	const struct repeat *repeat = &s->repeat;
+	struct notes *notes = &s->report.notes;
+
+	s->printed_total = true;
+	s->report.interval = false;
+	repeat_finish(repeat, &s->report);
+	if (repeat->best == RUN_BROKEN)
+		note_signal(&s->target.command, notes);
+	shortfall_explain(&repeat->shortfall, SHORT, notes);
+	if (s->events.nr_sets > 1)
+		notes_add(
+			notes,
+			"The events took turns in %u sets, so the counts are estimates, scaled up from "
+			"each one's share of the time.",
+			s->events.nr_sets);
+	if (s->events.user_only)
+		notes_add(notes, USER_ONLY_NOTE);
+	if (machine_caveat())
+		notes_add(notes, "%s", machine_caveat());
+	print(s);
+}
+
+/* If a later run cannot be started or read, we exit, but keep the earlier ones. */
+static void print_runs_so_far(int status __attribute__((unused)), void *session)
+{
+	struct session *s = session;
+
+	if (s->printed_total || !s->repeat.elapsed.count)
+		return;
+	notes_add(&s->report.notes,
+		  "An error ended the series after %u of %u runs.",
+		  s->repeat.runs, s->runs);
+	print_total(s);
+}
+
+/* Return: the status of the last run that failed. */
+static int run_all(struct session *s)
+{
+	int status = EXIT_SUCCESS;
+	bool last = false;
+
+	/* A FIFO can keep us waiting here, so we must not hold the counters yet. */
+	s->out = output_open(s->path);
+	on_exit(print_runs_so_far, s);
+	target_prepare(&s->target);
+	while (!last) {
+		measure(s);
+		repeat_add(&s->repeat, &s->report, outcome_of(&s->target));
+		last = s->repeat.runs == s->runs || signals_interrupt() ||
+		       (s->target.attached && target_has_exited(&s->target));
+		if (last)
+			print_total(s);
+		status = target_close(&s->target) ?: status;
+	}
+	/* A broken stderr cannot explain our status, so the command's comes first. */
+	return s->failed && (s->path || !status) ? STATUS_FAILED : status;
+}
+
+int stat_main(int argc, char **argv)
+{
+	static struct session s = {
+		.print = report_text,
+		.runs = 1,
+		.report = { .target = &s.target,
+			    .events = &s.events,
+			    .first = true,
+			    .separator = ',' },
+	};
+	int option;
+
+	while ((option = cli_option(argc, argv,
+				    "+e:dAI:r:o:jx:h" TARGET_LETTERS, options,
+				    help)) >= 0)
+		take_option(&s, option);
+	if (!s.dry_run) {
+		choice_finish(&s.target, argv + optind);
+		check_options(&s);
+	}
+	choose_events(&s);
+	if (s.dry_run) {
+		events_show(&s.events);
+		return EXIT_SUCCESS;
+	}
+	s.report.metrics = metrics_choose(&s.events);
+	return run_all(&s);
+}

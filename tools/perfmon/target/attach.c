@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <unistd.h>
+
+#include "machine/machine.h"
+#include "target/attach.h"
+
+#define YAMA "/proc/sys/kernel/yama/ptrace_scope"
+
+enum yama_scope {
+	YAMA_DESCENDANTS = 1,
+	YAMA_CAPABILITY,
+	YAMA_NEVER,
+};
+
+struct request {
+	int fd;
+	pid_t pid;
+	pid_t tid;
+};
+
+static long long status_of(pid_t pid, const char *key)
+{
+	return take_number(read_field(key, "/proc/%d/status", pid));
+}
+
+void attach_refused(pid_t pid, int error, const char *advice)
+{
+	long long scope = take_number(read_line(YAMA));
+	long long tracer = status_of(pid, "TracerPid");
+	long long owner = status_of(pid, "Uid");
+	const char *why;
+
+	if (error == ESRCH || owner < 0)
+		die("there is no process %d", pid);
+	if (tracer > 0)
+		why = xasprintf("process %lld is tracing it; detach that first",
+				tracer);
+	else if (scope == YAMA_NEVER)
+		why = "Yama forbids it until the next boot (kernel.yama.ptrace_scope is 3)";
+	else if (owner != getuid() && geteuid())
+		why = "it belongs to another user; run as that user, or as root";
+	else if (scope >= YAMA_DESCENDANTS && geteuid())
+		why = "Yama forbids it; run as root, or have root run \"sysctl kernel.yama.ptrace_scope=0\"";
+	else if (geteuid())
+		why = "it is set-uid, in another group or not dumpable; run as root";
+	else
+		why = strerror(error);
+	die("no permission to attach to process %d: %s%s", pid, why, advice);
+}
+
+bool thread_is_gone(pid_t tid)
+{
+	char *state = read_field("State", "/proc/%d/status", tid);
+	bool gone = !state || *state == 'Z' || *state == 'X';
+
+	free(state);
+	return gone;
+}
+
+/* A process lives on after its first thread has called pthread_exit(). */
+static pid_t live_thread(pid_t pid)
+{
+	pid_t *tids, tid = 0;
+	size_t count;
+
+	count = read_ids(&tids, "/proc/%d/task", pid);
+	for (size_t i = 0; i < count && !tid; i++)
+		if (!thread_is_gone(tids[i]))
+			tid = tids[i];
+	free(tids);
+	if (!tid)
+		die("process %d has exited", pid);
+	return tid;
+}
+
+static void load(const struct request *request)
+{
+	if (pfm_attach(request->fd, 0, request->tid))
+		die("cannot measure process %d: %s%s", request->pid,
+		    pfm_reason(), machine_load_advice(errno));
+}
+
+/*
+ * PTRACE_DETACH needs a stopped tracee, and a stop makes calls like
+ * epoll_wait() fail. A tracer's exit detaches without one, hence this thread.
+ */
+static void *load_as_tracer(void *arg)
+{
+	const struct request *request = arg;
+
+	if (ptrace(PTRACE_SEIZE, request->tid, NULL, NULL))
+		attach_refused(request->pid, errno, "");
+	load(request);
+	return NULL;
+}
+
+void attach_context(int fd, pid_t pid, bool traced)
+{
+	struct request request = { fd, pid, live_thread(pid) };
+	pthread_t thread;
+
+	if (traced || machine_privileged()) {
+		load(&request);
+		return;
+	}
+	errno = pthread_create(&thread, NULL, load_as_tracer, &request);
+	if (errno)
+		die_errno("cannot start a thread");
+	pthread_join(thread, NULL);
+}

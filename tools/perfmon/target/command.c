@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <perfmon/perfmon.h>
+
+#include "machine/machine.h"
+#include "target/command.h"
+#include "target/signals.h"
+#include "util/descriptors.h"
+
+/* Return: the status of a failure, which has been explained. */
+static unsigned char become(char **argv, int context)
+{
+	int error;
+
+	/* Anyone may load a context on itself, so this needs no ptrace. */
+	if (context >= 0 && pfm_attach(context, 0, getpid())) {
+		warnx("cannot measure %s: %s%s", argv[0], pfm_reason(),
+		      machine_load_advice(errno));
+		return STATUS_FAILED;
+	}
+	descriptors_restore_limit();
+	signals_restore();
+	execvp(argv[0], argv);
+
+	error = errno;
+	if (error == ENOENT && strchr(argv[0], ' '))
+		warnx("there is no program \"%s\": leave out the quotes, or use sh -c",
+		      argv[0]);
+	else
+		warn("cannot run %s", argv[0]);
+	return error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_RUN;
+}
+
+void command_fork(struct command *command, int context)
+{
+	unsigned char byte;
+	int ends[2];
+	pid_t pid;
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		die_errno("cannot start %s", command->argv[0]);
+	pid = signals_fork();
+	if (pid < 0)
+		die_errno("cannot start %s", command->argv[0]);
+	if (pid) {
+		command->pid = pid;
+		command->socket = ends[0];
+		close(ends[1]);
+		return;
+	}
+
+	/* If the parent gives up first, the command never runs. */
+	close(ends[0]);
+	if (read(ends[1], &byte, 1) != 1)
+		_exit(STATUS_FAILED);
+	byte = become(command->argv, context);
+	send(ends[1], &byte, 1, MSG_NOSIGNAL);
+	_exit(byte);
+}
+
+void command_release(const struct command *command)
+{
+	if (send(command->socket, "", 1, MSG_NOSIGNAL) != 1)
+		die_errno("cannot start %s", command->argv[0]);
+}
+
+void command_check_exec(struct command *command)
+{
+	unsigned char status;
+
+	if (read(command->socket, &status, 1) == 1)
+		exit(status);
+	close(command->socket);
+	command->socket = -1;
+}
+
+int command_status(const struct command *command)
+{
+	int signo = WTERMSIG(command->status);
+
+	if (!WIFSIGNALED(command->status))
+		return WEXITSTATUS(command->status);
+	return STATUS_SIGNAL + signo;
+}
+
+static void put_word(const char *word, FILE *out)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+
+	if (*word && !word[strspn(word, plain)]) {
+		fputs(word, out);
+		return;
+	}
+	fputc('\'', out);
+	for (; *word; word++)
+		if (*word == '\'')
+			fputs("'\\''", out);
+		else
+			fputc(*word, out);
+	fputc('\'', out);
+}
+
+char *command_line(char *const *argv)
+{
+	size_t size;
+	char *line;
+	FILE *out;
+
+	out = text_open(&line, &size);
+	for (; *argv; argv++) {
+		put_word(*argv, out);
+		if (argv[1])
+			fputc(' ', out);
+	}
+	text_close(out);
+	return line;
+}

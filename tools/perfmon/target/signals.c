@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "target/signals.h"
+#include "target/witness.h"
+#include "util/cli.h"
+
+/* How long an interrupt leaves for the command to end, or for a write to finish. */
+#define PATIENCE_S 1
+
+/* Many programs shut down gently on one SIGTERM, and quickly on a second. */
+#define TERMS_TO_KILL 3
+
+/* What we were started with, which the command is to inherit. */
+static sigset_t first_mask, first_ignored;
+
+static sigset_t caught;
+static int wake_fd = -1;
+
+/**
+ * struct shared - what the handlers share with the rest of the program
+ * @command: the latest command's process, which may have been reaped
+ * @interrupt: the latest signal that asked for the run to end
+ * @killed: the command has had our SIGKILL
+ * @output: where the results go
+ * @wrote: a write has begun there since the last alarm was set
+ * @stalled: a stalled write has been made to fail
+ */
+static struct shared {
+	atomic_int command;
+	atomic_int interrupt;
+	atomic_bool killed;
+	atomic_int output;
+	atomic_bool wrote;
+	atomic_bool stalled;
+} shared = { .output = STDERR_FILENO };
+
+/* Only the handlers use these, and they run one at a time. */
+static unsigned int terms;
+static bool alarm_is_set, outlived_term;
+
+static bool command_lives(void)
+{
+	siginfo_t info = { 0 };
+
+	/* A tracer hears of stops too, whatever it asks for. */
+	return shared.command &&
+	       !waitid(P_PID, shared.command, &info,
+		       WEXITED | WNOHANG | WNOWAIT) &&
+	       (!info.si_pid || info.si_code == CLD_TRAPPED);
+}
+
+static void set_alarm(void)
+{
+	shared.wrote = false;
+	alarm_is_set = true;
+	alarm(PATIENCE_S);
+}
+
+/* The write starts again after the handler, and finds a descriptor that fails. */
+static void break_if_stalled(int fd)
+{
+	if (poll(&(struct pollfd){ fd, POLLOUT, 0 }, 1, 0))
+		return;
+	dup2(wake_fd, fd);
+	shared.stalled = true;
+}
+
+/* A command that outlives a Ctrl-C or a SIGHUP may have another use for it. */
+static void on_alarm(void)
+{
+	alarm_is_set = false;
+	if (command_lives()) {
+		outlived_term = terms;
+		if (!terms)
+			return;
+	} else if (!shared.wrote) {
+		break_if_stalled(shared.output);
+		break_if_stalled(STDERR_FILENO);
+	}
+	set_alarm();
+}
+
+static bool sent_to_group(const siginfo_t *info)
+{
+	const struct timespec no_time = { 0 };
+	siginfo_t again;
+	sigset_t set;
+
+	if (!witness_saw(info))
+		return false;
+	/* timeout(1) signals us and then the group. The two are one request. */
+	sigemptyset(&set);
+	sigaddset(&set, info->si_signo);
+	if (sigtimedwait(&set, &again, &no_time) > 0)
+		witness_saw(&again);
+	return true;
+}
+
+static void pass_on(const siginfo_t *info)
+{
+	pid_t command = shared.command;
+
+	if (!sent_to_group(info) || getpgid(command) != getpgrp())
+		kill(command, info->si_signo);
+
+	/* We must be possible to end, and must not leave the command behind. */
+	if (info->si_signo == SIGTERM && ++terms >= TERMS_TO_KILL &&
+	    outlived_term)
+		shared.killed = !kill(command, SIGKILL);
+}
+
+static bool interrupts(int signo, bool with_command)
+{
+	/* A script's background jobs start with SIGINT ignored, and still get it. */
+	if (signo == SIGINT || signo == SIGTERM)
+		return true;
+	if (sigismember(&first_ignored, signo))
+		return false;
+	return !with_command || signo == SIGHUP || signo == SIGQUIT;
+}
+
+static void take(const siginfo_t *info)
+{
+	int signo = info->si_signo;
+	bool with_command = command_lives();
+
+	if (with_command)
+		pass_on(info);
+	if (!interrupts(signo, with_command))
+		return;
+	shared.interrupt = signo;
+	if (!alarm_is_set)
+		set_alarm();
+	/* This makes wake_fd readable, in case the main loop is about to sleep. */
+	kill(getpid(), SIGCHLD);
+}
+
+static void on_signal(int signo, siginfo_t *info,
+		      void *context __attribute__((unused)))
+{
+	int error = errno;
+
+	if (signo == SIGALRM && info->si_code == SI_KERNEL && alarm_is_set)
+		on_alarm();
+	else
+		take(info);
+	errno = error;
+}
+
+/* All that end a process, except those that tell of its own faults and limits. */
+static void choose_signals(void)
+{
+	static const int usual[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+				     SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM,
+				     SIGPROF, SIGIO,   SIGPWR,	SIGSTKFLT };
+
+	sigemptyset(&caught);
+	for (size_t i = 0; i < ARRAY_SIZE(usual); i++)
+		sigaddset(&caught, usual[i]);
+	for (int signo = SIGRTMIN; signo <= SIGRTMAX; signo++)
+		sigaddset(&caught, signo);
+}
+
+static void install(int signo)
+{
+	struct sigaction first,
+		action = { .sa_sigaction = on_signal,
+			   .sa_mask = caught,
+			   .sa_flags = SA_SIGINFO | SA_RESTART };
+
+	sigaction(signo, &action, &first);
+	if (first.sa_handler == SIG_IGN)
+		sigaddset(&first_ignored, signo);
+}
+
+void signals_catch(bool with_command)
+{
+	sigset_t set;
+
+	sigfillset(&set);
+	sigprocmask(SIG_SETMASK, &set, &first_mask);
+	sigemptyset(&first_ignored);
+	if (signal(SIGCHLD, SIG_DFL) == SIG_IGN)
+		sigaddset(&first_ignored, SIGCHLD);
+	if (with_command)
+		witness_start();
+
+	choose_signals();
+	for (int signo = 1; signo < NSIG; signo++)
+		if (sigismember(&caught, signo))
+			install(signo);
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGCHLD);
+	wake_fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (wake_fd < 0)
+		die_errno("cannot watch for signals");
+
+	/* Without a reader, or past a size limit, have the write fail instead. */
+	sigaddset(&set, SIGPIPE);
+	sigaddset(&set, SIGXFSZ);
+	sigprocmask(SIG_SETMASK, &set, NULL);
+}
+
+int signals_fd(void)
+{
+	return wake_fd;
+}
+
+void signals_clear(void)
+{
+	struct signalfd_siginfo info;
+
+	while (read(wake_fd, &info, sizeof(info)) > 0)
+		continue;
+}
+
+int signals_interrupt(void)
+{
+	return shared.interrupt;
+}
+
+bool signals_killed(void)
+{
+	return shared.killed;
+}
+
+pid_t signals_fork(void)
+{
+	sigset_t mask;
+	pid_t pid;
+
+	sigprocmask(SIG_BLOCK, &caught, &mask);
+	pid = fork();
+	if (!pid)
+		return 0;
+	if (pid > 0)
+		shared.command = pid;
+	sigprocmask(SIG_SETMASK, &mask, NULL);
+
+	/* It missed any that came earlier. While it blocks them, two are one. */
+	if (pid > 0 && shared.interrupt)
+		kill(pid, shared.interrupt);
+	return pid;
+}
+
+void signals_restore(void)
+{
+	for (int signo = 1; signo < NSIG; signo++)
+		if (sigismember(&first_ignored, signo))
+			signal(signo, SIG_IGN);
+		else if (sigismember(&caught, signo))
+			signal(signo, SIG_DFL);
+	sigprocmask(SIG_SETMASK, &first_mask, NULL);
+}
+
+void signals_writing(int fd)
+{
+	shared.output = fd;
+	shared.wrote = true;
+}
+
+bool signals_stalled(void)
+{
+	return shared.stalled;
+}

@@ -1,0 +1,340 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "machine/cpus.h"
+#include "machine/machine.h"
+#include "target/attach.h"
+#include "target/signals.h"
+#include "target/target.h"
+#include "util/descriptors.h"
+
+/* After an interrupt, a command that only sets the duration has this long to end. */
+#define GRACE_NS NSEC_PER_SEC
+
+/* A busy tracee, or many exits, must not keep us from the samples. */
+#define REPORTS_AT_ONCE 64
+
+/* A virtual machine may have hundreds of CPUs that will never come online. */
+#define AWAITED_RING_PART 8
+#define AWAITED_RING_MOST (64 * 1024)
+
+/* The thread whose stop the tracer is dealing with, in case that fails. */
+static struct {
+	pid_t tid;
+	int status;
+} held;
+
+uint32_t target_awaited_ring(uint32_t size)
+{
+	return MAX(MIN(size / AWAITED_RING_PART, AWAITED_RING_MOST),
+		   PFM_RING_MIN_SIZE);
+}
+
+static int create(const struct context *context, uint32_t flags,
+		  const struct pfm_ring_smpl_arg *ring)
+{
+	pfarg_ctx_t ctx = { .ctx_flags = flags };
+	int fd;
+
+	if (ring) {
+		struct pfm_ring_smpl_arg arg = *ring;
+
+		if (context->awaited)
+			arg.ring_size = target_awaited_ring(arg.ring_size);
+		fd = pfm_create_context(&ctx, PFM_RING_SMPL_NAME, &arg,
+					sizeof(arg));
+	} else {
+		fd = pfm_create_context(&ctx, NULL, NULL, 0);
+	}
+	if (fd >= 0) {
+		fcntl(fd, F_SETFD, FD_CLOEXEC);
+		fcntl(fd, F_SETFL, O_NONBLOCK);
+		return fd;
+	}
+	if (errno == ENOMEM && ring)
+		die("%s\nWith -m, you can choose smaller buffers.",
+		    pfm_reason());
+	if (errno == EPERM && flags & PFM_FL_SYSTEM_WIDE)
+		die("%s\nRun as root, or measure a command or a process, without -a and -C.",
+		    pfm_reason());
+	die("%s%s", pfm_reason(), descriptors_advice(errno));
+}
+
+void target_open(struct target *target, const struct events *events,
+		 uint32_t flags, const struct pfm_ring_smpl_arg *ring)
+{
+	for (size_t i = 0; !target->system_wide && i < events->count; i++)
+		if (event_is_uncore(&events->list[i]))
+			die("%s counts for a whole socket: use -a or -C",
+			    events->list[i].name);
+
+	if (target->system_wide)
+		flags = PFM_FL_SYSTEM_WIDE | PFM_FL_AWAIT_CPU;
+	else if (target->attached)
+		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_WHOLE_PROCESS;
+	else
+		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_START_AT_EXEC;
+
+	target->has_uncore = events->uncore;
+	for (size_t i = 0; i < target->nr_contexts; i++) {
+		struct context *context = &target->contexts[i];
+
+		context->fd = create(context, flags, ring);
+		if (target->has_uncore && context->uncore)
+			context->watch = cpu_watch(context->cpu);
+		events_program(events, context->fd, context->uncore);
+	}
+}
+
+static void take_reports(struct target *target)
+{
+	struct command *command = &target->command;
+
+	for (int i = 0; target->backlog && i < REPORTS_AT_ONCE; i++) {
+		struct rusage usage;
+		int status;
+		pid_t tid = wait4(-1, &status, WNOHANG | __WALL, &usage);
+
+		target->backlog = tid > 0;
+		if (tid <= 0)
+			break;
+		if (tid == command->pid && !WIFSTOPPED(status)) {
+			command->pid = 0;
+			command->status = status;
+			command->usage = usage;
+		}
+		if (target->tracer) {
+			held.tid = tid;
+			held.status = status;
+			target->tracer->report(tid, status);
+			held.tid = 0;
+		}
+	}
+}
+
+/* @fds[0] is ours to fill in. Signals and children are seen to afterwards. */
+static void sleep_on(struct target *target, struct pollfd *fds, size_t count,
+		     uint64_t deadline)
+{
+	uint64_t now = now_ns();
+	uint64_t ns = deadline > now && !target->backlog ? deadline - now : 0;
+	struct timespec timeout = { ns / NSEC_PER_SEC, ns % NSEC_PER_SEC };
+
+	fds[0] = (struct pollfd){ signals_fd(), POLLIN, 0 };
+	if (ppoll(fds, count, ns && deadline == NEVER ? NULL : &timeout, NULL) <
+		    0 &&
+	    errno != EINTR)
+		die_errno("poll");
+	if (fds[0].revents) {
+		signals_clear();
+		target->backlog = true;
+	}
+	take_reports(target);
+}
+
+static void watch_exit(struct target *target, struct context *context)
+{
+	struct epoll_event event = { EPOLLIN, { .ptr = context } };
+
+	context->pidfd = syscall(SYS_pidfd_open, context->pid, 0);
+	if (context->pidfd < 0 ||
+	    epoll_ctl(target->exits, EPOLL_CTL_ADD, context->pidfd, &event))
+		die("cannot watch process %d: %s%s", context->pid,
+		    strerror(errno), descriptors_advice(errno));
+	target->nr_running++;
+}
+
+static void take_exits(struct target *target)
+{
+	struct epoll_event events[REPORTS_AT_ONCE];
+	int count = epoll_wait(target->exits, events, ARRAY_SIZE(events), 0);
+
+	for (int i = 0; i < count; i++) {
+		struct context *context = events[i].data.ptr;
+
+		epoll_ctl(target->exits, EPOLL_CTL_DEL, context->pidfd, NULL);
+		target->nr_running--;
+	}
+}
+
+static void load(struct target *target, struct context *context)
+{
+	if (context->cpu >= 0) {
+		if (pfm_attach(context->fd, 0, context->cpu))
+			die("cannot measure CPU %d: %s%s", context->cpu,
+			    pfm_reason(), machine_load_advice(errno));
+		return;
+	}
+	watch_exit(target, context);
+	if (target->tracer)
+		target->tracer->seize(context->pid);
+	attach_context(context->fd, context->pid, target->tracer);
+}
+
+static void launch(struct target *target)
+{
+	struct pollfd fds[2] = { [1] = { target->command.socket, POLLIN, 0 } };
+
+	command_release(&target->command);
+	/* A traced child that gets a signal first needs us to resume it. */
+	while (!fds[1].revents)
+		sleep_on(target, fds, ARRAY_SIZE(fds), NEVER);
+	command_check_exec(&target->command);
+}
+
+void target_start(struct target *target)
+{
+	bool own = target_is_command(target);
+	struct command *command = &target->command;
+
+	target->nr_running = 0;
+	target->give_up = NEVER;
+	if (command->argv)
+		command_fork(command, own ? target->contexts->fd : -1);
+	if (own && target->tracer)
+		target->tracer->seize(command->pid);
+
+	for (size_t i = 0; !own && i < target->nr_contexts; i++)
+		load(target, &target->contexts[i]);
+	target->started = now_ns();
+	for (size_t i = 0; !own && i < target->nr_contexts; i++)
+		if (pfm_start(target->contexts[i].fd, NULL))
+			die("cannot start counting: %s", pfm_reason());
+
+	if (command->argv)
+		launch(target);
+	else if (isatty(STDIN_FILENO) && isatty(STDERR_FILENO))
+		warnx("measuring; Ctrl-C ends it");
+}
+
+/* A command that is measured has its signals, and is counted until it ends. */
+static bool goes_on(struct target *target)
+{
+	if (target_has_exited(target))
+		return false;
+	if (!target->command.argv)
+		return !signals_interrupt();
+	if (!target->command.pid)
+		return false;
+	if (target_is_command(target) || !signals_interrupt())
+		return true;
+	target->give_up = MIN(target->give_up, now_ns() + GRACE_NS);
+	target->gave_up = now_ns() >= target->give_up;
+	return !target->gave_up;
+}
+
+bool target_wait(struct target *target, uint64_t deadline)
+{
+	struct pollfd *fds;
+	size_t count = 1;
+
+	if (!goes_on(target))
+		return false;
+	fds = xcalloc(2 + target->nr_wake_fds, sizeof(*fds));
+	fds[count++] = (struct pollfd){ target->exits, POLLIN, 0 };
+	for (size_t i = 0; i < target->nr_wake_fds; i++)
+		fds[count++] =
+			(struct pollfd){ target->wake_fds[i], POLLIN, 0 };
+
+	sleep_on(target, fds, count, MIN(deadline, target->give_up));
+
+	if (fds[1].revents)
+		take_exits(target);
+	target->woken = false;
+	for (size_t i = 2; i < count; i++)
+		target->woken |= !!fds[i].revents;
+	free(fds);
+	return goes_on(target);
+}
+
+void target_stop(const struct target *target)
+{
+	/* A group whose last member has gone is unloaded already. */
+	for (size_t i = 0; i < target->nr_contexts; i++)
+		if (pfm_stop(target->contexts[i].fd) && errno != EINVAL)
+			die("cannot stop counting: %s", pfm_reason());
+}
+
+static void close_once(int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+}
+
+static void close_contexts(struct target *target)
+{
+	for (size_t i = 0; i < target->nr_contexts; i++) {
+		close_once(&target->contexts[i].fd);
+		close_once(&target->contexts[i].pidfd);
+		close_once(&target->contexts[i].watch);
+	}
+}
+
+int target_close(struct target *target)
+{
+	struct command *command = &target->command;
+	bool outlasted = command->pid && target_has_exited(target);
+	struct pollfd fd;
+
+	close_contexts(target);
+	/* The processes are gone, so "sleep 60" has nothing left to time. */
+	if (outlasted && signals_interrupt() != SIGTERM)
+		kill(command->pid, SIGTERM);
+	while (command->pid)
+		sleep_on(target, &fd, 1, NEVER);
+	return outlasted && !signals_interrupt() ? EXIT_SUCCESS :
+						   command_status(command);
+}
+
+/* This runs at our exit, so it calls nothing that could exit again. */
+static void see_command_out(int unused __attribute__((unused)), void *arg)
+{
+	struct target *target = arg;
+	int status;
+	pid_t tid;
+
+	if (!target->command.pid)
+		return;
+	/* A ring's mapping would keep its context loaded after the close. */
+	for (size_t i = 0; i < target->nr_contexts; i++)
+		pfm_unload_context(target->contexts[i].fd);
+	close_contexts(target);
+	/* If the command has not been released, this makes it exit. */
+	close_once(&target->command.socket);
+
+	if (held.tid)
+		target->tracer->resume(held.tid, held.status);
+	while ((tid = waitpid(-1, &status, __WALL)) > 0) {
+		if (WIFSTOPPED(status))
+			target->tracer->resume(tid, status);
+		else if (tid == target->command.pid)
+			break;
+	}
+}
+
+void target_prepare(struct target *target)
+{
+	for (size_t i = 0; i < target->nr_contexts; i++) {
+		struct context *context = &target->contexts[i];
+
+		context->fd = -1;
+		context->pidfd = -1;
+		context->watch = -1;
+	}
+	signals_catch(target->command.argv);
+	target->exits = epoll_create1(EPOLL_CLOEXEC);
+	if (target->exits < 0)
+		die_errno("cannot watch for exits");
+	on_exit(see_command_out, target);
+}

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: MIT
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "target/witness.h"
+#include "util/cli.h"
+
+/* systemd and Slurm signal a job's processes one by one, so allow them time. */
+#define PATIENCE_NS (20 * NSEC_PER_MSEC)
+
+#define NO_SENDER (-1)
+
+static int channel, pidfd;
+static pid_t pid;
+
+/* Each question is a signal's number, and its answer is who sent that signal. */
+static void *answer(void *unused __attribute__((unused)))
+{
+	const struct timespec patience = { .tv_nsec = PATIENCE_NS };
+	int signo;
+
+	while (read(STDIN_FILENO, &signo, sizeof(signo)) > 0) {
+		pid_t sender = NO_SENDER;
+		siginfo_t info;
+		sigset_t set;
+
+		sigemptyset(&set);
+		sigaddset(&set, signo);
+		if (sigtimedwait(&set, &info, &patience) > 0)
+			sender = info.si_pid;
+		send(STDIN_FILENO, &sender, sizeof(sender), MSG_NOSIGNAL);
+	}
+	_exit(EXIT_SUCCESS);
+}
+
+/*
+ * "pkill perfmon" and "kill $(pidof perfmon)" must not find the witness, or their
+ * signal would pass for the group's. They go by the name, the command line or the
+ * program file, and a process whose first thread has exited has only a name.
+ */
+static void be_witness(int socket)
+{
+	pthread_t thread;
+
+	prctl(PR_SET_NAME, "signal-witness");
+	dup2(socket, STDIN_FILENO);
+	closefrom(STDOUT_FILENO);
+	if (!pthread_create(&thread, NULL, answer, NULL))
+		syscall(SYS_exit, EXIT_SUCCESS);
+	answer(NULL);
+}
+
+static void send_signal(int signo)
+{
+	syscall(SYS_pidfd_send_signal, pidfd, signo, NULL, 0);
+}
+
+static void dismiss(void)
+{
+	send_signal(SIGKILL);
+	waitpid(pid, NULL, 0);
+}
+
+void witness_start(void)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+		die_errno("cannot watch for signals");
+	pid = fork();
+	if (!pid)
+		be_witness(ends[1]);
+	if (pid < 0)
+		die_errno("cannot start a process");
+	close(ends[1]);
+	channel = ends[0];
+	pidfd = syscall(SYS_pidfd_open, pid, 0);
+	if (pidfd < 0)
+		die_errno("cannot watch for signals");
+	atexit(dismiss);
+}
+
+bool witness_saw(const siginfo_t *info)
+{
+	pid_t sender = NO_SENDER;
+
+	/* The group may have been stopped, and only we continued. */
+	send_signal(SIGCONT);
+	if (send(channel, &info->si_signo, sizeof(int), MSG_NOSIGNAL) > 0)
+		recv(channel, &sender, sizeof(sender), 0);
+	return sender == info->si_pid;
+}
