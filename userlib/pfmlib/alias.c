@@ -39,7 +39,7 @@ enum pfmlib_alias_id pfmlib_find_alias(struct pfmlib_word name)
 static const char *try(const char *text, struct pfm_event_spec *spec)
 {
 	const char *table_end = strstr(text, "::");
-	struct pfmlib_job job;
+	struct pfmlib_hw_event hw;
 
 	*spec = (struct pfm_event_spec){ 0 };
 	if (table_end) {
@@ -53,7 +53,7 @@ static const char *try(const char *text, struct pfm_event_spec *spec)
 		   pfmlib_add_defaults(&spec->event)) {
 		return NULL;
 	}
-	return pfmlib_prepare(spec, PFM_PLM3, &job) ? NULL : text;
+	return pfmlib_prepare(spec, PFM_PLM3, &hw) ? NULL : text;
 }
 
 static const char *resolve(enum pfmlib_alias_id id, struct pfm_event_spec *spec)

@@ -21,18 +21,18 @@
 
 #define IBS "instruction-based sampling"
 
-static const struct pfmlib_rule ibs_only[] = {
+static const struct pfmlib_constraint ibs_only[] = {
 	{ EVENT(0x1cf), .needs = IBS },
 	{},
 };
 
-static const struct pfmlib_rule jaguar[] = {
+static const struct pfmlib_constraint jaguar[] = {
 	{ EVENTS(0x1cf, 0x1d0), .needs = IBS },
 	{},
 };
 
 /* The exceptions of family 0x15; the other events go by their unit. */
-static const struct pfmlib_rule bulldozer[] = {
+static const struct pfmlib_constraint bulldozer[] = {
 	{ EVENT(0x1cf), .needs = IBS },
 	{ EVENT(0x003), .counters = ONLY(3) },
 	{ EVENT(0x00b), .counters = ONLY(3) },
@@ -51,16 +51,16 @@ static const struct pfmlib_rule bulldozer[] = {
 };
 
 /* An event that can add more than 15 in a cycle takes two counters, merged. */
-static const struct pfmlib_rule zen[] = {
+static const struct pfmlib_constraint zen[] = {
 	{ EVENT(0x003), .needs = "a merged pair of counters" },
 	{ EVENT(0xfff), .needs = "a merged pair of counters" },
 	{ EVENT(0x1cf), .needs = IBS },
 	{},
 };
 
-#define MODEL(name, its_rules, its_family, nr_general)                        \
-	.table = "amd64_" name, .rules = (its_rules), .family = (its_family), \
-	.general = (nr_general)
+#define MODEL(name, its_constraints, its_family, nr_general)      \
+	.table = "amd64_" name, .constraints = (its_constraints), \
+	.family = (its_family), .general = (nr_general)
 #define K8(name) MODEL("k8_" name, NULL, FAMILY_K8, 4)
 
 static const struct pfmlib_model models[] = {
@@ -90,7 +90,7 @@ static const struct pfmlib_model models[] = {
 	{ MODEL("fam19h_zen4", zen, 0x19, 6), .last_model = 0xaf },
 	{ MODEL("fam1ah_zen5", zen, 0x1a, 6), .last_model = 0x4f },
 	{ MODEL("fam1ah_zen5", zen, 0x1a, 6), .models = { 0x60, 0x68, 0x70 } },
-	{ .table = "amd64", .rules = zen, .general = 6 },
+	{ .table = "amd64", .constraints = zen, .general = 6 },
 	{},
 };
 
@@ -178,24 +178,24 @@ static uint64_t bulldozer_counters(unsigned int code, unsigned int umask)
 	}
 }
 
-static pfm_err_t prepare(struct pfmlib_job *job)
+static pfm_err_t prepare(struct pfmlib_hw_event *hw)
 {
-	unsigned int umask = FIELD_GET(SEL_UMASK, job->selector);
-	unsigned int code = pfmlib_code(job->selector);
+	unsigned int umask = FIELD_GET(SEL_UMASK, hw->selector);
+	unsigned int code = pfmlib_code(hw->selector);
 	unsigned int family = pfmlib_pmu.model->family;
 
 	if ((family == FAMILY_BULLDOZER || family == FAMILY_JAGUAR) &&
 	    (code & NORTHBRIDGE_BITS) == NORTHBRIDGE_BITS)
 		return pfmlib_refuse(
-			job->spec, PFMLIB_ERR_NOTSUPP,
+			hw->spec, PFMLIB_ERR_NOTSUPP,
 			"it needs a northbridge counter, which perfmon does not drive on %s",
 			pfmlib_pmu.name);
 	if (family != FAMILY_BULLDOZER)
 		return PFMLIB_SUCCESS;
 	if (code == 0x031 && pfmlib_weight(umask) > 1)
-		return pfmlib_refuse(job->spec, PFMLIB_ERR_FEATCOMB,
+		return pfmlib_refuse(hw->spec, PFMLIB_ERR_FEATCOMB,
 				     "it counts one unit mask at a time");
-	job->counters &= bulldozer_counters(code, umask);
+	hw->counters &= bulldozer_counters(code, umask);
 	return PFMLIB_SUCCESS;
 }
 

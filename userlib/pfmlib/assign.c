@@ -14,7 +14,7 @@
 #define NR_PMDS 64
 
 struct matching {
-	struct pfmlib_job *jobs;
+	struct pfmlib_hw_event *hw_events;
 	uint64_t usable;
 	uint64_t taken;
 	uint8_t owner[NR_PMDS];
@@ -22,12 +22,12 @@ struct matching {
 
 static uint64_t choices(const struct matching *m, unsigned int event)
 {
-	return m->jobs[event].counters & m->usable;
+	return m->hw_events[event].counters & m->usable;
 }
 
 static void take(struct matching *m, unsigned int event, unsigned int pmd)
 {
-	m->jobs[event].pmd = pmd;
+	m->hw_events[event].pmd = pmd;
 	m->owner[pmd] = (uint8_t)event;
 	m->taken |= BIT(pmd);
 }
@@ -49,7 +49,7 @@ static bool place(struct matching *m, unsigned int newcomer,
 			unsigned int pmd = pfmlib_lowest(fresh & ~m->taken);
 
 			while (event != newcomer) {
-				unsigned int vacated = m->jobs[event].pmd;
+				unsigned int vacated = m->hw_events[event].pmd;
 
 				take(m, event, pmd);
 				event = displaced_by[event];
@@ -72,20 +72,20 @@ static bool place(struct matching *m, unsigned int newcomer,
 }
 
 /* How freely an event can choose. A fixed counter is only its last resort. */
-static unsigned int freedom(const struct pfmlib_job *job)
+static unsigned int nr_choices(const struct pfmlib_hw_event *hw)
 {
-	return pfmlib_weight(job->counters & ~pfmlib_pmu.fixed);
+	return pfmlib_weight(hw->counters & ~pfmlib_pmu.fixed);
 }
 
-/* Set each job's pmd to one of its counters that is in @usable. */
-bool pfmlib_assign(struct pfmlib_job *jobs, unsigned int count, uint64_t usable,
-		   struct pfmlib_shortage *shortage)
+/* Set each hw's pmd to one of its counters that is in @usable. */
+bool pfmlib_assign(struct pfmlib_hw_event *hw_events, unsigned int count,
+		   uint64_t usable, struct pfmlib_shortage *shortage)
 {
-	struct matching m = { .jobs = jobs, .usable = usable };
+	struct matching m = { .hw_events = hw_events, .usable = usable };
 	uint64_t waiting = 0;
 
 	for (unsigned int i = 0; i < count; i++) {
-		uint64_t preferred = jobs[i].preferred & choices(&m, i) &
+		uint64_t preferred = hw_events[i].preferred & choices(&m, i) &
 				     ~m.taken;
 
 		if (preferred)
@@ -98,8 +98,8 @@ bool pfmlib_assign(struct pfmlib_job *jobs, unsigned int count, uint64_t usable,
 		unsigned int next = pfmlib_lowest(waiting);
 
 		for (uint64_t rest = waiting; rest; rest &= rest - 1)
-			if (freedom(&jobs[pfmlib_lowest(rest)]) <
-			    freedom(&jobs[next]))
+			if (nr_choices(&hw_events[pfmlib_lowest(rest)]) <
+			    nr_choices(&hw_events[next]))
 				next = pfmlib_lowest(rest);
 		if (!place(&m, next, shortage))
 			return false;

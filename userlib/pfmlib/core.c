@@ -9,7 +9,7 @@
 
 #include "encode.h"
 
-static const struct pfmlib_rule coreduo_rules[] = {
+static const struct pfmlib_constraint coreduo_constraints[] = {
 	{ EVENTS(0x11, 0x13), .counters = ONLY(1) },
 	{ EVENT(0x14), .counters = ONLY(0) },
 	{ EVENT(0x19), .counters = ONLY(1) },
@@ -17,7 +17,7 @@ static const struct pfmlib_rule coreduo_rules[] = {
 	{},
 };
 
-static const struct pfmlib_rule core_rules[] = {
+static const struct pfmlib_constraint core_constraints[] = {
 	{ EVENT(0x10), .counters = ONLY(0) },
 	{ EVENTS(0x11, 0x13), .counters = ONLY(1) },
 	{ EVENT(0x14), .counters = ONLY(0) },
@@ -31,7 +31,7 @@ static const struct pfmlib_rule core_rules[] = {
 
 static const struct pfmlib_model coreduo_models[] = {
 	{ .table = "coreduo",
-	  .rules = coreduo_rules,
+	  .constraints = coreduo_constraints,
 	  .family = 6,
 	  .models = { 14 },
 	  .version = 1,
@@ -41,7 +41,7 @@ static const struct pfmlib_model coreduo_models[] = {
 
 static const struct pfmlib_model core_models[] = {
 	{ .table = "core",
-	  .rules = core_rules,
+	  .constraints = core_constraints,
 	  .family = 6,
 	  .models = { 15, 22, 23, 29 },
 	  .version = 2,

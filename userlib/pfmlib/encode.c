@@ -35,7 +35,7 @@ static void add_events(struct pfmlib_text *text,
 	for (unsigned int i = 0; i < count && i < EVENTS_SHOWN; i++) {
 		pfmlib_add(text, "%s", pfmlib_separator(i, count, " and "));
 		pfmlib_add_name(text,
-				request->jobs[pfmlib_lowest(events)].spec);
+				request->hw_events[pfmlib_lowest(events)].spec);
 		events &= events - 1;
 	}
 	if (events)
@@ -51,7 +51,7 @@ static pfm_err_t explain_shortage(const struct pfmlib_request *request,
 	if (pfmlib_is_quiet())
 		return PFMLIB_ERR_NOASSIGN;
 	for (uint64_t rest = shortage->events; rest; rest &= rest - 1)
-		wanted |= request->jobs[pfmlib_lowest(rest)].counters;
+		wanted |= request->hw_events[pfmlib_lowest(rest)].counters;
 
 	add_events(&text, request, shortage->events);
 	if (!shortage->counters)
@@ -76,25 +76,25 @@ static pfm_err_t explain_shortage(const struct pfmlib_request *request,
 static pfm_err_t check_shared(const struct pfmlib_request *request,
 			      unsigned int i)
 {
-	const struct pfmlib_job *job = &request->jobs[i];
-	uint64_t lacking = job->needs_pmcs & ~request->pmcs;
+	const struct pfmlib_hw_event *hw = &request->hw_events[i];
+	uint64_t lacking = hw->needs_pmcs & ~request->pmcs;
 
 	if (lacking)
-		return pfmlib_refuse(job->spec, PFMLIB_ERR_NOASSIGN,
+		return pfmlib_refuse(hw->spec, PFMLIB_ERR_NOASSIGN,
 				     "it needs PMC%u, which is not available",
 				     pfmlib_lowest(lacking));
 
-	for (unsigned int j = 0; job->shared_pmc && j < i; j++) {
+	for (unsigned int j = 0; hw->shared_pmc && j < i; j++) {
 		struct pfmlib_text text = { 0 };
 
-		if (request->jobs[j].shared_pmc != job->shared_pmc ||
-		    request->jobs[j].shared_value == job->shared_value)
+		if (request->hw_events[j].shared_pmc != hw->shared_pmc ||
+		    request->hw_events[j].shared_value == hw->shared_value)
 			continue;
 		add_events(&text, request, BIT(i) | BIT(j));
 		return pfmlib_fail(
 			PFMLIB_ERR_NOASSIGN,
 			"%s need different values in the same register, PMC%u",
-			text.s, job->shared_pmc);
+			text.s, hw->shared_pmc);
 	}
 	return PFMLIB_SUCCESS;
 }
@@ -118,7 +118,7 @@ static pfm_err_t check_branches(const struct pfmlib_request *request)
 	return pfmlib_check_plm(request->branch_plm, "the branch record's");
 }
 
-/* Give each job of @request a counter, if they all fit. */
+/* Give each hw of @request a counter, if they all fit. */
 pfm_err_t pfmlib_plan(struct pfmlib_request *request)
 {
 	pfm_err_t err = PFMLIB_SUCCESS;
@@ -130,7 +130,7 @@ pfm_err_t pfmlib_plan(struct pfmlib_request *request)
 		err = check_branches(request);
 	if (err)
 		return err;
-	if (!pfmlib_assign(request->jobs, request->count,
+	if (!pfmlib_assign(request->hw_events, request->count,
 			   usable_counters(request), &shortage))
 		return explain_shortage(request, &shortage);
 	return PFMLIB_SUCCESS;
@@ -157,7 +157,7 @@ void pfmlib_add_enable(const struct pfmlib_request *request,
 		       pfmlib_output_param_t *out)
 {
 	for (unsigned int i = 0; i < request->count; i++)
-		if (request->jobs[i].pmd == 0)
+		if (request->hw_events[i].pmd == 0)
 			return;
 	if (request->pmcs & BIT(0))
 		pfmlib_add_pmc(out, 0, pfmlib_pmu.selector_msr, SEL_ENABLE);
@@ -169,21 +169,21 @@ static void emit_fixed(const struct pfmlib_request *request,
 	uint64_t control = 0;
 
 	for (unsigned int i = 0; i < request->count; i++) {
-		const struct pfmlib_job *job = &request->jobs[i];
-		unsigned int n = job->pmd - PMD_FIXED(0);
+		const struct pfmlib_hw_event *hw = &request->hw_events[i];
+		unsigned int n = hw->pmd - PMD_FIXED(0);
 		uint64_t field = FIXED_INTERRUPT;
 
-		if (!(pfmlib_pmu.fixed & BIT(job->pmd)))
+		if (!(pfmlib_pmu.fixed & BIT(hw->pmd)))
 			continue;
-		if (job->plm & PFM_PLM0)
+		if (hw->plm & PFM_PLM0)
 			field |= FIXED_KERNEL;
-		if (job->plm & PFM_PLM3)
+		if (hw->plm & PFM_PLM3)
 			field |= FIXED_USER;
-		if (job->selector & SEL_ANY_THREAD)
+		if (hw->selector & SEL_ANY_THREAD)
 			field |= FIXED_ANY_THREAD;
 		control |= field << n * FIXED_BITS;
 
-		pfmlib_set_reg(&out->pfp_pmds[i], job->pmd,
+		pfmlib_set_reg(&out->pfp_pmds[i], hw->pmd,
 			       MSR_FIXED_COUNTER + n);
 		out->pfp_pmds[i].reg_alt_addr = RDPMC_FIXED + n;
 	}
@@ -195,22 +195,22 @@ static void emit_general(const struct pfmlib_request *request,
 			 pfmlib_output_param_t *out)
 {
 	for (unsigned int i = 0; i < request->count; i++) {
-		const struct pfmlib_job *job = &request->jobs[i];
-		uint64_t value = job->selector | SEL_INTERRUPT | SEL_ENABLE;
-		uint32_t offset = job->pmd * pfmlib_pmu.msr_step;
+		const struct pfmlib_hw_event *hw = &request->hw_events[i];
+		uint64_t value = hw->selector | SEL_INTERRUPT | SEL_ENABLE;
+		uint32_t offset = hw->pmd * pfmlib_pmu.msr_step;
 
-		if (!(pfmlib_pmu.general & BIT(job->pmd)))
+		if (!(pfmlib_pmu.general & BIT(hw->pmd)))
 			continue;
-		if (job->plm & PFM_PLM0)
+		if (hw->plm & PFM_PLM0)
 			value |= SEL_KERNEL;
-		if (job->plm & PFM_PLM3)
+		if (hw->plm & PFM_PLM3)
 			value |= SEL_USER;
-		pfmlib_add_pmc(out, job->pmd, pfmlib_pmu.selector_msr + offset,
+		pfmlib_add_pmc(out, hw->pmd, pfmlib_pmu.selector_msr + offset,
 			       value);
 
-		pfmlib_set_reg(&out->pfp_pmds[i], job->pmd,
+		pfmlib_set_reg(&out->pfp_pmds[i], hw->pmd,
 			       pfmlib_pmu.counter_msr + offset);
-		out->pfp_pmds[i].reg_alt_addr = job->pmd;
+		out->pfp_pmds[i].reg_alt_addr = hw->pmd;
 	}
 }
 
@@ -225,7 +225,7 @@ static void show(const struct pfmlib_request *request,
 	for (unsigned int i = 0; i < request->count; i++) {
 		struct pfmlib_text name = { 0 };
 
-		pfmlib_add_name(&name, request->jobs[i].spec);
+		pfmlib_add_name(&name, request->hw_events[i].spec);
 		pfmlib_print("libpfm3: PMD%u (MSR 0x%llx) counts %s\n",
 			     out->pfp_pmds[i].reg_num,
 			     out->pfp_pmds[i].reg_addr, name.s);
@@ -239,7 +239,7 @@ pfm_err_t pfmlib_too_many(unsigned int count)
 			   count, pfmlib_support()->num_cnt, pfmlib_pmu.name);
 }
 
-/* Make @specs the jobs of @request, and add their registers to the empty @out. */
+/* Make @specs the hw_events of @request, and add their registers to the empty @out. */
 pfm_err_t pfmlib_encode(struct pfmlib_request *request,
 			const struct pfm_event_spec *specs, unsigned int count,
 			pfmlib_output_param_t *out)
@@ -250,7 +250,7 @@ pfm_err_t pfmlib_encode(struct pfmlib_request *request,
 		return pfmlib_too_many(count);
 	for (unsigned int i = 0; !err && i < count; i++)
 		err = pfmlib_prepare(&specs[i], request->plm,
-				     &request->jobs[i]);
+				     &request->hw_events[i]);
 	request->count = count;
 	err = err ?: pfmlib_plan(request);
 	if (err)

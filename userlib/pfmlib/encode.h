@@ -15,7 +15,7 @@
 #define MIN_LATENCY 3
 
 /**
- * struct pfmlib_job - one event on its way to a counter
+ * struct pfmlib_hw_event - one event on its way to a counter
  * @spec: what was asked for
  * @selector: without the level, interrupt and enable bits
  * @counters: the PMDs that can count it
@@ -28,7 +28,7 @@
  * @precise: it uses PEBS
  * @pmd: the counter that it got
  */
-struct pfmlib_job {
+struct pfmlib_hw_event {
 	const struct pfm_event_spec *spec;
 	uint64_t selector;
 	uint64_t counters;
@@ -50,8 +50,8 @@ struct pfmlib_job {
  * @branches: record branches too
  * @branch_plm: at these levels
  * @branch_filter: but not these kinds
- * @count: the number of @jobs
- * @jobs: the events
+ * @count: the number of @hw_events
+ * @hw_events: the events
  */
 struct pfmlib_request {
 	uint64_t pmcs, pmds;
@@ -59,12 +59,12 @@ struct pfmlib_request {
 	bool branches;
 	unsigned int branch_plm, branch_filter;
 	unsigned int count;
-	struct pfmlib_job jobs[PFM_MAX_EVENTS];
+	struct pfmlib_hw_event hw_events[PFM_MAX_EVENTS];
 };
 
 /**
  * struct pfmlib_dispatch - a call of pfm_dispatch_events()
- * @request: what holds for all events; its jobs are not there yet
+ * @request: what holds for all events; its events are not there yet
  * @specs: the events, to which the backend adds the options in its model_in
  */
 struct pfmlib_dispatch {
@@ -85,7 +85,7 @@ struct pfmlib_shortage {
 
 /* prepare.c */
 pfm_err_t pfmlib_prepare(const struct pfm_event_spec *spec, unsigned int plm,
-			 struct pfmlib_job *job);
+			 struct pfmlib_hw_event *hw);
 pfm_err_t pfmlib_check_plm(unsigned int plm, const char *whose);
 uint64_t pfmlib_table_selector(const pfmlib_event_t *e);
 void pfmlib_add_name(struct pfmlib_text *text,
@@ -94,8 +94,8 @@ void pfmlib_explain_event(const struct pfm_event_spec *spec, const char *fmt,
 			  ...) PFMLIB_PRINTF(2);
 
 /* assign.c */
-bool pfmlib_assign(struct pfmlib_job *jobs, unsigned int count, uint64_t usable,
-		   struct pfmlib_shortage *shortage);
+bool pfmlib_assign(struct pfmlib_hw_event *hw_events, unsigned int count,
+		   uint64_t usable, struct pfmlib_shortage *shortage);
 
 /* encode.c */
 pfm_err_t pfmlib_plan(struct pfmlib_request *request);
@@ -123,7 +123,7 @@ pfm_err_t pfmlib_check_query(const pfmlib_event_t *e, int type, int or_type);
 int pfmlib_intel_detect(void);
 int pfmlib_intel_init(void);
 void pfmlib_intel_limit(unsigned int general, unsigned int fixed);
-pfm_err_t pfmlib_intel_prepare(struct pfmlib_job *job);
+pfm_err_t pfmlib_intel_prepare(struct pfmlib_hw_event *hw);
 
 #pragma GCC visibility pop
 

@@ -34,18 +34,18 @@ static pfm_err_t begin(struct pfmlib_request *request,
 pfm_err_t pfm_get_event_traits(const struct pfm_event_spec *spec,
 			       struct pfm_event_traits *traits)
 {
-	struct pfmlib_job job;
+	struct pfmlib_hw_event hw;
 	pfm_err_t err;
 
 	if (!spec || !traits)
 		return pfmlib_null("an argument");
-	err = pfmlib_initialize() ?: pfmlib_prepare(spec, PFM_PLM3, &job);
+	err = pfmlib_initialize() ?: pfmlib_prepare(spec, PFM_PLM3, &hw);
 	if (err)
 		return err;
 	*traits = (struct pfm_event_traits){
-		.selector = job.selector,
-		.pmds = job.counters,
-		.flags = job.traits,
+		.selector = hw.selector,
+		.pmds = hw.counters,
+		.flags = hw.traits,
 	};
 	return PFMLIB_SUCCESS;
 }
@@ -65,28 +65,28 @@ pfm_err_t pfm_encode_events(const struct pfm_event_spec *specs,
 }
 
 /**
- * struct member - element n of a list that is being split
- * @job: event n
+ * struct split_entry - element n of a list that is being split
+ * @hw: event n
  * @next: the next event in the same set
  * @set: the first event of set n; there are never more sets than events
  */
-struct member {
-	struct pfmlib_job job;
-	const struct member *next;
-	const struct member *set;
+struct split_entry {
+	struct pfmlib_hw_event hw;
+	const struct split_entry *next;
+	const struct split_entry *set;
 };
 
-static bool fits(struct pfmlib_request *request, const struct member *set,
-		 const struct member *newcomer)
+static bool fits(struct pfmlib_request *request, const struct split_entry *set,
+		 const struct split_entry *newcomer)
 {
 	bool was_quiet, ok;
 
 	request->count = 0;
 	for (; set; set = set->next)
-		request->jobs[request->count++] = set->job;
+		request->hw_events[request->count++] = set->hw;
 	if (request->count == PFM_MAX_EVENTS)
 		return false;
-	request->jobs[request->count++] = newcomer->job;
+	request->hw_events[request->count++] = newcomer->hw;
 
 	was_quiet = pfmlib_set_quiet(true);
 	ok = pfmlib_plan(request) == PFMLIB_SUCCESS;
@@ -101,7 +101,7 @@ pfm_err_t pfm_split_events(const struct pfm_event_spec *specs,
 {
 	struct pfmlib_request request;
 	unsigned int used = 0;
-	struct member *members;
+	struct split_entry *entries;
 	pfm_err_t err;
 
 	if ((count && (!specs || !set_of)) || !nr_sets)
@@ -114,31 +114,31 @@ pfm_err_t pfm_split_events(const struct pfm_event_spec *specs,
 	if (err)
 		return err;
 
-	members = calloc(count + 1, sizeof(*members));
-	if (!members)
+	entries = calloc(count + 1, sizeof(*entries));
+	if (!entries)
 		return pfmlib_fail(PFMLIB_ERR_NOMEM, "no memory for the sets");
 
 	for (unsigned int i = 0; i < count; i++) {
-		struct member *member = &members[i];
+		struct split_entry *entry = &entries[i];
 		unsigned int set = 0;
 
-		err = pfmlib_prepare(&specs[i], request.plm, &member->job);
+		err = pfmlib_prepare(&specs[i], request.plm, &entry->hw);
 		if (err)
 			break;
-		request.jobs[0] = member->job;
+		request.hw_events[0] = entry->hw;
 		request.count = 1;
 		err = pfmlib_plan(&request);
 		if (err)
 			break;
 
-		while (set < used && !fits(&request, members[set].set, member))
+		while (set < used && !fits(&request, entries[set].set, entry))
 			set++;
 		used += set == used;
-		member->next = members[set].set;
-		members[set].set = member;
+		entry->next = entries[set].set;
+		entries[set].set = entry;
 		set_of[i] = set;
 	}
-	free(members);
+	free(entries);
 	if (!err)
 		*nr_sets = used;
 	return err;

@@ -141,8 +141,8 @@ pfm_err_t pfmlib_choose(const struct pfmlib_cpu *cpu)
 }
 
 /* Use @model as if the processor were a typical one of its kind. */
-static pfm_err_t pretend(struct pfmlib_backend *backend,
-			 const struct pfmlib_model *model)
+static pfm_err_t force_model(struct pfmlib_backend *backend,
+			     const struct pfmlib_model *model)
 {
 	initialised = false;
 	pfmlib_pmu = (struct pfmlib_pmu){
@@ -171,7 +171,7 @@ pfm_err_t pfmlib_force(const char *table)
 		     m->table; m++)
 			if (pfmlib_is(nearest.wanted, m->table) &&
 			    pfmlib_find_table(m->table))
-				return pretend(backends[i], m);
+				return force_model(backends[i], m);
 
 	for (unsigned int i = 0; i < pfmlib_nr_tables; i++)
 		pfmlib_consider(&nearest,
@@ -203,8 +203,8 @@ static pfm_err_t force_type(int type)
 		return PFMLIB_ERR_NOTSUPP;
 	for (model = backend->models; model->table; model++)
 		if (!model->family)
-			return pretend(backend, model);
-	return pretend(backend, backend->models);
+			return force_model(backend, model);
+	return force_model(backend, backend->models);
 }
 
 static pfm_err_t initialise(void)

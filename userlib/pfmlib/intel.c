@@ -69,24 +69,24 @@ static uint64_t fixed_counter(unsigned int n)
 	return n < MAX_COUNTERS ? pfmlib_pmu.fixed & BIT(PMD_FIXED(n)) : 0;
 }
 
-static pfm_err_t prepare_pseudo(struct pfmlib_job *job)
+static pfm_err_t prepare_pseudo(struct pfmlib_hw_event *hw)
 {
-	job->counters = fixed_counter(FIELD_GET(SEL_UMASK, job->selector) - 1);
-	if (job->selector & SEL_FILTERS)
+	hw->counters = fixed_counter(FIELD_GET(SEL_UMASK, hw->selector) - 1);
+	if (hw->selector & SEL_FILTERS)
 		return pfmlib_refuse(
-			job->spec, PFMLIB_ERR_FEATCOMB,
+			hw->spec, PFMLIB_ERR_FEATCOMB,
 			"only a fixed counter counts it, and those have no c=, i or e");
 	return PFMLIB_SUCCESS;
 }
 
-static pfm_err_t check_architectural(const struct pfmlib_job *job)
+static pfm_err_t check_architectural(const struct pfmlib_hw_event *hw)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(architectural); i++) {
-		if ((job->selector & SEL_CODE) != architectural[i])
+		if ((hw->selector & SEL_CODE) != architectural[i])
 			continue;
 		if (pfmlib_pmu.cpu.missing & BIT(i))
 			return pfmlib_refuse(
-				job->spec, PFMLIB_ERR_NOTSUPP,
+				hw->spec, PFMLIB_ERR_NOTSUPP,
 				"CPUID says that it does not work on this processor");
 		return PFMLIB_SUCCESS;
 	}
@@ -94,7 +94,7 @@ static pfm_err_t check_architectural(const struct pfmlib_job *job)
 	/* The other kind of core would count something else, or nothing. */
 	if (pfmlib_pmu.cpu.hybrid)
 		return pfmlib_refuse(
-			job->spec, PFMLIB_ERR_NOTSUPP,
+			hw->spec, PFMLIB_ERR_NOTSUPP,
 			"the two kinds of core share only the architectural events; to use it on one kind, pin the program there and set LIBPFM_FORCE_PMU=ix86arch");
 	return PFMLIB_SUCCESS;
 }
@@ -104,24 +104,24 @@ static pfm_err_t check_architectural(const struct pfmlib_job *job)
  * As in libpfm-3, an event prefers it when given by its architectural name,
  * which is the one without unit masks.
  */
-pfm_err_t pfmlib_intel_prepare(struct pfmlib_job *job)
+pfm_err_t pfmlib_intel_prepare(struct pfmlib_hw_event *hw)
 {
-	const struct pfm_event_spec *spec = job->spec;
+	const struct pfm_event_spec *spec = hw->spec;
 	bool by_name = !(spec->flags & PFM_EVENT_RAW) && !spec->event.num_masks;
-	uint64_t plain = job->selector & ~SEL_ANY_THREAD, fixed = 0;
+	uint64_t plain = hw->selector & ~SEL_ANY_THREAD, fixed = 0;
 
 	/* The general counters' reference cycles tick at another rate. */
 	if (by_name && plain == architectural[REF_CYCLES] &&
 	    fixed_counter(FIXED_REF_CYCLES))
-		job->selector ^= plain ^ PSEUDO_CODE(FIXED_REF_CYCLES);
-	if (!(job->selector & SEL_EVENT) && job->selector & SEL_UMASK)
-		return prepare_pseudo(job);
+		hw->selector ^= plain ^ PSEUDO_CODE(FIXED_REF_CYCLES);
+	if (!(hw->selector & SEL_EVENT) && hw->selector & SEL_UMASK)
+		return prepare_pseudo(hw);
 
 	if (plain == architectural[INSTRUCTIONS])
 		fixed = fixed_counter(FIXED_INSTRUCTIONS);
 	else if (plain == architectural[CYCLES])
 		fixed = fixed_counter(FIXED_CYCLES);
-	job->counters |= fixed;
-	job->preferred = by_name ? fixed : 0;
-	return check_architectural(job);
+	hw->counters |= fixed;
+	hw->preferred = by_name ? fixed : 0;
+	return check_architectural(hw);
 }

@@ -15,7 +15,7 @@
 #define METRICS	  "the top-down metrics register"
 #define LBR	  "the last-branch record"
 
-static const struct pfmlib_rule sandy_bridge[] = {
+static const struct pfmlib_constraint sandy_bridge[] = {
 	{ EVENT(0xb7), .needs = OFFCORE },
 	{ EVENT(0xbb), .needs = OFFCORE },
 	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
@@ -30,7 +30,7 @@ static const struct pfmlib_rule sandy_bridge[] = {
 };
 
 /* Its rules also hold for Haswell and Broadwell. */
-static const struct pfmlib_rule ivy_bridge[] = {
+static const struct pfmlib_constraint ivy_bridge[] = {
 	{ EVENT(0xb7), .needs = OFFCORE },
 	{ EVENT(0xbb), .needs = OFFCORE },
 	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
@@ -45,7 +45,7 @@ static const struct pfmlib_rule ivy_bridge[] = {
 	{},
 };
 
-static const struct pfmlib_rule skylake[] = {
+static const struct pfmlib_constraint skylake[] = {
 	{ EVENT(0xb7), .needs = OFFCORE },
 	{ EVENT(0xbb), .needs = OFFCORE },
 	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
@@ -56,7 +56,7 @@ static const struct pfmlib_rule skylake[] = {
 	{},
 };
 
-static const struct pfmlib_rule ice_lake[] = {
+static const struct pfmlib_constraint ice_lake[] = {
 	{ EVENT_BITS(0x00, 0x80), .needs = METRICS },
 	{ EVENT(0xb7), .needs = OFFCORE },
 	{ EVENT(0xbb), .needs = OFFCORE },
@@ -79,7 +79,7 @@ static const struct pfmlib_rule ice_lake[] = {
 	{},
 };
 
-static const struct pfmlib_rule golden_cove[] = {
+static const struct pfmlib_constraint golden_cove[] = {
 	{ EVENT_BITS(0x00, 0x80), .needs = METRICS },
 	{ EVENTS(0x2a, 0x2b), .needs = OFFCORE },
 	{ EVENT_MASK(0xad, 0x40), .needs = FRONT_END },
@@ -100,13 +100,13 @@ static const struct pfmlib_rule golden_cove[] = {
 	{},
 };
 
-static const struct pfmlib_rule small_core[] = {
+static const struct pfmlib_constraint small_core[] = {
 	{ EVENT(0xb7), .needs = OFFCORE },
 	{},
 };
 
-#define MODEL(name, its_rules, v, nr_general, nr_fixed, ...)                \
-	.table = (name), .rules = (its_rules), .family = 6,                 \
+#define MODEL(name, its_constraints, v, nr_general, nr_fixed, ...)          \
+	.table = (name), .constraints = (its_constraints), .family = 6,     \
 	.models = { __VA_ARGS__ }, .version = (v), .general = (nr_general), \
 	.fixed = (nr_fixed)
 

@@ -63,7 +63,7 @@
  * Where Intel, Linux and libpfm4 disagree, the narrowest of them is here. But
  * load latency and offcore, which Intel alone pins, go on any counter.
  */
-static const struct pfmlib_rule nehalem_rules[] = {
+static const struct pfmlib_constraint nehalem_constraints[] = {
 	{ EVENTS(0x40, 0x43), .counters = ON(0, 1) },
 	{ EVENT(0x48), .counters = ON(0, 1) },
 	{ EVENT(0x4c), .counters = ON(0, 1) },
@@ -73,7 +73,7 @@ static const struct pfmlib_rule nehalem_rules[] = {
 	{},
 };
 
-static const struct pfmlib_rule westmere_rules[] = {
+static const struct pfmlib_constraint westmere_constraints[] = {
 	{ EVENT(0x4c), .counters = ON(0, 1) },
 	{ EVENT(0x4e), .counters = ON(0, 1) },
 	{ EVENTS(0x51, 0x52), .counters = ON(0, 1) },
@@ -85,8 +85,8 @@ static const struct pfmlib_rule westmere_rules[] = {
 
 #define SHAPE \
 	.family = 6, .version = 3, .general = NR_GENERAL, .fixed = NR_FIXED
-#define NEHALEM	 SHAPE, .rules = nehalem_rules
-#define WESTMERE SHAPE, .rules = westmere_rules
+#define NEHALEM	 SHAPE, .constraints = nehalem_constraints
+#define WESTMERE SHAPE, .constraints = westmere_constraints
 
 /* The EX parts have another kind of uncore. */
 static const struct pfmlib_model nehalem_models[] = {
@@ -130,7 +130,7 @@ static int init(void)
 
 	pfmlib_intel_init();
 	pfmlib_intel_limit(NR_GENERAL, NR_FIXED);
-	pmu->masks_combine_in_tests = true;
+	pmu->cnt_mask_lifts_exclusion = true;
 	pmu->branch_pmcs = BIT(PMC_LBR_SELECT);
 	pmu->branch_pmds =
 		GENMASK(PMD_LBR_FIRST + 2 * LBR_DEPTH - 1, PMD_LBR_TOP);
@@ -177,19 +177,19 @@ static bool is_load_latency(uint64_t selector)
 	       CODE_LOAD_LATENCY;
 }
 
-static void need_shared(struct pfmlib_job *job, unsigned int pmc,
+static void need_shared(struct pfmlib_hw_event *hw, unsigned int pmc,
 			uint64_t value)
 {
-	job->needs_pmcs |= BIT(pmc);
-	job->shared_pmc = pmc;
-	job->shared_value = value;
+	hw->needs_pmcs |= BIT(pmc);
+	hw->shared_pmc = pmc;
+	hw->shared_value = value;
 }
 
-static pfm_err_t prepare_latency(struct pfmlib_job *job)
+static pfm_err_t prepare_latency(struct pfmlib_hw_event *hw)
 {
-	const struct pfm_event_spec *spec = job->spec;
+	const struct pfm_event_spec *spec = hw->spec;
 
-	if (!(job->traits & PFM_TRAIT_LATENCY))
+	if (!(hw->traits & PFM_TRAIT_LATENCY))
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_FEATCOMB,
 			"only MEM_INST_RETIRED:LATENCY_ABOVE_THRESHOLD takes ldlat=");
@@ -198,63 +198,63 @@ static pfm_err_t prepare_latency(struct pfmlib_job *job)
 			spec, PFMLIB_ERR_INVAL,
 			"the latency threshold is %u, and must be from 3 to 65535",
 			spec->ldlat);
-	if (job->selector & (SEL_CNT_MASK | SEL_INVERT))
+	if (hw->selector & (SEL_CNT_MASK | SEL_INVERT))
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_FEATCOMB,
 			"load latency is undefined with a counter mask or inversion");
-	need_shared(job, PMC_LATENCY, spec->ldlat);
+	need_shared(hw, PMC_LATENCY, spec->ldlat);
 	return PFMLIB_SUCCESS;
 }
 
-static pfm_err_t prepare_pebs(struct pfmlib_job *job)
+static pfm_err_t prepare_pebs(struct pfmlib_hw_event *hw)
 {
-	const struct pfm_event_spec *spec = job->spec;
-	uint64_t code = job->selector & SEL_CODE;
+	const struct pfm_event_spec *spec = hw->spec;
+	uint64_t code = hw->selector & SEL_CODE;
 
-	if (job->selector == CODE_CYCLES || is_pebs_code(code) ||
+	if (hw->selector == CODE_CYCLES || is_pebs_code(code) ||
 	    (!(spec->flags & PFM_EVENT_RAW) && is_pebs(&spec->event)))
-		job->traits |= PFM_TRAIT_PRECISE;
+		hw->traits |= PFM_TRAIT_PRECISE;
 	if (is_load_latency(code))
-		job->traits |= PFM_TRAIT_LATENCY;
+		hw->traits |= PFM_TRAIT_LATENCY;
 	if (!(spec->flags & PFM_EVENT_PRECISE) && !spec->ldlat)
 		return PFMLIB_SUCCESS;
 
-	if (!(job->traits & PFM_TRAIT_PRECISE) && !spec->ldlat)
+	if (!(hw->traits & PFM_TRAIT_PRECISE) && !spec->ldlat)
 		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
 				     "this event cannot be sampled precisely");
-	if (job->selector == CODE_CYCLES)
-		job->selector = PRECISE_CYCLES;
-	job->precise = true;
-	job->needs_pmcs |= BIT(PMC_PEBS);
-	job->counters &= pfmlib_pmu.general;
-	job->preferred = 0;
-	return spec->ldlat ? prepare_latency(job) : PFMLIB_SUCCESS;
+	if (hw->selector == CODE_CYCLES)
+		hw->selector = PRECISE_CYCLES;
+	hw->precise = true;
+	hw->needs_pmcs |= BIT(PMC_PEBS);
+	hw->counters &= pfmlib_pmu.general;
+	hw->preferred = 0;
+	return spec->ldlat ? prepare_latency(hw) : PFMLIB_SUCCESS;
 }
 
 /* The unit masks of an offcore event go to a register of their own. */
-static pfm_err_t prepare_offcore(struct pfmlib_job *job, unsigned int pmc)
+static pfm_err_t prepare_offcore(struct pfmlib_hw_event *hw, unsigned int pmc)
 {
-	const pfmlib_event_t *e = &job->spec->event;
+	const pfmlib_event_t *e = &hw->spec->event;
 	uint64_t value = 0;
 
-	if (job->spec->flags & PFM_EVENT_RAW)
+	if (hw->spec->flags & PFM_EVENT_RAW)
 		return pfmlib_refuse(
-			job->spec, PFMLIB_ERR_INVAL,
+			hw->spec, PFMLIB_ERR_INVAL,
 			"a raw code cannot fill the offcore register; name the event, OFFCORE_RESPONSE_%d",
 			pmc == PMC_OFFCORE_1);
 	for (unsigned int i = 0; i < e->num_masks; i++)
 		value |= pfmlib_mask(e->event, e->unit_masks[i])->code;
 	if (!(value & OFFCORE_REQUESTS) || !(value & OFFCORE_RESPONSES))
 		return pfmlib_refuse(
-			job->spec, PFMLIB_ERR_INVAL,
+			hw->spec, PFMLIB_ERR_INVAL,
 			"it needs unit masks for both a request and a response");
-	need_shared(job, pmc, value);
+	need_shared(hw, pmc, value);
 	return PFMLIB_SUCCESS;
 }
 
-static pfm_err_t prepare_uncore(struct pfmlib_job *job)
+static pfm_err_t prepare_uncore(struct pfmlib_hw_event *hw)
 {
-	const struct pfm_event_spec *spec = job->spec;
+	const struct pfm_event_spec *spec = hw->spec;
 
 	if (spec->event.plm && spec->event.plm != PLM_BOTH)
 		return pfmlib_refuse(
@@ -264,10 +264,10 @@ static pfm_err_t prepare_uncore(struct pfmlib_job *job)
 		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
 				     "the uncore has no precise sampling");
 
-	if ((job->selector & SEL_CODE) != CODE_UNCORE_CLOCK)
-		job->counters = GENMASK(PMD_UNCORE_LAST, PMD_UNCORE_FIRST);
-	else if (job->selector == CODE_UNCORE_CLOCK)
-		job->counters = BIT(PMD_UNCORE_FIXED);
+	if ((hw->selector & SEL_CODE) != CODE_UNCORE_CLOCK)
+		hw->counters = GENMASK(PMD_UNCORE_LAST, PMD_UNCORE_FIRST);
+	else if (hw->selector == CODE_UNCORE_CLOCK)
+		hw->counters = BIT(PMD_UNCORE_FIXED);
 	else
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_FEATCOMB,
@@ -275,25 +275,25 @@ static pfm_err_t prepare_uncore(struct pfmlib_job *job)
 	return PFMLIB_SUCCESS;
 }
 
-static pfm_err_t prepare(struct pfmlib_job *job)
+static pfm_err_t prepare(struct pfmlib_hw_event *hw)
 {
-	uint64_t code = job->selector & SEL_CODE;
+	uint64_t code = hw->selector & SEL_CODE;
 	pfm_err_t err;
 
-	if (job->traits & PFM_TRAIT_UNCORE)
-		return prepare_uncore(job);
+	if (hw->traits & PFM_TRAIT_UNCORE)
+		return prepare_uncore(hw);
 	if ((code & SEL_EVENT) == EVENT_BRANCH_MISSES &&
 	    pfmlib_pmu.cpu.missing & MISSING_BRANCH_MISSES)
 		return pfmlib_refuse(
-			job->spec, PFMLIB_ERR_NOTSUPP,
+			hw->spec, PFMLIB_ERR_NOTSUPP,
 			"this processor miscounts it (erratum AAJ80); use BR_MISP_EXEC");
 
-	err = pfmlib_intel_prepare(job) ?: prepare_pebs(job);
+	err = pfmlib_intel_prepare(hw) ?: prepare_pebs(hw);
 	if (!err && code == CODE_OFFCORE_0)
-		err = prepare_offcore(job, PMC_OFFCORE_0);
+		err = prepare_offcore(hw, PMC_OFFCORE_0);
 	if (!err && code == CODE_OFFCORE_1 &&
 	    pfmlib_pmu.pmcs & BIT(PMC_OFFCORE_1))
-		err = prepare_offcore(job, PMC_OFFCORE_1);
+		err = prepare_offcore(hw, PMC_OFFCORE_1);
 	return err;
 }
 
@@ -301,7 +301,7 @@ static void emit_uncore(const struct pfmlib_request *request,
 			pfmlib_output_param_t *out)
 {
 	for (unsigned int i = 0; i < request->count; i++) {
-		if (request->jobs[i].pmd != PMD_UNCORE_FIXED)
+		if (request->hw_events[i].pmd != PMD_UNCORE_FIXED)
 			continue;
 		pfmlib_add_pmc(out, PMD_UNCORE_FIXED, MSR_UNCORE_FIXED_CONTROL,
 			       UNCORE_FIXED_ENABLE | UNCORE_FIXED_INTERRUPT);
@@ -309,14 +309,14 @@ static void emit_uncore(const struct pfmlib_request *request,
 			       MSR_UNCORE_FIXED_COUNTER);
 	}
 	for (unsigned int i = 0; i < request->count; i++) {
-		const struct pfmlib_job *job = &request->jobs[i];
-		unsigned int n = job->pmd - PMD_UNCORE_FIRST;
+		const struct pfmlib_hw_event *hw = &request->hw_events[i];
+		unsigned int n = hw->pmd - PMD_UNCORE_FIRST;
 
-		if (job->pmd < PMD_UNCORE_FIRST)
+		if (hw->pmd < PMD_UNCORE_FIRST)
 			continue;
-		pfmlib_add_pmc(out, job->pmd, MSR_UNCORE_SELECTOR + n,
-			       job->selector | SEL_INTERRUPT | SEL_ENABLE);
-		pfmlib_set_reg(&out->pfp_pmds[i], job->pmd,
+		pfmlib_add_pmc(out, hw->pmd, MSR_UNCORE_SELECTOR + n,
+			       hw->selector | SEL_INTERRUPT | SEL_ENABLE);
+		pfmlib_set_reg(&out->pfp_pmds[i], hw->pmd,
 			       MSR_UNCORE_COUNTER + n);
 	}
 }
@@ -327,12 +327,12 @@ static void emit_pebs(const struct pfmlib_request *request,
 	uint64_t value = 0;
 
 	for (unsigned int i = 0; i < request->count; i++) {
-		const struct pfmlib_job *job = &request->jobs[i];
+		const struct pfmlib_hw_event *hw = &request->hw_events[i];
 
-		if (job->precise)
-			value |= PEBS_ENABLE(job->pmd);
-		if (job->shared_pmc == PMC_LATENCY)
-			value |= PEBS_LATENCY(job->pmd);
+		if (hw->precise)
+			value |= PEBS_ENABLE(hw->pmd);
+		if (hw->shared_pmc == PMC_LATENCY)
+			value |= PEBS_LATENCY(hw->pmd);
 	}
 	if (value)
 		pfmlib_add_pmc(out, PMC_PEBS, MSR_PEBS, value);
@@ -343,9 +343,9 @@ static void emit_shared(const struct pfmlib_request *request,
 			uint32_t msr)
 {
 	for (unsigned int i = 0; i < request->count; i++) {
-		if (request->jobs[i].shared_pmc == pmc) {
+		if (request->hw_events[i].shared_pmc == pmc) {
 			pfmlib_add_pmc(out, pmc, msr,
-				       request->jobs[i].shared_value);
+				       request->hw_events[i].shared_value);
 			return;
 		}
 	}

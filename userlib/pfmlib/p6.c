@@ -4,7 +4,7 @@
 
 #include "encode.h"
 
-static const struct pfmlib_rule rules[] = {
+static const struct pfmlib_constraint constraints[] = {
 	{ EVENT(0x10), .counters = ONLY(0) },	     /* FP_COMP_OPS_EXE */
 	{ EVENTS(0x11, 0x13), .counters = ONLY(1) }, /* FP_ASSIST, MUL, DIV */
 	{ EVENT(0x14), .counters = ONLY(0) },	     /* CYCLES_DIV_BUSY */
@@ -71,7 +71,7 @@ static int dispatch(pfmlib_input_param_t *in, void *model_in,
 		}, \
 		.vendor = PFMLIB_INTEL, \
 		.models = (const struct pfmlib_model[]){ \
-			{ .table = (table_name), .rules = rules, .family = 6, .models = { __VA_ARGS__ } }, \
+			{ .table = (table_name), .constraints = constraints, .family = 6, .models = { __VA_ARGS__ } }, \
 			{}, \
 		}, \
 		.aliases = aliases, \

@@ -271,7 +271,7 @@ static pfm_err_t parse(struct pfmlib_word text, struct pfm_event_spec *spec)
 {
 	struct parser p = { .spec = spec };
 	struct pfmlib_word word;
-	struct pfmlib_job job;
+	struct pfmlib_hw_event hw;
 	pfm_err_t err;
 
 	text = pfmlib_trim(text);
@@ -287,16 +287,16 @@ static pfm_err_t parse(struct pfmlib_word text, struct pfm_event_spec *spec)
 		err = pfmlib_add_defaults(&spec->event);
 	err = err ?: check_collision(&p);
 	err = err ?: settle_levels(&p);
-	err = err ?: pfmlib_prepare(spec, PFM_PLM3, &job);
-	err = err ?: check_zeros(&p, job.selector);
+	err = err ?: pfmlib_prepare(spec, PFM_PLM3, &hw);
+	err = err ?: check_zeros(&p, hw.selector);
 	if (err)
 		return err;
 
 	/* Without a threshold, the load-latency event would count nothing. */
-	if (job.traits & PFM_TRAIT_LATENCY) {
+	if (hw.traits & PFM_TRAIT_LATENCY) {
 		spec->ldlat = spec->ldlat ?: MIN_LATENCY;
 		spec->flags |= PFM_EVENT_PRECISE;
-		return pfmlib_prepare(spec, PFM_PLM3, &job);
+		return pfmlib_prepare(spec, PFM_PLM3, &hw);
 	}
 	return PFMLIB_SUCCESS;
 }

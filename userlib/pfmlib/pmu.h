@@ -18,7 +18,7 @@
 #include "text.h"
 #include "x86.h"
 
-struct pfmlib_job;
+struct pfmlib_hw_event;
 struct pfmlib_request;
 
 enum pfmlib_vendor {
@@ -54,7 +54,7 @@ struct pfmlib_cpu {
 };
 
 /**
- * struct pfmlib_rule - where some events can be counted
+ * struct pfmlib_constraint - where some events can be counted
  * @first: the lowest event code that it covers
  * @last: the highest
  * @umask: the unit mask that it covers
@@ -64,7 +64,7 @@ struct pfmlib_cpu {
  *
  * The first rule that covers an event decides. A list ends with an empty rule.
  */
-struct pfmlib_rule {
+struct pfmlib_constraint {
 	uint16_t first, last;
 	uint8_t umask, umask_bits;
 	uint16_t counters;
@@ -84,7 +84,7 @@ struct pfmlib_rule {
  * struct pfmlib_model - processors that share an event table
  * @table: libpfm4's name for it, which is also the name to force it by
  * @uncore: likewise for the uncore's table, if any
- * @rules: or NULL
+ * @constraints: or NULL
  * @family: the family, or 0 for any
  * @models: the models, up to a zero
  * @last_model: if there is no list, the highest model; 0 for any
@@ -98,7 +98,7 @@ struct pfmlib_rule {
 struct pfmlib_model {
 	const char *table;
 	const char *uncore;
-	const struct pfmlib_rule *rules;
+	const struct pfmlib_constraint *constraints;
 	uint8_t family;
 	uint8_t models[8];
 	uint8_t last_model;
@@ -148,7 +148,7 @@ struct pfmlib_backend {
 	enum pfmlib_vendor vendor;
 	const struct pfmlib_model *models;
 	const struct pfmlib_alias *aliases;
-	pfm_err_t (*prepare)(struct pfmlib_job *job);
+	pfm_err_t (*prepare)(struct pfmlib_hw_event *hw);
 	void (*finish)(const struct pfmlib_request *request,
 		       pfmlib_output_param_t *out);
 };
@@ -173,7 +173,7 @@ struct pfmlib_backend {
  * @counter_msr: the address of PMD0
  * @msr_step: from one counter's address to the next
  * @width: the bits of a counter that software can write
- * @masks_combine_in_tests: a counter mask lets exclusive unit masks combine
+ * @cnt_mask_lifts_exclusion: a counter mask lets exclusive unit masks combine
  */
 struct pfmlib_pmu {
 	struct pfmlib_cpu cpu;
@@ -187,7 +187,7 @@ struct pfmlib_pmu {
 	uint64_t selector_bits;
 	uint32_t selector_msr, counter_msr, msr_step;
 	unsigned int width;
-	bool masks_combine_in_tests;
+	bool cnt_mask_lifts_exclusion;
 };
 
 #pragma GCC visibility push(hidden)

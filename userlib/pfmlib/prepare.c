@@ -88,14 +88,14 @@ static bool combine(const struct pfm_event_spec *spec, unsigned int a,
 	 * Masks exclude each other when their sum would be wrong. A counter
 	 * mask turns the sum into a test, so libpfm-3 then let them through.
 	 */
-	return pfmlib_pmu.masks_combine_in_tests && spec->cnt_mask &&
+	return pfmlib_pmu.cnt_mask_lifts_exclusion && spec->cnt_mask &&
 	       !((x->selector ^ y->selector) & SEL_EVENT) &&
 	       !(x->code & y->code);
 }
 
-static pfm_err_t read_table(struct pfmlib_job *job)
+static pfm_err_t read_table(struct pfmlib_hw_event *hw)
 {
-	const struct pfm_event_spec *spec = job->spec;
+	const struct pfm_event_spec *spec = hw->spec;
 	const pfmlib_event_t *e = &spec->event;
 	pfm_err_t err = pfmlib_check_masks(e) ?: pfmlib_need_mask(e);
 
@@ -111,25 +111,25 @@ static pfm_err_t read_table(struct pfmlib_job *job)
 							 e->unit_masks[j]),
 					pfmlib_mask_name(e->event,
 							 e->unit_masks[i]));
-	job->selector = pfmlib_table_selector(e);
+	hw->selector = pfmlib_table_selector(e);
 	if (pfmlib_is_uncore(e->event))
-		job->traits |= PFM_TRAIT_UNCORE;
+		hw->traits |= PFM_TRAIT_UNCORE;
 	return PFMLIB_SUCCESS;
 }
 
-static pfm_err_t add_modifiers(struct pfmlib_job *job)
+static pfm_err_t add_modifiers(struct pfmlib_hw_event *hw)
 {
-	const struct pfm_event_spec *spec = job->spec;
+	const struct pfm_event_spec *spec = hw->spec;
 	unsigned int flags = spec->flags & ~(PFM_EVENT_PRECISE | PFM_EVENT_RAW);
-	unsigned int built_in = FIELD_GET(SEL_CNT_MASK, job->selector);
-	bool uncore = job->traits & PFM_TRAIT_UNCORE;
+	unsigned int built_in = FIELD_GET(SEL_CNT_MASK, hw->selector);
+	bool uncore = hw->traits & PFM_TRAIT_UNCORE;
 	uint64_t allowed = uncore ? UNCORE_BITS : pfmlib_pmu.selector_bits;
 
 	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++) {
 		if (flags & modifiers[i].flag)
-			job->selector |= modifiers[i].bit;
+			hw->selector |= modifiers[i].bit;
 		flags &= ~modifiers[i].flag;
-		if (job->selector & modifiers[i].bit & ~allowed)
+		if (hw->selector & modifiers[i].bit & ~allowed)
 			return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
 					     "the %s of %s has no %s",
 					     uncore ? "uncore" : "core",
@@ -140,11 +140,11 @@ static pfm_err_t add_modifiers(struct pfmlib_job *job)
 		return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
 				     "unknown flags or reserved bits 0x%x",
 				     flags | spec->reserved);
-	if (job->selector & ~allowed)
+	if (hw->selector & ~allowed)
 		return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
 				     "selector bits 0x%" PRIx64
 				     " are reserved on %s",
-				     job->selector & ~allowed, pfmlib_pmu.name);
+				     hw->selector & ~allowed, pfmlib_pmu.name);
 
 	if (spec->cnt_mask > UINT8_MAX)
 		return pfmlib_refuse(
@@ -155,68 +155,68 @@ static pfm_err_t add_modifiers(struct pfmlib_job *job)
 		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
 				     "the event has its own counter mask, %u",
 				     built_in);
-	job->selector |= FIELD_PREP(SEL_CNT_MASK, spec->cnt_mask);
+	hw->selector |= FIELD_PREP(SEL_CNT_MASK, spec->cnt_mask);
 	return PFMLIB_SUCCESS;
 }
 
-static pfm_err_t apply_rules(struct pfmlib_job *job)
+static pfm_err_t apply_constraints(struct pfmlib_hw_event *hw)
 {
-	const struct pfmlib_rule *rule = pfmlib_pmu.model->rules;
-	unsigned int umask = FIELD_GET(SEL_UMASK, job->selector);
-	unsigned int code = pfmlib_code(job->selector);
+	const struct pfmlib_constraint *c = pfmlib_pmu.model->constraints;
+	unsigned int umask = FIELD_GET(SEL_UMASK, hw->selector);
+	unsigned int code = pfmlib_code(hw->selector);
 
-	job->counters = pfmlib_pmu.general;
-	for (; rule && (rule->counters || rule->needs); rule++) {
-		if (code < rule->first || code > rule->last ||
-		    (umask & rule->umask_bits) != rule->umask)
+	hw->counters = pfmlib_pmu.general;
+	for (; c && (c->counters || c->needs); c++) {
+		if (code < c->first || code > c->last ||
+		    (umask & c->umask_bits) != c->umask)
 			continue;
-		if (rule->needs)
+		if (c->needs)
 			return pfmlib_refuse(
-				job->spec, PFMLIB_ERR_NOTSUPP,
+				hw->spec, PFMLIB_ERR_NOTSUPP,
 				"it needs %s, which perfmon does not drive on %s",
-				rule->needs, pfmlib_pmu.name);
-		job->counters &= rule->counters;
+				c->needs, pfmlib_pmu.name);
+		hw->counters &= c->counters;
 		break;
 	}
 	return PFMLIB_SUCCESS;
 }
 
-/* @plm is the default for the event's levels. The job points to @spec. */
+/* @plm is the default for the event's levels. The hw points to @spec. */
 pfm_err_t pfmlib_prepare(const struct pfm_event_spec *spec, unsigned int plm,
-			 struct pfmlib_job *job)
+			 struct pfmlib_hw_event *hw)
 {
 	pfm_err_t err = PFMLIB_SUCCESS;
 
-	*job = (struct pfmlib_job){
+	*hw = (struct pfmlib_hw_event){
 		.spec = spec,
 		.selector = spec->raw,
 		.plm = spec->event.plm ?: plm,
 	};
 	if (!(spec->flags & PFM_EVENT_RAW))
-		err = read_table(job);
-	err = err ?: pfmlib_check_plm(job->plm, "an event's");
-	err = err ?: add_modifiers(job);
-	if (!err && !(job->traits & PFM_TRAIT_UNCORE))
-		err = apply_rules(job);
+		err = read_table(hw);
+	err = err ?: pfmlib_check_plm(hw->plm, "an event's");
+	err = err ?: add_modifiers(hw);
+	if (!err && !(hw->traits & PFM_TRAIT_UNCORE))
+		err = apply_constraints(hw);
 	if (!err && pfmlib_pmu.backend->prepare)
-		err = pfmlib_pmu.backend->prepare(job);
+		err = pfmlib_pmu.backend->prepare(hw);
 	if (err)
 		return err;
 
-	if ((spec->flags & PFM_EVENT_PRECISE || spec->ldlat) && !job->precise)
+	if ((spec->flags & PFM_EVENT_PRECISE || spec->ldlat) && !hw->precise)
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_NOTSUPP,
 			"precise sampling needs PEBS, which perfmon does not drive on %s",
 			pfmlib_pmu.name);
-	if (!job->counters)
+	if (!hw->counters)
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_NOTSUPP,
 			"this processor lacks the counter that it needs");
-	if (spec->pmds && !(job->counters & spec->pmds))
+	if (spec->pmds && !(hw->counters & spec->pmds))
 		return pfmlib_refuse(spec, PFMLIB_ERR_NOASSIGN,
 				     "PMD%u cannot count it",
 				     pfmlib_lowest(spec->pmds));
 	if (spec->pmds)
-		job->counters &= spec->pmds;
+		hw->counters &= spec->pmds;
 	return PFMLIB_SUCCESS;
 }

@@ -19,7 +19,7 @@ static struct channel debug, verbose;
 static atomic_bool to_stdout;
 
 static _Thread_local char reason[sizeof(((struct pfmlib_text *)0)->s)];
-static _Thread_local bool trying;
+static _Thread_local bool is_quiet;
 
 static void read_channel(struct channel *channel, const char *variable)
 {
@@ -78,22 +78,22 @@ void pfmlib_print(const char *fmt, ...)
  */
 bool pfmlib_set_quiet(bool quiet)
 {
-	bool before = trying;
+	bool before = is_quiet;
 
-	trying = quiet;
+	is_quiet = quiet;
 	return before;
 }
 
 bool pfmlib_is_quiet(void)
 {
-	return trying;
+	return is_quiet;
 }
 
 void pfmlib_explain(const char *fmt, ...)
 {
 	va_list args;
 
-	if (trying)
+	if (is_quiet)
 		return;
 	va_start(args, fmt);
 	vsnprintf(reason, sizeof(reason), fmt, args);

@@ -55,14 +55,14 @@ int pfmlib_has_default(unsigned int event)
 /* A fixed counter that is only a last resort is left out, as in libpfm-3. */
 static uint64_t usual_counters(struct pfm_event_spec *spec)
 {
-	struct pfmlib_job job;
+	struct pfmlib_hw_event hw;
 
 	if (pfmlib_add_defaults(&spec->event) ||
-	    pfmlib_prepare(spec, PLM_BOTH, &job))
+	    pfmlib_prepare(spec, PLM_BOTH, &hw))
 		return 0;
-	if (job.counters & pfmlib_pmu.general)
-		return (job.counters & pfmlib_pmu.general) | job.preferred;
-	return job.counters;
+	if (hw.counters & pfmlib_pmu.general)
+		return (hw.counters & pfmlib_pmu.general) | hw.preferred;
+	return hw.counters;
 }
 
 /* The counters that can count the event with at least one of its masks. */
