@@ -11,7 +11,10 @@
 #include <perfmon/pfmlib_gen_ia32.h>
 #include <perfmon/pfmlib_intel_nhm.h>
 
-#include "../../userlib/pfmlib/pmu.h"
+#include "../../userlib/pfmlib/api/init.h"
+#include "../../userlib/pfmlib/base/report.h"
+#include "../../userlib/pfmlib/pmu/pmu.h"
+#include "../../userlib/pfmlib/pmu/table.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -6,7 +6,13 @@
 #ifndef SELFTESTS_PFMLIB_HARNESS_H
 #define SELFTESTS_PFMLIB_HARNESS_H
 
-#include "../../userlib/pfmlib/pmu.h"
+#include <perfmon/pfmlib_events.h>
+
+#include "../../userlib/pfmlib/api/init.h"
+#include "../../userlib/pfmlib/pmu/numbering.h"
+#include "../../userlib/pfmlib/pmu/pmu.h"
+#include "../../userlib/pfmlib/pmu/table.h"
+#include "../../userlib/pfmlib/pmu/x86.h"
 #include "kselftest_harness.h"
 
 #define FORCE(pmu) ASSERT_EQ(PFMLIB_SUCCESS, pfmlib_force(pmu))

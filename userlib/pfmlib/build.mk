@@ -1,8 +1,13 @@
 # SPDX-License-Identifier: MIT
+
+# Each of these folders calls only those after it. Documentation/events.md says
+# what belongs in each.
+pfm3-layers := api backends encoder pmu base
+
 $(call header,include/perfmon/*.h,pfm3/perfmon)
-$(call library,pfm3,libpfm.so.3,*.c ../perfmon/*.c)
+$(call library,pfm3,libpfm.so.3,$(pfm3-layers:=/*.c) ../perfmon/*.c)
 $(O)/lib/libpfm.so.3: userlib/perfmon/libperfmon.map
-$(call thread-local,report.c)
+$(call thread-local,base/report.c)
 $(call installed,$(d)/NOTICE,$(PREFIX)/share/doc/libpfm3)
 
 # The flags that build a program with libpfm4 in place of libpfm3. Only its i386
@@ -26,4 +31,4 @@ $(O)/gen/pfmlib_tables.inc: $(O)/gen/gentables
 	$(call say,GEN)
 	$(Q)$< >$@
 
-$(call objects,generated.c): $(O)/gen/pfmlib_tables.inc
+$(call objects,pmu/generated.c): $(O)/gen/pfmlib_tables.inc

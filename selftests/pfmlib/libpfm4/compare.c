@@ -9,7 +9,11 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "../../../userlib/pfmlib/pmu.h"
+#include "../../../userlib/pfmlib/api/init.h"
+#include "../../../userlib/pfmlib/base/report.h"
+#include "../../../userlib/pfmlib/pmu/pmu.h"
+#include "../../../userlib/pfmlib/pmu/table.h"
+#include "../../../userlib/pfmlib/pmu/x86.h"
 #include "kselftest.h"
 
 #define MAX_SHOWN 10

@@ -1,22 +1,24 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * gentables prints libpfm4's x86 events as the C tables of table.h.
+ * gentables prints libpfm4's x86 events as the C tables of pmu/generated.h.
  *
  * libpfm3 cannot link libpfm4: both define pfm_initialize() and three more.
  */
 #ifndef GENTABLES_H
 #define GENTABLES_H
 
-#include "../table.h"
-
-#define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
+#include "../base/bits.h"
+#include "../pmu/generated.h"
 
 #define ARCHITECTURAL "ix86arch"
 
 #define MAX_EVENTS 512
 #define MAX_MASKS  2048
 
-/* @from_event and @from_mask are libpfm4's names, which an old name is not. */
+/*
+ * A mask may be listed under the name that libpfm-3 had for it. @from_event and
+ * @from_mask are always the names by which libpfm4 knows it.
+ */
 struct mask {
 	struct pfmlib_mask row;
 	const char *name;

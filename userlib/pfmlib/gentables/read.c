@@ -10,7 +10,7 @@
 
 #include <perfmon/pfmlib.h>
 
-#include "../x86.h"
+#include "../pmu/x86.h"
 #include "gentables.h"
 
 /* These are dispatch's to set. */

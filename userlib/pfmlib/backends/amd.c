@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: MIT
+/* AMD from K7 to Zen, and any that is newer than libpfm4. */
+#include <perfmon/pfmlib_amd64.h>
+
+#include "../base/bits.h"
+#include "../base/report.h"
+#include "../encoder/refuse.h"
+#include "../encoder/request.h"
+#include "../pmu/backend.h"
+#include "../pmu/cpu.h"
+#include "../pmu/generated.h"
+#include "../pmu/pmu.h"
+#include "../pmu/x86.h"
+#include "backends.h"
+#include "match.h"
+#include "options.h"
+#include "support.h"
+
+#define MSR_SELECTOR 0xc0010000
+#define MSR_COUNTER  0xc0010004
+
+/* From family 0x15 on, selectors and counters alternate. */
+#define MSR_EXTENDED_SELECTOR 0xc0010200
+#define MSR_EXTENDED_COUNTER  0xc0010201
+
+#define FAMILY_K7	 0x06
+#define FAMILY_K8	 0x0f
+#define FAMILY_BULLDOZER 0x15
+#define FAMILY_JAGUAR	 0x16
+
+/* The events of the northbridge are those with all of these bits. */
+#define NORTHBRIDGE_BITS 0xe0
+
+#define IBS "instruction-based sampling"
+
+static const struct pfmlib_constraint ibs_only[] = {
+	{ EVENT(0x1cf), .needs = IBS },
+	{},
+};
+
+static const struct pfmlib_constraint jaguar[] = {
+	{ EVENTS(0x1cf, 0x1d0), .needs = IBS },
+	{},
+};
+
+/* On family 0x15, these events are the exceptions to bulldozer_counters(). */
+static const struct pfmlib_constraint bulldozer[] = {
+	{ EVENT(0x1cf), .needs = IBS },
+	{ EVENT(0x003), .counters = ONLY(3) },
+	{ EVENT(0x00b), .counters = ONLY(3) },
+	{ EVENT(0x00d), .counters = ONLY(3) },
+	{ EVENT(0x023), .counters = ON(0, 2) },
+	{ EVENT(0x02d), .counters = ONLY(3) },
+	{ EVENT(0x02e), .counters = ONLY(0) | ONLY(3) },
+	{ EVENT(0x031), .counters = ON(0, 2) },
+	{ EVENT(0x043), .counters = ON(0, 2) },
+	{ EVENTS(0x045, 0x046), .counters = ON(0, 2) },
+	{ EVENTS(0x054, 0x055), .counters = ON(0, 2) },
+	{ EVENT(0x08f), .counters = ONLY(0) },
+	{ EVENTS(0x187, 0x188), .counters = ONLY(0) },
+	{ EVENT(0x1c0), .counters = ON(3, 5) },
+	{},
+};
+
+/* An event that can add more than 15 in a cycle takes two counters, merged. */
+static const struct pfmlib_constraint zen[] = {
+	{ EVENT(0x003), .needs = "a merged pair of counters" },
+	{ EVENT(0xfff), .needs = "a merged pair of counters" },
+	{ EVENT(0x1cf), .needs = IBS },
+	{},
+};
+
+#define MODEL(name, its_constraints, its_family, nr_general)      \
+	.table = "amd64_" name, .constraints = (its_constraints), \
+	.family = (its_family), .general = (nr_general)
+#define K8(name) MODEL("k8_" name, NULL, FAMILY_K8, 4)
+
+static const struct pfmlib_model models[] = {
+	{ MODEL("k7", NULL, FAMILY_K7, 4) },
+	{ K8("revc"), .models = { 4 }, .min_stepping = 1 },
+	{ K8("revc"), .models = { 5 }, .min_stepping = 2 },
+	{ K8("revb"), .models = { 4, 5 } },
+	{ K8("revc"), .last_model = 0x0f },
+	{ K8("revd"), .last_model = 0x1f },
+	{ K8("reve"), .last_model = 0x3f },
+	{ K8("revf"), .last_model = 0x5f },
+	{ K8("revg"), .last_model = 0x8f },
+	{ K8("revf") },
+	{ MODEL("fam10h_barcelona", ibs_only, 0x10, 4), .last_model = 3 },
+	{ MODEL("fam10h_shanghai", ibs_only, 0x10, 4), .last_model = 7 },
+	{ MODEL("fam10h_istanbul", ibs_only, 0x10, 4) },
+	{ MODEL("fam11h_turion", NULL, 0x11, 4) },
+	{ MODEL("fam12h_llano", ibs_only, 0x12, 4) },
+	{ MODEL("fam14h_bobcat", ibs_only, 0x14, 4) },
+	{ MODEL("fam15h_interlagos", bulldozer, FAMILY_BULLDOZER, 6) },
+	{ MODEL("fam16h", jaguar, FAMILY_JAGUAR, 4) },
+	{ MODEL("fam17h_zen1", zen, 0x17, 6), .last_model = 0x2f },
+	{ MODEL("fam17h_zen2", zen, 0x17, 6) },
+	{ MODEL("fam19h_zen3", zen, 0x19, 6), .last_model = 0x0f },
+	{ MODEL("fam19h_zen4", zen, 0x19, 6), .last_model = 0x1f },
+	{ MODEL("fam19h_zen3", zen, 0x19, 6), .last_model = 0x5f },
+	{ MODEL("fam19h_zen4", zen, 0x19, 6), .last_model = 0xaf },
+	{ MODEL("fam1ah_zen5", zen, 0x1a, 6), .last_model = 0x4f },
+	{ MODEL("fam1ah_zen5", zen, 0x1a, 6), .models = { 0x60, 0x68, 0x70 } },
+	{ .table = "amd64", .constraints = zen, .general = 6 },
+	{},
+};
+
+static const struct pfmlib_alias aliases[] = {
+	{ ALIAS_CYCLES, "CPU_CLK_UNHALTED" },
+	{ ALIAS_CYCLES, "CYCLES_NOT_IN_HALT" },
+	{ ALIAS_INSTRUCTIONS, "RETIRED_INSTRUCTIONS" },
+	{ ALIAS_BRANCHES, "RETIRED_BRANCH_INSTRUCTIONS" },
+	{ ALIAS_BRANCH_MISSES, "RETIRED_MISPREDICTED_BRANCH_INSTRUCTIONS" },
+	{ ALIAS_BRANCH_MISSES, "RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED" },
+	{ ALIAS_CACHE_REFERENCES, "REQUESTS_TO_L2" },
+	{ ALIAS_CACHE_REFERENCES, "REQUESTS_TO_L2_GROUP1:0xff" },
+	{ ALIAS_CACHE_REFERENCES, "REQUESTS_TO_L2_GROUP1:0xfe" },
+	{ ALIAS_CACHE_REFERENCES, "amd64_fam1ah_zen5::rf760" },
+	{ ALIAS_CACHE_MISSES, "L2_CACHE_MISS" },
+	{ ALIAS_CACHE_MISSES,
+	  "CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS:0x09" },
+	{ ALIAS_L1D_LOADS, "LS_DISPATCH:LD_DISPATCH" },
+	{ ALIAS_L1D_LOADS, "LS_DISPATCH:LOADS" },
+	{ ALIAS_L1D_LOADS, "DATA_CACHE_ACCESSES" },
+	{ ALIAS_L1D_LOAD_MISSES, "DATA_CACHE_MISSES" },
+	{ ALIAS_L1D_LOAD_MISSES,
+	  "REQUESTS_TO_L2_GROUP1:RD_BLK_L:RD_BLK_X:CHANGE_TO_X" },
+	{ ALIAS_L1D_LOAD_MISSES, "amd64_fam1ah_zen5::re060" },
+	{ ALIAS_L1D_STORES, "LS_DISPATCH:STORE_DISPATCH" },
+	{ ALIAS_L1D_STORES, "LS_DISPATCH:STORES" },
+	{ ALIAS_L1I_MISSES, "INSTRUCTION_CACHE_MISSES" },
+	{ ALIAS_L1I_MISSES, "REQUESTS_TO_L2_GROUP1:CACHEABLE_IC_READ" },
+	{ ALIAS_DTLB_MISSES, "L1_DTLB_AND_L2_DTLB_MISS" },
+	{ ALIAS_DTLB_MISSES, "UNIFIED_TLB_MISS:0x07" },
+	{ ALIAS_DTLB_MISSES, "DTLB_MISS" },
+	{ ALIAS_DTLB_MISSES, "L1_DTLB_MISS:0xf0" },
+	{ ALIAS_ITLB_MISSES, "L1_ITLB_MISS_AND_L2_ITLB_MISS" },
+	{ ALIAS_ITLB_MISSES, "ITLB_MISS" },
+	{ ALIAS_ITLB_MISSES, "L1_ITLB_MISS_L2_ITLB_MISS:0x0f" },
+	{ ALIAS_ITLB_MISSES, "L1_ITLB_MISS_L2_ITLB_MISS:0x07" },
+	{},
+};
+
+static int detect(void)
+{
+	if (pfmlib_pmu.cpu.family < FAMILY_K7 || !pfmlib_pmu.cpu.general)
+		return PFMLIB_ERR_NOTSUPP;
+	return pfmlib_match_model();
+}
+
+static int init(void)
+{
+	struct pfmlib_pmu *pmu = &pfmlib_pmu;
+	bool extended = pmu->cpu.amd_extended;
+
+	pmu->name = pfmlib_strings + pmu->table->desc;
+	pmu->general = BIT(pmu->cpu.general) - 1;
+	pmu->selector_bits = SEL_CODE | SEL_FILTERS;
+	if (pmu->model->family != FAMILY_K7 && pmu->model->family != FAMILY_K8)
+		pmu->selector_bits |= SEL_EVENT_HIGH | SEL_GUEST | SEL_HOST;
+	pmu->selector_msr = extended ? MSR_EXTENDED_SELECTOR : MSR_SELECTOR;
+	pmu->counter_msr = extended ? MSR_EXTENDED_COUNTER : MSR_COUNTER;
+	pmu->msr_step = extended ? 2 : 1;
+	pmu->width = 48;
+	return PFMLIB_SUCCESS;
+}
+
+/* On family 0x15, bits 7:4 of the code name a unit, wired to some counters. */
+static uint64_t bulldozer_counters(unsigned int code, unsigned int umask)
+{
+	/* Counter 3 alone sees all the floating-point pipes, or several kinds. */
+	if ((code == 0x000 && umask & 0x0f && umask & 0xf0) ||
+	    (code == 0x004 && pfmlib_weight(umask) > 1))
+		return ONLY(3);
+	if ((code >= 0x0db && code <= 0x0df) || code == 0x1d6 || code == 0x1d8)
+		return ON(0, 5);
+
+	switch (code >> 4 & 0xf) {
+	case 0x0 ... 0x1: /* floating point */
+		return ON(3, 5);
+	case 0x2 ... 0x5: /* loads and stores, data cache */
+	case 0xc:	  /* execution */
+		return ON(0, 5);
+	case 0x6 ... 0x9: /* cache unit, instruction cache */
+	case 0xd:	  /* decoder */
+		return ON(0, 2);
+	default:
+		return 0;
+	}
+}
+
+static pfm_err_t prepare(struct pfmlib_hw_event *hw)
+{
+	unsigned int umask = FIELD_GET(SEL_UMASK, hw->selector);
+	unsigned int code = pfmlib_code(hw->selector);
+	unsigned int family = pfmlib_pmu.model->family;
+
+	if ((family == FAMILY_BULLDOZER || family == FAMILY_JAGUAR) &&
+	    (code & NORTHBRIDGE_BITS) == NORTHBRIDGE_BITS)
+		return pfmlib_refuse(
+			hw->spec, PFMLIB_ERR_NOTSUPP,
+			"it needs a northbridge counter, which perfmon does not drive on %s",
+			pfmlib_pmu.name);
+	if (family != FAMILY_BULLDOZER)
+		return PFMLIB_SUCCESS;
+	if (code == 0x031 && pfmlib_weight(umask) > 1)
+		return pfmlib_refuse(hw->spec, PFMLIB_ERR_FEATCOMB,
+				     "it counts one unit mask at a time");
+	hw->counters &= bulldozer_counters(code, umask);
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t add_options(struct pfm_event_spec *spec,
+			     const pfmlib_amd64_counter_t *options)
+{
+	if (options->flags & PFM_AMD64_SEL_GUEST)
+		spec->flags |= PFM_EVENT_GUEST;
+	if (options->flags & PFM_AMD64_SEL_HOST)
+		spec->flags |= PFM_EVENT_HOST;
+	return pfmlib_set_options(spec, options->cnt_mask,
+				  options->flags & ~(PFM_AMD64_SEL_GUEST |
+						     PFM_AMD64_SEL_HOST),
+				  OPTION_FILTERS);
+}
+
+static int dispatch(pfmlib_input_param_t *in, void *model_in,
+		    pfmlib_output_param_t *out, void *model_out UNUSED)
+{
+	const pfmlib_amd64_input_param_t *model = model_in;
+	struct pfmlib_dispatch call;
+	pfm_err_t err = pfmlib_begin_dispatch(&call, in);
+
+	if (model && model->flags)
+		return pfmlib_fail(PFMLIB_ERR_NOTSUPP,
+				   "perfmon does not drive " IBS);
+	for (unsigned int i = 0; model && !err && i < in->pfp_event_count; i++)
+		if (i < PMU_AMD64_MAX_COUNTERS)
+			err = add_options(&call.specs[i],
+					  &model->pfp_amd64_counters[i]);
+	return err ?: pfmlib_end_dispatch(&call, out);
+}
+
+struct pfmlib_backend pfmlib_amd = {
+	.support = {
+		PFMLIB_TABLE_OPERATIONS,
+		.pmu_name = "AMD64",
+		.pmu_type = PFMLIB_AMD64_PMU,
+		.dispatch_events = dispatch,
+		.pmu_detect = detect,
+		.pmu_init = init,
+		.has_umask_default = pfmlib_has_default,
+	},
+	.vendor = PFMLIB_AMD,
+	.models = models,
+	.aliases = aliases,
+	.prepare = prepare,
+};

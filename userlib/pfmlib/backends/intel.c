@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: MIT
+/*
+ * What every Intel processor since the Core Duo shares: the architectural PMU,
+ * versions 1 to 5.
+ */
+#include "../base/bits.h"
+#include "../encoder/refuse.h"
+#include "../encoder/request.h"
+#include "../pmu/numbering.h"
+#include "../pmu/pmu.h"
+#include "../pmu/x86.h"
+#include "intel.h"
+#include "match.h"
+
+/* The architectural events, in the order of their bits in CPUID. */
+enum {
+	CYCLES,
+	INSTRUCTIONS,
+	REF_CYCLES
+};
+
+static const uint16_t architectural[] = {
+	[CYCLES] = 0x003c,
+	[INSTRUCTIONS] = 0x00c0,
+	[REF_CYCLES] = 0x013c,
+	0x4f2e, /* last-level cache references */
+	0x412e, /* last-level cache misses */
+	0x00c4, /* branches */
+	0x00c5, /* mispredicted branches */
+};
+
+enum {
+	FIXED_INSTRUCTIONS,
+	FIXED_CYCLES,
+	FIXED_REF_CYCLES
+};
+
+/* Event 0 with unit mask n + 1 stands for what only fixed counter n counts. */
+#define PSEUDO_CODE(n) FIELD_PREP(SEL_UMASK, (n) + 1)
+
+int pfmlib_intel_detect(void)
+{
+	if (!pfmlib_pmu.cpu.version || !pfmlib_pmu.cpu.general)
+		return PFMLIB_ERR_NOTSUPP;
+	return pfmlib_match_model();
+}
+
+int pfmlib_intel_init(void)
+{
+	struct pfmlib_pmu *pmu = &pfmlib_pmu;
+	const uint64_t room = BIT(MAX_COUNTERS) - 1;
+
+	pmu->general = pmu->cpu.general < MAX_COUNTERS ?
+			       BIT(pmu->cpu.general) - 1 :
+			       room;
+	pmu->fixed = (pmu->cpu.fixed & room) << PMD_FIXED(0);
+	pmu->selector_bits = SEL_CODE | SEL_FILTERS;
+	if (pmu->cpu.any_thread)
+		pmu->selector_bits |= SEL_ANY_THREAD;
+	pmu->selector_msr = MSR_INTEL_SELECTOR;
+	pmu->counter_msr = MSR_INTEL_COUNTER;
+	pmu->msr_step = 1;
+	pmu->width = 32;
+	return PFMLIB_SUCCESS;
+}
+
+void pfmlib_intel_limit(unsigned int general, unsigned int fixed)
+{
+	pfmlib_pmu.general &= BIT(general) - 1;
+	pfmlib_pmu.fixed &= (BIT(fixed) - 1) << PMD_FIXED(0);
+}
+
+static uint64_t fixed_counter(unsigned int n)
+{
+	return n < MAX_COUNTERS ? pfmlib_pmu.fixed & BIT(PMD_FIXED(n)) : 0;
+}
+
+static pfm_err_t prepare_pseudo(struct pfmlib_hw_event *hw)
+{
+	hw->counters = fixed_counter(FIELD_GET(SEL_UMASK, hw->selector) - 1);
+	if (hw->selector & SEL_FILTERS)
+		return pfmlib_refuse(
+			hw->spec, PFMLIB_ERR_FEATCOMB,
+			"only a fixed counter counts it, and those have no c=, i or e");
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t check_architectural(const struct pfmlib_hw_event *hw)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(architectural); i++) {
+		if ((hw->selector & SEL_CODE) != architectural[i])
+			continue;
+		if (pfmlib_pmu.cpu.missing & BIT(i))
+			return pfmlib_refuse(
+				hw->spec, PFMLIB_ERR_NOTSUPP,
+				"CPUID says that it does not work on this processor");
+		return PFMLIB_SUCCESS;
+	}
+
+	/* The other kind of core would count something else, or nothing. */
+	if (pfmlib_pmu.cpu.hybrid)
+		return pfmlib_refuse(
+			hw->spec, PFMLIB_ERR_NOTSUPP,
+			"the two kinds of core share only the architectural events; to use it on one kind, pin the program there and set LIBPFM_FORCE_PMU=ix86arch");
+	return PFMLIB_SUCCESS;
+}
+
+pfm_err_t pfmlib_intel_prepare(struct pfmlib_hw_event *hw)
+{
+	const struct pfm_event_spec *spec = hw->spec;
+	bool by_name = !(spec->flags & PFM_EVENT_RAW) && !spec->event.num_masks;
+	uint64_t plain = hw->selector & ~SEL_ANY_THREAD, fixed = 0;
+
+	/* The general counters' reference cycles tick at another rate. */
+	if (by_name && plain == architectural[REF_CYCLES] &&
+	    fixed_counter(FIXED_REF_CYCLES))
+		hw->selector ^= plain ^ PSEUDO_CODE(FIXED_REF_CYCLES);
+	if (!(hw->selector & SEL_EVENT) && hw->selector & SEL_UMASK)
+		return prepare_pseudo(hw);
+
+	if (plain == architectural[INSTRUCTIONS])
+		fixed = fixed_counter(FIXED_INSTRUCTIONS);
+	else if (plain == architectural[CYCLES])
+		fixed = fixed_counter(FIXED_CYCLES);
+	hw->counters |= fixed;
+	hw->preferred = by_name ? fixed : 0;
+	return check_architectural(hw);
+}

@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Intel processors after Westmere, and any that is newer than libpfm4. Only
+ * their counters are driven, so all that sets them apart is in these tables.
+ * The counters of each event are those that both Linux's driver and Intel's
+ * event lists allow it.
+ */
+#include <perfmon/pfmlib_gen_ia32.h>
+
+#include "../base/bits.h"
+#include "../pmu/backend.h"
+#include "../pmu/cpu.h"
+#include "../pmu/generated.h"
+#include "../pmu/pmu.h"
+#include "backends.h"
+#include "intel.h"
+#include "options.h"
+#include "support.h"
+
+#define OFFCORE	  "an offcore response register"
+#define FRONT_END "the front-end register"
+#define LATENCY	  "the load-latency register and PEBS"
+#define METRICS	  "the top-down metrics register"
+#define LBR	  "the last-branch record"
+
+static const struct pfmlib_constraint sandy_bridge[] = {
+	{ EVENT(0xb7), .needs = OFFCORE },
+	{ EVENT(0xbb), .needs = OFFCORE },
+	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
+	{ EVENT(0xcd), .needs = LATENCY },
+	{ EVENT(0x48), .counters = ONLY(2) },
+	{ EVENT_MASK(0xa3, 0x02), .counters = ONLY(2) },
+	{ EVENT_MASK(0xa3, 0x06), .counters = ONLY(2) },
+	{ EVENT(0xa3), .counters = ON(0, 3) },
+	{ EVENT_MASK(0xc0, 0x01), .counters = ONLY(1) },
+	{ EVENTS(0xd0, 0xd3), .counters = ON(0, 3) },
+	{},
+};
+
+/* Ivy Bridge's constraints also hold for Haswell and Broadwell. */
+static const struct pfmlib_constraint ivy_bridge[] = {
+	{ EVENT(0xb7), .needs = OFFCORE },
+	{ EVENT(0xbb), .needs = OFFCORE },
+	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
+	{ EVENT(0xcd), .needs = LATENCY },
+	{ EVENT_MASK(0x48, 0x01), .counters = ONLY(2) },
+	{ EVENT_MASK(0x79, 0x02), .counters = ON(0, 3) },
+	{ EVENT_MASK(0x9c, 0x01), .counters = ON(0, 3) },
+	{ EVENT_BITS(0xa3, 0x08), .counters = ONLY(2) },
+	{ EVENT(0xa3), .counters = ON(0, 3) },
+	{ EVENT_MASK(0xc0, 0x01), .counters = ONLY(1) },
+	{ EVENTS(0xd0, 0xd3), .counters = ON(0, 3) },
+	{},
+};
+
+static const struct pfmlib_constraint skylake[] = {
+	{ EVENT(0xb7), .needs = OFFCORE },
+	{ EVENT(0xbb), .needs = OFFCORE },
+	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
+	{ EVENT(0xcd), .needs = LATENCY },
+	{ EVENT(0xc6), .needs = FRONT_END },
+	{ EVENT_MASK(0xc0, 0x01), .counters = ONLY(1) },
+	{ EVENTS(0xd0, 0xd4), .counters = ON(0, 3) },
+	{},
+};
+
+static const struct pfmlib_constraint ice_lake[] = {
+	{ EVENT_BITS(0x00, 0x80), .needs = METRICS },
+	{ EVENT(0xb7), .needs = OFFCORE },
+	{ EVENT(0xbb), .needs = OFFCORE },
+	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
+	{ EVENT(0xcd), .needs = LATENCY },
+	{ EVENT(0xc6), .needs = FRONT_END },
+	{ EVENTS(0x03, 0x0a), .counters = ON(0, 3) },
+	{ EVENTS(0x1f, 0x28), .counters = ON(0, 3) },
+	{ EVENT(0x32), .counters = ON(0, 3) },
+	{ EVENTS(0x48, 0x56), .counters = ON(0, 3) },
+	{ EVENTS(0x60, 0x8b), .counters = ON(0, 3) },
+	{ EVENT_MASK(0xa3, 0x04), .counters = ON(0, 7) },
+	{ EVENT_MASK(0xa3, 0x10), .counters = ON(0, 7) },
+	{ EVENT_MASK(0xa3, 0x14), .counters = ON(0, 7) },
+	{ EVENT(0xa3), .counters = ON(0, 3) },
+	{ EVENTS(0xa8, 0xb0), .counters = ON(0, 3) },
+	{ EVENTS(0xb7, 0xbd), .counters = ON(0, 3) },
+	{ EVENTS(0xd0, 0xe6), .counters = ON(0, 3) },
+	{ EVENTS(0xef, 0xf4), .counters = ON(0, 3) },
+	{},
+};
+
+static const struct pfmlib_constraint golden_cove[] = {
+	{ EVENT_BITS(0x00, 0x80), .needs = METRICS },
+	{ EVENTS(0x2a, 0x2b), .needs = OFFCORE },
+	{ EVENT_MASK(0xad, 0x40), .needs = FRONT_END },
+	{ EVENT_MASK(0xc2, 0x04), .needs = FRONT_END },
+	{ EVENT(0xc6), .needs = FRONT_END },
+	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
+	{ EVENT(0xcd), .needs = LATENCY },
+	{ EVENT(0x2e), .counters = ON(0, 7) },
+	{ EVENT(0x3c), .counters = ON(0, 7) },
+	{ EVENTS(0x01, 0x8f), .counters = ON(0, 3) },
+	{ EVENT_BITS(0xa3, 0x01), .counters = ON(0, 3) },
+	{ EVENT_BITS(0xa3, 0x02), .counters = ON(0, 3) },
+	{ EVENT_BITS(0xa3, 0x08), .counters = ON(0, 3) },
+	{ EVENT_MASK(0xa4, 0x04), .counters = ONLY(0) },
+	{ EVENT_MASK(0xa4, 0x08), .counters = ONLY(0) },
+	{ EVENT(0xce), .counters = ONLY(0) },
+	{ EVENTS(0xd0, 0xdf), .counters = ON(0, 3) },
+	{},
+};
+
+static const struct pfmlib_constraint small_core[] = {
+	{ EVENT(0xb7), .needs = OFFCORE },
+	{},
+};
+
+#define MODEL(name, its_constraints, v, nr_general, nr_fixed, ...)          \
+	.table = (name), .constraints = (its_constraints), .family = 6,     \
+	.models = { __VA_ARGS__ }, .version = (v), .general = (nr_general), \
+	.fixed = (nr_fixed)
+
+static const struct pfmlib_model models[] = {
+	{ MODEL("snb", sandy_bridge, 3, 4, 3, 42) },
+	{ MODEL("snb_ep", sandy_bridge, 3, 4, 3, 45) },
+	{ MODEL("ivb", ivy_bridge, 3, 4, 3, 58) },
+	{ MODEL("ivb_ep", ivy_bridge, 3, 4, 3, 62) },
+	{ MODEL("hsw", ivy_bridge, 3, 4, 3, 60, 69, 70) },
+	{ MODEL("hsw_ep", ivy_bridge, 3, 4, 3, 63) },
+	{ MODEL("bdw", ivy_bridge, 3, 4, 3, 61, 71) },
+	{ MODEL("bdw_ep", ivy_bridge, 3, 4, 3, 79, 86) },
+	{ MODEL("skl", skylake, 4, 4, 3, 78, 94, 142, 158, 165, 166) },
+	{ MODEL("clx", skylake, 4, 4, 3, 85), .min_stepping = 5 },
+	{ MODEL("skx", skylake, 4, 4, 3, 85) },
+	{ MODEL("icl", ice_lake, 5, 8, 4, 125, 126, 140, 141, 157, 167) },
+	{ MODEL("icx", ice_lake, 5, 8, 4, 106, 108) },
+	/* Only a libpfm4 after 4.13 has the next two. */
+	{ MODEL("gnr", golden_cove, 5, 8, 4, 173, 174) },
+	{ MODEL("emr", golden_cove, 5, 8, 4, 207) },
+	{ MODEL("spr", golden_cove, 5, 8, 4, 143, 207) },
+
+	{ MODEL("slm", small_core, 3, 2, 3, 55, 74, 76, 77, 90) },
+	{ MODEL("glm", small_core, 4, 4, 3, 92, 95) },
+	{ MODEL("tmt", small_core, 5, 4, 3, 134, 150, 156) },
+	{ MODEL("knl", small_core, 3, 2, 3, 87) },
+	{ MODEL("knm", small_core, 3, 2, 3, 133) },
+
+	{ .table = "ix86arch", .version = 3, .general = 4, .fixed = 3 },
+	{},
+};
+
+static const struct pfmlib_alias aliases[] = {
+	{ ALIAS_CYCLES, "UNHALTED_CORE_CYCLES" },
+	{ ALIAS_INSTRUCTIONS, "INSTRUCTIONS_RETIRED" },
+	{ ALIAS_REF_CYCLES, "UNHALTED_REFERENCE_CYCLES" },
+	{ ALIAS_BRANCHES, "BRANCH_INSTRUCTIONS_RETIRED" },
+	{ ALIAS_BRANCH_MISSES, "MISPREDICTED_BRANCH_RETIRED" },
+	{ ALIAS_CACHE_REFERENCES, "LLC_REFERENCES" },
+	{ ALIAS_CACHE_MISSES, "LLC_MISSES" },
+	{ ALIAS_L1D_LOADS, "MEM_INST_RETIRED:ALL_LOADS" },
+	{ ALIAS_L1D_LOADS, "MEM_UOPS_RETIRED:ALL_LOADS" },
+	{ ALIAS_L1D_LOADS, "MEM_UOP_RETIRED:ANY_LD" },
+	{ ALIAS_L1D_LOAD_MISSES, "L1D:REPLACEMENT" },
+	{ ALIAS_L1D_LOAD_MISSES, "MEM_LOAD_UOPS_RETIRED:L1_MISS" },
+	{ ALIAS_L1D_LOAD_MISSES, "MEM_UOPS_RETIRED:L1_MISS_LOADS" },
+	{ ALIAS_L1D_LOAD_MISSES, "MEM_UOP_RETIRED:LD_DCU_MISS" },
+	{ ALIAS_L1D_STORES, "MEM_INST_RETIRED:ALL_STORES" },
+	{ ALIAS_L1D_STORES, "MEM_UOPS_RETIRED:ALL_STORES" },
+	{ ALIAS_L1D_STORES, "MEM_UOP_RETIRED:ANY_ST" },
+	{ ALIAS_L1I_MISSES, "ICACHE:MISSES" },
+	{ ALIAS_L1I_MISSES, "ICACHE_64B:IFTAG_MISS" },
+	{ ALIAS_L1I_MISSES, "L2_RQSTS:ALL_CODE_RD" },
+	{ ALIAS_DTLB_MISSES, "DTLB_LOAD_MISSES:WALK_COMPLETED" },
+	{ ALIAS_DTLB_MISSES, "MEM_UOPS_RETIRED:DTLB_MISS_LOADS" },
+	{ ALIAS_DTLB_MISSES, "MEM_UOP_RETIRED:LD_DTLB_MISS" },
+	{ ALIAS_DTLB_MISSES, "tmt::r0e08" },
+	{ ALIAS_ITLB_MISSES, "ITLB_MISSES:WALK_COMPLETED" },
+	{ ALIAS_ITLB_MISSES, "ITLB:MISS" },
+	{ ALIAS_ITLB_MISSES, "ITLB:FILLS" },
+	{ ALIAS_ITLB_MISSES, "PAGE_WALKS:I_SIDE_WALKS" },
+	{},
+};
+
+/* Whatever its model, a hybrid processor gets the last, architectural table. */
+static int detect(void)
+{
+	pfm_err_t err = pfmlib_intel_detect();
+
+	if (!err && pfmlib_pmu.cpu.hybrid)
+		pfmlib_pmu.model = &models[ARRAY_SIZE(models) - 2];
+	return err;
+}
+
+static int init(void)
+{
+	if (pfmlib_pmu.cpu.hybrid)
+		pfmlib_pmu.name = "Intel architectural PMU (hybrid)";
+	else if (pfmlib_pmu.model->family)
+		pfmlib_pmu.name = pfmlib_strings + pfmlib_pmu.table->desc;
+	return pfmlib_intel_init();
+}
+
+static int dispatch(pfmlib_input_param_t *in, void *model_in,
+		    pfmlib_output_param_t *out, void *model_out UNUSED)
+{
+	const pfmlib_gen_ia32_input_param_t *model = model_in;
+	struct pfmlib_dispatch call;
+	pfm_err_t err = pfmlib_begin_dispatch(&call, in);
+
+	for (unsigned int i = 0; model && !err && i < in->pfp_event_count; i++)
+		err = pfmlib_set_options(
+			&call.specs[i],
+			model->pfp_gen_ia32_counters[i].cnt_mask,
+			model->pfp_gen_ia32_counters[i].flags,
+			OPTION_FILTERS | PFM_EVENT_ANY_THREAD);
+	return err ?: pfmlib_end_dispatch(&call, out);
+}
+
+struct pfmlib_backend pfmlib_intel = {
+	.support = {
+		PFMLIB_TABLE_OPERATIONS,
+		.pmu_name = "Intel architectural PMU",
+		.pmu_type = PFMLIB_GEN_IA32_PMU,
+		.dispatch_events = dispatch,
+		.pmu_detect = detect,
+		.pmu_init = init,
+		.has_umask_default = pfmlib_has_default,
+	},
+	.vendor = PFMLIB_INTEL,
+	.models = models,
+	.aliases = aliases,
+	.prepare = pfmlib_intel_prepare,
+};

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: MIT
+/* Find the model of a backend that has this processor's CPUID numbers. */
+#include <string.h>
+
+#include "../pmu/backend.h"
+#include "../pmu/cpu.h"
+#include "../pmu/pmu.h"
+#include "../pmu/table.h"
+#include "match.h"
+
+static bool matches(const struct pfmlib_model *model,
+		    const struct pfmlib_cpu *cpu)
+{
+	if ((model->family && model->family != cpu->family) ||
+	    cpu->stepping < model->min_stepping)
+		return false;
+	if (model->models[0])
+		return cpu->model && memchr(model->models, (int)cpu->model,
+					    sizeof(model->models));
+	return !model->last_model || cpu->model <= model->last_model;
+}
+
+int pfmlib_match_model(void)
+{
+	const struct pfmlib_backend *backend = pfmlib_pmu.backend;
+
+	if (backend->vendor != pfmlib_pmu.cpu.vendor)
+		return PFMLIB_ERR_NOTSUPP;
+	for (const struct pfmlib_model *m = backend->models; m->table; m++) {
+		if (matches(m, &pfmlib_pmu.cpu) &&
+		    pfmlib_find_table(m->table)) {
+			pfmlib_pmu.model = m;
+			return PFMLIB_SUCCESS;
+		}
+	}
+	return PFMLIB_ERR_NOTSUPP;
+}

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: MIT
+/* Check one event by itself, and work out its selector and its counters. */
+#include "../base/bits.h"
+#include "../base/report.h"
+#include "../pmu/backend.h"
+#include "../pmu/generated.h"
+#include "../pmu/pmu.h"
+#include "../pmu/table.h"
+#include "../pmu/x86.h"
+#include "prepare.h"
+#include "refuse.h"
+#include "request.h"
+
+static const struct modifier {
+	unsigned int flag;
+	uint64_t bit;
+	char name[24];
+} modifiers[] = {
+	{ PFM_EVENT_INVERT, SEL_INVERT, "inversion (:i)" },
+	{ PFM_EVENT_EDGE, SEL_EDGE, "edge detection (:e)" },
+	{ PFM_EVENT_ANY_THREAD, SEL_ANY_THREAD, "AnyThread (:t)" },
+	{ PFM_EVENT_OCC_RESET, SEL_OCC_RESET, "occupancy reset (:o)" },
+	{ PFM_EVENT_GUEST, SEL_GUEST, "guest filter (:g)" },
+	{ PFM_EVENT_HOST, SEL_HOST, "host filter (:h)" },
+};
+
+#define UNCORE_BITS (SEL_CODE | SEL_FILTERS | SEL_OCC_RESET)
+
+pfm_err_t pfmlib_check_plm(unsigned int plm, const char *whose)
+{
+	if (plm && !(plm & ~PLM_BOTH))
+		return PFMLIB_SUCCESS;
+	return pfmlib_fail(
+		PFMLIB_ERR_INVAL,
+		"%s levels are 0x%x, and must be PFM_PLM0, PFM_PLM3 or both",
+		whose, plm);
+}
+
+static bool combine(const struct pfm_event_spec *spec, unsigned int a,
+		    unsigned int b)
+{
+	const struct pfmlib_mask *x = pfmlib_mask(spec->event.event, a);
+	const struct pfmlib_mask *y = pfmlib_mask(spec->event.event, b);
+
+	if (a == b)
+		return true;
+	if (pfmlib_nr_masks(spec->event.event) > PFMLIB_MASK_SET_BITS)
+		return false;
+	if (!(x->excludes & BIT(b)))
+		return true;
+
+	/*
+	 * Two masks exclude each other when the sum of their events would be
+	 * wrong. A counter mask turns that sum into a comparison, so libpfm-3
+	 * allowed such a pair in an event that had one.
+	 */
+	return pfmlib_pmu.cnt_mask_lifts_exclusion && spec->cnt_mask &&
+	       !((x->selector ^ y->selector) & SEL_EVENT) &&
+	       !(x->code & y->code);
+}
+
+static pfm_err_t read_table(struct pfmlib_hw_event *hw)
+{
+	const struct pfm_event_spec *spec = hw->spec;
+	const pfmlib_event_t *e = &spec->event;
+	pfm_err_t err = pfmlib_check_masks(e) ?: pfmlib_need_mask(e);
+
+	if (err)
+		return err;
+	for (unsigned int i = 0; i < e->num_masks; i++)
+		for (unsigned int j = 0; j < i; j++)
+			if (!combine(spec, e->unit_masks[j], e->unit_masks[i]))
+				return pfmlib_refuse(
+					spec, PFMLIB_ERR_FEATCOMB,
+					"the unit masks %s and %s do not combine",
+					pfmlib_mask_name(e->event,
+							 e->unit_masks[j]),
+					pfmlib_mask_name(e->event,
+							 e->unit_masks[i]));
+	hw->selector = pfmlib_table_selector(e);
+	if (pfmlib_is_uncore(e->event))
+		hw->traits |= PFM_TRAIT_UNCORE;
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t add_modifiers(struct pfmlib_hw_event *hw)
+{
+	const struct pfm_event_spec *spec = hw->spec;
+	unsigned int flags = spec->flags & ~(PFM_EVENT_PRECISE | PFM_EVENT_RAW);
+	unsigned int built_in = FIELD_GET(SEL_CNT_MASK, hw->selector);
+	bool uncore = hw->traits & PFM_TRAIT_UNCORE;
+	uint64_t allowed = uncore ? UNCORE_BITS : pfmlib_pmu.selector_bits;
+
+	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++) {
+		if (flags & modifiers[i].flag)
+			hw->selector |= modifiers[i].bit;
+		flags &= ~modifiers[i].flag;
+		if (hw->selector & modifiers[i].bit & ~allowed)
+			return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
+					     "the %s of %s has no %s",
+					     uncore ? "uncore" : "core",
+					     pfmlib_pmu.name,
+					     modifiers[i].name);
+	}
+	if (flags || spec->reserved)
+		return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
+				     "unknown flags or reserved bits 0x%x",
+				     flags | spec->reserved);
+	if (hw->selector & ~allowed)
+		return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
+				     "selector bits 0x%" PRIx64
+				     " are reserved on %s",
+				     hw->selector & ~allowed, pfmlib_pmu.name);
+
+	if (spec->cnt_mask > UINT8_MAX)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_INVAL,
+			"the counter mask is %u, and 255 is the most",
+			spec->cnt_mask);
+	if (spec->cnt_mask && built_in && spec->cnt_mask != built_in)
+		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
+				     "the event has its own counter mask, %u",
+				     built_in);
+	hw->selector |= FIELD_PREP(SEL_CNT_MASK, spec->cnt_mask);
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t apply_constraints(struct pfmlib_hw_event *hw)
+{
+	const struct pfmlib_constraint *c = pfmlib_pmu.model->constraints;
+	unsigned int umask = FIELD_GET(SEL_UMASK, hw->selector);
+	unsigned int code = pfmlib_code(hw->selector);
+
+	hw->counters = pfmlib_pmu.general;
+	for (; c && (c->counters || c->needs); c++) {
+		if (code < c->first || code > c->last ||
+		    (umask & c->umask_bits) != c->umask)
+			continue;
+		if (c->needs)
+			return pfmlib_refuse(
+				hw->spec, PFMLIB_ERR_NOTSUPP,
+				"it needs %s, which perfmon does not drive on %s",
+				c->needs, pfmlib_pmu.name);
+		hw->counters &= c->counters;
+		break;
+	}
+	return PFMLIB_SUCCESS;
+}
+
+pfm_err_t pfmlib_prepare(const struct pfm_event_spec *spec, unsigned int plm,
+			 struct pfmlib_hw_event *hw)
+{
+	pfm_err_t err = PFMLIB_SUCCESS;
+
+	*hw = (struct pfmlib_hw_event){
+		.spec = spec,
+		.selector = spec->raw,
+		.plm = spec->event.plm ?: plm,
+	};
+	if (!(spec->flags & PFM_EVENT_RAW))
+		err = read_table(hw);
+	err = err ?: pfmlib_check_plm(hw->plm, "an event's");
+	err = err ?: add_modifiers(hw);
+	if (!err && !(hw->traits & PFM_TRAIT_UNCORE))
+		err = apply_constraints(hw);
+	if (!err && pfmlib_pmu.backend->prepare)
+		err = pfmlib_pmu.backend->prepare(hw);
+	if (err)
+		return err;
+
+	if ((spec->flags & PFM_EVENT_PRECISE || spec->ldlat) && !hw->precise)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_NOTSUPP,
+			"precise sampling needs PEBS, which perfmon does not drive on %s",
+			pfmlib_pmu.name);
+	if (!hw->counters)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_NOTSUPP,
+			"this processor lacks the counter that it needs");
+	if (spec->pmds && !(hw->counters & spec->pmds))
+		return pfmlib_refuse(spec, PFMLIB_ERR_NOASSIGN,
+				     "PMD%u cannot count it",
+				     pfmlib_lowest(spec->pmds));
+	if (spec->pmds)
+		hw->counters &= spec->pmds;
+	return PFMLIB_SUCCESS;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+/* The layouts and addresses of the registers that x86 PMUs have in common. */
+#ifndef PFMLIB_X86_H
+#define PFMLIB_X86_H
+
+#include "../base/bits.h"
+
+/* These are the fields of an event selector. */
+#define SEL_EVENT      GENMASK(7, 0)
+#define SEL_UMASK      GENMASK(15, 8)
+#define SEL_USER       BIT(16)
+#define SEL_KERNEL     BIT(17)
+#define SEL_OCC_RESET  BIT(17) /* in an uncore selector */
+#define SEL_EDGE       BIT(18)
+#define SEL_INTERRUPT  BIT(20)
+#define SEL_ANY_THREAD BIT(21)
+#define SEL_ENABLE     BIT(22)
+#define SEL_INVERT     BIT(23)
+#define SEL_CNT_MASK   GENMASK(31, 24)
+#define SEL_EVENT_HIGH GENMASK(35, 32) /* AMD */
+#define SEL_GUEST      BIT(40)	       /* AMD */
+#define SEL_HOST       BIT(41)	       /* AMD */
+
+#define SEL_CODE    (SEL_EVENT | SEL_UMASK)
+#define SEL_FILTERS (SEL_EDGE | SEL_INVERT | SEL_CNT_MASK)
+
+/* One register controls all of Intel's fixed counters, with these for each. */
+#define FIXED_KERNEL	 BIT(0)
+#define FIXED_USER	 BIT(1)
+#define FIXED_ANY_THREAD BIT(2)
+#define FIXED_INTERRUPT	 BIT(3)
+#define FIXED_BITS	 4
+
+#define MSR_INTEL_COUNTER  0xc1
+#define MSR_INTEL_SELECTOR 0x186
+#define MSR_FIXED_COUNTER  0x309
+#define MSR_FIXED_CONTROL  0x38d
+#define RDPMC_FIXED	   0x40000000
+
+/* The hardware takes no load-latency threshold below this. */
+#define MIN_LATENCY 3
+
+/* Returns the event's code. AMD keeps four more bits of it in the upper half. */
+static inline unsigned int pfmlib_code(uint64_t selector)
+{
+	return (unsigned int)(FIELD_GET(SEL_EVENT, selector) |
+			      FIELD_GET(SEL_EVENT_HIGH, selector) << 8);
+}
+
+#endif /* PFMLIB_X86_H */
