@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 $(call test,libraries-firmware,firmware.c ../pmapi/common.c,selftest pmapi pfm3)
+$(call test,libraries-roles,roles.c,selftest pmapi pfm3)
 
 # It finds the plug-ins beside itself, and the shared libraries in ../lib.
 $(call test,libraries-dlopen,dlopen.c,selftest perfmon)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "call.h"
+#include "roles.h"
 
 #define ROLES_DIR "/sys/kernel/perfmon/roles/"
 #define MAX_ROLE  63
@@ -12,14 +13,10 @@
 /* No list of PFM_MAX_PMCS or PFM_MAX_PMDS registers is as long as this. */
 #define LIST_SIZE 1024
 
-static int refuse_errno(void)
-{
-	return pfm_call_refuse(errno, strerrordesc_np(errno));
-}
-
 /*
- * Reads the file of @role into @list, as a string. The C library's open() and
- * read() are cancellation points, which no call of this library may be.
+ * Reads the file of @role into @list, as a string, and returns 0 or minus an
+ * errno. The C library's open() and read() are cancellation points, which no
+ * call of this library may be.
  */
 static int read_list(const char *role, char list[LIST_SIZE])
 {
@@ -32,14 +29,14 @@ static int read_list(const char *role, char list[LIST_SIZE])
 	fd = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0) {
 		if (errno != ENOENT)
-			return refuse_errno();
+			return -errno;
 		/* A role that no register has is given no file. */
-		return access(ROLES_DIR, F_OK) ? pfm_call_no_module() : 0;
+		return access(ROLES_DIR, F_OK) ? -ENOSYS : 0;
 	}
 	length = syscall(SYS_read, fd, list, LIST_SIZE - 1);
 	pfm_call_close(fd);
 	if (length < 0)
-		return refuse_errno();
+		return -errno;
 	list[length] = '\0';
 	return 0;
 }
@@ -58,7 +55,7 @@ static int parse_number(const char **text)
 	return *text == start || number > UINT16_MAX ? -1 : number;
 }
 
-/* Expands a list such as "0-3,16", and returns how many numbers it holds. */
+/* Expands a list such as "0-3,16". Returns how many it holds, or -EIO. */
 static int parse_list(const char *text, uint16_t *regs, unsigned int max)
 {
 	unsigned int count = 0;
@@ -72,9 +69,7 @@ static int parse_list(const char *text, uint16_t *regs, unsigned int max)
 			last = parse_number(&text);
 		}
 		if (first < 0 || last < first)
-			return pfm_call_refuse(EIO,
-					       "a file in " ROLES_DIR
-					       " is not a list of registers");
+			return -EIO;
 		for (int reg = first; reg <= last; reg++, count++)
 			if (count < max)
 				regs[count] = reg;
@@ -84,9 +79,19 @@ static int parse_list(const char *text, uint16_t *regs, unsigned int max)
 	return count;
 }
 
-int pfm_find_registers(const char *role, uint16_t *regs, unsigned int max)
+int pfm_roles_read(const char *role, uint16_t *regs, unsigned int max)
 {
 	char list[LIST_SIZE];
+	int saved_errno = errno;
+	int err = read_list(role, list);
+
+	errno = saved_errno;
+	return err ?: parse_list(list, regs, max);
+}
+
+int pfm_find_registers(const char *role, uint16_t *regs, unsigned int max)
+{
+	int count;
 
 	if (!role || !*role || strpbrk(role, "/.") || strlen(role) > MAX_ROLE)
 		return pfm_call_refuse(
@@ -95,7 +100,14 @@ int pfm_find_registers(const char *role, uint16_t *regs, unsigned int max)
 	if (!regs && max)
 		return pfm_call_refuse(
 			EINVAL, "the array for the register numbers is NULL");
-	if (read_list(role, list))
-		return -1;
-	return parse_list(list, regs, max);
+
+	count = pfm_roles_read(role, regs, max);
+	if (count == -ENOSYS)
+		return pfm_call_no_module();
+	if (count == -EIO)
+		return pfm_call_refuse(
+			EIO,
+			"the role's file in sysfs is not a list of registers");
+	return count < 0 ? pfm_call_refuse(-count, strerrordesc_np(-count)) :
+			   count;
 }

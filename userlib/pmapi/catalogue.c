@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * The catalogue: libpfm3's aliases, and then each of its events with each unit
- * mask. It depends only on the processor, so an id means the same to a thread
- * and to its debugger.
+ * The catalogue lists libpfm3's aliases, and then each of its events with each
+ * unit mask. It depends only on the processor and on the counters that the
+ * module reports, so an id means the same to a thread and to its debugger.
  */
 #include <stdlib.h>
 #include <string.h>

@@ -11,6 +11,7 @@
 #include "../pmu/backend.h"
 #include "../pmu/cpu.h"
 #include "../pmu/generated.h"
+#include "../pmu/module.h"
 #include "../pmu/numbering.h"
 #include "../pmu/pmu.h"
 #include "../pmu/table.h"
@@ -187,6 +188,7 @@ static pfm_err_t initialise(void)
 	pfmlib_read_print_options();
 	if (!forced || !*forced) {
 		pfmlib_identify(pfmlib_cpuid, &cpu);
+		pfmlib_ask_module(&cpu);
 		return pfmlib_choose(&cpu);
 	}
 	if (pfmlib_number(pfmlib_trim(pfmlib_word(forced)), 10, &type) &&

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Identify the processor, and size its PMU, from CPUID. */
+/*
+ * Identify the processor from CPUID. The numbers of counters that are found
+ * here are used only when there is no module to ask: see module.h.
+ */
 #include <cpuid.h>
 #include <string.h>
 

@@ -197,6 +197,7 @@ typedef struct {
 /**
  * pfm_initialize() - find the processor's PMU
  *
+ * It asks the module which counters there are, or CPUID if that is not loaded.
  * LIBPFM_FORCE_PMU, a type number or a libpfm4 name such as "skl", overrides
  * the processor. Once a PMU is chosen, further calls change nothing.
  *
