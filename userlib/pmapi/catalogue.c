@@ -4,19 +4,24 @@
  * unit mask. It depends only on the processor and on the counters that the
  * module reports, so an id means the same to a thread and to its debugger.
  */
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "internal.h"
+#include <perfmon/pfmlib_events.h>
 
-#define SELECT_ANY_THREAD (1 << 21)
-#define AMD_NORTHBRIDGE	  0xe0 /* the event codes with these bits all set */
+#include "../pfmlib/base/bits.h"
+#include "../pfmlib/pmu/x86.h"
+#include "catalogue.h"
+#include "error.h"
 
 struct pmapi_catalogue pmapi_catalogue;
 
 /*
- * What selftests/pmapi/events.c counts against a known loop, and the selectors
- * that the processors it runs on have for each. No other selector is verified.
+ * selftests/pmapi/events.c counts these events against a known loop. @tested
+ * has the selectors that they have on the processors where that test runs, and
+ * only those selectors are called verified.
  */
 static const struct portable {
 	const char *alias;
@@ -44,14 +49,17 @@ static bool is_tested(const struct portable *known, uint64_t selector)
 	return false;
 }
 
-/* These belong to no thread, and a sum over CPUs would multiply them. */
+/*
+ * Tells whether an event counts for a whole socket. Such events belong to no
+ * thread, and a sum over CPUs would count them many times.
+ */
 static bool counts_socket(const struct pfm_event_traits *traits)
 {
 	int type = PFMLIB_NO_PMU;
 
 	pfm_get_pmu_type(&type);
 	if (type == PFMLIB_AMD64_PMU)
-		return (traits->selector & AMD_NORTHBRIDGE) == AMD_NORTHBRIDGE;
+		return pfmlib_is_northbridge(traits->selector);
 	return traits->flags & PFM_TRAIT_UNCORE;
 }
 
@@ -59,7 +67,7 @@ static const char *find_caveat(const struct pfm_event_traits *traits)
 {
 	if (traits->flags & PFM_TRAIT_LATENCY)
 		return "the processor looks at a random share of the loads";
-	if (traits->selector & SELECT_ANY_THREAD)
+	if (traits->selector & SEL_ANY_THREAD)
 		return "it counts for the whole core, and needs CAP_PERFMON";
 	return NULL;
 }
@@ -78,8 +86,8 @@ static bool print_meaning(FILE *out, const pfmlib_event_t *e, int mask)
 }
 
 /*
- * Return: one allocation with the name, the long name and the description in a
- * row, or NULL.
+ * Returns one allocation that holds the name, the long name and the description
+ * in a row, or NULL.
  */
 static char *describe(const char *name, const pfmlib_event_t *e,
 		      const char *caveat)

@@ -7,7 +7,15 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include <perfmon/perfmon_group.h>
+
+#include "debugger.h"
+#include "error.h"
 #include "handle.h"
+#include "init.h"
+#include "lock.h"
+#include "member.h"
+#include "program.h"
 
 /* Signal 0 sends nothing, and fails with EPERM only if the pair is right. */
 static int check_thread(pid_t pid, tid_t tid)

@@ -4,7 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "internal.h"
+#include "../pfmlib/base/bits.h"
+#include "error.h"
 
 static const char *const messages[] = {
 	[0] = "no error",
@@ -77,7 +78,6 @@ static int from_errno(int error)
 	}
 }
 
-/* Return: the code for the pfm_* call that has just failed. */
 int pmapi_refused(void)
 {
 	int error = from_errno(errno);

@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: MIT
 /* The process's list of handles. Callers hold pmapi_fd_lock. */
 #include <fcntl.h>
+#include <stdbool.h>
 #include <sys/eventfd.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include "error.h"
 #include "handle.h"
+#include "map.h"
+#include "member.h"
+#include "program.h"
 
 static LIST_HEAD(, pmapi_handle) handles;
 
@@ -24,7 +30,6 @@ static struct pmapi_handle *find_handle(const struct pmapi_program *program)
 	return NULL;
 }
 
-/* Makes the caller a handle on the context at @fd, and on success takes @fd. */
 int pmapi_handle_open(const struct pmapi_program *program, int fd,
 		      struct pmapi_handle **result)
 {
@@ -62,11 +67,6 @@ void pmapi_handles_close_all(void)
 		pmapi_handle_close(LIST_FIRST(&handles));
 }
 
-/*
- * After a delete. An idle thread's handle would keep the unloaded context, and
- * with that the counters from perf. Only its own thread may free a handle, so
- * its page and its descriptor are replaced by ones on which every call fails.
- */
 void pmapi_handles_revoke(const struct pmapi_target *deleted)
 {
 	struct pmapi_handle *handle;

@@ -1,13 +1,20 @@
 // SPDX-License-Identifier: MIT
 /* pm_init(): each counter's list of events, and which of them may be used. */
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
-#include "internal.h"
+#include "catalogue.h"
+#include "error.h"
+#include "init.h"
+#include "lock.h"
 
 #define ALL_FILTERS (PM_VERIFIED | PM_UNVERIFIED | PM_CAVEAT)
 
-/* Made once for each filter and never freed, as callers keep pointers. */
+/*
+ * The lists for a filter are made once. They are never freed, because callers
+ * keep pointers to them.
+ */
 struct lists {
 	int lengths[MAX_COUNTERS];
 	pm_events_t *of_counter[MAX_COUNTERS];
@@ -16,7 +23,10 @@ struct lists {
 
 static struct lists *lists_of[ALL_FILTERS + 1];
 
-/* Every filter so far. Once it is not 0, the catalogue is there. */
+/*
+ * This is the OR of every filter that pm_init() has been given. Once it is not
+ * 0, the catalogue has been built.
+ */
 static atomic_int allowed;
 
 static bool can_count(int counter, const struct pmapi_event *event)
@@ -24,7 +34,9 @@ static bool can_count(int counter, const struct pmapi_event *event)
 	return event->pmds >> pmapi_catalogue.pmd_of[counter] & 1;
 }
 
-/* Return: the length of the list, which goes to @list unless that is NULL. */
+/*
+ * Returns the length of a counter's list, and stores it in @list unless NULL.
+ */
 static int fill_list(int counter, int filter, pm_events_t *list)
 {
 	int length = 0;
@@ -103,7 +115,6 @@ int pmapi_ready(void)
 			  "it has not succeeded in this process");
 }
 
-/* Looks up @id, if some pm_init() has put it in the list of @counter. */
 int pmapi_find_event(int counter, int id, const struct pmapi_event **event)
 {
 	const struct pmapi_event *found;

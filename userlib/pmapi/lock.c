@@ -1,13 +1,19 @@
 // SPDX-License-Identifier: MIT
-/*
- * The library's locks. The holder of one is neither cancelled nor interrupted
- * by a signal handler, which might call the library and wait for itself.
- */
-#include "internal.h"
+/* The library's locks, whose holders are neither cancelled nor signalled. */
+#include <pthread.h>
+
+#include "../pfmlib/base/bits.h"
+#include "lock.h"
+
+struct pmapi_lock pmapi_init_lock = PMAPI_LOCK_INITIALIZER;
+struct pmapi_lock pmapi_fd_lock = PMAPI_LOCK_INITIALIZER;
 
 void pmapi_lock(struct pmapi_lock *lock)
 {
-	/* The thread causes these itself, and would die if they were blocked. */
+	/*
+	 * A thread causes these signals itself, and would die if they were
+	 * blocked.
+	 */
 	static const int faults[] = { SIGBUS,  SIGFPE, SIGILL,
 				      SIGSEGV, SIGSYS, SIGTRAP };
 	sigset_t blocked, before;

@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: MIT
-/* What the seven operations do to a thread and to its group, whoever asks. */
+/* The operations on a thread's program and on its group's. */
 #include <errno.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <unistd.h>
 
-#include "internal.h"
+#include <perfmon/perfmon_group.h>
+
+#include "../pfmlib/base/bits.h"
+#include "error.h"
+#include "member.h"
+#include "program.h"
 
 static int control(const struct pmapi_target *target, uint32_t op)
 {
@@ -16,7 +22,10 @@ int pmapi_just_deleted(void)
 	return pmapi_fail(PM_ERR_NOPROGRAM, "it has just been deleted");
 }
 
-/* For a start or a stop, whose EINVAL means that the context is not loaded. */
+/*
+ * Passes on the result of a start or a stop. There, EINVAL means that the
+ * context is no longer loaded.
+ */
 static int call_loaded(int result)
 {
 	return result && errno == EINVAL ? pmapi_just_deleted() :
@@ -47,7 +56,10 @@ static int check_group(const struct pmapi_target *target)
 			  "the program was set for a thread, not for a group");
 }
 
-/* A program can be deleted and set again, but another's context cannot. */
+/*
+ * Explains why a load failed. If the thread has a context already, the cure
+ * depends on whether that is one of pmapi's programs, which can be deleted.
+ */
 static int load_failed(pid_t tid)
 {
 	struct pmapi_program theirs;
@@ -66,10 +78,6 @@ static int load_failed(pid_t tid)
 	return pmapi_fail(err, "delete that of thread %d first", tid);
 }
 
-/*
- * Loads a new context on @tid, stopped. It outlives @fd, so the caller has to
- * unload it if pmapi_begin() is not reached, or fails.
- */
 int pmapi_load(pid_t tid, const struct pmapi_program *program, int *fd)
 {
 	int flags = PFM_FL_INHERIT_THREADS | PFM_FL_PERSIST, err;
@@ -84,19 +92,15 @@ int pmapi_load(pid_t tid, const struct pmapi_program *program, int *fd)
 	return err;
 }
 
-/*
- * Gives the founder and its group their first state. The other threads that
- * PM_PROCESS took in stay on, so that starting the group counts them.
- */
-int pmapi_begin(const struct pmapi_target *founder)
+int pmapi_begin(const struct pmapi_target *leader)
 {
-	const struct pmapi_label *label = &founder->program->label;
+	const struct pmapi_label *label = &leader->program->label;
 	bool count = label->prog.mode.b.count;
-	int err = count ? 0 : control(founder, PFM_OP_STOP);
+	int err = count ? 0 : control(leader, PFM_OP_STOP);
 
 	if (err || (!count && label->scope == SCOPE_GROUP))
 		return err;
-	return call_loaded(pfm_start(founder->fd, NULL));
+	return call_loaded(pfm_start(leader->fd, NULL));
 }
 
 static int get_program(const struct pmapi_target *target, bool on,
@@ -153,7 +157,7 @@ int pmapi_thread_get_data(const struct pmapi_target *target, void *result)
 
 	/* Other threads that were lost take nothing from this one's counts. */
 	info.lost = 0;
-	return pmapi_context_check_whole(&info);
+	return pmapi_context_check_complete(&info);
 }
 
 int pmapi_thread_delete(const struct pmapi_target *target, void *none UNUSED)
@@ -203,7 +207,7 @@ int pmapi_group_get_data(const struct pmapi_target *target, void *result)
 	data->ginfo.members = info.members < INT_MAX ? info.members : INT_MAX;
 	data->ginfo.flags.b.process = program->label.prog.mode.b.process;
 	data->ginfo.flags.b.consistent = !(info.state & PFM_STATE_INCONSISTENT);
-	return pmapi_context_check_whole(&info);
+	return pmapi_context_check_complete(&info);
 }
 
 int pmapi_group_delete(const struct pmapi_target *target, void *none UNUSED)

@@ -2,11 +2,11 @@
 /* What the library does when the process loads it, and when it forks. */
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
 
-#include "internal.h"
-
-struct pmapi_lock pmapi_init_lock = PMAPI_LOCK_INITIALIZER;
-struct pmapi_lock pmapi_fd_lock = PMAPI_LOCK_INITIALIZER;
+#include "lock.h"
+#include "self.h"
+#include "system.h"
 
 static void before_fork(void)
 {

@@ -1,13 +1,22 @@
 // SPDX-License-Identifier: MIT
 /* From a program to a context that counts it, and back. */
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <perfmon/perfmon_group.h>
+#include <perfmon/pfmlib_events.h>
+
 #include "../perfmon/call.h"
-#include "internal.h"
+#include "catalogue.h"
+#include "error.h"
+#include "init.h"
+#include "map.h"
+#include "program.h"
 
 #define LABEL_MAGIC "pmapi 1"
 
@@ -18,7 +27,7 @@
 _Static_assert(sizeof(struct pmapi_label) <= sizeof(struct pfarg_label),
 	       "a program must fit in a label");
 
-/* Too much for the stack of a small thread. */
+/* This working space is too large for the stack of a small thread. */
 struct encoding {
 	struct pfm_event_spec specs[MAX_COUNTERS];
 	pfmlib_output_param_t regs;
@@ -59,7 +68,6 @@ static int check_mode(pm_mode_t mode, enum pmapi_scope scope)
 	return 0;
 }
 
-/* Checks the caller's @prog, and makes @program of it. */
 int pmapi_program_check(const pm_prog_t *prog, enum pmapi_scope scope,
 			struct pmapi_program *program)
 {
@@ -152,7 +160,6 @@ static int configure(int fd, const struct pmapi_program *program,
 		       pmapi_call(pfm_set_label(fd, &label));
 }
 
-/* Makes an unloaded context with @flags that counts @program. */
 int pmapi_context_create(const struct pmapi_program *program, int flags,
 			 int *fd)
 {
@@ -168,7 +175,10 @@ int pmapi_context_create(const struct pmapi_program *program, int flags,
 	return err;
 }
 
-/* The label may be another process's work, so none of it becomes an index. */
+/*
+ * Another process may have written the label, so nothing in it is used as an
+ * index.
+ */
 static int read_label(int fd, pid_t tid, struct pmapi_program *program)
 {
 	struct pfarg_info info;
@@ -184,7 +194,6 @@ static int read_label(int fd, pid_t tid, struct pmapi_program *program)
 	return 0;
 }
 
-/* Opens the context of the program that @tid has. */
 int pmapi_context_find(pid_t tid, struct pmapi_program *program, int *fd)
 {
 	int err;
@@ -205,14 +214,12 @@ int pmapi_context_find(pid_t tid, struct pmapi_program *program, int *fd)
 	return err;
 }
 
-/* For a context that is not a loaded group. */
 int pmapi_context_zero(int fd, const struct pmapi_program *program)
 {
 	return pmapi_call(pfm_write(fd, 0, PFM_RW_PMD, (void *)program->pmds,
 				    program->count * sizeof(*program->pmds)));
 }
 
-/* Adds the counts of @member, or with 0 of the whole context, to @data. */
 int pmapi_context_add_counts(int fd, uint32_t member,
 			     const struct pmapi_program *program,
 			     pm_data_t *data)
@@ -228,8 +235,7 @@ int pmapi_context_add_counts(int fd, uint32_t member,
 	return 0;
 }
 
-/* Gives PM_ERR_SHORT if the context has missed events. */
-int pmapi_context_check_whole(const struct pfarg_info *info)
+int pmapi_context_check_complete(const struct pfarg_info *info)
 {
 	if (info->limits & PFM_LIMIT_TAKEN)
 		return pmapi_fail(

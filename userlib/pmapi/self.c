@@ -5,10 +5,20 @@
  * a debugger or another member has deleted the program, the module refuses it,
  * and the thread looks again.
  */
+#include <pthread.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <unistd.h>
 
+#include "../pfmlib/base/bits.h"
+#include "debugger.h"
+#include "error.h"
 #include "handle.h"
+#include "init.h"
+#include "lock.h"
+#include "member.h"
+#include "program.h"
+#include "self.h"
 
 static __thread struct pmapi_handle *self;
 
@@ -21,7 +31,9 @@ static __thread bool in_call;
 static pthread_key_t exit_key;
 static bool have_exit_key;
 
-/* Return: whether this call has interrupted another. */
+/*
+ * Marks the thread as being in a call. Returns whether it was in one already.
+ */
 static bool enter(void)
 {
 	bool nested = in_call;
@@ -51,7 +63,10 @@ static void release(void)
 	pmapi_unlock(&pmapi_fd_lock);
 }
 
-/* It never leaves the call, since nothing would free a later handle. */
+/*
+ * The thread stays marked as being in a call, so that it cannot open another
+ * handle, which nothing would free.
+ */
 static void at_thread_exit(void *none UNUSED)
 {
 	enter();
@@ -122,9 +137,9 @@ static int on_handle(pmapi_op_t *op, void *result)
 	return err && handle->revoked ? pmapi_just_deleted() : err;
 }
 
-static int begin(const struct pmapi_target *founder, void *none UNUSED)
+static int begin(const struct pmapi_target *leader, void *none UNUSED)
 {
-	return pmapi_begin(founder);
+	return pmapi_begin(leader);
 }
 
 static int load_and_begin(const struct pmapi_program *program)
@@ -194,7 +209,7 @@ static int delete_program(pmapi_op_t *op)
 	return err;
 }
 
-/* Return: whether the fast page gave counts that are whole. */
+/* Returns whether the fast page gave counts that have missed no events. */
 static bool read_fast(const struct pmapi_handle *handle, pm_data_t *data)
 {
 	const struct pmapi_program *program = &handle->program;

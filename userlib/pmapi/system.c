@@ -4,11 +4,19 @@
  * so only that process can use it, and the program ends with it.
  */
 #include <errno.h>
+#include <pthread.h>
 #include <unistd.h>
 
-#include "internal.h"
+#include <perfmon/perfmon_group.h>
 
-/* The most that Linux can be built for on x86. */
+#include "../pfmlib/base/bits.h"
+#include "error.h"
+#include "init.h"
+#include "lock.h"
+#include "program.h"
+#include "system.h"
+
+/* Linux for x86 cannot be built for more CPUs than this. */
 #define MAX_CPUS 8192
 
 typedef int system_op_t(int fd, void *result);
@@ -94,12 +102,12 @@ static int add_counts(int fd, void *data)
 	return pmapi_context_add_counts(fd, 0, &program, data);
 }
 
-static int check_whole(int fd, void *none UNUSED)
+static int check_complete(int fd, void *none UNUSED)
 {
 	struct pfarg_info info;
 
 	return pmapi_call(pfm_get_info(fd, &info)) ?:
-		       pmapi_context_check_whole(&info);
+		       pmapi_context_check_complete(&info);
 }
 
 /* Closing is not enough while a child of vfork() has the descriptor too. */
@@ -108,7 +116,9 @@ static int unload(int fd, void *none UNUSED)
 	return pmapi_call(pfm_unload_context(fd));
 }
 
-/* Return: as usual, or PM_ERR_NOTHREAD if the machine can have no such CPU. */
+/*
+ * Gives PM_ERR_NOTHREAD if @target is a CPU that this machine can never have.
+ */
 static int add_context(int flags, int target)
 {
 	int fd, err = pmapi_context_create(&program, flags, &fd);
@@ -213,7 +223,7 @@ int pm_get_data(pm_data_t *data)
 		return pmapi_null("the pm_data_t");
 	*data = (pm_data_t){ 0 };
 	pmapi_lock(&lock);
-	err = on_each(add_counts, data) ?: on_each(check_whole, NULL);
+	err = on_each(add_counts, data) ?: on_each(check_complete, NULL);
 	pmapi_unlock(&lock);
 	return err;
 }

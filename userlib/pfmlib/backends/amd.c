@@ -28,9 +28,6 @@
 #define FAMILY_BULLDOZER 0x15
 #define FAMILY_JAGUAR	 0x16
 
-/* The events of the northbridge are those with all of these bits. */
-#define NORTHBRIDGE_BITS 0xe0
-
 #define IBS "instruction-based sampling"
 
 static const struct pfmlib_constraint ibs_only[] = {
@@ -197,7 +194,7 @@ static pfm_err_t prepare(struct pfmlib_hw_event *hw)
 	unsigned int family = pfmlib_pmu.model->family;
 
 	if ((family == FAMILY_BULLDOZER || family == FAMILY_JAGUAR) &&
-	    (code & NORTHBRIDGE_BITS) == NORTHBRIDGE_BITS)
+	    pfmlib_is_northbridge(hw->selector))
 		return pfmlib_refuse(
 			hw->spec, PFMLIB_ERR_NOTSUPP,
 			"it needs a northbridge counter, which perfmon does not drive on %s",

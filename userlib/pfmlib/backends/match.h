@@ -6,8 +6,7 @@
 #pragma GCC visibility push(hidden)
 
 /**
- * pfmlib_match_model() - set pfmlib_pmu.model from its backend and its
- * processor
+ * pfmlib_match_model() - set pfmlib_pmu.model for its backend and processor
  *
  * A backend can use this as its pmu_detect(). A model whose table this build
  * lacks never matches: libpfm4 has the P6 tables only on i386.

@@ -4,8 +4,7 @@
  *
  * Each type of PMU has its own structure of options, the model_in of
  * pfm_dispatch_events(). A backend's dispatch_events() begins the call, copies
- * the
- * options from that structure, and ends the call.
+ * the options from that structure, and ends the call.
  */
 #ifndef PFMLIB_OPTIONS_H
 #define PFMLIB_OPTIONS_H

@@ -4,8 +4,8 @@
  *
  * A backend is one PFMLIB_*_PMU type. Each of its models names an event table,
  * and the constraints that tie events to counters. The backends themselves are
- * in
- * ../backends/, and the layers below reach them only through these structures.
+ * in ../backends/, and the layers below reach them only through these
+ * structures.
  */
 #ifndef PFMLIB_BACKEND_H
 #define PFMLIB_BACKEND_H

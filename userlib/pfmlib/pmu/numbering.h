@@ -4,8 +4,7 @@
  *
  * Its programs pass the numbers from pfm_dispatch_events() straight to the
  * kernel, and have some of them built in. So these cannot change, and the
- * library
- * has to know them when there is no module to ask.
+ * library has to know them when there is no module to ask.
  *
  * General counter n is PMDn, and PMCn selects its event.
  */

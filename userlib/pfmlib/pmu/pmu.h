@@ -4,8 +4,7 @@
  *
  * Initialisation picks one model of one backend, fills in pfmlib_pmu, and then
  * sets pfmlib_initialised. From then on pfmlib_pmu is only read, so any thread
- * may
- * use it without a lock.
+ * may use it without a lock.
  */
 #ifndef PFMLIB_PMU_H
 #define PFMLIB_PMU_H

@@ -3,8 +3,7 @@
  * The events and unit masks of the PMU in use, by index.
  *
  * Indexes that come from a program must first pass pfmlib_check_masks(). The
- * other
- * functions trust them.
+ * other functions trust them.
  */
 #ifndef PFMLIB_TABLE_H
 #define PFMLIB_TABLE_H

@@ -3,6 +3,8 @@
 #ifndef PFMLIB_X86_H
 #define PFMLIB_X86_H
 
+#include <stdbool.h>
+
 #include "../base/bits.h"
 
 /* These are the fields of an event selector. */
@@ -45,6 +47,12 @@ static inline unsigned int pfmlib_code(uint64_t selector)
 {
 	return (unsigned int)(FIELD_GET(SEL_EVENT, selector) |
 			      FIELD_GET(SEL_EVENT_HIGH, selector) << 8);
+}
+
+/* On AMD, an event whose code has bits 7 to 5 all set is the northbridge's. */
+static inline bool pfmlib_is_northbridge(uint64_t selector)
+{
+	return FIELD_GET(GENMASK(7, 5), selector) == 7;
 }
 
 #endif /* PFMLIB_X86_H */
