@@ -36,7 +36,10 @@
 #define PFM_FL_SMPL_FMT	    0x04 /* pfm_create(): a format follows */
 #define PFM_FL_OVFL_NO_MSG  0x80 /* notify by signal alone */
 
-/* Any of the next three makes the context a group, with many members. */
+/*
+ * Any of the next three flags makes the context a group. Each thread that a
+ * group measures is a member of it.
+ */
 #define PFM_FL_INHERIT_THREADS	 0x010000 /* follow new threads */
 #define PFM_FL_INHERIT_PROCESSES 0x020000 /* and new processes too */
 #define PFM_FL_WHOLE_PROCESS	 0x040000 /* load on the target's siblings too */
@@ -45,6 +48,7 @@
 #define PFM_FL_PERSIST		 0x200000 /* stay loaded after the last close */
 #define PFM_FL_AWAIT_CPU	 0x400000 /* system-wide: its CPU may be offline */
 
+/* Version 2 passes the PFM_FL_* flags of a new context in this. */
 struct pfarg_ctx {
 	uint32_t ctx_flags;
 	uint32_t ctx_reserved1;
@@ -65,8 +69,10 @@ struct pfarg_create {
 	uint64_t fmt_arg;
 };
 
+/* Given this as its target, pfm_attach() unloads the context. */
 #define PFM_NO_TARGET (-1)
 
+/* A load names its target, and the set that is to be active first. */
 struct pfarg_load {
 	uint32_t load_pid; /* thread id, or CPU number if system-wide */
 	uint16_t load_set;
@@ -74,6 +80,7 @@ struct pfarg_load {
 	uint64_t load_reserved2[3];
 };
 
+/* A start may name a set to switch to. */
 struct pfarg_start {
 	uint16_t start_set;
 	uint16_t start_reserved1;
@@ -81,17 +88,20 @@ struct pfarg_start {
 	uint64_t reserved3[3];
 };
 
+/* These bitmaps have the registers that a context may use. */
 struct pfarg_sinfo {
 	uint64_t sif_avail_pmcs[PFM_PMC_BV];
 	uint64_t sif_avail_pmds[PFM_PMD_BV];
 	uint64_t sif_reserved[4];
 };
 
+/* These are the bits of a context's state, in struct pfarg_info. */
 #define PFM_STATE_LOADED       0x1
 #define PFM_STATE_STARTED      0x2
 #define PFM_STATE_MASKED       0x4
 #define PFM_STATE_INCONSISTENT 0x8 /* totals were reset, but not all members */
 
+/* Each of these says that a limit has affected a context's results. */
 #define PFM_LIMIT_PERIOD  0x01 /* overflows came too close to tell apart */
 #define PFM_LIMIT_RATE	  0x02 /* a CPU reached its interrupt rate limit */
 #define PFM_LIMIT_TIMEOUT 0x04 /* a set's time-out was raised to the minimum */
@@ -99,7 +109,7 @@ struct pfarg_sinfo {
 #define PFM_LIMIT_MEMORY  0x10 /* there was no memory for a new member */
 #define PFM_LIMIT_TAKEN	  0x20 /* someone else had registers that it needed */
 
-/* Bytes that the kernel keeps with a context and never looks at. */
+/* The kernel keeps these bytes with a context, and never looks at them. */
 struct pfarg_label {
 	uint8_t bytes[128];
 };
@@ -109,13 +119,13 @@ struct pfarg_label {
  * @flags: the PFM_FL_* that it was created with
  * @state: PFM_STATE_*
  * @limits: the PFM_LIMIT_* that have applied since it was created
- * @live: threads (or the CPU) that it is on now
- * @members: those, and the members that have exited since the load
+ * @live: how many threads it is loaded on now, or 1 for a CPU
+ * @members: the same, plus the members that have exited since the load
  * @lost: threads that it should have followed and could not. Unless this is
  *	0, the totals are short
  * @missed: overflows that gave no sample or message, because of a limit
  * @reserved: zero
- * @label: as last set
+ * @label: the label that was last set
  */
 struct pfarg_info {
 	uint32_t flags;
@@ -131,7 +141,7 @@ struct pfarg_info {
 
 #define PFM_REASON_MAX 192
 
-/* Why the descriptor last refused something: one line, NUL-terminated. */
+/* This is why the descriptor last refused a call: one line, ending in a NUL. */
 struct pfarg_reason {
 	char text[PFM_REASON_MAX];
 };
@@ -181,6 +191,7 @@ struct pfarg_vec {
 #define PFM_ROLE_UNCORE_COUNTER	      "uncore_counter"
 #define PFM_ROLE_UNCORE_FIXED_COUNTER "uncore_fixed_counter"
 
+/* Version 3 reads and writes the value of a PMC or a PMD with this. */
 struct pfarg_pmr {
 	uint16_t reg_num;
 	uint16_t reg_set;
@@ -188,6 +199,7 @@ struct pfarg_pmr {
 	uint64_t reg_value;
 };
 
+/* Version 2 writes a PMC with this. */
 struct pfarg_pmc {
 	uint16_t reg_num;
 	uint16_t reg_set;
@@ -196,6 +208,7 @@ struct pfarg_pmc {
 	uint64_t reg_reserved2[4];
 };
 
+/* Version 2 reads and writes a PMD, with all of its attributes, with this. */
 struct pfarg_pmd {
 	uint16_t reg_num;
 	uint16_t reg_set;
@@ -213,7 +226,9 @@ struct pfarg_pmd {
 	uint32_t reg_reserved2[7];
 };
 
-/* The same attributes, as version 3 names and orders them. */
+/*
+ * This has the same attributes, under the names and in the order of version 3.
+ */
 struct pfarg_pmd_attr {
 	uint16_t reg_num;
 	uint16_t reg_set;
@@ -231,20 +246,22 @@ struct pfarg_pmd_attr {
 };
 
 /**
- * struct pfarg_timed - a counter, with what it takes to judge its value
+ * struct pfarg_timed - a counter's value, with the time that it was counting
  * @reg_num: the PMD
  * @reg_set: its set
- * @reg_epoch: out. The difference of two values is all the events in between,
- *	provided that both came with the same epoch, and that is not 0. It moves
- *	on when the counter is written or reset, and it is 0 while the counter
- *	misses events: its set is not the active one, it is masked, or the thread
- *	is on a CPU whose counters are taken. Always 0 for a group's totals, and
- *	without a target
- * @reg_value: out: as any read gives it
- * @reg_running: out: the duration of its set, in nanoseconds
- * @reg_enabled: out: the sum of the durations of all sets
+ * @reg_epoch: receives a generation number, which is described below
+ * @reg_value: receives the value, as any other read gives it
+ * @reg_running: receives the duration of its set, in nanoseconds
+ * @reg_enabled: receives the sum of the durations of all sets
  *
- * The four results are of one instant.
+ * The four results are taken at the same instant.
+ *
+ * If two reads give the same epoch, and that is not 0, the difference of their
+ * values is all the events in between. The epoch changes when the counter is
+ * written or reset. It is 0 while the counter misses events: when its set is
+ * not the active one, when it is masked, or when the thread is on a CPU whose
+ * counters somebody else has taken. It is always 0 for a group's totals, and
+ * for a context that has no target.
  */
 struct pfarg_timed {
 	uint16_t reg_num;
@@ -263,6 +280,9 @@ struct pfarg_timed {
 #define PFM_MAX_SETS	1024
 #define PFM_MIN_TIMEOUT 250000 /* a shorter time-out is raised to this */
 
+/*
+ * This defines a set. Its PFM_SETFL_* flags say when the next set takes over.
+ */
 struct pfarg_setdesc {
 	uint16_t set_id;
 	uint16_t set_reserved1;
@@ -271,6 +291,7 @@ struct pfarg_setdesc {
 	uint64_t reserved[6];
 };
 
+/* Version 2 reads a set's statistics with this. */
 struct pfarg_setinfo {
 	uint16_t set_id;
 	uint16_t set_reserved1;
@@ -284,7 +305,7 @@ struct pfarg_setinfo {
 	uint64_t set_reserved3[6];
 };
 
-/* The same statistics, as version 3 has them. */
+/* Version 3 reads a set's statistics with this. */
 struct pfarg_set_info {
 	uint16_t set_id;
 	uint16_t set_reserved1;
@@ -302,7 +323,10 @@ struct pfarg_set_info {
 #define PFM_MSG_END  2 /* the target, or a group's last member, has gone */
 #define PFM_MSG_RING 3 /* a ring is filling up */
 
-/* As in the original, the two ids are the other way round from their names. */
+/*
+ * As in the original perfmon2, msg_ovfl_pid holds the thread id and
+ * msg_ovfl_tid holds the process id.
+ */
 struct pfarg_ovfl_msg {
 	uint32_t msg_type;
 	uint32_t msg_ovfl_pid; /* the thread id */
@@ -327,9 +351,9 @@ union pfarg_msg {
 
 /**
  * struct pfarg_member - one member of a group
- * @id: its id. On input, used if @tid is 0: asks for the first member with
- *	this id or a higher one, or for PFM_MEMBER_SELF
- * @tid: its thread id. On input, asks for that live thread
+ * @id: its id. If the caller sets @tid to 0, this asks for the first member
+ *	with this id or a higher one. PFM_MEMBER_SELF asks for the caller
+ * @tid: its thread id. If the caller sets this, it asks for that live thread
  * @pid: its process id
  * @state: PFM_MEMBER_ON, PFM_MEMBER_EXITED
  * @comm: its name
@@ -344,6 +368,7 @@ struct pfarg_member {
 	uint64_t reserved[4];
 };
 
+/* These are the operations of PFM_IOC_CONTROL. */
 #define PFM_OP_START	    1 /* turn the member on */
 #define PFM_OP_STOP	    2 /* turn it off */
 #define PFM_OP_RESET	    3 /* zero its counts, and take them off the totals */
@@ -357,7 +382,10 @@ struct pfarg_control {
 	uint32_t op;	 /* PFM_OP_* */
 };
 
-/* The "default" sampling format: one buffer, which masks when it is full */
+/*
+ * The "default" sampling format has one buffer. When that is full, the context
+ * is masked until it is restarted.
+ */
 
 #define PFM_DFL_SMPL_NAME    "default"
 #define PFM_DFL_SMPL_VERSION 0x10000
@@ -393,7 +421,7 @@ struct pfm_dfl_smpl_entry {
 	uint32_t tgid;
 };
 
-/* The "pebs" sampling format: the processor's own records */
+/* The "pebs" sampling format has the records that the processor writes. */
 
 #define PFM_PEBS_SMPL_NAME     "pebs"
 #define PFM_PEBS_SMPL_VERSION  0x10000
@@ -431,9 +459,10 @@ struct pfm_pebs_nhm_smpl_entry {
 };
 
 /*
- * The "ring" sampling format: a ring for each CPU (one, if system-wide), which
- * never masks and counts what it loses. It is the only format for groups. Map
- * it shared and writable, to move the tails.
+ * The "ring" sampling format has a ring for each CPU, or just one in a
+ * system-wide context. A full ring does not mask the context, but counts the
+ * samples that it loses. This is the only format for groups. The reader maps it
+ * shared and writable, because it has to move the tails.
  */
 
 #define PFM_RING_SMPL_NAME    "ring"
@@ -464,12 +493,13 @@ struct pfm_ring_smpl_hdr {
 };
 
 /*
- * Head and tail count bytes, and run freely: reduce them modulo ring_size. Load
- * the head with acquire ordering, and store the tail with release ordering.
+ * The head and the tail count bytes, and do not wrap at the end of the ring:
+ * take them modulo ring_size. Load the head with acquire ordering, and store
+ * the tail with release ordering.
  */
 struct pfm_ring {
-	uint32_t head; /* the kernel's */
-	uint32_t tail; /* the reader's */
+	uint32_t head; /* the kernel writes this */
+	uint32_t tail; /* the reader writes this */
 	uint64_t lost; /* samples that found no room */
 	uint64_t reserved[6];
 };
@@ -506,13 +536,14 @@ struct pfm_ring_sample {
 };
 
 /*
- * The fast read. A thread maps one read-only page at PFM_FAST_OFFSET, and arms
- * it with a list of counters. Then, for that thread alone, counter n reads
+ * A fast read takes no system call. A thread maps one read-only page at
+ * PFM_FAST_OFFSET, and arms it by giving PFM_IOC_ARM_FAST a list of counters.
+ * That thread, and no other, can then compute each count from the page as
  *
  *	value + ((rdpmc(index) - start) & mask)
  *
- * provided that seq was not 0 before, and is the same after. A forked child
- * sees a page of zeroes.
+ * The result is valid if the page's seq was not 0 before the read, and is the
+ * same after it. A forked child sees a page of zeroes.
  */
 
 #define PFM_FAST_OFFSET 0x40000000
@@ -529,8 +560,8 @@ struct pfm_fast_counter {
 /**
  * struct pfm_fast_page - what a fast read needs
  * @seq: changes whenever the rest does, and is 0 while the rest is not valid
- * @epoch: one reg_epoch (see struct pfarg_timed) for all the page's counters:
- *	it moves on when any of theirs does, and is 0 while any of theirs is
+ * @epoch: one reg_epoch (see struct pfarg_timed) for all the page's counters.
+ *	It changes when any counter's does, and is 0 while any counter's is 0
  * @limits: the context's PFM_LIMIT_*, when the page was last written
  * @reserved: zero
  * @counters: in the order in which they were armed
@@ -559,10 +590,10 @@ struct pfarg_fast {
 
 /**
  * struct pfarg_setup - the arguments of four ioctls, for PFM_IOC_SETUP
- * @create: of PFM_IOC_CREATE
- * @pmcs: of PFM_IOC_WRITE_PMC_VALUES
- * @pmds: of PFM_IOC_WRITE_PMD_VALUES
- * @load: of PFM_IOC_LOAD
+ * @create: the argument of PFM_IOC_CREATE
+ * @pmcs: the argument of PFM_IOC_WRITE_PMC_VALUES
+ * @pmds: the argument of PFM_IOC_WRITE_PMD_VALUES
+ * @load: the argument of PFM_IOC_LOAD
  */
 struct pfarg_setup {
 	struct pfarg_create create;
@@ -571,7 +602,10 @@ struct pfarg_setup {
 	struct pfarg_load load;
 };
 
-/* The ioctls. Those on a struct pfarg_vec name the type of its elements. */
+/*
+ * The ioctls follow. Beside each one that takes a struct pfarg_vec is the type
+ * of its elements.
+ */
 
 #define PFM_IOC_MAGIC 0xe2
 
@@ -612,7 +646,7 @@ struct pfarg_setup {
 #define PFM_IOC_READ_TIMED	 PFM_IOV(28) /* pfarg_timed */
 
 #ifndef __KERNEL__
-/* The names by which perfmon2 programs know the structures. */
+/* perfmon2 programs know the structures by these names. */
 typedef struct pfarg_ctx pfarg_ctx_t;
 typedef struct pfarg_load pfarg_load_t;
 typedef struct pfarg_start pfarg_start_t;

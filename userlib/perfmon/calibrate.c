@@ -4,6 +4,7 @@
 
 #include <perfmon/perfmon_group.h>
 
+#include "calibrate.h"
 #include "region.h"
 
 /* The cost is the least of so many empty passes: the first ones are cold. */
@@ -37,7 +38,6 @@ static bool is_turned_on(const struct pfm_fast *fast)
 	       (!pfm_get_member(fast->fd, &self) && self.state & PFM_MEMBER_ON);
 }
 
-/* Whether the region's counters are counting the caller at this moment. */
 bool pfm_region_is_counting(struct pfm_region *region)
 {
 	return current_epoch(region) &&
@@ -56,7 +56,7 @@ static bool measure(struct pfm_region *region, bool retry, uint64_t *least)
 	uint64_t counts[PFM_FAST_MAX] = { 0 };
 	bool measured = false;
 
-	region->spoil = retry;
+	region->force_retry = retry;
 	memset(least, 0xff, count * sizeof(*least));
 	for (int pass = 0; pass < CALIBRATION_PASSES; pass++) {
 		int lost;
@@ -75,10 +75,6 @@ static bool measure(struct pfm_region *region, bool retry, uint64_t *least)
 	return measured;
 }
 
-/*
- * Brings the costs up to date. While the counters stand still the costs are
- * nothing, and the next pass calls this again.
- */
 void pfm_region_calibrate(struct pfm_region *region)
 {
 	uint64_t plain[PFM_FAST_MAX], retried[PFM_FAST_MAX];
@@ -102,11 +98,12 @@ void pfm_region_calibrate(struct pfm_region *region)
 	region->calibrated = measure(region, false, plain) &&
 			     measure(region, true, retried);
 	region->calibrating = false;
-	region->spoil = 0;
+	region->force_retry = 0;
 	if (!region->calibrated)
 		return;
 	for (unsigned int n = 0; n < region->fast->count; n++) {
 		region->cost[n] = plain[n];
-		region->retry_cost[n] = pfm_region_less(retried[n], plain[n]);
+		region->retry_cost[n] =
+			pfm_region_subtract(retried[n], plain[n]);
 	}
 }

@@ -38,7 +38,9 @@ int pfm_call_no_module(void)
 		"the perfmon module is not loaded: run \"modprobe perfmon\" as root");
 }
 
-/* Gives the errno that the system calls had for the same trouble. */
+/*
+ * Fails with the errno that perfmon2's system calls gave for the same trouble.
+ */
 static int open_failed(void)
 {
 	switch (errno) {
@@ -65,8 +67,8 @@ void pfm_call_close(int fd)
 }
 
 /*
- * Opens the device, and has @request put a context behind the descriptor. The
- * C library's open() is a cancellation point, at which the descriptor is lost.
+ * The C library's open() is a cancellation point, at which the new descriptor
+ * would be lost. So this makes the system call itself.
  */
 int pfm_call_open(int flags, unsigned long request, const void *arg)
 {

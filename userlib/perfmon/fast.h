@@ -7,7 +7,12 @@
 
 #include "call.h"
 
-/* Return: the page's sequence number, or 0 if RDPMC is not for the caller. */
+/**
+ * pfm_fast_usable() - tell whether the calling thread can read with RDPMC now
+ * @fast: the handle
+ *
+ * Return: the page's sequence number if it can, and otherwise 0.
+ */
 static inline uint32_t pfm_fast_usable(const struct pfm_fast *fast)
 {
 	return fast->reader[1] == __pfm_fast_thread() ? __pfm_fast_seq(fast) :

@@ -3,12 +3,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "calibrate.h"
 #include "region.h"
 
-/* Only a sampling period about as short as a read can use these up. */
+/*
+ * A read is retried this often at most. Only a sampling period about as short
+ * as the read itself can use the retries up.
+ */
 #define MAX_RETRIES 8
 
-/* The regions in which this thread is, so that the stop needs no argument. */
+/*
+ * This is the head of the list of regions that the thread is in. It lets the
+ * closing read find its region without an argument.
+ */
 static __thread struct pfm_region *innermost;
 
 static void leave(struct pfm_region *region)
@@ -58,10 +65,12 @@ read_by_ioctl(struct pfm_region *region, struct pfm_region_reading *reading)
 	reading->epoch = missing ? 0 : (sum ?: UINT32_MAX);
 }
 
-/* Both ends share this code, and a forced retry runs just as a real one does. */
+/*
+ * It is never inlined, so that both ends of a pass run the same instructions.
+ */
 __attribute__((noinline)) void
 pfm_region_read(struct pfm_region *region, struct pfm_region_reading *reading,
-		uint32_t spoil)
+		uint32_t force_retry)
 {
 	const struct pfm_fast *fast = region->fast;
 	unsigned int count = fast->count;
@@ -83,9 +92,9 @@ pfm_region_read(struct pfm_region *region, struct pfm_region_reading *reading,
 			reading->values[n] = __pfm_fast_counter(fast, n);
 		reading->epoch = fast->page.epoch;
 		fence(region);
-		if (fast->page.seq == (seq ^ spoil))
+		if (fast->page.seq == (seq ^ force_retry))
 			return;
-		spoil = 0;
+		force_retry = 0;
 	} while (++reading->retries <= MAX_RETRIES);
 	reading->error = EAGAIN;
 }
@@ -116,7 +125,7 @@ static __attribute__((noinline, used)) void read_end(void)
 	struct pfm_region *region = innermost;
 
 	if (region)
-		pfm_region_read(region, &region->end, region->spoil);
+		pfm_region_read(region, &region->end, region->force_retry);
 }
 
 void __pfm_region_read_end(void) __attribute__((alias("read_end")));
@@ -197,7 +206,7 @@ int __pfm_region_result(struct pfm_region *region, uint64_t *counts)
 			"the region is not calibrated, as counting was off at the begin or overflows left no time");
 
 	for (unsigned int n = 0; n < region->fast->count; n++)
-		counts[n] = pfm_region_less(
+		counts[n] = pfm_region_subtract(
 			end->values[n] - begin->values[n],
 			region->cost[n] + end->retries * region->retry_cost[n]);
 	return 0;

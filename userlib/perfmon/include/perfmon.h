@@ -18,7 +18,7 @@ extern "C" {
 
 typedef int os_err_t;
 
-/* The words in a bitmap of @n registers. */
+/* This is the number of words in a bitmap of @n registers. */
 #define PFM_BVSIZE(n) (((n) + PFM_BPL - 1) / PFM_BPL)
 
 /**
@@ -64,7 +64,7 @@ int pfm_find_registers(const char *role, uint16_t *regs, unsigned int max);
 os_err_t pfm_setup(int fd, int flags, const pfarg_pmr_t *pmcs, int nr_pmcs,
 		   const pfarg_pmr_t *pmds, int nr_pmds, int target);
 
-/* Version 2. Each @count is a number of elements. */
+/* The calls of version 2 follow. Each @count is a number of elements. */
 
 /**
  * pfm_create_context() - make an unloaded context that holds set 0
@@ -159,22 +159,37 @@ os_err_t pfm_delete_evtsets(int fd, pfarg_setdesc_t *sets, int count);
  */
 os_err_t pfm_getinfo_evtsets(int fd, pfarg_setinfo_t *info, int count);
 
+/**
+ * pfm_self_start() - start counting, in the active set
+ * @fd: the context
+ */
 static inline os_err_t pfm_self_start(int fd)
 {
 	return pfm_start(fd, 0);
 }
 
+/**
+ * pfm_self_stop() - stop counting, as pfm_stop() does
+ * @fd: the context
+ */
 static inline os_err_t pfm_self_stop(int fd)
 {
 	return pfm_stop(fd);
 }
 
-/* Version 3. Each @size is in bytes, and @flags is 0 except in pfm_create(). */
+/*
+ * The calls of version 3 follow. Each @size is in bytes, and @flags is 0 except
+ * in pfm_create().
+ */
 
+/*
+ * These say what pfm_write() and pfm_read() act on, and the type of an element.
+ */
 #define PFM_RW_PMD	1 /* pfarg_pmr_t */
 #define PFM_RW_PMC	2 /* pfarg_pmr_t */
 #define PFM_RW_PMD_ATTR 3 /* pfarg_pmd_attr_t */
 
+/* These say what pfm_set_state() is to do. */
 #define PFM_ST_START   0x1
 #define PFM_ST_STOP    0x2
 #define PFM_ST_RESTART 0x3
@@ -183,7 +198,7 @@ static inline os_err_t pfm_self_stop(int fd)
  * pfm_create() - make an unloaded context that holds set 0
  * @flags: PFM_FL_*
  * @sif: receives the available registers, unless NULL
- * @...: with PFM_FL_SMPL_FMT, as the last three of pfm_create_context()
+ * @...: with PFM_FL_SMPL_FMT, the last three arguments of pfm_create_context()
  *
  * Return: the context's descriptor.
  */

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Where perfmon2 programs look for the "default" format. It is in the ABI. */
+/*
+ * perfmon2 programs include this header for the "default" sampling format. The
+ * format itself is defined in perfmon_v2.h.
+ */
 #ifndef PERFMON_DFL_SMPL_H
 #define PERFMON_DFL_SMPL_H
 

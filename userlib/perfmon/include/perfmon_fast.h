@@ -10,13 +10,15 @@ extern "C" {
 #endif
 
 /*
- * The fields are private, and are here for pfm_fast_read() to be inline. The
- * kernel's page is mapped over the second half, so one pointer reaches both.
+ * A program must not touch these fields. They are in the header only so that
+ * pfm_fast_read() can be inline. The kernel's page is mapped over @page, so one
+ * pointer reaches both the library's data and the kernel's.
  */
 struct pfm_fast {
 	/*
-	 * Element n is the arming thread's pointer if n counters can be read,
-	 * and otherwise 0: one comparison checks the thread and the count.
+	 * If n counters can be read, element n holds the thread pointer of the
+	 * thread that called pfm_fast_open(). Otherwise it is 0. So one
+	 * comparison checks both the caller and its count.
 	 */
 	uintptr_t reader[PFM_FAST_MAX + 1];
 	int fd;
@@ -46,7 +48,7 @@ struct pfm_fast *pfm_fast_open(int fd, const pfarg_pmr_t *pmds,
  */
 void pfm_fast_close(struct pfm_fast *fast);
 
-/* The parts of pfm_fast_read(). */
+/* Names that start with two underscores are only for pfm_fast_read() to use. */
 
 os_err_t __pfm_fast_retry(const struct pfm_fast *fast, uint64_t *values,
 			  unsigned int count) __attribute__((cold));
@@ -55,7 +57,7 @@ static inline uintptr_t __pfm_fast_thread(void)
 {
 	uintptr_t self;
 
-	/* The ABI for thread-local storage puts its own address there. */
+	/* The first word of a thread's control block holds its own address. */
 #ifdef __x86_64__
 	__asm__("mov %%fs:0, %0" : "=r"(self));
 #else
@@ -64,7 +66,10 @@ static inline uintptr_t __pfm_fast_thread(void)
 	return self;
 }
 
-/* value + ((rdpmc(index) - start) & mask), which compilers make longer. */
+/*
+ * Returns value + ((rdpmc(index) - start) & mask) for counter @n. On x86-64 it
+ * is in assembly, because compilers take more instructions for it.
+ */
 static inline uint64_t __pfm_fast_counter(const struct pfm_fast *fast,
 					  unsigned int n)
 {

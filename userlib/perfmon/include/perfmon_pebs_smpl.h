@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Where perfmon2 programs look for the "pebs" format. It is in the ABI. */
+/*
+ * perfmon2 programs include this header for the "pebs" sampling format. The
+ * format itself is defined in perfmon_v2.h.
+ */
 #ifndef PERFMON_PEBS_SMPL_H
 #define PERFMON_PEBS_SMPL_H
 
@@ -8,7 +11,9 @@
 #define PFM_PEBS_SMPL_VERSION_MAJ PFM_VERSION_MAJOR(PFM_PEBS_SMPL_VERSION)
 #define PFM_PEBS_SMPL_VERSION_MIN PFM_VERSION_MINOR(PFM_PEBS_SMPL_VERSION)
 
-/* A Pentium 4's record, for programs that choose a layout at run time. */
+/*
+ * This is a Pentium 4's record, for programs that choose a layout at run time.
+ */
 typedef struct {
 	unsigned long eflags, ip, eax, ebx, ecx, edx, esi, edi, ebp, esp;
 #ifdef __x86_64__

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Counting the events of a stretch of code, less those of measuring it. */
+/*
+ * A region counts the events of a stretch of code, less those that measuring it
+ * causes. One run from pfm_region_begin() to pfm_region_end() is a pass.
+ */
 #ifndef PERFMON_REGION_H
 #define PERFMON_REGION_H
 
@@ -10,9 +13,10 @@ extern "C" {
 #endif
 
 /*
- * The calibration can take off only what every caller pays alike. So the two
- * calls that bound a region leave nothing on the stack, and the second does not
- * go through the PLT.
+ * The cost of measuring is found once, by calibration, and is subtracted from
+ * every pass. That works only if every caller runs the same instructions. So
+ * the two calls that begin and end a pass take no argument on the stack, and
+ * the second does not go through the PLT.
  */
 #if __has_attribute(noplt)
 #define __pfm_noplt noplt
@@ -50,7 +54,9 @@ void pfm_region_close(struct pfm_region *region);
  */
 __PFM_BOUND void pfm_region_begin(struct pfm_region *region);
 
-/* The parts of pfm_region_end(). */
+/*
+ * Names that start with two underscores are only for pfm_region_end() to use.
+ */
 
 __PFM_BOUND void __pfm_region_stop(void);
 void __pfm_region_read_end(void);
@@ -61,9 +67,10 @@ void __pfm_region_read_end(void);
 os_err_t __pfm_region_result(struct pfm_region *region, uint64_t *counts);
 #else
 /*
- * Clang cannot be told to avoid the PLT, so the call is in assembly. A true call
- * always follows, and so the caller keeps nothing below its stack pointer. On
- * i386, giving up %ebx keeps the compiler from loading it within the pass.
+ * Clang cannot be told to avoid the PLT, so the call is in assembly. The
+ * compiler does not see that as a call, but a real one always follows it, so
+ * the caller keeps no data below its stack pointer. On i386, %ebx is listed as
+ * clobbered to keep the compiler from loading it within the pass.
  */
 static inline __attribute__((always_inline)) void __pfm_region_call_stop(void)
 {

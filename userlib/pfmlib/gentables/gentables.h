@@ -44,19 +44,66 @@ struct pmu {
 	struct event events[MAX_EVENTS];
 };
 
-/* read.c */
+/**
+ * read_events() - read a PMU's events and unit masks from libpfm4
+ * @pmu: the PMU
+ * @first: libpfm4's index of its first event
+ */
 void read_events(struct pmu *pmu, int first);
+
+/**
+ * relate_masks() - find out from libpfm4 which of an event's masks combine
+ * @pmu: the PMU
+ * @event: the event
+ */
 void relate_masks(const struct pmu *pmu, struct event *event);
+
+/**
+ * find_event() - find an event by its name
+ * @pmu: the PMU
+ * @name: the name
+ *
+ * Return: the event, or NULL.
+ */
 struct event *find_event(struct pmu *pmu, const char *name);
+
+/**
+ * add_event() - append an event, which has no unit masks yet
+ * @pmu: the PMU
+ * @like: the event to copy
+ */
 struct event *add_event(struct pmu *pmu, const struct event *like);
+
+/**
+ * add_mask() - append a unit mask
+ * @event: the event
+ * @like: the unit mask to copy
+ */
 struct mask *add_mask(struct event *event, const struct mask *like);
 
-/* amend.c */
+/**
+ * amend() - add libpfm-3's names to a table, and correct libpfm4's codes
+ * @pmu: the PMU. The architectural one must be amended before the others
+ */
 void amend(struct pmu *pmu);
+
+/**
+ * derive_generic_amd() - make the table for newer AMD processors
+ * @pmu: a PMU that has been printed
+ *
+ * Return: whether @pmu has been cut down to that table.
+ */
 bool derive_generic_amd(struct pmu *pmu);
 
-/* print.c */
+/**
+ * print_pmu() - add a PMU's rows to the tables
+ * @pmu: the PMU
+ */
 void print_pmu(const struct pmu *pmu);
+
+/**
+ * print_tables() - print all of the tables as C, on stdout
+ */
 void print_tables(void);
 
 #endif /* GENTABLES_H */

@@ -18,12 +18,12 @@ extern "C" {
 #define MAX_COUNTERS  16
 #define COUNT_NOTHING (-1)
 
-/* For pm_init(): the events whose status is 'v', 'u' and 'c'. */
+/* These make pm_init() list the events whose status is 'v', 'u' and 'c'. */
 #define PM_VERIFIED   0x1
 #define PM_UNVERIFIED 0x2
 #define PM_CAVEAT     0x4
 
-/* The bits of pm_mode_t.w */
+/* These are the bits of pm_mode_t.w. */
 #define PM_PROCTREE 0x01
 #define PM_COUNT    0x02
 #define PM_USER	    0x04
@@ -34,7 +34,10 @@ extern "C" {
 #define MAX_THRESH_VALUE  63
 #define THRESH_SHIFT_MODE 8
 
-/* AIX has no names for its codes. Its programs know one of them by number. */
+/*
+ * AIX has no names for its error codes. Its programs test for one of them,
+ * PM_ERR_PROGRAMMED, by its number.
+ */
 #define PM_ERR_NOINIT	  1  /* pm_init() has not succeeded */
 #define PM_ERR_ARGUMENT	  2  /* a null pointer, or an unknown filter */
 #define PM_ERR_MODE	  3  /* a mode bit is unknown, or not for this scope */
@@ -50,7 +53,7 @@ extern "C" {
 #define PM_ERR_PROGRAMMED 13 /* a program is set already */
 #define PM_ERR_REFUSED	  14 /* any other refusal by the module */
 
-/* What gettid() returns. */
+/* A thread is named by the id that gettid() returns. */
 typedef pid_t tid_t;
 
 /**
@@ -177,48 +180,230 @@ void pm_error(char *where, int error);
  */
 double pm_cycles(void);
 
-/* Every CPU or, with PM_PROCTREE, the calling process and its descendants. */
+/**
+ * pm_set_program() - set a program for the system scope
+ * @prog: the events and the mode
+ *
+ * The system scope counts on every CPU. With PM_PROCTREE, it counts the calling
+ * process and its descendants instead.
+ */
 int pm_set_program(pm_prog_t *prog);
+
+/**
+ * pm_get_program() - get the program of the system scope
+ * @prog: receives the program. Its mode.b.count tells whether it is counting
+ */
 int pm_get_program(pm_prog_t *prog);
+
+/**
+ * pm_start() - start counting for the system scope
+ */
 int pm_start(void);
+
+/**
+ * pm_stop() - stop counting for the system scope
+ */
 int pm_stop(void);
+
+/**
+ * pm_reset_data() - zero the counts of the system scope
+ */
 int pm_reset_data(void);
+
+/**
+ * pm_get_data() - read the counts of the system scope
+ * @data: receives the counts
+ */
 int pm_get_data(pm_data_t *data);
+
+/**
+ * pm_delete_program() - delete the program of the system scope
+ */
 int pm_delete_program(void);
 
-/* The calling thread. Its new threads get a copy, with counts of their own. */
+/**
+ * pm_set_program_mythread() - set a program for the calling thread
+ * @prog: the events and the mode
+ *
+ * The thread's new threads get a copy of the program, with counts of their own.
+ */
 int pm_set_program_mythread(pm_prog_t *prog);
+
+/**
+ * pm_get_program_mythread() - get the program of the calling thread
+ * @prog: receives the program. Its mode.b.count tells whether it is counting
+ */
 int pm_get_program_mythread(pm_prog_t *prog);
+
+/**
+ * pm_start_mythread() - start counting for the calling thread
+ */
 int pm_start_mythread(void);
+
+/**
+ * pm_stop_mythread() - stop counting for the calling thread
+ */
 int pm_stop_mythread(void);
+
+/**
+ * pm_reset_data_mythread() - zero the counts of the calling thread
+ */
 int pm_reset_data_mythread(void);
+
+/**
+ * pm_get_data_mythread() - read the counts of the calling thread
+ * @data: receives the counts
+ */
 int pm_get_data_mythread(pm_data_t *data);
+
+/**
+ * pm_delete_program_mythread() - delete the program of the calling thread
+ */
 int pm_delete_program_mythread(void);
 
-/* The calling thread's group: its founder, and the threads that descend from it. */
+/**
+ * pm_set_program_mygroup() - set a program for the caller's group
+ * @prog: the events and the mode
+ *
+ * The group is the calling thread and the threads that descend from it. With
+ * PM_PROCESS, it also has every other thread of the process.
+ */
 int pm_set_program_mygroup(pm_prog_t *prog);
+
+/**
+ * pm_get_program_mygroup() - get the program of the caller's group
+ * @prog: receives the program. Its mode.b.count tells whether it is counting
+ */
 int pm_get_program_mygroup(pm_prog_t *prog);
+
+/**
+ * pm_start_mygroup() - start counting for the caller's group
+ */
 int pm_start_mygroup(void);
+
+/**
+ * pm_stop_mygroup() - stop counting for the caller's group
+ */
 int pm_stop_mygroup(void);
+
+/**
+ * pm_reset_data_mygroup() - zero the counts of the caller's group
+ */
 int pm_reset_data_mygroup(void);
+
+/**
+ * pm_get_data_mygroup() - read the counts of the caller's group
+ * @data: receives the counts
+ */
 int pm_get_data_mygroup(pm_data_t *data);
+
+/**
+ * pm_delete_program_mygroup() - delete the program of the caller's group
+ */
 int pm_delete_program_mygroup(void);
 
-/* The same two for thread @tid of process @pid, which the caller is debugging. */
+/**
+ * pm_set_program_thread() - set a program for another thread
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ * @prog: the events and the mode
+ */
 int pm_set_program_thread(pid_t pid, tid_t tid, pm_prog_t *prog);
+
+/**
+ * pm_get_program_thread() - get the program of another thread
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ * @prog: receives the program. Its mode.b.count tells whether it is counting
+ */
 int pm_get_program_thread(pid_t pid, tid_t tid, pm_prog_t *prog);
+
+/**
+ * pm_start_thread() - start counting for another thread
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ */
 int pm_start_thread(pid_t pid, tid_t tid);
+
+/**
+ * pm_stop_thread() - stop counting for another thread
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ */
 int pm_stop_thread(pid_t pid, tid_t tid);
+
+/**
+ * pm_reset_data_thread() - zero the counts of another thread
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ */
 int pm_reset_data_thread(pid_t pid, tid_t tid);
+
+/**
+ * pm_get_data_thread() - read the counts of another thread
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ * @data: receives the counts
+ */
 int pm_get_data_thread(pid_t pid, tid_t tid, pm_data_t *data);
+
+/**
+ * pm_delete_program_thread() - delete the program of another thread
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ */
 int pm_delete_program_thread(pid_t pid, tid_t tid);
 
+/**
+ * pm_set_program_group() - set a program for another thread's group
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ * @prog: the events and the mode
+ */
 int pm_set_program_group(pid_t pid, tid_t tid, pm_prog_t *prog);
+
+/**
+ * pm_get_program_group() - get the program of another thread's group
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ * @prog: receives the program. Its mode.b.count tells whether it is counting
+ */
 int pm_get_program_group(pid_t pid, tid_t tid, pm_prog_t *prog);
+
+/**
+ * pm_start_group() - start counting for another thread's group
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ */
 int pm_start_group(pid_t pid, tid_t tid);
+
+/**
+ * pm_stop_group() - stop counting for another thread's group
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ */
 int pm_stop_group(pid_t pid, tid_t tid);
+
+/**
+ * pm_reset_data_group() - zero the counts of another thread's group
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ */
 int pm_reset_data_group(pid_t pid, tid_t tid);
+
+/**
+ * pm_get_data_group() - read the counts of another thread's group
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ * @data: receives the counts
+ */
 int pm_get_data_group(pid_t pid, tid_t tid, pm_data_t *data);
+
+/**
+ * pm_delete_program_group() - delete the program of another thread's group
+ * @pid: a process that the caller is debugging
+ * @tid: a thread of that process
+ */
 int pm_delete_program_group(pid_t pid, tid_t tid);
 
 #ifdef __cplusplus

@@ -13,7 +13,7 @@
 #ifndef PERFMON_PFMLIB3_H
 #define PERFMON_PFMLIB3_H
 
-/* Old programs count on this header for all four. */
+/* Programs written for libpfm-3 expect this header to include these four. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/types.h>
@@ -32,16 +32,22 @@ extern "C" {
 #define PFMLIB_REG_MAX		   512
 #define PFMLIB_MAX_MASKS_PER_EVENT 48
 
-/* Privilege levels. x86 counters can tell only level 0 from the rest. */
+/*
+ * These are the privilege levels. An x86 counter can tell only level 0 from the
+ * rest.
+ */
 #define PFM_PLM0 0x1 /* kernel */
 #define PFM_PLM1 0x2
 #define PFM_PLM2 0x4
 #define PFM_PLM3 0x8 /* user */
 
-/* For pfp_flags. It changes no register value on x86. */
+/* This flag is for pfp_flags. It changes no register value on x86. */
 #define PFMLIB_PFP_SYSTEMWIDE 0x1
 
-/* PMU types. Intel processors after Westmere are PFMLIB_GEN_IA32_PMU. */
+/*
+ * These are the types of PMU. Every Intel processor after Westmere has the type
+ * PFMLIB_GEN_IA32_PMU.
+ */
 #define PFMLIB_NO_PMU	      (-1)
 #define PFMLIB_UNKNOWN_PMU    0
 #define PFMLIB_AMD64_PMU      16
@@ -57,7 +63,7 @@ extern "C" {
 #define PFMLIB_INTEL_WSM_PMU  41
 #define PFMLIB_GEN_IA32_PMU   63
 
-/* Types that portable programs test for, and that are never detected. */
+/* Portable programs test for these types, which this library never detects. */
 #define PFMLIB_GEN_IA64_PMU	    1
 #define PFMLIB_ITANIUM_PMU	    2
 #define PFMLIB_ITANIUM2_PMU	    3
@@ -81,7 +87,7 @@ extern "C" {
 #define PFMLIB_ERR_UMASK    (-22) /* bad or missing unit mask */
 #define PFMLIB_ERR_NOMEM    (-23)
 
-/* Codes that only other architectures returned. */
+/* libpfm-3 returned these codes only on other architectures. */
 #define PFMLIB_ERR_EVTMANY    (-7)
 #define PFMLIB_ERR_MAGIC      (-8)
 #define PFMLIB_ERR_EVTSET     (-10)
@@ -215,40 +221,174 @@ pfm_err_t pfm_initialize(void);
  */
 pfm_err_t pfm_force_pmu(int type);
 
-/* These need no initialisation. Names are cut to fit. */
+/**
+ * pfm_set_options() - choose what the library prints
+ * @options: the choice, which LIBPFM_DEBUG and LIBPFM_VERBOSE override
+ *
+ * It needs no initialisation.
+ */
 pfm_err_t pfm_set_options(pfmlib_options_t *options);
+
+/**
+ * pfm_get_version() - get the version of the libpfm interface
+ * @version: receives PFMLIB_VERSION
+ *
+ * It needs no initialisation.
+ */
 pfm_err_t pfm_get_version(unsigned int *version);
+
+/**
+ * pfm_strerror() - describe an error code
+ * @code: PFMLIB_SUCCESS or a PFMLIB_ERR_*
+ *
+ * It needs no initialisation.
+ *
+ * Return: a constant string.
+ */
 char *pfm_strerror(int code);
+
+/**
+ * pfm_list_supported_pmus() - print the types of PMU, and the one in use
+ * @print: a function that works as printf() does
+ *
+ * It needs no initialisation.
+ */
 pfm_err_t pfm_list_supported_pmus(int (*print)(const char *fmt, ...));
+
+/**
+ * pfm_get_pmu_name_bytype() - get the name of a type of PMU
+ * @type: PFMLIB_*_PMU
+ * @name: receives the name, cut to fit
+ * @len: the size of @name in bytes
+ *
+ * It needs no initialisation.
+ */
 pfm_err_t pfm_get_pmu_name_bytype(int type, char *name, size_t len);
 
-/* PFMLIB_SUCCESS if this build knows the type, else PFMLIB_ERR_NOTSUPP. */
+/**
+ * pfm_is_pmu_supported() - tell whether this build knows a type of PMU
+ * @type: PFMLIB_*_PMU
+ *
+ * Return: PFMLIB_SUCCESS if it does, and PFMLIB_ERR_NOTSUPP if not.
+ */
 pfm_err_t pfm_is_pmu_supported(int type);
 
-/* The PMU in use. */
+/**
+ * pfm_get_pmu_name() - get the name of the PMU in use
+ * @name: receives the name, cut to fit
+ * @len: the size of @name in bytes
+ */
 pfm_err_t pfm_get_pmu_name(char *name, int len);
+
+/**
+ * pfm_get_pmu_type() - get the type of the PMU in use
+ * @type: receives a PFMLIB_*_PMU
+ */
 pfm_err_t pfm_get_pmu_type(int *type);
+
+/**
+ * pfm_get_impl_pmcs() - find the PMCs that the PMU has
+ * @pmcs: receives their numbers
+ */
 pfm_err_t pfm_get_impl_pmcs(pfmlib_regmask_t *pmcs);
+
+/**
+ * pfm_get_impl_pmds() - find the PMDs that the PMU has
+ * @pmds: receives their numbers
+ */
 pfm_err_t pfm_get_impl_pmds(pfmlib_regmask_t *pmds);
+
+/**
+ * pfm_get_impl_counters() - find the PMDs that count events
+ * @pmds: receives their numbers
+ */
 pfm_err_t pfm_get_impl_counters(pfmlib_regmask_t *pmds);
+
+/**
+ * pfm_get_num_pmcs() - count the PMCs that the PMU has
+ * @count: receives how many there are
+ */
 pfm_err_t pfm_get_num_pmcs(unsigned int *count);
+
+/**
+ * pfm_get_num_pmds() - count the PMDs that the PMU has
+ * @count: receives how many there are
+ */
 pfm_err_t pfm_get_num_pmds(unsigned int *count);
+
+/**
+ * pfm_get_num_counters() - count the PMDs that count events
+ * @count: receives how many there are
+ */
 pfm_err_t pfm_get_num_counters(unsigned int *count);
+
+/**
+ * pfm_get_hw_counter_width() - get how many bits of a counter can be written
+ * @bits: receives the width
+ *
+ * Through the module, every counter has 64 bits, whatever this says.
+ */
 pfm_err_t pfm_get_hw_counter_width(unsigned int *bits);
 
-/*
- * Look-ups, in any letter case. An event's name ends at a colon. They fail
- * with PFMLIB_ERR_NOTFOUND for an event, and PFMLIB_ERR_UMASK for a unit mask.
- * pfm_find_event() and pfm_find_event_mask() also take a code.
+/**
+ * pfm_find_event() - look up an event by its name or its code
+ * @text: a name in any letter case, or a number. It ends at a colon
+ * @event: receives the event's index
+ *
+ * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_NOTFOUND.
  */
 pfm_err_t pfm_find_event(const char *text, unsigned int *event);
+
+/**
+ * pfm_find_event_byname() - look up an event by its name
+ * @name: the name, in any letter case. It ends at a colon
+ * @event: receives the event's index
+ *
+ * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_NOTFOUND.
+ */
 pfm_err_t pfm_find_event_byname(const char *name, unsigned int *event);
+
+/**
+ * pfm_find_event_bycode() - look up the first event that has a code
+ * @code: the code
+ * @event: receives the event's index
+ *
+ * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_NOTFOUND.
+ */
 pfm_err_t pfm_find_event_bycode(int code, unsigned int *event);
+
+/**
+ * pfm_find_event_bycode_next() - look up a further event that has a code
+ * @code: the code
+ * @after: the index of the event that was found last
+ * @event: receives the event's index
+ *
+ * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_NOTFOUND.
+ */
 pfm_err_t pfm_find_event_bycode_next(int code, unsigned int after,
 				     unsigned int *event);
+
+/**
+ * pfm_find_event_mask() - look up a unit mask by its name or its code
+ * @event: the event's index
+ * @text: a name in any letter case, or a number
+ * @mask: receives the index among that event's unit masks
+ *
+ * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_UMASK.
+ */
 pfm_err_t pfm_find_event_mask(unsigned int event, const char *text,
 			      unsigned int *mask);
+
+/**
+ * pfm_get_cycle_event() - find the event that counts cycles
+ * @e: receives the event
+ */
 pfm_err_t pfm_get_cycle_event(pfmlib_event_t *e);
+
+/**
+ * pfm_get_inst_retired_event() - find the event that counts instructions
+ * @e: receives the event
+ */
 pfm_err_t pfm_get_inst_retired_event(pfmlib_event_t *e);
 
 /**
@@ -260,26 +400,107 @@ pfm_err_t pfm_get_inst_retired_event(pfmlib_event_t *e);
  */
 pfm_err_t pfm_find_full_event(const char *text, pfmlib_event_t *e);
 
-/*
- * Names, in upper case. A buffer that is longer than
- * pfm_get_max_event_name_len() holds any of them.
+/**
+ * pfm_get_max_event_name_len() - get the length of the longest name
+ * @len: receives the length of an event's name with all of its unit masks, not
+ *	counting the NUL
  */
 pfm_err_t pfm_get_max_event_name_len(size_t *len);
+
+/**
+ * pfm_get_event_name() - get an event's name
+ * @event: the event's index
+ * @name: receives the name
+ * @len: the size of @name in bytes
+ *
+ * A buffer that is longer than pfm_get_max_event_name_len() holds any name.
+ * Names are in upper case.
+ *
+ * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_INVAL if the name does not fit.
+ */
 pfm_err_t pfm_get_event_name(unsigned int event, char *name, size_t len);
+
+/**
+ * pfm_get_event_mask_name() - get a unit mask's name
+ * @event: the event's index
+ * @mask: the index among that event's unit masks
+ * @name: receives the name
+ * @len: the size of @name in bytes
+ *
+ * Return: PFMLIB_SUCCESS, PFMLIB_ERR_FULL if the name does not fit, or
+ * PFMLIB_ERR_NOTSUPP if the event has no unit masks.
+ */
 pfm_err_t pfm_get_event_mask_name(unsigned int event, unsigned int mask,
 				  char *name, size_t len);
+
+/**
+ * pfm_get_full_event_name() - get an event's name with its unit masks
+ * @e: the event
+ * @name: receives EVENT[:MASK]...
+ * @len: the size of @name in bytes
+ *
+ * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_FULL or _UMASK.
+ */
 pfm_err_t pfm_get_full_event_name(pfmlib_event_t *e, char *name, size_t len);
 
-/* The event table. The caller frees a description. */
+/**
+ * pfm_get_num_events() - count the events of the PMU in use
+ * @count: receives how many there are. Their indexes start at 0
+ */
 pfm_err_t pfm_get_num_events(unsigned int *count);
+
+/**
+ * pfm_get_num_event_masks() - count an event's unit masks
+ * @event: the event's index
+ * @count: receives how many there are. Their indexes start at 0
+ */
 pfm_err_t pfm_get_num_event_masks(unsigned int event, unsigned int *count);
+
+/**
+ * pfm_get_event_counters() - find the counters that can count an event
+ * @event: the event's index
+ * @pmds: receives those that can count it with at least one of its unit masks
+ */
 pfm_err_t pfm_get_event_counters(unsigned int event, pfmlib_regmask_t *pmds);
+
+/**
+ * pfm_get_event_code() - get an event's code
+ * @event: the event's index
+ * @code: receives the code
+ */
 pfm_err_t pfm_get_event_code(unsigned int event, int *code);
+
+/**
+ * pfm_get_event_code_counter() - get an event's code on one counter
+ * @event: the event's index
+ * @counter: the number of the counter's PMD
+ * @code: receives the code, which on x86 is the same for every counter
+ */
 pfm_err_t pfm_get_event_code_counter(unsigned int event, unsigned int counter,
 				     int *code);
+
+/**
+ * pfm_get_event_mask_code() - get a unit mask's code
+ * @event: the event's index
+ * @mask: the index among that event's unit masks
+ * @code: receives the code
+ */
 pfm_err_t pfm_get_event_mask_code(unsigned int event, unsigned int mask,
 				  unsigned int *code);
+
+/**
+ * pfm_get_event_description() - describe an event
+ * @event: the event's index
+ * @text: receives the description, which the caller frees
+ */
 pfm_err_t pfm_get_event_description(unsigned int event, char **text);
+
+/**
+ * pfm_get_event_mask_description() - describe a unit mask
+ * @event: the event's index
+ * @mask: the index among that event's unit masks
+ * @text: receives the description, which the caller frees
+ */
 pfm_err_t pfm_get_event_mask_description(unsigned int event, unsigned int mask,
 					 char **text);
 
@@ -299,9 +520,12 @@ pfm_err_t pfm_get_event_mask_description(unsigned int event, unsigned int mask,
 pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *in, void *model_in,
 			      pfmlib_output_param_t *out, void *model_out);
 
-/*
- * Register sets. These need no initialisation. pfm_regmask_isset() and
- * pfm_regmask_eq() return a truth value, and the others a pfm_err_t.
+/**
+ * pfm_regmask_set() - add a register to a set
+ * @set: the set
+ * @reg: the register's number
+ *
+ * None of the pfm_regmask_*() functions needs initialisation.
  */
 static inline int pfm_regmask_set(pfmlib_regmask_t *set, unsigned int reg)
 {
@@ -311,6 +535,11 @@ static inline int pfm_regmask_set(pfmlib_regmask_t *set, unsigned int reg)
 	return PFMLIB_SUCCESS;
 }
 
+/**
+ * pfm_regmask_clr() - take a register out of a set
+ * @set: the set
+ * @reg: the register's number
+ */
 static inline int pfm_regmask_clr(pfmlib_regmask_t *set, unsigned int reg)
 {
 	if (!set || reg >= PFMLIB_REG_MAX)
@@ -319,6 +548,13 @@ static inline int pfm_regmask_clr(pfmlib_regmask_t *set, unsigned int reg)
 	return PFMLIB_SUCCESS;
 }
 
+/**
+ * pfm_regmask_isset() - tell whether a register is in a set
+ * @set: the set
+ * @reg: the register's number
+ *
+ * Return: 1 if it is, and otherwise 0.
+ */
 static inline int pfm_regmask_isset(const pfmlib_regmask_t *set,
 				    unsigned int reg)
 {
@@ -326,6 +562,11 @@ static inline int pfm_regmask_isset(const pfmlib_regmask_t *set,
 	       (set->bits[reg / PFMLIB_BV_BITS] >> reg % PFMLIB_BV_BITS & 1);
 }
 
+/**
+ * pfm_regmask_weight() - count the registers in a set
+ * @set: the set
+ * @weight: receives how many there are
+ */
 static inline int pfm_regmask_weight(const pfmlib_regmask_t *set,
 				     unsigned int *weight)
 {
@@ -339,12 +580,25 @@ static inline int pfm_regmask_weight(const pfmlib_regmask_t *set,
 	return PFMLIB_SUCCESS;
 }
 
+/**
+ * pfm_regmask_eq() - tell whether two sets are the same
+ * @a: one set
+ * @b: the other
+ *
+ * Return: 1 if they are, and otherwise 0.
+ */
 static inline int pfm_regmask_eq(const pfmlib_regmask_t *a,
 				 const pfmlib_regmask_t *b)
 {
 	return a && b && !__builtin_memcmp(a, b, sizeof(*a));
 }
 
+/**
+ * pfm_regmask_and() - find the registers that are in both of two sets
+ * @dst: receives them
+ * @a: one set
+ * @b: the other
+ */
 static inline int pfm_regmask_and(pfmlib_regmask_t *dst,
 				  const pfmlib_regmask_t *a,
 				  const pfmlib_regmask_t *b)
@@ -358,6 +612,12 @@ static inline int pfm_regmask_and(pfmlib_regmask_t *dst,
 	return PFMLIB_SUCCESS;
 }
 
+/**
+ * pfm_regmask_andnot() - find the registers in one set but not another
+ * @dst: receives them
+ * @a: the set that they are in
+ * @b: the set that they are not in
+ */
 static inline int pfm_regmask_andnot(pfmlib_regmask_t *dst,
 				     const pfmlib_regmask_t *a,
 				     const pfmlib_regmask_t *b)
@@ -371,6 +631,12 @@ static inline int pfm_regmask_andnot(pfmlib_regmask_t *dst,
 	return PFMLIB_SUCCESS;
 }
 
+/**
+ * pfm_regmask_or() - find the registers that are in either of two sets
+ * @dst: receives them
+ * @a: one set
+ * @b: the other
+ */
 static inline int pfm_regmask_or(pfmlib_regmask_t *dst,
 				 const pfmlib_regmask_t *a,
 				 const pfmlib_regmask_t *b)
@@ -384,6 +650,11 @@ static inline int pfm_regmask_or(pfmlib_regmask_t *dst,
 	return PFMLIB_SUCCESS;
 }
 
+/**
+ * pfm_regmask_copy() - copy a set
+ * @dst: receives the copy
+ * @src: the set
+ */
 static inline int pfm_regmask_copy(pfmlib_regmask_t *dst,
 				   const pfmlib_regmask_t *src)
 {
@@ -393,6 +664,10 @@ static inline int pfm_regmask_copy(pfmlib_regmask_t *dst,
 	return PFMLIB_SUCCESS;
 }
 
+/**
+ * pfm_regmask_not() - replace a set by the registers that are not in it
+ * @set: the set
+ */
 static inline int pfm_regmask_not(pfmlib_regmask_t *set)
 {
 	unsigned int i;

@@ -7,8 +7,10 @@
 
 #include <perfmon/pfmlib.h>
 
-#define PMU_AMD64_MAX_COUNTERS 6 /* that take options here */
+/* Only this many events of a call can be given options. */
+#define PMU_AMD64_MAX_COUNTERS 6
 
+/* These are the layouts of an event selector and of a counter. */
 typedef union {
 	uint64_t val;
 	struct {
@@ -69,7 +71,10 @@ typedef struct {
 	unsigned int options;
 } ibs_param_t;
 
-/* The model_in of pfm_dispatch_events(). Element i belongs to event i. */
+/*
+ * A program passes this as the model_in of pfm_dispatch_events(). Element i of
+ * the array has the options of event i.
+ */
 typedef struct {
 	pfmlib_amd64_counter_t pfp_amd64_counters[PMU_AMD64_MAX_COUNTERS];
 	uint32_t flags;
@@ -85,6 +90,7 @@ typedef struct {
 	uint64_t reserved[7];
 } pfmlib_amd64_output_param_t;
 
+/* The rest are the layouts of the IBS registers. */
 typedef union {
 	uint64_t val;
 	struct {

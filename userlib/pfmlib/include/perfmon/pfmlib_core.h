@@ -11,7 +11,7 @@
 #define PMU_CORE_NUM_FIXED_COUNTERS 3
 #define PMU_CORE_NUM_COUNTERS	    5
 
-/* The layout of an event selector. */
+/* This is the layout of an event selector. */
 typedef union {
 	unsigned long long val;
 	struct {
@@ -47,7 +47,10 @@ typedef struct {
 	unsigned int pebs_used;
 } pfmlib_core_pebs_t;
 
-/* The model_in of pfm_dispatch_events(). Element i belongs to event i. */
+/*
+ * A program passes this as the model_in of pfm_dispatch_events(). Element i of
+ * the array has the options of event i.
+ */
 typedef struct {
 	pfmlib_core_counter_t pfp_core_counters[PMU_CORE_NUM_COUNTERS];
 	pfmlib_core_pebs_t pfp_core_pebs;

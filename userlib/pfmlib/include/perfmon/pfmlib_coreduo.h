@@ -9,7 +9,7 @@
 
 #define PMU_COREDUO_NUM_COUNTERS 2
 
-/* The layout of an event selector. */
+/* This is the layout of an event selector. */
 typedef union {
 	unsigned long long val;
 	struct {
@@ -41,7 +41,10 @@ typedef struct {
 	unsigned int flags;
 } pfm_coreduo_counter_t;
 
-/* The model_in of pfm_dispatch_events(). Element i belongs to event i. */
+/*
+ * A program passes this as the model_in of pfm_dispatch_events(). Element i of
+ * the array has the options of event i.
+ */
 typedef struct {
 	pfm_coreduo_counter_t pfp_coreduo_counters[PMU_COREDUO_NUM_COUNTERS];
 	uint64_t reserved[4];

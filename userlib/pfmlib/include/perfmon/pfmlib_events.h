@@ -19,10 +19,10 @@
 extern "C" {
 #endif
 
-/* No PMU counts more events at once. */
+/* No PMU counts more events than this at once. */
 #define PFM_MAX_EVENTS 32
 
-/* No list of events may be longer. */
+/* No list may have more events than this. */
 #define PFM_MAX_LIST 4096
 
 /**
@@ -56,6 +56,9 @@ int pfm_open_events(const char *list, int flags, struct pfm_counters *counters);
  */
 const char *pfm_event_reason(void);
 
+/*
+ * These flags of a pfm_event_spec are given with the modifiers that set them.
+ */
 #define PFM_EVENT_INVERT     0x01 /* :i */
 #define PFM_EVENT_EDGE	     0x02 /* :e */
 #define PFM_EVENT_ANY_THREAD 0x04 /* :t */
@@ -116,6 +119,7 @@ pfm_err_t pfm_parse_event(const char *text, struct pfm_event_spec *spec);
 pfm_err_t pfm_parse_events(const char *list, struct pfm_event_spec **specs,
 			   unsigned int *count);
 
+/* These are the flags of struct pfm_event_traits. */
 #define PFM_TRAIT_PRECISE 0x1 /* PFM_EVENT_PRECISE would work */
 #define PFM_TRAIT_LATENCY 0x2 /* takes a load-latency threshold */
 #define PFM_TRAIT_UNCORE  0x4 /* counts for the socket, at every level */

@@ -10,7 +10,7 @@
 #define PMU_GEN_IA32_MAX_COUNTERS  PFMLIB_MAX_PMCS
 #define PMU_GEN_IA32_COUNTER_WIDTH 32
 
-/* The layout of an event selector. */
+/* This is the layout of an event selector. */
 typedef union {
 	unsigned long long val;
 	struct {
@@ -43,7 +43,10 @@ typedef struct {
 	unsigned int flags;
 } pfmlib_gen_ia32_counter_t;
 
-/* The model_in of pfm_dispatch_events(). Element i belongs to event i. */
+/*
+ * A program passes this as the model_in of pfm_dispatch_events(). Element i of
+ * the array has the options of event i.
+ */
 typedef struct {
 	pfmlib_gen_ia32_counter_t
 		pfp_gen_ia32_counters[PMU_GEN_IA32_MAX_COUNTERS];

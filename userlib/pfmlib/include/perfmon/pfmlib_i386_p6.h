@@ -12,7 +12,10 @@
 #define PMU_I386_P6_NUM_PERFCTR	  2
 #define PMU_I386_P6_COUNTER_WIDTH 32
 
-/* The layout of an event selector. Only PMC0 has sel_en, for both counters. */
+/*
+ * This is the layout of an event selector. Only PMC0 has sel_en, which enables
+ * both counters.
+ */
 typedef union {
 	unsigned long val;
 	struct {
@@ -38,7 +41,7 @@ typedef union {
 	} perfctr;
 } pfm_i386_p6_ctr_reg_t;
 
-/* Only these have names, but the counter mask goes up to 255. */
+/* Only these counter masks have names, but any value up to 255 works. */
 typedef enum {
 	PFM_I386_P6_CNT_MASK_0,
 	PFM_I386_P6_CNT_MASK_1,
@@ -59,7 +62,10 @@ typedef struct {
 	unsigned int flags;
 } pfmlib_i386_p6_counter_t;
 
-/* The model_in of pfm_dispatch_events(). Element i belongs to event i. */
+/*
+ * A program passes this as the model_in of pfm_dispatch_events(). Element i of
+ * the array has the options of event i.
+ */
 typedef struct {
 	pfmlib_i386_p6_counter_t pfp_i386_p6_counters[PMU_I386_P6_NUM_COUNTERS];
 	uint64_t reserved[4];

@@ -10,7 +10,7 @@
 
 #define PMU_INTEL_ATOM_NUM_COUNTERS 5 /* 2 general, 3 fixed */
 
-/* The layout of an event selector. */
+/* This is the layout of an event selector. */
 typedef union {
 	unsigned long long val;
 	struct {
@@ -43,7 +43,10 @@ typedef struct {
 	unsigned int flags;
 } pfmlib_intel_atom_counter_t;
 
-/* The model_in of pfm_dispatch_events(). Element i belongs to event i. */
+/*
+ * A program passes this as the model_in of pfm_dispatch_events(). Element i of
+ * the array has the options of event i.
+ */
 typedef struct {
 	pfmlib_intel_atom_counter_t
 		pfp_intel_atom_counters[PMU_INTEL_ATOM_NUM_COUNTERS];

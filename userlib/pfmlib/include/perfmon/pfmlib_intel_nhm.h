@@ -9,7 +9,10 @@
 
 #define PMU_NHM_NUM_COUNTERS 16 /* 4 general, 3 fixed, 9 uncore */
 
-/* The layouts of a core selector, an uncore selector and the branch filter. */
+/*
+ * These are the layouts of a core selector, an uncore selector and the branch
+ * filter.
+ */
 typedef union {
 	unsigned long long val;
 	struct {
@@ -70,7 +73,7 @@ typedef struct {
 	unsigned int flags;
 } pfmlib_nhm_counter_t;
 
-/* Kinds of branch to leave out of the record. */
+/* Each of these leaves one kind of branch out of the record. */
 #define PFM_NHM_LBR_JCC		  0x4
 #define PFM_NHM_LBR_NEAR_REL_CALL 0x8
 #define PFM_NHM_LBR_NEAR_IND_CALL 0x10
@@ -102,7 +105,10 @@ typedef struct {
 	unsigned int ld_lat_thres;
 } pfmlib_nhm_pebs_t;
 
-/* The model_in of pfm_dispatch_events(). Element i belongs to event i. */
+/*
+ * A program passes this as the model_in of pfm_dispatch_events(). Element i of
+ * the array has the options of event i.
+ */
 typedef struct {
 	pfmlib_nhm_counter_t pfp_nhm_counters[PMU_NHM_NUM_COUNTERS];
 	pfmlib_nhm_pebs_t pfp_nhm_pebs;
@@ -116,7 +122,7 @@ extern "C" {
 
 /**
  * pfm_nhm_is_pebs() - tell whether an event supports PEBS
- * @e: the event; all of its unit masks must
+ * @e: the event. If it has unit masks, all of them must support it
  *
  * Return: 1, 0, or a negative PFMLIB_ERR_* code.
  */

@@ -8,10 +8,15 @@
 
 #include <perfmon/pfmlib.h>
 
-/* For flags: an event's code depends on the counter. No x86 PMU sets it. */
+/*
+ * This flag says that an event's code depends on the counter, which is never so
+ * on x86.
+ */
 #define PFMLIB_MULT_CODE_EVENT 0x1
 
-/* For get_event_code(): any counter that can count the event. */
+/*
+ * For get_event_code(), this stands for any counter that can count the event.
+ */
 #define PFMLIB_CNT_FIRST (-1)
 
 /**
