@@ -77,7 +77,7 @@ int use_every_counter(void)
 		count_event(fd, 0, n, EVENT_CYCLES);
 	for (unsigned int n = 0; n < this_pmu()->nr_fixed; n++) {
 		fixed |= FIXED_USER(n);
-		write_pmd(fd, 0, PMD_FIXED + n, 0);
+		write_pmd(fd, 0, PMD_FIXED(n), 0);
 	}
 	if (fixed)
 		write_pmc(fd, 0, PMC_FIXED, fixed);

@@ -288,7 +288,7 @@ TEST(every_counter)
 
 		pmds[i].reg_num = n < pmu->nr_general ?
 					  n :
-					  PMD_FIXED + n - pmu->nr_general;
+					  PMD_FIXED(n - pmu->nr_general);
 		write_pmd(fd, 0, pmds[i].reg_num, (n + 1ull) << 50);
 	}
 	fast = open_fast(fd, pmds, PFM_FAST_MAX);

@@ -1,74 +1,51 @@
 // SPDX-License-Identifier: MIT
 /* Which PMU this is, and how it encodes the events that the tests count. */
-#include <cpuid.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "selftest.h"
 
-#define LEAF_VENDOR	  0x0
-#define LEAF_SIGNATURE	  0x1
-#define LEAF_PERFMON	  0xa
-#define LEAF_AMD_FEATURES 0x80000001
-#define LEAF_AMD_PERFMON  0x80000022
-
-#define AMD_SIX_COUNTERS (1u << 23)
-#define AMD_PERFMON_V2	 (1u << 0)
-
-struct leaf {
-	unsigned int eax, ebx, ecx, edx;
-};
-
-/* A leaf that the processor lacks reads as zeroes. */
-static struct leaf cpuid(unsigned int index)
-{
-	struct leaf leaf = {};
-
-	__get_cpuid_count(index, 0, &leaf.eax, &leaf.ebx, &leaf.ecx, &leaf.edx);
-	return leaf;
-}
-
-static struct test_pmu amd(void)
-{
-	struct leaf perfmon = cpuid(LEAF_AMD_PERFMON);
-	struct test_pmu pmu = { .family = PMU_AMD, .nr_general = 4 };
-
-	if (cpuid(LEAF_AMD_FEATURES).ecx & AMD_SIX_COUNTERS)
-		pmu.nr_general = 6;
-	if (perfmon.eax & AMD_PERFMON_V2) {
-		pmu.version = 2;
-		pmu.nr_general = perfmon.ebx & 0xf;
-	}
-	return pmu;
-}
-
-static struct test_pmu intel(void)
-{
-	unsigned int signature = cpuid(LEAF_SIGNATURE).eax;
-	unsigned int model = (signature >> 4 & 0xf) | (signature >> 12 & 0xf0);
-	struct leaf perfmon = cpuid(LEAF_PERFMON);
-	unsigned int version = perfmon.eax & 0xff;
-
-	if (!version)
-		return (struct test_pmu){ .family = PMU_P6, .nr_general = 2 };
-	return (struct test_pmu){
-		.family = PMU_INTEL,
-		.nehalem = model == 26 || model == 30 || model == 31 ||
-			   model == 46 || model == 37 || model == 44 ||
-			   model == 47,
-		.version = version,
-		.nr_general = perfmon.eax >> 8 & 0xff,
-		.nr_fixed = version > 1 ? perfmon.edx & 0x1f : 0,
-	};
-}
-
 static struct test_pmu pmu;
 
-static void __attribute__((constructor)) detect(void)
+/* The text is valid until the next call. */
+static const char *described(const char *file)
 {
-	pmu = cpuid(LEAF_VENDOR).ebx == signature_INTEL_ebx ? intel() : amd();
+	static char text[64];
+	char path[128];
+	FILE *stream;
+
+	snprintf(path, sizeof(path), "/sys/kernel/perfmon/pmu_desc/%s", file);
+	stream = fopen(path, "re");
+	must_succeed(stream && fgets(text, sizeof(text), stream) ? 0 : -1, path,
+		     __FILE__, __LINE__);
+	fclose(stream);
+	return text;
+}
+
+static void ask_module(void)
+{
+	const char *model = described("model");
+
+	if (strstr(model, "AMD"))
+		pmu.family = PMU_AMD;
+	else if (strstr(model, "P6") || strstr(model, "Pentium M"))
+		pmu.family = PMU_P6;
+	else
+		pmu.family = PMU_INTEL;
+	pmu.nehalem = strstr(model, "Nehalem") || strstr(model, "Westmere");
+	pmu.any_thread =
+		!(strtoull(described("pmc0/rsvd_msk"), NULL, 0) & SELECT_ANY);
+	pmu.nr_general = nr_registers(PFM_ROLE_GENERAL_COUNTER);
+	pmu.nr_fixed = nr_registers(PFM_ROLE_FIXED_COUNTER);
 }
 
 const struct test_pmu *this_pmu(void)
 {
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, ask_module);
 	return &pmu;
 }
 
@@ -80,5 +57,5 @@ uint64_t event_select(enum test_event event)
 		[PMU_AMD] = { 0xc0, 0xc2, 0x76 },
 	};
 
-	return codes[pmu.family][event] | SELECT_USER | SELECT_ENABLE;
+	return codes[this_pmu()->family][event] | SELECT_USER | SELECT_ENABLE;
 }

@@ -58,7 +58,11 @@ extern const char nest_outer_end[], nest_middle_end[], nest_inner_end[];
  */
 void run_counted(int fd, workload_t *work, unsigned long turns);
 
-/* The PMU, by CPUID and not by the module's word (pmu.c) */
+/*
+ * The PMU, by the module's word (pmu.c, registers.c). The test pfm_roles holds
+ * that against CPUID. A process asks the module at its first call of any of
+ * these functions, which must come while the module is loaded.
+ */
 
 enum pmu_family {
 	PMU_P6,	   /* with Pentium M */
@@ -68,13 +72,39 @@ enum pmu_family {
 
 struct test_pmu {
 	enum pmu_family family;
-	bool nehalem;		 /* or Westmere */
-	unsigned int version;	 /* Intel's; on AMD, 2 with PerfMonV2 */
-	unsigned int nr_general; /* PMCn selects what PMDn counts */
-	unsigned int nr_fixed;	 /* PMD_FIXED + n, all under PMC_FIXED */
+	bool nehalem;		 /* It is a Nehalem or a Westmere. */
+	bool any_thread;	 /* A counter can count for its whole core. */
+	unsigned int nr_general; /* PMCn selects what PMDn counts, from n = 0. */
+	unsigned int nr_fixed;	 /* PMC_FIXED controls all the PMD_FIXED(n). */
 };
 
 const struct test_pmu *this_pmu(void);
+
+/* @role is a PFM_ROLE_* name. To ask for a register that is absent ends the test. */
+unsigned int nr_registers(const char *role);
+uint16_t nth_register(const char *role, unsigned int n);
+
+#define PMC_FIXED	 nth_register(PFM_ROLE_FIXED_CONTROL, 0)
+#define PMD_FIXED(n)	 nth_register(PFM_ROLE_FIXED_COUNTER, n)
+#define PMC_PEBS	 nth_register(PFM_ROLE_PEBS_ENABLE, 0)
+#define PMC_LATENCY	 nth_register(PFM_ROLE_LOAD_LATENCY, 0)
+#define PMC_OFFCORE(n)	 nth_register(PFM_ROLE_OFFCORE_RESPONSE, n)
+#define PMC_LBR		 nth_register(PFM_ROLE_LBR_SELECT, 0)
+#define PMD_LBR_TOP	 nth_register(PFM_ROLE_LBR_TOP, 0)
+#define PMD_LBR_FROM(n)	 nth_register(PFM_ROLE_LBR_FROM, n)
+#define PMD_LBR_TO(n)	 nth_register(PFM_ROLE_LBR_TO, n)
+#define LBR_DEPTH	 nr_registers(PFM_ROLE_LBR_FROM)
+#define PMC_UNCORE(n)	 nth_register(PFM_ROLE_UNCORE_SELECT, n)
+#define PMD_UNCORE(n)	 nth_register(PFM_ROLE_UNCORE_COUNTER, n)
+#define PMC_UNCORE_FIXED nth_register(PFM_ROLE_UNCORE_FIXED_CONTROL, 0)
+#define PMD_UNCORE_FIXED nth_register(PFM_ROLE_UNCORE_FIXED_COUNTER, 0)
+#define PMC_UNCORE_MATCH nth_register(PFM_ROLE_UNCORE_MATCH, 0)
+
+/* These work on the interface's bitmaps of registers, which have several words. */
+bool has_register(const uint64_t *bitmap, unsigned int reg);
+bool has_only_register(const uint64_t *bitmap, unsigned int reg);
+void add_register(uint64_t *bitmap, unsigned int reg);
+void add_lbr_pmds(uint64_t *bitmap);
 
 enum test_event {
 	EVENT_INSNS,
@@ -88,8 +118,6 @@ enum test_event {
 #define SELECT_ENABLE (1u << 22) /* on P6, that of PMC0 serves both */
 
 /* The fixed counters count instructions, cycles and reference cycles. */
-#define PMC_FIXED	16
-#define PMD_FIXED	16
 #define FIXED_KERNEL(n) (1ull << 4 * (n))
 #define FIXED_USER(n)	(2ull << 4 * (n))
 #define FIXED_ANY(n)	(4ull << 4 * (n))

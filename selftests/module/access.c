@@ -53,8 +53,7 @@ CASE(user_mode_only)
 	for (unsigned int n = 0; n < pmu->nr_fixed; n++)
 		EXPECT_REFUSED(try_pmc(fd, PMC_FIXED, FIXED_KERNEL(n)), EPERM,
 			       "kernel");
-	if (pmu->family == PMU_INTEL &&
-	    (pmu->version == 3 || pmu->version == 4)) {
+	if (pmu->any_thread) {
 		EXPECT_REFUSED(try_pmc(fd, 0,
 				       event_select(EVENT_INSNS) | SELECT_ANY),
 			       EPERM, "AnyThread");

@@ -14,7 +14,7 @@ CASE(the_siblings_events_too)
 	pin_thread(sibling->tid, 1);
 	write_pmc(fd, 0, 1, event_select(EVENT_INSNS) | SELECT_ANY);
 	write_pmc(fd, 0, PMC_FIXED, FIXED_USER(0) | FIXED_ANY(0));
-	write_pmd(fd, 0, PMD_FIXED, 0);
+	write_pmd(fd, 0, PMD_FIXED(0), 0);
 	load_on(fd, nth_cpu(0));
 
 	must(pfm_start(fd, NULL));
@@ -24,7 +24,7 @@ CASE(the_siblings_events_too)
 
 	EXPECT_WITHIN(insns(fd), RUN, RUN / 100);
 	EXPECT_WITHIN(read_pmd(fd, 0, 1), 3 * RUN - RUN / 100, RUN / 50);
-	EXPECT_WITHIN(read_pmd(fd, 0, PMD_FIXED), 3 * RUN - RUN / 100,
+	EXPECT_WITHIN(read_pmd(fd, 0, PMD_FIXED(0)), 3 * RUN - RUN / 100,
 		      RUN / 50);
 }
 

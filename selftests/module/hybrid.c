@@ -41,13 +41,13 @@ CASE(every_counter_follows_the_thread)
 	for (unsigned int reg = 0; reg < pmu->nr_general; reg++)
 		count_event(fd, 0, reg, EVENT_INSNS);
 	write_pmc(fd, 0, PMC_FIXED, FIXED_USER(0));
-	write_pmd(fd, 0, PMD_FIXED, 0);
+	write_pmd(fd, 0, PMD_FIXED(0), 0);
 	run_counted(fd, on_each_kind, TURNS);
 
 	EXPECT_WITHIN(insns(fd), 4 * TURNS * SPIN_INSNS, 4 * CALL_MAX);
 	for (unsigned int reg = 1; reg < pmu->nr_general; reg++)
 		EXPECT_EQ(read_pmd(fd, 0, reg), insns(fd));
-	EXPECT_EQ(read_pmd(fd, 0, PMD_FIXED), insns(fd));
+	EXPECT_EQ(read_pmd(fd, 0, PMD_FIXED(0)), insns(fd));
 }
 
 CASE(so_does_a_period)

@@ -24,8 +24,7 @@ CASE(versions)
 	EXPECT_STREQ(read_sysfs_text("version"), "2.82\n");
 	EXPECT_STREQ(read_sysfs_text("formats/default/version"), "1.0\n");
 	EXPECT_STREQ(read_sysfs_text("formats/ring/version"), "1.0\n");
-	EXPECT_TRUE(is_line(read_sysfs_text("pmu_desc/model"),
-			    this_pmu()->family == PMU_AMD ? "AMD" : "Intel"));
+	EXPECT_TRUE(is_line(read_sysfs_text("pmu_desc/model"), ""));
 }
 
 CASE(the_originals_system_calls_do_nothing)
@@ -42,6 +41,7 @@ CASE(the_originals_system_calls_do_nothing)
 static bool describes(const char *kind, unsigned int reg)
 {
 	return is_line(read_sysfs_text(register_file(kind, reg, "name")), "") &&
+	       is_line(read_sysfs_text(register_file(kind, reg, "role")), "") &&
 	       is_line(read_sysfs_text(register_file(kind, reg, "addr")),
 		       "0x") &&
 	       is_line(read_sysfs_text(register_file(kind, reg, "dfl_val")),
@@ -62,32 +62,6 @@ CASE(exactly_the_available_registers)
 		EXPECT_EQ(describes("pmd", reg),
 			  has_register(sif.sif_avail_pmds, reg));
 	}
-}
-
-CASE(selectors_have_their_documented_addresses)
-{
-	const struct test_pmu *pmu = this_pmu();
-	uint32_t first = 0x186, step = 1;
-
-	if (pmu->family == PMU_AMD) {
-		first = pmu->nr_general > 4 ? 0xc0010200 : 0xc0010000;
-		step = pmu->nr_general > 4 ? 2 : 1;
-	}
-	/* Intel has moved those from the ninth on. */
-	for (unsigned int reg = 0; reg < pmu->nr_general && reg < 8; reg++) {
-		EXPECT_EQ(read_sysfs(register_file("pmc", reg, "addr")),
-			  first + step * reg);
-		EXPECT_EQ(read_sysfs(register_file("pmc", reg, "dfl_val")),
-			  0x100000);
-	}
-	if (pmu->nr_fixed) {
-		EXPECT_EQ(read_sysfs("pmu_desc/pmc16/addr"), 0x38d);
-		EXPECT_EQ(read_sysfs("pmu_desc/pmd16/addr"), 0x309);
-	}
-	EXPECT_EQ(!!(read_sysfs("pmu_desc/pmc0/rsvd_msk") & SELECT_ENABLE), 0);
-	if (pmu->family == PMU_P6)
-		EXPECT_EQ(read_sysfs("pmu_desc/pmc1/rsvd_msk"),
-			  0xffffffff00700000);
 }
 
 CASE(loaded_contexts_are_counted)

@@ -40,7 +40,7 @@ CASE(carries_at_every_width)
 	EXPECT_TRUE(carries(fd, PMD_INSNS));
 	if (this_pmu()->nr_fixed) {
 		write_pmc(fd, 0, PMC_FIXED, FIXED_USER(0));
-		EXPECT_TRUE(carries(fd, PMD_FIXED));
+		EXPECT_TRUE(carries(fd, PMD_FIXED(0)));
 	}
 }
 

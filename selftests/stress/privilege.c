@@ -132,8 +132,6 @@ CASE(no_register_takes_a_privileged_value)
 	uint64_t select = event_select(EVENT_INSNS);
 	const struct test_pmu *pmu = this_pmu();
 	int fd = hand_down(counting_context(0));
-	bool any = pmu->family == PMU_INTEL &&
-		   (pmu->version == 3 || pmu->version == 4);
 
 	for (int loaded = 0; fd >= 0 && loaded <= 1; loaded++) {
 		if (loaded)
@@ -141,14 +139,14 @@ CASE(no_register_takes_a_privileged_value)
 		for (unsigned int n = 0; n < pmu->nr_general; n++) {
 			EXPECT_FORBIDDEN(
 				try_pmc(fd, n, select | SELECT_KERNEL));
-			if (any)
+			if (pmu->any_thread)
 				EXPECT_FORBIDDEN(
 					try_pmc(fd, n, select | SELECT_ANY));
 		}
 		for (unsigned int n = 0; n < pmu->nr_fixed; n++) {
 			EXPECT_FORBIDDEN(
 				try_pmc(fd, PMC_FIXED, FIXED_KERNEL(n)));
-			if (any)
+			if (pmu->any_thread)
 				EXPECT_FORBIDDEN(
 					try_pmc(fd, PMC_FIXED,
 						FIXED_USER(n) | FIXED_ANY(n)));

@@ -8,8 +8,6 @@
 
 #define TURNS 20000
 
-#define PMC_UNCORE_CLOCK  20
-#define PMD_UNCORE_CLOCK  20
 #define UNCORE_CLOCK_ON	  1
 #define PERF_UNCORE_CLOCK 0xff
 
@@ -17,8 +15,8 @@ static int uncore_context(void)
 {
 	int fd = new_context(PFM_FL_SYSTEM_WIDE);
 
-	write_pmc(fd, 0, PMC_UNCORE_CLOCK, UNCORE_CLOCK_ON);
-	write_pmd(fd, 0, PMD_UNCORE_CLOCK, 0);
+	write_pmc(fd, 0, PMC_UNCORE_FIXED, UNCORE_CLOCK_ON);
+	write_pmd(fd, 0, PMD_UNCORE_FIXED, 0);
 	return fd;
 }
 
@@ -31,12 +29,12 @@ static bool uncore_survives(void (*outage)(void))
 	must(pfm_start(fd, NULL));
 	pin_thread(0, VICTIM);
 	spin(100 * TURNS);
-	before = read_pmd(fd, 0, PMD_UNCORE_CLOCK);
+	before = read_pmd(fd, 0, PMD_UNCORE_FIXED);
 	outage();
 	pin_thread(0, VICTIM);
 	spin(100 * TURNS);
 	/* It counts the kernel's work too; a wrap of 48 bits would be more. */
-	return count_within(read_pmd(fd, 0, PMD_UNCORE_CLOCK),
+	return count_within(read_pmd(fd, 0, PMD_UNCORE_FIXED),
 			    before + 90 * TURNS * SPIN_INSNS, 1ull << 40) &&
 	       !(info_of(fd).limits & PFM_LIMIT_TAKEN);
 }
@@ -80,7 +78,7 @@ CASE(perf_had_the_uncore_first)
 CASE(perf_overwrites_the_uncore)
 {
 	int fd = uncore_context();
-	pfarg_pmd_t pmd = { .reg_num = PMD_UNCORE_CLOCK };
+	pfarg_pmd_t pmd = { .reg_num = PMD_UNCORE_FIXED };
 
 	load_on(fd, nth_cpu(0));
 	must(pfm_start(fd, NULL));

@@ -31,7 +31,7 @@ CASE(threads_take_turns_with_different_values)
 		fd = new_context(0);
 		write_pmc(fd, 0, 0, OFFCORE);
 		write_pmd(fd, 0, 0, 0);
-		write_pmc(fd, 0, PMC_OFFCORE_0, values[n]);
+		write_pmc(fd, 0, PMC_OFFCORE(0), values[n]);
 		load_on(fd, gettid());
 		loaded[n] = true;
 		ASSERT_TRUE(eventually(loaded[!n]));

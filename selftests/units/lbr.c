@@ -11,11 +11,6 @@
 #define BUFFER_SIZE 16384
 #define SAMPLES	    20
 
-struct lbr_entry {
-	pfm_dfl_smpl_entry_t head;
-	struct lbr lbr;
-};
-
 static int recording(uint32_t flags, uint64_t filter)
 {
 	int fd = new_context(flags);
@@ -42,9 +37,10 @@ static int occurrences(const struct lbr *lbr, const struct branch *branch)
 	return count;
 }
 
-static int ending_in(const struct lbr *lbr, workload_t *start, const char *end)
+static unsigned int ending_in(const struct lbr *lbr, workload_t *start,
+			      const char *end)
 {
-	int count = 0;
+	unsigned int count = 0;
 
 	for (unsigned int i = 0; i < LBR_DEPTH; i++)
 		count += lbr->pairs[i].to >= (uintptr_t)start &&
@@ -62,19 +58,30 @@ static int kernel_addresses(const struct lbr *lbr)
 	return count;
 }
 
-static void sample_lbr(int fd, uint64_t filter, uint64_t reset_pmds)
+static void sample_lbr(int fd, uint64_t filter, bool reset)
 {
 	pfarg_pmd_t pmd = {
 		.reg_num = PMD_INSNS,
 		.reg_value = -PERIOD,
 		.reg_short_reset = -PERIOD,
-		.reg_smpl_pmds = { LBR_PMDS },
-		.reg_reset_pmds = { reset_pmds },
 	};
 
+	add_lbr_pmds(pmd.reg_smpl_pmds);
+	if (reset)
+		add_lbr_pmds(pmd.reg_reset_pmds);
 	write_pmc(fd, 0, PMC_LBR, filter);
 	must(pfm_write_pmds(fd, &pmd, 1));
 	load_on(fd, gettid());
+}
+
+/* The stack in entry @n of a buffer whose samples sample_lbr() has set up. */
+static struct lbr lbr_in_buffer(const pfm_dfl_smpl_hdr_t *hdr, unsigned int n)
+{
+	size_t size =
+		sizeof(pfm_dfl_smpl_entry_t) + NR_LBR_PMDS * sizeof(uint64_t);
+	const pfm_dfl_smpl_entry_t *entry = (const void *)(hdr + 1) + n * size;
+
+	return lbr_from_sample((const void *)(entry + 1));
 }
 
 CASE(a_call_chain_in_order)
@@ -91,7 +98,7 @@ CASE(a_call_chain_in_order)
 
 	run_counted(fd, chain, 3);
 	lbr = read_lbr(fd, 0, 0);
-	for (int age = 0; seen < ARRAY_SIZE(newest_first); age++) {
+	for (unsigned int age = 0; seen < ARRAY_SIZE(newest_first); age++) {
 		unsigned int i = (lbr.top - age) % LBR_DEPTH;
 		enum branch_kind kind = newest_first[seen];
 
@@ -165,24 +172,27 @@ CASE(nothing_is_recorded_while_stopped)
 CASE(read_while_running_and_among_counters)
 {
 	int fd = counting_context(0);
-	pfarg_pmd_t pmds[1 + LBR_WORDS + 1] = { { .reg_num = PMD_INSNS } };
-	int found = 0;
+	pfarg_pmd_t pmds[1 + MAX_LBR_PMDS + 1] = { { .reg_num = PMD_INSNS } };
+	unsigned int last = 1 + NR_LBR_PMDS;
+	pfarg_pmr_t stack[MAX_LBR_PMDS];
+	struct lbr lbr;
 
-	for (int i = 0; i < LBR_WORDS; i++)
-		pmds[1 + i].reg_num = PMD_LBR + i;
-	pmds[1 + LBR_WORDS].reg_num = PMD_BRANCHES;
+	name_lbr_pmds(stack, 0);
+	for (unsigned int i = 0; i < NR_LBR_PMDS; i++)
+		pmds[1 + i].reg_num = stack[i].reg_num;
+	pmds[last].reg_num = PMD_BRANCHES;
 	write_pmc(fd, 0, PMC_LBR, ONLY_FAR);
 	load_on(fd, gettid());
 	must(pfm_start(fd, NULL));
 	chain(5);
-	must(pfm_read_pmds(fd, pmds, ARRAY_SIZE(pmds)));
+	must(pfm_read_pmds(fd, pmds, last + 1));
 
-	for (int i = 0; i < LBR_DEPTH; i++)
-		found += pmds[2 + 2 * i].reg_value ==
-			 chain_branches[BRANCH_FAR].from;
-	EXPECT_EQ(found, 5);
+	for (unsigned int i = 0; i < NR_LBR_PMDS; i++)
+		stack[i].reg_value = pmds[1 + i].reg_value;
+	lbr = lbr_from_pmds(stack);
+	EXPECT_EQ(occurrences(&lbr, &chain_branches[BRANCH_FAR]), 5);
 	EXPECT_GT(pmds[0].reg_value, 5 * 8);
-	EXPECT_GT(pmds[1 + LBR_WORDS].reg_value, 5 * 8);
+	EXPECT_GT(pmds[last].reg_value, 5 * 8);
 }
 
 /* Kernel branches are let through, so only the freeze keeps the handler's out. */
@@ -190,14 +200,15 @@ CASE(frozen_at_the_overflow)
 {
 	int fd = buffer_context(0, BUFFER_SIZE), clean = 0;
 	const pfm_dfl_smpl_hdr_t *hdr = map_buffer(fd, BUFFER_SIZE);
-	const struct lbr_entry *entries = (const void *)(hdr + 1);
+	struct lbr lbr;
 
-	sample_lbr(fd, 0, 0);
+	sample_lbr(fd, 0, false);
 	run_counted(fd, spin, TURNS_FOR(SAMPLES));
 	ASSERT_EQ(hdr->hdr_count, SAMPLES);
-	for (int i = 0; i < SAMPLES; i++)
-		clean += ending_in(&entries[i].lbr, spin, spin_end) ==
-			 LBR_DEPTH;
+	for (int i = 0; i < SAMPLES; i++) {
+		lbr = lbr_in_buffer(hdr, i);
+		clean += ending_in(&lbr, spin, spin_end) == LBR_DEPTH;
+	}
 	/* Another interrupt may have come just before. */
 	EXPECT_GE(clean, SAMPLES - 2);
 }
@@ -214,15 +225,15 @@ CASE(reset_after_each_sample)
 {
 	int fd = buffer_context(0, BUFFER_SIZE);
 	const pfm_dfl_smpl_hdr_t *hdr = map_buffer(fd, BUFFER_SIZE);
-	const struct lbr_entry *entries = (const void *)(hdr + 1);
+	struct lbr lbr;
 
-	sample_lbr(fd, ONLY_FAR, LBR_PMDS);
+	sample_lbr(fd, ONLY_FAR, true);
 	run_counted(fd, one_far_branch_a_period, SAMPLES);
 	ASSERT_EQ(hdr->hdr_count, SAMPLES);
-	for (int i = 0; i < SAMPLES; i++)
-		EXPECT_EQ(occurrences(&entries[i].lbr,
-				      &chain_branches[BRANCH_FAR]),
-			  1);
+	for (int i = 0; i < SAMPLES; i++) {
+		lbr = lbr_in_buffer(hdr, i);
+		EXPECT_EQ(occurrences(&lbr, &chain_branches[BRANCH_FAR]), 1);
+	}
 }
 
 /* It fills its own stack, at every chance, on the CPU that it is given. */
@@ -342,15 +353,14 @@ CASE(no_kernel_address_without_the_capability)
 	fd = ring_context(0, BUFFER_SIZE, 0);
 	rings = map_rings(fd);
 	EXPECT_REFUSED(try_pmc(fd, 0, PMC_LBR, 0), EPERM, "kernel mode");
-	sample_lbr(fd, LBR_NO_KERNEL, 0);
+	sample_lbr(fd, LBR_NO_KERNEL, false);
 	run_counted(fd, syscalls, 5 * PERIOD / SYSCALLS_INSNS / 2);
 
 	for (; (sample = next_sample(rings)); count++) {
-		const struct lbr *sampled = (const void *)(sample + 1);
-
-		ASSERT_EQ(sample->nr_pmds, LBR_WORDS);
-		EXPECT_EQ(kernel_addresses(sampled), 0);
-		EXPECT_GT(ending_in(sampled, syscalls, syscalls_end), 0);
+		ASSERT_EQ(sample->nr_pmds, NR_LBR_PMDS);
+		lbr = lbr_from_sample((const void *)(sample + 1));
+		EXPECT_EQ(kernel_addresses(&lbr), 0);
+		EXPECT_GT(ending_in(&lbr, syscalls, syscalls_end), 0);
 	}
 	EXPECT_EQ(count, 2);
 	lbr = read_lbr(fd, 0, 0);
@@ -364,12 +374,15 @@ CASE(any_value_can_be_written)
 	int fd = recording(0, ONLY_FAR), kept = 0;
 	struct lbr lbr;
 
-	for (int i = 0; i < LBR_WORDS; i++)
-		write_pmd(fd, 0, PMD_LBR + i, wild);
-	EXPECT_EQ(read_pmd(fd, 0, PMD_LBR + 1), wild);
+	write_pmd(fd, 0, PMD_LBR_TOP, wild);
+	for (unsigned int i = 0; i < LBR_DEPTH; i++) {
+		write_pmd(fd, 0, PMD_LBR_FROM(i), wild);
+		write_pmd(fd, 0, PMD_LBR_TO(i), wild);
+	}
+	EXPECT_EQ(read_pmd(fd, 0, PMD_LBR_FROM(0)), wild);
 	run_counted(fd, spin, 0);
 	lbr = read_lbr(fd, 0, 0);
-	for (int i = 0; i < LBR_DEPTH; i++)
+	for (unsigned int i = 0; i < LBR_DEPTH; i++)
 		kept += lbr.pairs[i].to == (uint32_t)wild;
 	EXPECT_LT(lbr.top, LBR_DEPTH);
 	EXPECT_GE(kept, LBR_DEPTH / 2);
@@ -377,7 +390,7 @@ CASE(any_value_can_be_written)
 
 CASE(refusals)
 {
-	pfarg_pmd_t pmd = { .reg_num = PMD_LBR + 1 };
+	pfarg_pmd_t pmd = { .reg_num = PMD_LBR_FROM(0) };
 	int fd = self_context();
 
 	EXPECT_REFUSED(pfm_read_pmds(fd, &pmd, 1), EINVAL, "does not use");

@@ -69,7 +69,7 @@ CASE(each_counter_with_its_registers)
 {
 	const unsigned long turns = 40 * SPACING + SPACING / 2;
 
-	for (unsigned int reg = 0; reg < NR_GENERAL; reg++) {
+	for (unsigned int reg = 0; reg < this_pmu()->nr_general; reg++) {
 		int fd = pebs_context(0, 50, EVENTS);
 		const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 50);
 		/* Before the first turn comes one more conditional branch. */
@@ -89,23 +89,24 @@ CASE(each_counter_with_its_registers)
 
 CASE(four_counters_at_once)
 {
-	int fd = pebs_context(0, 100, EVENTS), counts[NR_GENERAL] = {};
+	int fd = pebs_context(0, 100, EVENTS),
+	    counts[PFM_PEBS_NUM_CNT_RESET] = {};
 	const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 100);
 
-	for (unsigned int reg = 0; reg < NR_GENERAL; reg++)
+	for (unsigned int reg = 0; reg < this_pmu()->nr_general; reg++)
 		sample_precisely(fd, reg, CONDITIONALS, EVENTS - 100 * reg);
-	write_pmc(fd, 0, PMC_PEBS, PEBS_ON(NR_GENERAL) - 1);
+	write_pmc(fd, 0, PMC_PEBS, PEBS_ON(this_pmu()->nr_general) - 1);
 	load_on(fd, gettid());
 	run_counted(fd, spin, 20 * SPACING + 100);
 
-	ASSERT_EQ(hdr->count, NR_GENERAL * 20);
+	ASSERT_EQ(hdr->count, this_pmu()->nr_general * 20);
 	for (uint64_t i = 0; i < hdr->count; i++)
-		for (unsigned int reg = 0; reg < NR_GENERAL; reg++)
+		for (unsigned int reg = 0; reg < this_pmu()->nr_general; reg++)
 			counts[reg] +=
 				records_of(hdr)[i].ia32_perf_global_status >>
 					reg &
 				1;
-	for (unsigned int reg = 0; reg < NR_GENERAL; reg++)
+	for (unsigned int reg = 0; reg < this_pmu()->nr_general; reg++)
 		EXPECT_EQ(counts[reg], 20);
 }
 

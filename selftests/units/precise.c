@@ -28,7 +28,7 @@ static uintptr_t chain_start(void)
 
 CASE(each_counter_samples_without_skid)
 {
-	for (unsigned int reg = 0; reg < NR_GENERAL; reg++) {
+	for (unsigned int reg = 0; reg < this_pmu()->nr_general; reg++) {
 		int fd = empty_ring_context(0, 0);
 		struct pfm_ring_smpl_hdr *rings = map_rings(fd);
 

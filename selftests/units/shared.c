@@ -16,18 +16,20 @@
 #define OTHER_CORE 2
 #define FAR_CORE   4 /* with the same number, in the other socket */
 
-static const unsigned int shared_pmcs[] = { PMC_OFFCORE_0, PMC_LBR,
-					    PMC_OFFCORE_1 };
+#define NR_OFFCORE nr_registers(PFM_ROLE_OFFCORE_RESPONSE)
+#define NR_SHARED  (NR_OFFCORE + 1)
 
-/* Only Westmere has the last. */
-static size_t nr_shared(void)
+/* A core's threads share the offcore registers, and the LBR's filter. */
+static unsigned int shared_pmc(unsigned int n)
 {
-	return ARRAY_SIZE(shared_pmcs) - !offers_pmc(PMC_OFFCORE_1);
+	return n < NR_OFFCORE ? PMC_OFFCORE(n) : PMC_LBR;
 }
 
+/* The second offcore register has an event of its own. */
 static uint64_t select_for(unsigned int pmc)
 {
-	return USER_EVENT(pmc == PMC_OFFCORE_1 ? 0x01bb : 0x01b7);
+	return USER_EVENT(NR_OFFCORE > 1 && pmc == PMC_OFFCORE(1) ? 0x01bb :
+								    0x01b7);
 }
 
 static int needing(uint32_t flags, unsigned int pmc, uint64_t value)
@@ -53,16 +55,17 @@ static bool counts_with(int fd, unsigned int pmc, uint64_t value)
 
 CASE(the_register_chooses_the_event)
 {
-	for (size_t i = 0; i < nr_shared(); i += 2) {
-		int fd = needing(0, shared_pmcs[i], ONE);
+	ASSERT_GT(NR_OFFCORE, 0);
+	for (unsigned int n = 0; n < NR_OFFCORE; n++) {
+		int fd = needing(0, PMC_OFFCORE(n), ONE);
 
 		load_on(fd, gettid());
 		for (int cpu = 0; cpu < nr_cpus(); cpu++) {
 			uint64_t value = cpu % 2 ? ONE : ANOTHER;
 
 			pin_thread(0, cpu);
-			write_pmc(fd, 0, shared_pmcs[i], value);
-			EXPECT_TRUE(counts_with(fd, shared_pmcs[i], value));
+			write_pmc(fd, 0, PMC_OFFCORE(n), value);
+			EXPECT_TRUE(counts_with(fd, PMC_OFFCORE(n), value));
 		}
 		close(fd);
 	}
@@ -70,14 +73,14 @@ CASE(the_register_chooses_the_event)
 
 CASE(an_unwritten_register_counts_nothing)
 {
-	int fd = needing(0, PMC_OFFCORE_0, ONE), bare = new_context(0);
+	int fd = needing(0, PMC_OFFCORE(0), ONE), bare = new_context(0);
 
 	pin_thread(0, CPU);
 	load_on(fd, gettid());
-	EXPECT_TRUE(counts_with(fd, PMC_OFFCORE_0, ONE));
+	EXPECT_TRUE(counts_with(fd, PMC_OFFCORE(0), ONE));
 	close(fd);
 
-	write_pmc(bare, 0, 0, select_for(PMC_OFFCORE_0));
+	write_pmc(bare, 0, 0, select_for(PMC_OFFCORE(0)));
 	write_pmd(bare, 0, 0, 0);
 	load_on(bare, gettid());
 	run_counted(bare, spin, TURNS);
@@ -86,8 +89,8 @@ CASE(an_unwritten_register_counts_nothing)
 
 CASE(siblings_must_agree_and_other_cores_need_not)
 {
-	for (size_t i = 0; i < nr_shared(); i++) {
-		unsigned int pmc = shared_pmcs[i];
+	for (unsigned int i = 0; i < NR_SHARED; i++) {
+		unsigned int pmc = shared_pmc(i);
 		int first = needing(PFM_FL_SYSTEM_WIDE, pmc, ONE);
 		int second = needing(PFM_FL_SYSTEM_WIDE, pmc, ANOTHER);
 
@@ -112,16 +115,16 @@ CASE(siblings_must_agree_and_other_cores_need_not)
 
 CASE(a_refusal_disturbs_nobody)
 {
-	int first = needing(PFM_FL_SYSTEM_WIDE, PMC_OFFCORE_0, ONE);
-	int second = needing(PFM_FL_SYSTEM_WIDE, PMC_OFFCORE_0, ONE);
-	uint64_t rate = synthetic_rate(select_for(PMC_OFFCORE_0), ONE);
+	int first = needing(PFM_FL_SYSTEM_WIDE, PMC_OFFCORE(0), ONE);
+	int second = needing(PFM_FL_SYSTEM_WIDE, PMC_OFFCORE(0), ONE);
+	uint64_t rate = synthetic_rate(select_for(PMC_OFFCORE(0)), ONE);
 
 	pin_thread(0, CPU);
 	load_on(first, CPU);
 	load_on(second, SIBLING);
 	must(pfm_start(first, NULL));
 	must(pfm_start(second, NULL));
-	EXPECT_REFUSED(try_pmc(second, 0, PMC_OFFCORE_0, ANOTHER), EBUSY,
+	EXPECT_REFUSED(try_pmc(second, 0, PMC_OFFCORE(0), ANOTHER), EBUSY,
 		       "OFFCORE_RSP_0");
 	spin(TURNS);
 	close(second);
@@ -132,23 +135,23 @@ CASE(a_refusal_disturbs_nobody)
 
 CASE(all_threads_must_agree)
 {
-	for (size_t i = 0; i < nr_shared(); i++) {
+	for (unsigned int i = 0; i < NR_SHARED; i++) {
 		struct actor *other = sleeper(ACTOR_THREAD);
-		int first = needing(0, shared_pmcs[i], ONE);
-		int second = needing(0, shared_pmcs[i], ANOTHER);
+		int first = needing(0, shared_pmc(i), ONE);
+		int second = needing(0, shared_pmc(i), ANOTHER);
 
 		load_on(first, other->tid);
 		EXPECT_REFUSED(try_load(second, gettid()), EBUSY,
 			       "another thread");
-		write_pmc(second, 0, shared_pmcs[i], ONE);
+		write_pmc(second, 0, shared_pmc(i), ONE);
 		EXPECT_EQ(try_load(second, gettid()), 0);
-		EXPECT_REFUSED(try_pmc(second, 0, shared_pmcs[i], ANOTHER),
+		EXPECT_REFUSED(try_pmc(second, 0, shared_pmc(i), ANOTHER),
 			       EBUSY, "another thread");
 
 		/* An exit gives the register up, as an unload does. */
 		finish(other, 0);
 		ASSERT_EQ(next_message(first).msg_type, PFM_MSG_END);
-		EXPECT_EQ(try_pmc(second, 0, shared_pmcs[i], ANOTHER), 0);
+		EXPECT_EQ(try_pmc(second, 0, shared_pmc(i), ANOTHER), 0);
 		close(first);
 		close(second);
 	}
@@ -156,16 +159,17 @@ CASE(all_threads_must_agree)
 
 static int with_two_values(uint32_t flags)
 {
-	int fd = needing(flags, PMC_OFFCORE_0, ONE);
+	int fd = needing(flags, PMC_OFFCORE(0), ONE);
 
 	create_set(fd, 1, 0, 0);
-	write_pmc(fd, 1, PMC_OFFCORE_0, ANOTHER);
+	write_pmc(fd, 1, PMC_OFFCORE(0), ANOTHER);
 	return fd;
 }
 
 CASE(sets_that_differ_need_it_to_themselves)
 {
-	int varied = with_two_values(0), plain = needing(0, PMC_OFFCORE_0, ONE);
+	int varied = with_two_values(0),
+	    plain = needing(0, PMC_OFFCORE(0), ONE);
 	pid_t other = sleeper(ACTOR_THREAD)->tid;
 
 	EXPECT_REFUSED(try_load(with_two_values(PFM_FL_INHERIT_THREADS),
@@ -173,7 +177,7 @@ CASE(sets_that_differ_need_it_to_themselves)
 		       EBUSY, "sets of a group");
 	load_on(varied, gettid());
 	EXPECT_REFUSED(try_load(plain, other), EBUSY, "hyperthreads");
-	write_pmc(varied, 1, PMC_OFFCORE_0, ONE);
+	write_pmc(varied, 1, PMC_OFFCORE(0), ONE);
 	EXPECT_EQ(try_load(plain, other), 0);
 }
 

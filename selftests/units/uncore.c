@@ -18,14 +18,13 @@
 #define FAR_SOCKET  4
 
 #define CODE_MATCH 0x35
-#define FIXED	   PMC_UNCORE_FIXED
 
 static int clock_context(void)
 {
 	int fd = new_context(PFM_FL_SYSTEM_WIDE);
 
-	write_pmc(fd, 0, FIXED, UNCORE_FIXED_ON);
-	write_pmd(fd, 0, FIXED, 0);
+	write_pmc(fd, 0, PMC_UNCORE_FIXED, UNCORE_FIXED_ON);
+	write_pmd(fd, 0, PMD_UNCORE_FIXED, 0);
 	return fd;
 }
 
@@ -52,8 +51,8 @@ CASE(it_follows_its_own_socket)
 	must(pfm_stop(far));
 	noise = __rdtsc() - before - RUN;
 	spin(TURNS);
-	EXPECT_WITHIN(read_pmd(near, 0, FIXED), RUN, noise);
-	EXPECT_LE(read_pmd(far, 0, FIXED), noise);
+	EXPECT_WITHIN(read_pmd(near, 0, PMD_UNCORE_FIXED), RUN, noise);
+	EXPECT_LE(read_pmd(far, 0, PMD_UNCORE_FIXED), noise);
 	EXPECT_EQ(info_of(near).limits, 0);
 }
 
@@ -61,12 +60,12 @@ CASE(all_its_counters_and_the_match)
 {
 	const uint64_t match = 0x1238;
 	int fd = clock_context();
-	uint64_t selects[NR_UNCORE], noise;
+	uint64_t selects[PFM_MAX_PMCS], noise;
 
 	for (unsigned int n = 0; n < NR_UNCORE; n++) {
 		selects[n] = SELECT_ENABLE | 0x0100 | (CODE_MATCH - 5 * n);
-		write_pmc(fd, 0, PMC_UNCORE + n, selects[n]);
-		write_pmd(fd, 0, PMC_UNCORE + n, 0);
+		write_pmc(fd, 0, PMC_UNCORE(n), selects[n]);
+		write_pmd(fd, 0, PMD_UNCORE(n), 0);
 	}
 	write_pmc(fd, 0, PMC_UNCORE_MATCH, match);
 	count_event(fd, 0, PMD_INSNS, EVENT_INSNS);
@@ -78,8 +77,8 @@ CASE(all_its_counters_and_the_match)
 	for (unsigned int n = 0; n < NR_UNCORE; n++) {
 		uint64_t rate = synthetic_rate(selects[n], n ? 0 : match);
 
-		EXPECT_WITHIN(read_pmd(fd, 0, PMC_UNCORE + n),
-			      RUN * rate / 1024, noise * rate / 1024);
+		EXPECT_WITHIN(read_pmd(fd, 0, PMD_UNCORE(n)), RUN * rate / 1024,
+			      noise * rate / 1024);
 	}
 }
 
@@ -90,13 +89,13 @@ CASE(counts_have_64_bits_and_read_while_running)
 	uint64_t before, count;
 
 	pin_thread(0, CPU);
-	write_pmd(fd, 0, FIXED, start);
+	write_pmd(fd, 0, PMD_UNCORE_FIXED, start);
 	load_on(fd, CPU);
 	before = __rdtsc();
 	must(pfm_start(fd, NULL));
 	for (uint64_t least = RUN; least <= 3 * RUN; least += RUN) {
 		spin(TURNS);
-		count = read_pmd(fd, 0, FIXED) - start;
+		count = read_pmd(fd, 0, PMD_UNCORE_FIXED) - start;
 		EXPECT_WITHIN(count, least, __rdtsc() - before - least);
 	}
 	EXPECT_FALSE(has_message(fd));
@@ -106,16 +105,19 @@ CASE(counts_have_64_bits_and_read_while_running)
 CASE(an_overflow_notifies)
 {
 	int log = open_log(), fd = clock_context();
+	pfarg_ovfl_msg_t message;
 
 	pin_thread(0, SAME_SOCKET);
-	set_period(fd, 0, FIXED, RUN / 2, PFM_REGFL_OVFL_NOTIFY);
+	set_period(fd, 0, PMD_UNCORE_FIXED, RUN / 2, PFM_REGFL_OVFL_NOTIFY);
 	load_on(fd, CPU);
 	must(pfm_start(fd, NULL));
 	for (int round = 0; round < 3; round++) {
 		spin(TURNS);
-		EXPECT_EQ(next_message(fd).msg_ovfl_pmds[0], 1ull << FIXED);
+		message = next_message(fd);
+		EXPECT_TRUE(has_only_register(message.msg_ovfl_pmds,
+					      PMD_UNCORE_FIXED));
 		/* The count goes on past the overflow, until that is seen. */
-		EXPECT_EQ(read_pmd(fd, 0, FIXED) < RUN / 10,
+		EXPECT_EQ(read_pmd(fd, 0, PMD_UNCORE_FIXED) < RUN / 10,
 			  !model_option("pmu-uncore-interrupt=off"));
 		must(pfm_restart(fd));
 	}
@@ -132,12 +134,12 @@ CASE(samples_and_missed_ones_add_up)
 	uint64_t count = 0, extra;
 
 	pin_thread(0, FAR_SOCKET + 2);
-	write_pmc(fd, 0, FIXED, UNCORE_FIXED_ON);
-	set_period(fd, 0, FIXED, period, 0);
+	write_pmc(fd, 0, PMC_UNCORE_FIXED, UNCORE_FIXED_ON);
+	set_period(fd, 0, PMD_UNCORE_FIXED, period, 0);
 	load_on(fd, FAR_SOCKET + 2);
 	extra = noise_of_a_run(fd) / period;
 	for (; (sample = next_sample(rings)); count++)
-		EXPECT_EQ(sample->ovfl_pmd, FIXED);
+		EXPECT_EQ(sample->ovfl_pmd, PMD_UNCORE_FIXED);
 	EXPECT_WITHIN(count + info_of(fd).missed, RUN / period, extra);
 	if (!model_option("pmu-uncore-interrupt=off"))
 		EXPECT_EQ(info_of(fd).missed, 0);
@@ -155,26 +157,27 @@ CASE(a_socket_has_one_owner)
 			       "uncore of socket 0");
 	EXPECT_EQ(try_load(second, FAR_SOCKET), 0);
 	load_on(plain, SAME_SOCKET);
-	EXPECT_REFUSED(try_pmc(plain, 0, PMC_UNCORE, SELECT_ENABLE), EBUSY,
+	EXPECT_REFUSED(try_pmc(plain, 0, PMC_UNCORE(0), SELECT_ENABLE), EBUSY,
 		       "uncore of socket 0");
 
-	write_pmc(owner, 0, FIXED, 0);
-	EXPECT_EQ(try_pmc(plain, 0, PMC_UNCORE, SELECT_ENABLE), 0);
-	EXPECT_REFUSED(try_pmc(owner, 0, FIXED, UNCORE_FIXED_ON), EBUSY,
-		       "uncore of socket 0");
+	write_pmc(owner, 0, PMC_UNCORE_FIXED, 0);
+	EXPECT_EQ(try_pmc(plain, 0, PMC_UNCORE(0), SELECT_ENABLE), 0);
+	EXPECT_REFUSED(try_pmc(owner, 0, PMC_UNCORE_FIXED, UNCORE_FIXED_ON),
+		       EBUSY, "uncore of socket 0");
 	close(plain);
-	EXPECT_EQ(try_pmc(owner, 0, FIXED, UNCORE_FIXED_ON), 0);
+	EXPECT_EQ(try_pmc(owner, 0, PMC_UNCORE_FIXED, UNCORE_FIXED_ON), 0);
 }
 
 CASE(refusals)
 {
-	pfarg_pmd_t pmd = { .reg_num = PMC_UNCORE };
+	pfarg_pmd_t pmd = { .reg_num = PMD_UNCORE(0) };
 	int fd = new_context(0);
 
-	EXPECT_REFUSED(try_pmc(fd, 0, PMC_UNCORE, SELECT_ENABLE), EINVAL,
+	EXPECT_REFUSED(try_pmc(fd, 0, PMC_UNCORE(0), SELECT_ENABLE), EINVAL,
 		       "system-wide");
 	EXPECT_REFUSED(pfm_write_pmds(fd, &pmd, 1), EINVAL, "system-wide");
-	pmd = (pfarg_pmd_t){ .reg_smpl_pmds = { 1ull << FIXED } };
+	pmd = (pfarg_pmd_t){};
+	add_register(pmd.reg_smpl_pmds, PMD_UNCORE_FIXED);
 	EXPECT_REFUSED(pfm_write_pmds(fd, &pmd, 1), EINVAL, "system-wide");
 	EXPECT_REFUSED(try_pmc(clock_context(), 0, PMC_UNCORE_MATCH,
 			       3ull << 61),

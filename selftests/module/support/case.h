@@ -26,6 +26,8 @@ FIXTURE(perfmon) {
 FIXTURE_SETUP(perfmon)
 {
 	save_tunables(&self->tunables);
+	/* The first call reads sysfs, which a case may count, or make fail. */
+	this_pmu();
 }
 
 /* However a case ended, the module must be left with nothing. */

@@ -139,11 +139,6 @@ void create_set(int fd, unsigned int set, uint32_t flags, uint64_t timeout)
 	must(pfm_create_evtsets(fd, &desc, 1));
 }
 
-bool has_register(const uint64_t *bitmap, unsigned int reg)
-{
-	return bitmap[reg / PFM_BPL] >> reg % PFM_BPL & 1;
-}
-
 uint32_t member_id(int fd, pid_t tid)
 {
 	struct pfarg_member member = { .tid = tid };

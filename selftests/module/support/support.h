@@ -137,7 +137,6 @@ pfarg_setinfo_t set_info(int fd, unsigned int set);
 pfarg_pmd_t pmd_of(int fd, unsigned int set, unsigned int reg);
 uint64_t insns(int fd); /* PMD_INSNS of set 0 */
 void create_set(int fd, unsigned int set, uint32_t flags, uint64_t timeout);
-bool has_register(const uint64_t *bitmap, unsigned int reg);
 
 uint32_t member_id(int fd, pid_t tid);
 uint64_t member_insns(int fd, uint32_t member);

@@ -69,35 +69,49 @@ void learn_registers(void)
 
 	must(ioctl(fd, PFM_IOC_GET_REGISTERS, &registers));
 	close(fd);
+	/* Ask now, so that no step makes the system calls for it. */
+	this_pmu();
 }
 
-static uint16_t some_register(uint64_t available)
+static uint16_t some_register(const uint64_t available[PFM_PMD_BV])
 {
+	unsigned int count = 0, reg = 0;
+
 	if (one_in(64))
-		return one_of(19, 29, 63, 64, PFM_MAX_PMDS, UINT16_MAX);
+		return one_in(3) ? below(PFM_BPL) :
+				   one_of(PFM_BPL - 1, PFM_BPL, PFM_MAX_PMDS,
+					  UINT16_MAX);
 	if (one_in(2))
 		return below(2);
-	for (int n = below(__builtin_popcountll(available)); n; n--)
-		available &= available - 1;
-	return __builtin_ctzll(available);
+	for (unsigned int word = 0; word < PFM_PMD_BV; word++)
+		count += __builtin_popcountll(available[word]);
+	for (unsigned int n = below(count);
+	     !has_register(available, reg) || n--;)
+		reg++;
+	return reg;
 }
 
 uint16_t some_pmc(void)
 {
-	return some_register(registers.sif_avail_pmcs[0]);
+	return some_register(registers.sif_avail_pmcs);
 }
 
 uint16_t some_pmd(void)
 {
-	return some_register(registers.sif_avail_pmds[0]);
+	return some_register(registers.sif_avail_pmds);
 }
 
-uint64_t some_pmds(void)
+/* @bitmap must be empty. */
+void some_pmds(uint64_t bitmap[PFM_PMD_BV])
 {
 	if (!one_in(4))
-		return below(4);
-	return one_in(16) ? any_bits() :
-			    few_bits() & registers.sif_avail_pmds[0];
+		bitmap[0] = below(4);
+	else if (one_in(16))
+		bitmap[0] = any_bits();
+	else
+		for (unsigned int word = 0; word < PFM_PMD_BV; word++)
+			bitmap[word] = few_bits() &
+				       registers.sif_avail_pmds[word];
 }
 
 uint64_t some_control(unsigned int pmc)
@@ -106,9 +120,9 @@ uint64_t some_control(unsigned int pmc)
 
 	if (one_in(8))
 		return one_in(2) ? any_bits() : 0;
-	if (pmc == PMC_FIXED)
+	if (this_pmu()->nr_fixed && pmc == PMC_FIXED)
 		return any_bits() & (one_in(4) ? 0x7777 : 0x2222);
-	if (pmc > PMC_FIXED && one_in(2))
+	if (pmc >= this_pmu()->nr_general && one_in(2))
 		return few_bits();
 	if (one_in(8))
 		select ^= below(0x10000);

@@ -48,7 +48,7 @@ enum feat {
 	FEAT_EXEC,
 	FEAT_UNPRIVILEGED,
 	FEAT_WITNESS,
-	FEAT_PEBS, /* from here on, Nehalem's */
+	FEAT_PEBS,
 	FEAT_LBR,
 	FEAT_OFFCORE,
 	FEAT_UNCORE,
@@ -104,7 +104,7 @@ unsigned int below(unsigned int n);
 uint32_t some_flags(uint32_t known);
 uint64_t some_value(void);
 uint64_t some_period(void);
-uint64_t some_pmds(void);
+void some_pmds(uint64_t bitmap[PFM_PMD_BV]);
 uint64_t some_control(unsigned int pmc);
 uint16_t some_pmc(void);
 uint16_t some_pmd(void);
@@ -147,11 +147,15 @@ step_t step_write_pmcs, step_write_pmds, step_read_pmds, step_create_sets;
 step_t step_delete_sets, step_describe_sets, program_counters;
 void put_pmc(int fd, uint16_t set, uint16_t reg, uint64_t value,
 	     uint32_t flags);
-void put_pmd(int fd, uint16_t set, uint16_t reg, uint64_t sampled);
+/* @sampled is a bitmap of PMDs that its samples must hold, or NULL. */
+void put_pmd(int fd, uint16_t set, uint16_t reg, const uint64_t *sampled);
 
 /* units.c: Nehalem's. Each needs several registers to agree. */
 void program_unit(int fd, bool system_wide, bool pebs);
 step_t check_unit;
+
+/* Whether this processor has the unit that @feat needs, if it needs one. */
+bool can_reach(enum feat feat);
 
 /* files.c */
 step_t step_close, step_dup, step_read, step_poll, step_async, step_map;

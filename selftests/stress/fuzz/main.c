@@ -220,17 +220,12 @@ static uint64_t calls_made(void)
 	return (uint64_t)board->calls[0] + board->calls[1];
 }
 
-static int nr_feats(void)
-{
-	return this_pmu()->nehalem ? NR_FEATS : FEAT_PEBS;
-}
-
 static bool went_everywhere(void)
 {
 	bool all = board->calls[0] || !options.other;
 
-	for (int i = 0; i < nr_feats(); i++)
-		all &= board->feats[i] > 0;
+	for (int i = 0; i < NR_FEATS; i++)
+		all &= board->feats[i] > 0 || !can_reach(i);
 	for (unsigned int nr = 0; nr < NR_IOCTLS; nr++)
 		all &= board->granted[nr] > 0;
 	return all;
@@ -270,8 +265,10 @@ static uint64_t play_rounds(void)
 
 static void list_feats(void)
 {
-	for (int i = 0; i < nr_feats(); i++)
-		ksft_print_msg("%9u %s\n", board->feats[i], feat_names[i]);
+	for (int i = 0; i < NR_FEATS; i++)
+		if (can_reach(i))
+			ksft_print_msg("%9u %s\n", board->feats[i],
+				       feat_names[i]);
 	for (unsigned int nr = 0; nr < NR_IOCTLS; nr++)
 		if (!board->granted[nr])
 			ksft_print_msg("ioctl %u never succeeded\n", nr);

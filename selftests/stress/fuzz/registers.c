@@ -55,8 +55,8 @@ static void fill_pmd(void *element)
 	pmd->reg_long_reset = some_period();
 	pmd->reg_short_reset = some_period();
 	pmd->reg_ovfl_switch_cnt = below(3);
-	pmd->reg_reset_pmds[0] = some_pmds();
-	pmd->reg_smpl_pmds[0] = some_pmds();
+	some_pmds(pmd->reg_reset_pmds);
+	some_pmds(pmd->reg_smpl_pmds);
 	pmd->reg_random_mask = one_in(8) ? some_value() : 0xff;
 }
 
@@ -68,8 +68,8 @@ static void fill_attr(void *element)
 	attr->reg_long_reset = some_period();
 	attr->reg_short_reset = some_period();
 	attr->reg_ovfl_swcnt = some_value();
-	attr->reg_reset_pmds[0] = some_pmds();
-	attr->reg_smpl_pmds[0] = some_pmds();
+	some_pmds(attr->reg_reset_pmds);
+	some_pmds(attr->reg_smpl_pmds);
 	attr->reg_random_mask = some_value();
 }
 
@@ -168,7 +168,7 @@ void put_pmc(int fd, uint16_t set, uint16_t reg, uint64_t value, uint32_t flags)
 	call_array(fd, PFM_IOC_WRITE_PMC_VALUES, &pmc, 1, 0);
 }
 
-void put_pmd(int fd, uint16_t set, uint16_t reg, uint64_t sampled)
+void put_pmd(int fd, uint16_t set, uint16_t reg, const uint64_t *sampled)
 {
 	struct pfarg_pmd *pmd = scratch(sizeof(*pmd));
 
@@ -176,9 +176,12 @@ void put_pmd(int fd, uint16_t set, uint16_t reg, uint64_t sampled)
 	pmd->reg_num = reg;
 	pmd->reg_set = set;
 	pmd->reg_flags |= below(2) * PFM_REGFL_OVFL_NOTIFY;
-	pmd->reg_reset_pmds[0] &= 3;
 	pmd->reg_ovfl_switch_cnt = !one_in(4);
-	pmd->reg_smpl_pmds[0] |= sampled;
+	for (unsigned int word = 0; word < PFM_PMD_BV; word++) {
+		/* Only the first two counters may be reset with it. */
+		pmd->reg_reset_pmds[word] &= word ? 0 : 3;
+		pmd->reg_smpl_pmds[word] |= sampled ? sampled[word] : 0;
+	}
 	call_array(fd, PFM_IOC_WRITE_PMDS, pmd, 1, 0);
 }
 
@@ -196,7 +199,7 @@ void program_counters(int fd)
 			call_array(fd, PFM_IOC_CREATE_SETS, set, 1, 0);
 		for (int reg = below(2); reg >= 0; reg--) {
 			put_pmc(fd, id, reg, some_control(reg), 0);
-			put_pmd(fd, id, reg, 0);
+			put_pmd(fd, id, reg, NULL);
 		}
 	}
 }

@@ -2,15 +2,8 @@
 /* Nehalem's LBR, PEBS, offcore and uncore, which chance alone seldom turns on. */
 #include "fuzz.h"
 
-#define PMC_PEBS	17
-#define PMC_LATENCY	18
-#define PMC_OFFCORE	19
-#define PMC_UNCORE	21 /* and its PMD */
-#define PMC_LBR		30
-#define PMD_LBR_FROM	32
 #define LBR_NO_KERNEL	1
 #define OFFCORE_ANY	0xffff
-#define PMDS_LBR	(~0ull << 31)
 #define EVENT_LATENCY	0x100b
 #define EVENT_OFFCORE	0x01b7
 #define EVENT_UNCORE	0x0129
@@ -31,9 +24,12 @@ static void count_from_zero(int fd, uint16_t reg, enum feat feat)
 
 static void program_lbr(int fd)
 {
+	uint64_t stack[PFM_PMD_BV] = {};
+
+	add_lbr_pmds(stack);
 	put_pmc(fd, 0, PMC_LBR, one_in(4) ? below(0x200) : LBR_NO_KERNEL, 0);
-	put_pmd(fd, 0, 0, PMDS_LBR);
-	count_from_zero(fd, PMD_LBR_FROM, FEAT_LBR);
+	put_pmd(fd, 0, 0, stack);
+	count_from_zero(fd, PMD_LBR_FROM(0), FEAT_LBR);
 }
 
 static void program_pebs(int fd, unsigned int reg, uint64_t modes)
@@ -47,24 +43,36 @@ static void program_pebs(int fd, unsigned int reg, uint64_t modes)
 	put_pmc(fd, 0, PMC_PEBS,
 		1 << reg | latency * LATENCY_ON(reg) | one_in(4) * below(16),
 		0);
-	put_pmd(fd, 0, reg, 0);
+	put_pmd(fd, 0, reg, NULL);
 }
 
 static void program_offcore(int fd, unsigned int reg, uint64_t modes)
 {
 	put_pmc(fd, 0, reg, EVENT_OFFCORE | modes, 0);
-	put_pmc(fd, 0, PMC_OFFCORE,
+	put_pmc(fd, 0, PMC_OFFCORE(0),
 		one_in(4) ? below(OFFCORE_ANY) : OFFCORE_ANY, 0);
 	count_from_zero(fd, reg, FEAT_OFFCORE);
 }
 
 /* One counter just counts, and its neighbour overflows. */
-static void program_uncore(int fd, unsigned int reg)
+static void program_uncore(int fd, unsigned int n)
 {
-	put_pmc(fd, 0, reg, EVENT_UNCORE | SELECT_ENABLE, 0);
-	count_from_zero(fd, reg, FEAT_UNCORE);
-	put_pmc(fd, 0, reg + 1, EVENT_UNCORE | SELECT_ENABLE, 0);
-	put_pmd(fd, 0, reg + 1, 0);
+	put_pmc(fd, 0, PMC_UNCORE(n), EVENT_UNCORE | SELECT_ENABLE, 0);
+	count_from_zero(fd, PMD_UNCORE(n), FEAT_UNCORE);
+	put_pmc(fd, 0, PMC_UNCORE(n + 1), EVENT_UNCORE | SELECT_ENABLE, 0);
+	put_pmd(fd, 0, PMD_UNCORE(n + 1), NULL);
+}
+
+bool can_reach(enum feat feat)
+{
+	static const char *const needs[NR_FEATS] = {
+		[FEAT_PEBS] = PFM_ROLE_PEBS_ENABLE,
+		[FEAT_LBR] = PFM_ROLE_LBR_SELECT,
+		[FEAT_OFFCORE] = PFM_ROLE_OFFCORE_RESPONSE,
+		[FEAT_UNCORE] = PFM_ROLE_UNCORE_SELECT,
+	};
+
+	return !needs[feat] || nr_registers(needs[feat]);
 }
 
 void program_unit(int fd, bool system_wide, bool pebs)
@@ -74,16 +82,14 @@ void program_unit(int fd, bool system_wide, bool pebs)
 	unsigned int reg = below(4);
 
 	unit_pmd = UINT16_MAX;
-	if (!this_pmu()->nehalem)
-		return;
-	if (pebs || one_in(6))
+	if (can_reach(FEAT_PEBS) && (pebs || one_in(6)))
 		program_pebs(fd, reg, modes);
-	if (one_in(6))
+	if (can_reach(FEAT_LBR) && one_in(6))
 		program_lbr(fd);
-	if (one_in(6))
+	if (can_reach(FEAT_OFFCORE) && one_in(6))
 		program_offcore(fd, reg ^ 2, modes);
-	if (system_wide && one_in(2))
-		program_uncore(fd, PMC_UNCORE + reg);
+	if (can_reach(FEAT_UNCORE) && system_wide && one_in(2))
+		program_uncore(fd, reg);
 }
 
 void check_unit(int fd)

@@ -5,29 +5,49 @@
 
 #include "units.h"
 
-struct lbr read_lbr(int fd, unsigned int set, uint32_t member)
+void name_lbr_pmds(pfarg_pmr_t *pmds, unsigned int set)
 {
-	pfarg_pmr_t pmds[LBR_WORDS];
-	struct lbr lbr;
+	uint64_t stack[PFM_PMD_BV] = {};
 
-	for (int i = 0; i < LBR_WORDS; i++)
-		pmds[i] =
-			(pfarg_pmr_t){ .reg_num = PMD_LBR + i, .reg_set = set };
-	must(pfm_read_member(fd, member, pmds, LBR_WORDS));
-	lbr.top = pmds[0].reg_value;
-	for (int i = 0; i < LBR_DEPTH; i++) {
-		lbr.pairs[i].from = pmds[1 + 2 * i].reg_value;
-		lbr.pairs[i].to = pmds[2 + 2 * i].reg_value;
+	add_lbr_pmds(stack);
+	for (unsigned int reg = 0; reg < PFM_MAX_PMDS; reg++)
+		if (has_register(stack, reg))
+			*pmds++ =
+				(pfarg_pmr_t){ .reg_num = reg, .reg_set = set };
+}
+
+struct lbr lbr_from_pmds(const pfarg_pmr_t *pmds)
+{
+	uint64_t values[PFM_MAX_PMDS] = {};
+	struct lbr lbr = {};
+
+	for (unsigned int i = 0; i < NR_LBR_PMDS; i++)
+		values[pmds[i].reg_num] = pmds[i].reg_value;
+	lbr.top = values[PMD_LBR_TOP];
+	for (unsigned int i = 0; i < LBR_DEPTH; i++) {
+		lbr.pairs[i].from = values[PMD_LBR_FROM(i)];
+		lbr.pairs[i].to = values[PMD_LBR_TO(i)];
 	}
 	return lbr;
 }
 
-bool offers_pmc(unsigned int pmc)
+struct lbr lbr_from_sample(const uint64_t *values)
 {
-	pfarg_sinfo_t sif;
+	pfarg_pmr_t pmds[MAX_LBR_PMDS];
 
-	close(must(pfm_create(0, &sif)));
-	return has_register(sif.sif_avail_pmcs, pmc);
+	name_lbr_pmds(pmds, 0);
+	for (unsigned int i = 0; i < NR_LBR_PMDS; i++)
+		pmds[i].reg_value = values[i];
+	return lbr_from_pmds(pmds);
+}
+
+struct lbr read_lbr(int fd, unsigned int set, uint32_t member)
+{
+	pfarg_pmr_t pmds[MAX_LBR_PMDS];
+
+	name_lbr_pmds(pmds, set);
+	must(pfm_read_member(fd, member, pmds, NR_LBR_PMDS));
+	return lbr_from_pmds(pmds);
 }
 
 int try_pmc(int fd, unsigned int set, unsigned int reg, uint64_t value)
@@ -55,7 +75,7 @@ int pebs_context(uint32_t flags, unsigned int records, uint64_t period)
 	pfm_pebs_smpl_arg_t arg = { .buf_size = size_for(records) };
 	pfarg_ctx_t ctx = { .ctx_flags = flags };
 
-	for (int n = 0; n < NR_GENERAL; n++)
+	for (unsigned int n = 0; n < this_pmu()->nr_general; n++)
 		arg.cnt_reset[n] = -period;
 	return must(pfm_create_context(&ctx, PFM_PEBS_SMPL_NAME, &arg,
 				       sizeof(arg)));

@@ -5,21 +5,10 @@
 
 #include "../../module/support/support.h"
 
-#define PMC_PEBS	 17
-#define PMC_LATENCY	 18
-#define PMC_OFFCORE_0	 19
-#define PMC_UNCORE_FIXED 20 /* an uncore PMD has the number of its PMC */
-#define PMC_UNCORE	 21
-#define PMC_UNCORE_MATCH 29
-#define PMC_LBR		 30
-#define PMC_OFFCORE_1	 31
-#define PMD_LBR		 31
-
-#define NR_GENERAL 4
-#define NR_UNCORE  8
-#define LBR_DEPTH  16
-#define LBR_WORDS  (1 + 2 * LBR_DEPTH)
-#define LBR_PMDS   (~0ull << PMD_LBR)
+#define NR_UNCORE     nr_registers(PFM_ROLE_UNCORE_COUNTER)
+#define MAX_LBR_DEPTH 32
+#define NR_LBR_PMDS   (1 + 2 * LBR_DEPTH)
+#define MAX_LBR_PMDS  (1 + 2 * MAX_LBR_DEPTH)
 
 #define USER_EVENT(code) ((code) | SELECT_USER | SELECT_ENABLE)
 #define CONDITIONALS	 USER_EVENT(0x01c4)
@@ -55,18 +44,24 @@ extern const char chain_end[], chain_twin_end[];
 extern const struct branch chain_branches[NR_BRANCH_KINDS];
 extern const struct branch chain_twin_branches[NR_BRANCH_KINDS];
 
-/* PMD31 to PMD63. */
+/* A branch stack. The pairs from LBR_DEPTH on are 0. */
 struct lbr {
 	uint64_t top;
 	struct {
 		uint64_t from, to;
-	} pairs[LBR_DEPTH];
+	} pairs[MAX_LBR_DEPTH];
 };
+
+/* Fills NR_LBR_PMDS elements with the stack's PMDs, in ascending order. */
+void name_lbr_pmds(pfarg_pmr_t *pmds, unsigned int set);
+
+/* The stack in those elements after a read, or in the PMD values of a sample. */
+struct lbr lbr_from_pmds(const pfarg_pmr_t *pmds);
+struct lbr lbr_from_sample(const uint64_t *values);
 
 /* Of @member, which is 0 outside groups. */
 struct lbr read_lbr(int fd, unsigned int set, uint32_t member);
 
-bool offers_pmc(unsigned int pmc);
 int try_pmc(int fd, unsigned int set, unsigned int reg, uint64_t value);
 int try_load(int fd, int target);
 
