@@ -4,7 +4,13 @@
 #include <unistd.h>
 
 #include "events/events.h"
-#include "machine/machine.h"
+#include "machine/describe.h"
+#include "machine/pmu.h"
+#include "machine/registers.h"
+#include "subcommands.h"
+#include "util/base.h"
+#include "util/cli.h"
+#include "util/procfs.h"
 
 static const char help[] =
 	"usage: perfmon info\n"
@@ -45,7 +51,7 @@ static void print_counters(void)
 
 		for (unsigned int pmd = kinds[i].first; pmd < kinds[i].end;
 		     pmd++)
-			count += machine_offers("pmd", pmd);
+			count += register_exists("pmd", pmd);
 		if (count || !i)
 			printf("%s%u %s", i ? ", " : "", count, kinds[i].name);
 	}
@@ -58,7 +64,7 @@ static void print_units(void)
 
 	printf("%-14s", "Units");
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
-		if (machine_offers("pmc", units[i].pmc))
+		if (register_exists("pmc", units[i].pmc))
 			printf("%s%s", count++ ? ", " : "", units[i].name);
 	puts(count ? "" : "none beside the counters");
 }
@@ -66,14 +72,14 @@ static void print_units(void)
 static void print_sessions(void)
 {
 	printf("%-14s%lld on threads, %lld on CPUs\n", "Contexts",
-	       take_number(read_line(MACHINE_SYSFS "/task_sessions_count")),
-	       take_number(read_line(MACHINE_SYSFS "/sys_sessions_count")));
+	       take_number(read_line(MODULE_SYSFS "/task_sessions_count")),
+	       take_number(read_line(MODULE_SYSFS "/sys_sessions_count")));
 }
 
 static void print_attribute(const char *directory, const char *name, int width)
 {
 	char *value =
-		read_line(MACHINE_SYSFS "/pmu_desc/%s/%s", directory, name);
+		read_line(MODULE_SYSFS "/pmu_desc/%s/%s", directory, name);
 
 	printf("  %*s", width, value ?: "?");
 	free(value);
@@ -83,7 +89,7 @@ static void print_attribute(const char *directory, const char *name, int width)
 static bool start_register(const char *directory, const char *label,
 			   unsigned int number)
 {
-	char *name = read_line(MACHINE_SYSFS "/pmu_desc/%s/name", directory);
+	char *name = read_line(MODULE_SYSFS "/pmu_desc/%s/name", directory);
 
 	if (!name)
 		return false;
@@ -126,9 +132,9 @@ int info_main(int argc, char **argv)
 		    argv[optind]);
 
 	machine_describe();
-	if (access(MACHINE_SYSFS, F_OK)) {
+	if (access(MODULE_SYSFS, F_OK)) {
 		fflush(stdout);
-		machine_pmu();
+		pmu_name();
 		die("the perfmon module is not loaded: run \"modprobe perfmon\" as root");
 	}
 	print_counters();

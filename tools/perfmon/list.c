@@ -5,7 +5,12 @@
 #include <string.h>
 
 #include "events/events.h"
-#include "machine/machine.h"
+#include "machine/pmu.h"
+#include "subcommands.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/cli.h"
+#include "util/format.h"
 
 #define NAME_SIZE 256
 
@@ -147,7 +152,7 @@ int list_main(int argc, char **argv)
 		listing.names_only = true;
 	listing.patterns = argv + optind;
 
-	pmu = machine_pmu();
+	pmu = pmu_name();
 	list_aliases(&listing);
 	pfm_get_num_events(&count);
 	for (unsigned int event = 0; event < count; event++)

@@ -4,8 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "subcommands.h"
+#include "util/alloc.h"
+#include "util/base.h"
 #include "util/cli.h"
-#include "util/descriptors.h"
+#include "util/fd_limit.h"
+#include "util/inherited.h"
 
 static const struct subcommand {
 	const char *name;
@@ -58,7 +62,8 @@ int main(int argc, char **argv)
 {
 	int status = EXIT_SUCCESS;
 
-	descriptors_prepare();
+	inherited_reserve_stdio();
+	fd_limit_raise();
 	if (argc < 2) {
 		overview(stderr);
 		return STATUS_FAILED;

@@ -10,7 +10,12 @@
 #include <unistd.h>
 
 #include "check/probe.h"
-#include "machine/machine.h"
+#include "machine/describe.h"
+#include "machine/pmu.h"
+#include "subcommands.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/cli.h"
 
 #define TIMEOUT_S    60
 #define FINDING_SIZE 512
@@ -129,7 +134,7 @@ static void run_counters(unsigned int *totals)
 
 static void check_access(void)
 {
-	machine_pmu();
+	pmu_name();
 	if (pfm_create(0, NULL) < 0)
 		die("%s", pfm_reason());
 	printf("the module has the counters");

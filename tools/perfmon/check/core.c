@@ -8,8 +8,11 @@
 #include <perfmon/perfmon_fast.h>
 
 #include "check/probe.h"
+#include "events/events.h"
 #include "machine/cpus.h"
-#include "machine/machine.h"
+#include "machine/registers.h"
+#include "util/base.h"
+#include "util/format.h"
 
 #define LOOP_COUNT ((uint64_t)LOOP_TURNS * LOOP_INSNS)
 #define LONG_TURNS (10 * LOOP_TURNS)
@@ -71,7 +74,7 @@ void check_counter(unsigned int pmd)
 	uint64_t count = LOOP_COUNT;
 	bool exact;
 
-	if (!machine_offers("pmd", pmd))
+	if (!register_exists("pmd", pmd))
 		skip("the module does not offer it");
 	probe_open(&probe);
 	exact = event_is(probe.events.list, "instructions");
@@ -88,7 +91,7 @@ void check_counter(unsigned int pmd)
 	probe_close(&probe);
 	expect_overflow(pmd);
 	printf("%s%s %s, and an overflow", exact ? "exactly " : "",
-	       grouped(count), probe.event);
+	       with_commas(count), probe.event);
 }
 
 /* Each of these is the width of some hardware, or of its writes. */
@@ -205,7 +208,7 @@ static void check_children(void)
 	probe_run(&probe, loop_in_child, LONG_TURNS);
 	probe_near(probe_read(&probe, 0), 2 * LONG_COUNT);
 	printf("%s instructions in a process and its child",
-	       grouped(probe_read(&probe, 0)));
+	       with_commas(probe_read(&probe, 0)));
 }
 
 static void check_sampling(void)
@@ -266,7 +269,7 @@ static void check_fast_read(void)
 	if (pfm_fast_read(fast, &after, 1))
 		die("%s", pfm_reason());
 	probe_near(after - before, LOOP_COUNT);
-	printf("%s instructions", grouped(after - before));
+	printf("%s instructions", with_commas(after - before));
 }
 
 static void make_calls(unsigned long calls)
@@ -287,7 +290,7 @@ static void check_kernel_mode(void)
 		die("only %" PRIu64 " instructions in %u system calls",
 		    probe_read(&probe, 0), calls);
 	printf("%s instructions in %s system calls",
-	       grouped(probe_read(&probe, 0)), grouped(calls));
+	       with_commas(probe_read(&probe, 0)), with_commas(calls));
 }
 
 static void check_system_wide(void)
@@ -298,7 +301,7 @@ static void check_system_wide(void)
 	probe_need_privilege();
 	probe_open(&probe);
 	probe_exact(&probe, probe_loop, LOOP_TURNS, LOOP_COUNT);
-	printf("exactly %s instructions on one CPU", grouped(LOOP_COUNT));
+	printf("exactly %s instructions on one CPU", with_commas(LOOP_COUNT));
 }
 
 const struct check core_checks[] = {

@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include "check/probe.h"
-#include "machine/machine.h"
+#include "events/events.h"
+#include "machine/privilege.h"
+#include "util/base.h"
 
 #define RING_SIZE (64 * 1024)
 
@@ -149,6 +151,6 @@ bool probe_pin(int cpu)
 
 void probe_need_privilege(void)
 {
-	if (!machine_privileged())
+	if (!is_privileged())
 		skip("needs root or CAP_PERFMON");
 }

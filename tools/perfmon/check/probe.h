@@ -6,6 +6,8 @@
 #ifndef PROBE_H
 #define PROBE_H
 
+#include <stdbool.h>
+
 #include <perfmon/perfmon_ring.h>
 
 #include "events/events.h"

@@ -4,7 +4,11 @@
 #include <string.h>
 
 #include "check/probe.h"
-#include "machine/machine.h"
+#include "events/events.h"
+#include "machine/registers.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/format.h"
 
 #define LBR_MISPREDICTED BIT(63)
 
@@ -37,7 +41,7 @@ static bool has_uncore(void)
 
 static void need_pmc(unsigned int pmc)
 {
-	if (!machine_offers("pmc", pmc))
+	if (!register_exists("pmc", pmc))
 		skip("the module does not offer PMC%u; hypervisors often hide it",
 		     pmc);
 }
@@ -140,7 +144,8 @@ static void count_misses(const char *event, uint32_t flags)
 	for (size_t i = 0; i < probe.events.count; i++) {
 		if (!probe_read(&probe, i))
 			die("%s counted nothing", probe.events.list[i].name);
-		printf("%s%s %s", i ? ", " : "", grouped(probe_read(&probe, i)),
+		printf("%s%s %s", i ? ", " : "",
+		       with_commas(probe_read(&probe, i)),
 		       probe.events.list[i].name);
 	}
 }

@@ -5,7 +5,13 @@
 
 #include "events/events.h"
 #include "events/syntax.h"
-#include "machine/machine.h"
+#include "machine/pmu.h"
+#include "machine/privilege.h"
+#include "machine/registers.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/format.h"
+#include "util/procfs.h"
 
 static const struct pfm_event_setup *setup_for(const struct events *events)
 {
@@ -13,9 +19,9 @@ static const struct pfm_event_setup *setup_for(const struct events *events)
 	static pfarg_sinfo_t registers;
 
 	if (!setup.plm) {
-		setup.plm = PFM_PLM3 | (machine_privileged() ? PFM_PLM0 : 0);
+		setup.plm = PFM_PLM3 | (is_privileged() ? PFM_PLM0 : 0);
 		/* Creating the context will say why the module cannot be had. */
-		if (machine_registers(&registers))
+		if (registers_available(&registers))
 			setup.avail = &registers;
 	}
 	setup.flags = events->branches ? PFM_SETUP_BRANCHES : 0;
@@ -64,7 +70,7 @@ void events_add(struct events *events, const char *text)
 	char *copy = xasprintf("%s", text), *rest = copy, *item;
 	size_t before = events->count;
 
-	machine_pmu();
+	pmu_name();
 	while ((item = syntax_next(&rest))) {
 		if (*item == '{')
 			add_group(events, item + 1);
@@ -97,7 +103,7 @@ bool events_offer(struct events *events, const char *name)
 {
 	struct pfm_event_spec spec;
 
-	machine_pmu();
+	pmu_name();
 	if (pfm_parse_event(name, &spec))
 		return false;
 	add_one(events, name, 0);
@@ -262,7 +268,7 @@ void events_program(const struct events *events, int fd, bool with_uncore)
 static void show_register(const char *kind, unsigned int number)
 {
 	char *name =
-		read_line(MACHINE_SYSFS "/pmu_desc/%s%u/name", kind, number);
+		read_line(MODULE_SYSFS "/pmu_desc/%s%u/name", kind, number);
 
 	printf("  %s%-3u %-20s", strcmp(kind, "pmc") ? "PMD" : "PMC", number,
 	       name ?: "");
@@ -281,7 +287,8 @@ void events_show(const struct events *events)
 			show_register("pmd", event->pmd);
 			printf(" counts %s", event->name);
 			if (event->period)
-				printf(", from -%s", grouped(event->period));
+				printf(", from -%s",
+				       with_commas(event->period));
 			putchar('\n');
 		}
 		for (size_t i = 0; i < events->nr_pmcs; i++) {

@@ -3,9 +3,11 @@
 #ifndef EVENTS_H
 #define EVENTS_H
 
+#include <stdbool.h>
+
 #include <perfmon/pfmlib_events.h>
 
-#include "util/cli.h"
+#include "util/clock.h"
 
 /**
  * struct event - one event

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "events/syntax.h"
+#include "util/alloc.h"
+#include "util/base.h"
 #include "util/cli.h"
 
 /* AMD keeps an event's bits from 8 up in bits 32 to 35 of the selector. */

@@ -6,7 +6,10 @@
 #include <unistd.h>
 
 #include "machine/cpus.h"
-#include "machine/machine.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/cli.h"
+#include "util/procfs.h"
 
 /* The kernel removes this file when its CPU goes offline. */
 #define SOCKET_FILE CPU_SYSFS "/cpu%d/topology/physical_package_id"
@@ -67,7 +70,7 @@ int cpu_watch(int cpu)
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0)
-		machine_check_shortage(path);
+		die_if_out_of_resources(path);
 	free(path);
 	return fd;
 }

@@ -3,6 +3,7 @@
 
 #include "record/convert.h"
 #include "record/perfdata.h"
+#include "util/base.h"
 
 /* PMD31 has the index of the newest branch, and the pairs follow it. */
 #define LBR_DEPTH	 16

@@ -7,8 +7,9 @@
 #include <unistd.h>
 
 #include "record/datafile.h"
-#include "util/cli.h"
-#include "util/descriptors.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/inherited.h"
 
 #define FLAGS (O_WRONLY | O_NOCTTY | O_CLOEXEC)
 
@@ -125,7 +126,7 @@ static int open_regular(const char *name, const struct stat *status)
 {
 	int fd;
 
-	if (descriptors_find(status) >= 0)
+	if (inherited_find_writer(status) >= 0)
 		return open_stream(name, status);
 	fd = status->st_size ? -1 : open_empty(name);
 	return fd >= 0 ? fd : open_beside(realpath(name, NULL));

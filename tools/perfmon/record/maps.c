@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#include "machine/machine.h"
 #include "record/maps.h"
 #include "record/perfdata.h"
+#include "util/alloc.h"
+#include "util/procfs.h"
 
 #define KERNEL_PID UINT32_MAX
 
@@ -31,7 +33,7 @@ void maps_want_data(void)
 char *maps_read(pid_t tid)
 {
 	char *path = xasprintf("/proc/%d/maps", tid), *text = NULL;
-	FILE *file = machine_open(path);
+	FILE *file = open_if_present(path);
 	size_t size = 0;
 
 	free(path);
@@ -139,7 +141,7 @@ static void add_kernel_part(const char *name, uint64_t start, uint64_t size,
 /* Return: 0 if kernel.kptr_restrict hides it. */
 static uint64_t kernel_start(void)
 {
-	FILE *file = machine_open("/proc/kallsyms");
+	FILE *file = open_if_present("/proc/kallsyms");
 	uint64_t address, start = 0;
 	char name[8];
 
@@ -159,7 +161,7 @@ static uint64_t kernel_start(void)
 /* Return: the lowest address above @kernel at which a module lies. */
 static uint64_t add_modules(uint64_t kernel)
 {
-	FILE *file = machine_open("/proc/modules");
+	FILE *file = open_if_present("/proc/modules");
 	uint64_t size, start, lowest = UINT64_MAX;
 	char module[64];
 

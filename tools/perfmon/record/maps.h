@@ -3,9 +3,8 @@
 #ifndef MAPS_H
 #define MAPS_H
 
+#include <stdint.h>
 #include <sys/types.h>
-
-#include "util/cli.h"
 
 struct mapping {
 	uint64_t start;

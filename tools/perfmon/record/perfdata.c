@@ -6,9 +6,12 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "machine/machine.h"
+#include "events/events.h"
 #include "record/datafile.h"
 #include "record/perfdata.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/procfs.h"
 
 /* Records of perf's own, which the kernel's header lacks. */
 #define RECORD_EVENT_UPDATE 78
@@ -232,7 +235,7 @@ void perfdata_create(const char *path, const struct events *events,
 {
 	file.events = events;
 	file.fd = datafile_open(path);
-	file.pending = text_open(&file.buffer, &file.nr_pending);
+	file.pending = memstream_open(&file.buffer, &file.nr_pending);
 
 	file.attrs = xcalloc(events->count, sizeof(*file.attrs));
 	for (size_t i = 0; i < events->count; i++)

@@ -6,6 +6,8 @@
 #ifndef PERFDATA_H
 #define PERFDATA_H
 
+#include <stdbool.h>
+
 #include <linux/perf_event.h>
 
 #include "events/events.h"

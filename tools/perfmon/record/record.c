@@ -3,17 +3,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "machine/machine.h"
+#include "events/events.h"
+#include "machine/pmu.h"
 #include "record/datafile.h"
+#include "record/maps.h"
 #include "record/perfdata.h"
 #include "record/rings.h"
 #include "record/sideband.h"
 #include "record/tasks.h"
 #include "record/trace.h"
 #include "record/tune.h"
+#include "subcommands.h"
 #include "target/choice.h"
+#include "target/command.h"
 #include "target/shortfall.h"
 #include "target/signals.h"
+#include "target/target.h"
+#include "util/base.h"
+#include "util/cli.h"
+#include "util/clock.h"
+#include "util/format.h"
+#include "util/notes.h"
 
 #define DEFAULT_FREQUENCY 4000
 #define MAX_FREQUENCY	  50000
@@ -178,7 +188,7 @@ static void choose_events(struct session *s)
 	if (!s->events.count && s->mem &&
 	    !events_offer(&s->events, "mem-loads"))
 		die("--mem needs load-latency sampling, which perfmon drives on Nehalem and Westmere, and not here (%s)",
-		    machine_pmu());
+		    pmu_name());
 	if (!s->events.count)
 		events_add(&s->events, "cycles");
 	for (size_t i = 0; i < s->events.count; i++)
@@ -250,16 +260,16 @@ static void warn_of_losses(const struct session *s, uint64_t reports)
 		warnx("the command was killed, because SIGTERM did not end it");
 	if (s->rings.lost)
 		warnx("%s samples were lost to full buffers: raise -m, or sample less often",
-		      grouped(s->rings.lost));
+		      with_commas(s->rings.lost));
 	if (losses.missed)
 		warnx("%s samples were lost to the limits on interrupts: sample less often",
-		      grouped(losses.missed));
+		      with_commas(losses.missed));
 	if (s->rings.imprecise)
 		warnx("%s samples were not precise, and were left out: sample less often",
-		      grouped(s->rings.imprecise));
+		      with_commas(s->rings.imprecise));
 	if (reports)
 		warnx("%s reports of processes were lost, so some symbols may not resolve",
-		      grouped(reports));
+		      with_commas(reports));
 	if (!s->rings.samples && !s->rings.lost && !s->rings.imprecise &&
 	    !losses.missed && !notes.count)
 		warnx("there are no samples: the event came too seldom; try a %s",
@@ -273,12 +283,12 @@ static void summarize(const struct session *s, uint64_t size)
 	char *path = command_line((char *[]){ (char *)datafile_name(), NULL });
 
 	warnx("wrote %s samples (%.2f MB) to %s; see \"perf report%s%s\"",
-	      grouped(s->rings.samples), size / 1e6, path, usual ? "" : " -i ",
-	      usual ? "" : path);
+	      with_commas(s->rings.samples), size / 1e6, path,
+	      usual ? "" : " -i ", usual ? "" : path);
 	if (s->events.user_only)
 		fputs(USER_ONLY_NOTE "\n", stderr);
-	if (machine_caveat())
-		print_wrapped(machine_caveat(), 0, stderr);
+	if (pmu_emulation_note())
+		print_wrapped(pmu_emulation_note(), 0, stderr);
 	free(path);
 }
 

@@ -7,12 +7,17 @@
 #include <linux/capability.h>
 #include <perfmon/perfmon_ring.h>
 
-#include "machine/machine.h"
+#include "events/events.h"
+#include "machine/privilege.h"
 #include "record/convert.h"
 #include "record/perfdata.h"
 #include "record/rings.h"
 #include "record/tasks.h"
 #include "record/tune.h"
+#include "target/target.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/clock.h"
 
 #define DEFAULT_SIZE (512 * 1024)
 
@@ -36,7 +41,7 @@ uint32_t rings_default_size(const struct target *target)
 
 	for (size_t i = 0; i < target->nr_contexts; i++)
 		count += !target->contexts[i].awaited;
-	if (!machine_capable(CAP_IPC_LOCK))
+	if (!has_capability(CAP_IPC_LOCK))
 		awaited = target->nr_contexts - count;
 	if (!target->system_wide)
 		count *= sysconf(_SC_NPROCESSORS_CONF);

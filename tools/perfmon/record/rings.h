@@ -3,6 +3,9 @@
 #ifndef RINGS_H
 #define RINGS_H
 
+#include <stdbool.h>
+
+#include "events/events.h"
 #include "target/target.h"
 
 /**

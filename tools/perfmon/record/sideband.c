@@ -10,6 +10,9 @@
 #include "machine/cpus.h"
 #include "record/perfdata.h"
 #include "record/sideband.h"
+#include "target/target.h"
+#include "util/alloc.h"
+#include "util/base.h"
 
 #define BUFFER_SIZE (256 * 1024)
 

@@ -6,6 +6,8 @@
 #ifndef SIDEBAND_H
 #define SIDEBAND_H
 
+#include <stdbool.h>
+
 #include "target/target.h"
 
 /* Have @target wake for the reports. Return: false, with errno, if refused. */

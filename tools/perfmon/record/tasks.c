@@ -4,9 +4,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "machine/machine.h"
+#include "record/maps.h"
 #include "record/perfdata.h"
 #include "record/tasks.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/clock.h"
+#include "util/procfs.h"
 
 /* A library can replace another, or be seen only in the callers' frames. */
 #define STALE_NS (250 * NSEC_PER_MSEC)

@@ -8,6 +8,8 @@
 #ifndef TASKS_H
 #define TASKS_H
 
+#include <stdbool.h>
+
 #include <perfmon/perfmon.h>
 
 #include "record/maps.h"

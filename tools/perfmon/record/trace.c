@@ -6,10 +6,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "machine/machine.h"
+#include "record/maps.h"
 #include "record/tasks.h"
 #include "record/trace.h"
 #include "target/attach.h"
+#include "target/target.h"
+#include "util/clock.h"
+#include "util/procfs.h"
 
 #define OPTIONS                                                           \
 	(PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | \

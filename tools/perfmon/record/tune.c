@@ -3,7 +3,11 @@
 
 #include <perfmon/perfmon_ring.h>
 
+#include "events/events.h"
 #include "record/tune.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/clock.h"
 
 /* Events a second, for a first guess. */
 #define STEADY_RATE 1000000000

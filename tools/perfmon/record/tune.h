@@ -3,7 +3,9 @@
 #ifndef TUNE_H
 #define TUNE_H
 
-#include "target/target.h"
+#include <stdbool.h>
+
+#include "events/events.h"
 
 /**
  * struct dial - one event in one context

@@ -4,8 +4,12 @@
 
 #include <perfmon/perfmon_group.h>
 
+#include "events/events.h"
 #include "stat/counts.h"
 #include "stat/estimate.h"
+#include "target/target.h"
+#include "util/alloc.h"
+#include "util/base.h"
 
 /* The module reads so many counters at one instant. */
 #define AT_ONCE 16

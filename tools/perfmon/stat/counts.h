@@ -3,6 +3,9 @@
 #ifndef COUNTS_H
 #define COUNTS_H
 
+#include <stdbool.h>
+
+#include "events/events.h"
 #include "target/target.h"
 
 /**

@@ -7,6 +7,8 @@
  * sliver says little. So the rate is always taken over at least a whole turn,
  * which reaches back into earlier intervals if this one is too short for that.
  */
+#include "events/events.h"
+#include "stat/counts.h"
 #include "stat/estimate.h"
 
 static uint64_t scale(uint64_t raw, uint64_t time, uint64_t running)

@@ -3,6 +3,8 @@
 #ifndef ESTIMATE_H
 #define ESTIMATE_H
 
+#include <stdbool.h>
+
 #include "stat/counts.h"
 
 /**

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: MIT
+#include "events/events.h"
+#include "stat/counts.h"
 #include "stat/metrics.h"
+#include "util/alloc.h"
+#include "util/base.h"
 
 #define CPU_TIME (-1)
 

@@ -3,6 +3,9 @@
 #ifndef METRICS_H
 #define METRICS_H
 
+#include <stdbool.h>
+
+#include "events/events.h"
 #include "stat/counts.h"
 
 /**

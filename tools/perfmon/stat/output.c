@@ -9,8 +9,8 @@
 
 #include "stat/output.h"
 #include "target/signals.h"
-#include "util/cli.h"
-#include "util/descriptors.h"
+#include "util/base.h"
+#include "util/inherited.h"
 
 /**
  * struct output - the file or the stream
@@ -87,7 +87,7 @@ static int open_path(const char *path)
 {
 	struct stat status;
 	bool exists = !stat(path, &status);
-	int fd = exists ? descriptors_find(&status) : -1;
+	int fd = exists ? inherited_find_writer(&status) : -1;
 
 	if (fd >= 0)
 		return share(fd);

@@ -2,7 +2,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "stat/counts.h"
 #include "stat/repeat.h"
+#include "stat/report.h"
+#include "target/shortfall.h"
+#include "util/alloc.h"
+#include "util/notes.h"
 
 struct figure_series {
 	struct series count, raw, running, enabled;

@@ -3,7 +3,14 @@
 #ifndef REPORT_H
 #define REPORT_H
 
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "events/events.h"
+#include "stat/counts.h"
 #include "stat/metrics.h"
+#include "target/target.h"
+#include "util/clock.h"
 #include "util/notes.h"
 
 /**

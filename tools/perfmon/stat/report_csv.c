@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: MIT
 /* The report as CSV, by RFC 4180. Documentation/command.md lists the columns. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "stat/counts.h"
+#include "stat/metrics.h"
 #include "stat/report.h"
 #include "stat/utf8.h"
+#include "target/target.h"
+#include "util/alloc.h"
+#include "util/notes.h"
 
 /* A longer list of processes or CPUs is not repeated for each one of them. */
 #define MAX_LISTED 32
@@ -67,11 +73,11 @@ static char *join_notes(const struct notes *notes)
 {
 	size_t size;
 	char *all;
-	FILE *out = text_open(&all, &size);
+	FILE *out = memstream_open(&all, &size);
 
 	for (size_t i = 0; i < notes->count; i++)
 		fprintf(out, "%s%s", i ? " " : "", notes->list[i]);
-	text_close(out);
+	memstream_close(out);
 	return all;
 }
 

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: MIT
 /* The report as one line of JSON. Documentation/command.md lists the keys. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <jansson.h>
 
-#include "machine/machine.h"
+#include "machine/pmu.h"
+#include "stat/counts.h"
+#include "stat/metrics.h"
 #include "stat/report.h"
 #include "stat/utf8.h"
+#include "util/notes.h"
 
 static json_t *text_of(const char *text, size_t size)
 {
@@ -102,7 +106,7 @@ static void put_summary(json_t *root, const struct report *report)
 
 	json_object_set_new(root, "target", text_of(name, strlen(name)));
 	json_object_set_new(root, "command", command);
-	json_object_set_new(root, "pmu", json_string(machine_pmu()));
+	json_object_set_new(root, "pmu", json_string(pmu_name()));
 	put_notes(root, &report->notes);
 	put_integer(root, "runs", report->runs);
 	if (report->runs > 1)

@@ -2,12 +2,18 @@
 /* The report for people, laid out like perf's. */
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
+#include "events/events.h"
+#include "stat/counts.h"
+#include "stat/metrics.h"
 #include "stat/report.h"
 #include "stat/utf8.h"
+#include "util/alloc.h"
+#include "util/format.h"
 
 #define COUNT_WIDTH  18
 #define NAME_WIDTH   20
@@ -89,8 +95,9 @@ static void print_event(const struct report *report, const struct row *row,
 	double value;
 
 	column(&line, COUNT_WIDTH,
-	       xasprintf("%s", figure_counted(figure) ? grouped(figure->count) :
-							"<not counted>"));
+	       xasprintf("%s", figure_counted(figure) ?
+				       with_commas(figure->count) :
+				       "<not counted>"));
 	column(&line, -name_width,
 	       xasprintf("%s", report->events->list[i].name));
 	if (metric_value(report->metrics, i, row, &value))

@@ -4,11 +4,23 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "machine/machine.h"
+#include "events/events.h"
+#include "machine/pmu.h"
+#include "stat/counts.h"
+#include "stat/metrics.h"
 #include "stat/output.h"
 #include "stat/repeat.h"
+#include "stat/report.h"
+#include "subcommands.h"
 #include "target/choice.h"
+#include "target/command.h"
+#include "target/shortfall.h"
 #include "target/signals.h"
+#include "target/target.h"
+#include "util/base.h"
+#include "util/cli.h"
+#include "util/clock.h"
+#include "util/notes.h"
 
 #define MAX_INTERVAL_MS (24 * 60 * 60 * 1000)
 #define MAX_RUNS	1000000
@@ -181,7 +193,7 @@ static void add_details(struct events *events)
 			events_add(events, detailed_events[i]);
 	if (events->count == before)
 		warnx("-d adds nothing: the cache events of %s are not known",
-		      machine_pmu());
+		      pmu_name());
 }
 
 static void choose_events(struct session *s)
@@ -310,8 +322,8 @@ static void print_total(struct session *s)
 			s->events.nr_sets);
 	if (s->events.user_only)
 		notes_add(notes, USER_ONLY_NOTE);
-	if (machine_caveat())
-		notes_add(notes, "%s", machine_caveat());
+	if (pmu_emulation_note())
+		notes_add(notes, "%s", pmu_emulation_note());
 	print(s);
 }
 

@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 #include "stat/utf8.h"
-#include "util/cli.h"
+#include "util/alloc.h"
 
 #define UTF8_MAX    4
 #define REPLACEMENT "\xef\xbf\xbd"

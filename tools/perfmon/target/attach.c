@@ -6,8 +6,13 @@
 #include <sys/ptrace.h>
 #include <unistd.h>
 
-#include "machine/machine.h"
+#include <perfmon/perfmon.h>
+
+#include "machine/privilege.h"
 #include "target/attach.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/procfs.h"
 
 #define YAMA "/proc/sys/kernel/yama/ptrace_scope"
 
@@ -53,13 +58,11 @@ void attach_refused(pid_t pid, int error, const char *advice)
 	die("no permission to attach to process %d: %s%s", pid, why, advice);
 }
 
-bool thread_is_gone(pid_t tid)
+const char *attach_advice(int error)
 {
-	char *state = read_field("State", "/proc/%d/status", tid);
-	bool gone = !state || *state == 'Z' || *state == 'X';
-
-	free(state);
-	return gone;
+	if (error != EEXIST && error != EBUSY)
+		return "";
+	return "\nAnother program is measuring: end it, or wait for it. \"perfmon info\" counts the contexts.";
 }
 
 /* A process lives on after its first thread has called pthread_exit(). */
@@ -82,7 +85,7 @@ static void load(const struct request *request)
 {
 	if (pfm_attach(request->fd, 0, request->tid))
 		die("cannot measure process %d: %s%s", request->pid,
-		    pfm_reason(), machine_load_advice(errno));
+		    pfm_reason(), attach_advice(errno));
 }
 
 /*
@@ -104,7 +107,7 @@ void attach_context(int fd, pid_t pid, bool traced)
 	struct request request = { fd, pid, live_thread(pid) };
 	pthread_t thread;
 
-	if (traced || machine_privileged()) {
+	if (traced || is_privileged()) {
 		load(&request);
 		return;
 	}

@@ -13,7 +13,12 @@ void attach_context(int fd, pid_t pid, bool traced);
 void attach_refused(pid_t pid, int error, const char *advice)
 	__attribute__((noreturn));
 
-/* Whether @tid has exited, or is about to. */
-bool thread_is_gone(pid_t tid);
+/**
+ * attach_advice() - get advice to append to the reason why pfm_attach() failed
+ * @error: its errno
+ *
+ * Return: a newline and the advice if another context is in the way, otherwise "".
+ */
+const char *attach_advice(int error);
 
 #endif /* ATTACH_H */

@@ -5,8 +5,13 @@
 #include <string.h>
 
 #include "machine/cpus.h"
-#include "machine/machine.h"
 #include "target/choice.h"
+#include "target/command.h"
+#include "target/target.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/cli.h"
+#include "util/procfs.h"
 
 /* pidof separates ids with spaces, and pgrep with newlines. */
 #define SEPARATORS "," BLANKS
@@ -129,11 +134,11 @@ static char *make_name(const struct target *target)
 	if (!target->attached)
 		return command_line(target->command.argv);
 
-	out = text_open(&name, &size);
+	out = memstream_open(&name, &size);
 	for (size_t i = 0; i < target->nr_contexts; i++)
 		fprintf(out, "%s%d", i ? "," : "process ",
 			target->contexts[i].pid);
-	text_close(out);
+	memstream_close(out);
 	return name;
 }
 

@@ -3,6 +3,8 @@
 #ifndef CHOICE_H
 #define CHOICE_H
 
+#include <stdbool.h>
+
 #include "target/target.h"
 
 #define TARGET_LETTERS "p:aC:"

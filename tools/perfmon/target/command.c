@@ -9,10 +9,12 @@
 
 #include <perfmon/perfmon.h>
 
-#include "machine/machine.h"
+#include "target/attach.h"
 #include "target/command.h"
 #include "target/signals.h"
-#include "util/descriptors.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/fd_limit.h"
 
 /* Return: the status of a failure, which has been explained. */
 static unsigned char become(char **argv, int context)
@@ -22,10 +24,10 @@ static unsigned char become(char **argv, int context)
 	/* Anyone may load a context on itself, so this needs no ptrace. */
 	if (context >= 0 && pfm_attach(context, 0, getpid())) {
 		warnx("cannot measure %s: %s%s", argv[0], pfm_reason(),
-		      machine_load_advice(errno));
+		      attach_advice(errno));
 		return STATUS_FAILED;
 	}
-	descriptors_restore_limit();
+	fd_limit_restore();
 	signals_restore();
 	execvp(argv[0], argv);
 
@@ -114,12 +116,12 @@ char *command_line(char *const *argv)
 	char *line;
 	FILE *out;
 
-	out = text_open(&line, &size);
+	out = memstream_open(&line, &size);
 	for (; *argv; argv++) {
 		put_word(*argv, out);
 		if (argv[1])
 			fputc(' ', out);
 	}
-	text_close(out);
+	memstream_close(out);
 	return line;
 }

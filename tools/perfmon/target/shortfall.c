@@ -2,6 +2,10 @@
 #include "machine/cpus.h"
 #include "target/choice.h"
 #include "target/shortfall.h"
+#include "target/target.h"
+#include "util/base.h"
+#include "util/format.h"
+#include "util/notes.h"
 
 /* One CPU counts for its socket, and only while that CPU is online. */
 static bool misses_socket(const struct target *target,
@@ -43,7 +47,7 @@ void shortfall_explain(const struct shortfall *shortfall, const char *verdict,
 		notes_add(
 			notes,
 			"%s: %s thread(s) could not be followed%s into a set-uid program.",
-			verdict, grouped(shortfall->lost),
+			verdict, with_commas(shortfall->lost),
 			shortfall->no_memory ? ", for want of memory or" : "");
 	if (shortfall->taken)
 		notes_add(
@@ -59,7 +63,7 @@ void shortfall_explain(const struct shortfall *shortfall, const char *verdict,
 		notes_add(
 			notes,
 			"%s: the target left %s thread(s) running when it exited, and their later work is missing.",
-			verdict, grouped(shortfall->left));
+			verdict, with_commas(shortfall->left));
 	if (shortfall->cut_off)
 		notes_add(
 			notes,

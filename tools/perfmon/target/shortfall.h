@@ -3,6 +3,8 @@
 #ifndef SHORTFALL_H
 #define SHORTFALL_H
 
+#include <stdbool.h>
+
 #include "target/target.h"
 #include "util/notes.h"
 

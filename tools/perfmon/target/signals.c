@@ -9,7 +9,7 @@
 
 #include "target/signals.h"
 #include "target/witness.h"
-#include "util/cli.h"
+#include "util/base.h"
 
 /* How long an interrupt leaves for the command to end, or for a write to finish. */
 #define PATIENCE_S 1

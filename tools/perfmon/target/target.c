@@ -11,12 +11,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "events/events.h"
 #include "machine/cpus.h"
-#include "machine/machine.h"
 #include "target/attach.h"
+#include "target/command.h"
 #include "target/signals.h"
 #include "target/target.h"
-#include "util/descriptors.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/clock.h"
+#include "util/fd_limit.h"
 
 /* After an interrupt, a command that only sets the duration has this long to end. */
 #define GRACE_NS NSEC_PER_SEC
@@ -67,7 +71,7 @@ static int create(const struct context *context, uint32_t flags,
 	if (errno == EPERM && flags & PFM_FL_SYSTEM_WIDE)
 		die("%s\nRun as root, or measure a command or a process, without -a and -C.",
 		    pfm_reason());
-	die("%s%s", pfm_reason(), descriptors_advice(errno));
+	die("%s%s", pfm_reason(), fd_limit_advice(errno));
 }
 
 void target_open(struct target *target, const struct events *events,
@@ -150,7 +154,7 @@ static void watch_exit(struct target *target, struct context *context)
 	if (context->pidfd < 0 ||
 	    epoll_ctl(target->exits, EPOLL_CTL_ADD, context->pidfd, &event))
 		die("cannot watch process %d: %s%s", context->pid,
-		    strerror(errno), descriptors_advice(errno));
+		    strerror(errno), fd_limit_advice(errno));
 	target->nr_running++;
 }
 
@@ -172,7 +176,7 @@ static void load(struct target *target, struct context *context)
 	if (context->cpu >= 0) {
 		if (pfm_attach(context->fd, 0, context->cpu))
 			die("cannot measure CPU %d: %s%s", context->cpu,
-			    pfm_reason(), machine_load_advice(errno));
+			    pfm_reason(), attach_advice(errno));
 		return;
 	}
 	watch_exit(target, context);

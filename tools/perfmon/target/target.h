@@ -10,6 +10,8 @@
 #ifndef TARGET_H
 #define TARGET_H
 
+#include <stdbool.h>
+
 #include "events/events.h"
 #include "target/command.h"
 

@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 #include "target/witness.h"
-#include "util/cli.h"
+#include "util/base.h"
+#include "util/clock.h"
 
 /* systemd and Slurm signal a job's processes one by one, so allow them time. */
 #define PATIENCE_NS (20 * NSEC_PER_MSEC)

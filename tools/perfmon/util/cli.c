@@ -3,16 +3,13 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "util/base.h"
 #include "util/cli.h"
-
-#define LINE_WIDTH 79
 
 int cli_option(int argc, char **argv, const char *letters,
 	       const struct option *options, const char *help)
@@ -120,91 +117,4 @@ uint64_t cli_size(const char *option, const char *text, uint64_t most)
 		    "M, not \"%s\"",
 		    option, most >> 20, text);
 	return value;
-}
-
-void *xcalloc(size_t count, size_t size)
-{
-	void *memory = calloc(count ?: 1, size);
-
-	if (!memory)
-		die("out of memory");
-	return memory;
-}
-
-char *xasprintf(const char *fmt, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, fmt);
-	if (vasprintf(&text, fmt, args) < 0)
-		die("out of memory");
-	va_end(args);
-	return text;
-}
-
-/* The room doubles whenever @count reaches a power of two. */
-void *xgrow(void *array, size_t count, size_t size)
-{
-	if (!(count & (count - 1)))
-		array = reallocarray(array, count ? 2 * count : 1, size);
-	if (!array)
-		die("out of memory");
-	memset((char *)array + count * size, 0, size);
-	return array;
-}
-
-FILE *text_open(char **text, size_t *size)
-{
-	FILE *stream = open_memstream(text, size);
-
-	if (!stream)
-		die("out of memory");
-	return stream;
-}
-
-void text_close(FILE *stream)
-{
-	if (ferror(stream) || fclose(stream))
-		die("out of memory");
-}
-
-const char *group_digits(uint64_t n, struct digits *buffer)
-{
-	char *text = buffer->text + sizeof(buffer->text) - 1;
-
-	*text = '\0';
-	for (int digits = 0; n || !digits; digits++, n /= 10) {
-		if (digits && digits % 3 == 0)
-			*--text = ',';
-		*--text = '0' + n % 10;
-	}
-	return text;
-}
-
-uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
-}
-
-void print_wrapped(const char *text, int indent, FILE *out)
-{
-	int column = 0;
-
-	while (*(text += strspn(text, " \t\n"))) {
-		int length = strcspn(text, " \t\n");
-
-		if (column && column + 1 + length > LINE_WIDTH) {
-			fputc('\n', out);
-			column = 0;
-		}
-		column += fprintf(out, "%*s%.*s", column ? 1 : indent, "",
-				  length, text);
-		text += length;
-	}
-	if (column)
-		fputc('\n', out);
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "util/cli.h"
+#include "util/alloc.h"
 
 /* It starts zeroed. */
 struct notes {

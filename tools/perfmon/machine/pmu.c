@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: MIT
+#include <cpuid.h>
+#include <string.h>
+
+#include <perfmon/pfmlib_events.h>
+
+#include "machine/pmu.h"
+#include "util/base.h"
+
+#define LEAF_HYPERVISOR 0x40000000
+
+const char *pmu_name(void)
+{
+	static char name[128];
+
+	if (pfm_initialize() || pfm_get_pmu_name(name, sizeof(name)))
+		die("%s", pfm_event_reason());
+	return name;
+}
+
+/*
+ * The signature is that of TCG, QEMU's instruction emulator. TCG has no PMU of
+ * its own, so any PMU that is found there is the test machine's model.
+ */
+const char *pmu_emulation_note(void)
+{
+	unsigned int leaves, name[3];
+
+	__cpuid(LEAF_HYPERVISOR, leaves, name[0], name[1], name[2]);
+	if (memcmp(name, "TCGTCGTCGTCG", sizeof(name)) != 0)
+		return NULL;
+	return "This processor is emulated. Instructions, branches, loads and stores are real "
+	       "counts; cycles follow a rule; misses and all other events are synthetic.";
+}

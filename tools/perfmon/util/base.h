@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* Small macros, exit statuses and fatal errors, for every part of the tool. */
+#ifndef UTIL_BASE_H
+#define UTIL_BASE_H
+
+#include <err.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define BIT(n)		  (1ULL << (n))
+#define PRINTF(fmt, args) __attribute__((format(printf, fmt, args)))
+
+#define BLANKS " \t\r\n"
+
+/*
+ * These are the exit statuses of env(1), which most commands never use. A script
+ * can therefore tell perfmon's failures from those of the measured command.
+ */
+#define STATUS_FAILED	 125
+#define STATUS_NOT_RUN	 126
+#define STATUS_NOT_FOUND 127
+#define STATUS_SIGNAL	 128
+
+/* Print a message and exit. die_errno() adds the description of errno. */
+#define die(...)       errx(STATUS_FAILED, __VA_ARGS__)
+#define die_errno(...) err(STATUS_FAILED, __VA_ARGS__)
+
+#endif /* UTIL_BASE_H */
