@@ -14,9 +14,9 @@
 #include "util/base.h"
 #include "util/format.h"
 
-#define LOOP_COUNT ((uint64_t)LOOP_TURNS * LOOP_INSNS)
-#define LONG_TURNS (10 * LOOP_TURNS)
-#define LONG_COUNT (10 * LOOP_COUNT)
+#define LOOP_COUNT	((uint64_t)LOOP_ITERATIONS * LOOP_INSNS)
+#define LONG_ITERATIONS (10 * LOOP_ITERATIONS)
+#define LONG_COUNT	(10 * LOOP_COUNT)
 
 #define NR_SWITCHES	20
 #define NR_SAMPLES	50
@@ -48,13 +48,13 @@ static void expect_overflow(unsigned int pmd)
 	struct probe probe = { .event = event_for(pmd), .pmds = BIT(pmd) };
 	pfarg_pmr_t value = { .reg_num = pmd,
 			      .reg_flags = PFM_REGFL_OVFL_NOTIFY,
-			      .reg_value = -LOOP_TURNS / 10 };
+			      .reg_value = -LOOP_ITERATIONS / 10 };
 	pfarg_msg_t message;
 
 	probe_open(&probe);
 	if (pfm_write(probe.fd, 0, PFM_RW_PMD, &value, sizeof(value)))
 		die("%s", pfm_reason());
-	probe_run(&probe, probe_loop, LONG_TURNS);
+	probe_run(&probe, probe_loop, LONG_ITERATIONS);
 	if (poll(&(struct pollfd){ probe.fd, POLLIN, 0 }, 1, MESSAGE_WAIT_MS) <
 	    1)
 		die("it counts, but its overflow sent no message");
@@ -79,14 +79,14 @@ void check_counter(unsigned int pmd)
 	probe_open(&probe);
 	exact = event_is(probe.events.list, "instructions");
 	if (exact) {
-		probe_exact(&probe, probe_loop, LOOP_TURNS, count);
+		probe_exact(&probe, probe_loop, LOOP_ITERATIONS, count);
 	} else {
 		/* No core runs ten turns in a cycle. */
-		probe_run(&probe, probe_loop, LOOP_TURNS);
+		probe_run(&probe, probe_loop, LOOP_ITERATIONS);
 		count = probe_read(&probe, 0);
-		if (count < LOOP_TURNS / 10)
+		if (count < LOOP_ITERATIONS / 10)
 			die("only %" PRIu64 " %s in %d turns of a loop", count,
-			    probe.event, LOOP_TURNS);
+			    probe.event, LOOP_ITERATIONS);
 	}
 	probe_close(&probe);
 	expect_overflow(pmd);
@@ -103,11 +103,12 @@ static void check_wide(void)
 	probe_open(&probe);
 	for (size_t i = 0; i < ARRAY_SIZE(widths); i++) {
 		/* The interrupt at the wrap would add to an exact count. */
-		pfarg_pmr_t pmd = { .reg_value = BIT(widths[i]) - LOOP_TURNS };
+		pfarg_pmr_t pmd = { .reg_value =
+					    BIT(widths[i]) - LOOP_ITERATIONS };
 
 		if (pfm_write(probe.fd, 0, PFM_RW_PMD, &pmd, sizeof(pmd)))
 			die("%s", pfm_reason());
-		probe_run(&probe, probe_loop, LOOP_TURNS);
+		probe_run(&probe, probe_loop, LOOP_ITERATIONS);
 		probe_near(probe_read(&probe, 0) - pmd.reg_value, LOOP_COUNT);
 	}
 	printf("carries past 31, 32, 40, 47 and 48 bits");
@@ -124,7 +125,7 @@ static void check_cpus(void)
 	for (size_t i = 0; i < count; i++) {
 		if (!probe_pin(cpus[i]))
 			continue;
-		probe_exact(&probe, probe_loop, LOOP_TURNS, LOOP_COUNT);
+		probe_exact(&probe, probe_loop, LOOP_ITERATIONS, LOOP_COUNT);
 		tested++;
 	}
 	printf("exact on %zu of %zu", tested, count);
@@ -133,34 +134,35 @@ static void check_cpus(void)
 
 static int to_partner[2], from_partner[2];
 
-static void pass(int fd, unsigned long *turns, bool writing)
+static void transfer(int fd, unsigned long *iterations, bool writing)
 {
-	if ((writing ? write(fd, turns, sizeof(*turns)) :
-		       read(fd, turns, sizeof(*turns))) != sizeof(*turns))
+	if ((writing ? write(fd, iterations, sizeof(*iterations)) :
+		       read(fd, iterations, sizeof(*iterations))) !=
+	    sizeof(*iterations))
 		_exit(STATUS_FAILED);
 }
 
 /* It works as long as we do, and has the same counter count something else. */
-static void be_partner(void)
+static void run_partner(void)
 {
 	struct probe probe = { .event = "cycles:u", .pmds = BIT(0) };
-	unsigned long turns;
+	unsigned long iterations;
 
 	close(to_partner[1]);
 	probe_open(&probe);
 	for (;;) {
-		pass(to_partner[0], &turns, false);
-		probe_run(&probe, probe_loop, turns);
-		pass(from_partner[1], &turns, true);
+		transfer(to_partner[0], &iterations, false);
+		probe_run(&probe, probe_loop, iterations);
+		transfer(from_partner[1], &iterations, true);
 	}
 }
 
-static void take_turns(unsigned long turns)
+static void alternate_with_partner(unsigned long iterations)
 {
 	for (int i = 0; i < NR_SWITCHES; i++) {
-		probe_loop(turns);
-		pass(to_partner[1], &turns, true);
-		pass(from_partner[0], &turns, false);
+		probe_loop(iterations);
+		transfer(to_partner[1], &iterations, true);
+		transfer(from_partner[0], &iterations, false);
 	}
 }
 
@@ -176,24 +178,25 @@ static void check_switches(void)
 	if (partner < 0)
 		die_errno("fork");
 	if (!partner)
-		be_partner();
+		run_partner();
 	close(from_partner[1]);
 
 	probe_open(&probe);
-	probe_exact(&probe, take_turns, LOOP_TURNS / NR_SWITCHES, LOOP_COUNT);
+	probe_exact(&probe, alternate_with_partner,
+		    LOOP_ITERATIONS / NR_SWITCHES, LOOP_COUNT);
 	close(to_partner[1]);
 	waitpid(partner, NULL, 0);
 	printf("exact through %d switches to another counted process",
 	       NR_SWITCHES);
 }
 
-static void loop_in_child(unsigned long turns)
+static void loop_in_child(unsigned long iterations)
 {
 	pid_t child = fork();
 
 	if (child < 0)
 		die_errno("fork");
-	probe_loop(turns);
+	probe_loop(iterations);
 	if (!child)
 		_exit(EXIT_SUCCESS);
 	waitpid(child, NULL, 0);
@@ -205,7 +208,7 @@ static void check_children(void)
 			       .flags = PFM_FL_INHERIT_PROCESSES };
 
 	probe_open(&probe);
-	probe_run(&probe, loop_in_child, LONG_TURNS);
+	probe_run(&probe, loop_in_child, LONG_ITERATIONS);
 	probe_near(probe_read(&probe, 0), 2 * LONG_COUNT);
 	printf("%s instructions in a process and its child",
 	       with_commas(probe_read(&probe, 0)));
@@ -221,7 +224,8 @@ static void check_sampling(void)
 
 	probe_open(&probe);
 	/* Half a period more, so that skid cannot cost the last sample. */
-	probe_run(&probe, probe_loop, LONG_TURNS + LONG_TURNS / NR_SAMPLES / 2);
+	probe_run(&probe, probe_loop,
+		  LONG_ITERATIONS + LONG_ITERATIONS / NR_SAMPLES / 2);
 	for (; (sample = probe_sample(&probe)); count++)
 		inside += probe_in_loop(sample->ip);
 	if (count != NR_SAMPLES || inside != count)
@@ -241,7 +245,7 @@ static void check_sets(void)
 	while (first.set_runs < 3) {
 		if (++rounds > MAX_SET_ROUNDS)
 			die("the sets never switched");
-		probe_run(&probe, probe_loop, LONG_TURNS);
+		probe_run(&probe, probe_loop, LONG_ITERATIONS);
 		if (pfm_getinfo_sets(probe.fd, 0, &first, sizeof(first)))
 			die("%s", pfm_reason());
 	}
@@ -265,7 +269,7 @@ static void check_fast_read(void)
 	if (!fast || pfm_start(probe.fd, NULL) ||
 	    pfm_fast_read(fast, &before, 1))
 		die("%s", pfm_reason());
-	probe_loop(LOOP_TURNS);
+	probe_loop(LOOP_ITERATIONS);
 	if (pfm_fast_read(fast, &after, 1))
 		die("%s", pfm_reason());
 	probe_near(after - before, LOOP_COUNT);
@@ -300,7 +304,7 @@ static void check_system_wide(void)
 
 	probe_need_privilege();
 	probe_open(&probe);
-	probe_exact(&probe, probe_loop, LOOP_TURNS, LOOP_COUNT);
+	probe_exact(&probe, probe_loop, LOOP_ITERATIONS, LOOP_COUNT);
 	printf("exactly %s instructions on one CPU", with_commas(LOOP_COUNT));
 }
 

@@ -2,9 +2,9 @@
 /* void probe_loop(unsigned long turns), with LOOP_INSNS in each turn. */
 
 #ifdef __x86_64__
-#define TURNS	%rdi
+#define ITERATIONS %rdi
 #else
-#define TURNS	%edx
+#define ITERATIONS %edx
 #endif
 
 	.text
@@ -12,12 +12,12 @@
 	.type	probe_loop, @function
 probe_loop:
 #ifndef __x86_64__
-	mov	4(%esp), TURNS
+	mov	4(%esp), ITERATIONS
 #endif
 probe_loop_start:
 	add	$1, %eax
 	add	$1, %ecx
-	dec	TURNS
+	dec	ITERATIONS
 	jnz	probe_loop_start
 	ret
 probe_loop_end:

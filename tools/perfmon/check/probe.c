@@ -13,12 +13,12 @@
 #define RING_SIZE (64 * 1024)
 
 /* Silicon counts each interrupt as an instruction, so take the least of many. */
-#define BASE_TRIES 5
-#define TRIES	   100
+#define MIN_TRIES 5
+#define MAX_TRIES 100
 
 /* What probe_near() allows: so many events, and one in so many. */
-#define SLACK	   20000
-#define SLACK_PART 1000
+#define SLACK	      20000
+#define SLACK_DIVISOR 1000
 
 bool probe_in_loop(uint64_t address)
 {
@@ -62,11 +62,12 @@ void probe_close(struct probe *probe)
 	close(probe->fd);
 }
 
-void probe_run(const struct probe *probe, probe_work *work, unsigned long turns)
+void probe_run(const struct probe *probe, probe_work *work,
+	       unsigned long iterations)
 {
 	if (pfm_start(probe->fd, NULL))
 		die("%s", pfm_reason());
-	work(turns);
+	work(iterations);
 	if (pfm_stop(probe->fd))
 		die("%s", pfm_reason());
 }
@@ -82,27 +83,28 @@ uint64_t probe_read(const struct probe *probe, size_t event)
 }
 
 static __attribute__((noinline)) uint64_t
-measure(const struct probe *probe, probe_work *work, unsigned long turns)
+measure(const struct probe *probe, probe_work *work, unsigned long iterations)
 {
 	pfarg_pmr_t pmd = { .reg_num = probe->events.list->pmd };
 
 	if (pfm_write(probe->fd, 0, PFM_RW_PMD, &pmd, sizeof(pmd)))
 		die("%s", pfm_reason());
-	probe_run(probe, work, turns);
+	probe_run(probe, work, iterations);
 	return probe_read(probe, 0);
 }
 
 /* The code around the work cancels out of the difference between two runs. */
 void probe_exact(const struct probe *probe, probe_work *work,
-		 unsigned long turns, uint64_t expected)
+		 unsigned long iterations, uint64_t expected)
 {
 	uint64_t base = UINT64_MAX, least = UINT64_MAX, count;
 
 	for (int i = 0;
-	     i < TRIES && (i < BASE_TRIES || least - base != expected); i++) {
+	     i < MAX_TRIES && (i < MIN_TRIES || least - base != expected);
+	     i++) {
 		count = measure(probe, work, 1);
 		base = MIN(base, count);
-		count = measure(probe, work, 1 + turns);
+		count = measure(probe, work, 1 + iterations);
 		least = MIN(least, count);
 	}
 	if (least - base != expected)
@@ -113,7 +115,7 @@ void probe_exact(const struct probe *probe, probe_work *work,
 void probe_near(uint64_t count, uint64_t expected)
 {
 	if (count < expected ||
-	    count > expected + SLACK + expected / SLACK_PART)
+	    count > expected + SLACK + expected / SLACK_DIVISOR)
 		die("counted %" PRIu64 " instead of just over %" PRIu64, count,
 		    expected);
 }

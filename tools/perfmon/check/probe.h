@@ -3,8 +3,8 @@
  * What the checks are made of. Each runs in a process of its own, prints one
  * line of findings, and returns if it passed; die() fails it.
  */
-#ifndef PROBE_H
-#define PROBE_H
+#ifndef CHECK_PROBE_H
+#define CHECK_PROBE_H
 
 #include <stdbool.h>
 
@@ -16,9 +16,9 @@
 #define skip(...)      errx(STATUS_SKIPPED, __VA_ARGS__)
 
 /* A loop of known instructions. It needs at least one turn. */
-#define LOOP_INSNS 4
-#define LOOP_TURNS 50000
-void probe_loop(unsigned long turns);
+#define LOOP_INSNS	4
+#define LOOP_ITERATIONS 50000
+void probe_loop(unsigned long iterations);
 bool probe_in_loop(uint64_t address);
 
 /* The loop's one branch goes to its start. */
@@ -49,19 +49,19 @@ struct probe {
 	struct pfm_ring_smpl_hdr *ring;
 };
 
-typedef void probe_work(unsigned long turns);
+typedef void probe_work(unsigned long iterations);
 
 void probe_open(struct probe *probe);
 void probe_close(struct probe *probe);
 
 /* Start, do the work, and stop. */
 void probe_run(const struct probe *probe, probe_work *work,
-	       unsigned long turns);
+	       unsigned long iterations);
 uint64_t probe_read(const struct probe *probe, size_t event);
 
-/* Fail unless @turns more of @work count exactly @expected more events. */
+/* Fail unless @iterations more of @work count exactly @expected more events. */
 void probe_exact(const struct probe *probe, probe_work *work,
-		 unsigned long turns, uint64_t expected);
+		 unsigned long iterations, uint64_t expected);
 
 /* Fail unless @count is @expected, give or take set-up code and interrupts. */
 void probe_near(uint64_t count, uint64_t expected);
@@ -93,4 +93,4 @@ extern const struct check core_checks[], unit_checks[];
 bool is_core_counter(unsigned int pmd);
 void check_counter(unsigned int pmd);
 
-#endif /* PROBE_H */
+#endif /* CHECK_PROBE_H */

@@ -13,7 +13,7 @@
 #define LBR_MISPREDICTED BIT(63)
 
 #define PERIOD	   10007
-#define NR_SAMPLES (LOOP_TURNS * LOOP_INSNS / PERIOD)
+#define NR_SAMPLES (LOOP_ITERATIONS * LOOP_INSNS / PERIOD)
 
 /* More than the largest last-level cache of these processors. */
 #define BIG_SIZE  (32 << 20)
@@ -57,7 +57,7 @@ static void check_lbr(void)
 
 	need_pmc(PMC_LBR);
 	probe_open(&probe);
-	probe_run(&probe, probe_loop, LOOP_TURNS);
+	probe_run(&probe, probe_loop, LOOP_ITERATIONS);
 	while ((sample = probe_sample(&probe))) {
 		const uint64_t *pmds = (const uint64_t *)(sample + 1);
 
@@ -79,14 +79,14 @@ static void check_lbr(void)
 static void check_pebs(void)
 {
 	struct probe probe = { .event = "BR_INST_RETIRED:ALL_BRANCHES:u:p",
-			       .period = LOOP_TURNS / NR_SAMPLES,
+			       .period = LOOP_ITERATIONS / NR_SAMPLES,
 			       .sampling = true };
 	const struct pfm_ring_sample *sample;
 	int count = 0, right = 0;
 
 	need_pmc(PMC_PEBS);
 	probe_open(&probe);
-	probe_run(&probe, probe_loop, LOOP_TURNS + probe.period / 2);
+	probe_run(&probe, probe_loop, LOOP_ITERATIONS + probe.period / 2);
 	for (; (sample = probe_sample(&probe)); count++)
 		right += sample->flags & PFM_SAMPLE_PRECISE &&
 			 sample->ip == (uintptr_t)probe_loop_start;
@@ -96,18 +96,18 @@ static void check_pebs(void)
 	printf("%d of %d samples, none with skid", count, NR_SAMPLES);
 }
 
-static volatile char *big;
+static volatile char *big_buffer;
 
 static void allocate_big(void)
 {
-	big = memset(xcalloc(BIG_SIZE, 1), 1, BIG_SIZE);
+	big_buffer = memset(xcalloc(BIG_SIZE, 1), 1, BIG_SIZE);
 }
 
 /* An odd stride of many pages, which no prefetcher follows. */
 static void miss_caches(unsigned long loads)
 {
 	for (size_t at = 0; loads--; at = (at + 1021 * LINE_SIZE) % BIG_SIZE)
-		(void)big[at];
+		(void)big_buffer[at];
 }
 
 static void check_latency(void)
@@ -121,13 +121,13 @@ static void check_latency(void)
 	need_pmc(PMC_LATENCY);
 	allocate_big();
 	probe_open(&probe);
-	probe_run(&probe, miss_caches, LOOP_TURNS);
+	probe_run(&probe, miss_caches, LOOP_ITERATIONS);
 	for (; (sample = probe_sample(&probe)); count++)
-		right += sample->data_addr - (uintptr_t)big < BIG_SIZE &&
+		right += sample->data_addr - (uintptr_t)big_buffer < BIG_SIZE &&
 			 sample->data_latency >= probe.events.list->spec.ldlat;
 	/* One sample needs no interrupt: the stop would find it. */
 	if (count < 2)
-		die("%d sample(s) from %d slow loads", count, LOOP_TURNS);
+		die("%d sample(s) from %d slow loads", count, LOOP_ITERATIONS);
 	if (right < count / 2)
 		die("only %d of %d samples are slow loads from the buffer",
 		    right, count);
@@ -140,7 +140,7 @@ static void count_misses(const char *event, uint32_t flags)
 
 	allocate_big();
 	probe_open(&probe);
-	probe_run(&probe, miss_caches, LOOP_TURNS);
+	probe_run(&probe, miss_caches, LOOP_ITERATIONS);
 	for (size_t i = 0; i < probe.events.count; i++) {
 		if (!probe_read(&probe, i))
 			die("%s counted nothing", probe.events.list[i].name);

@@ -47,7 +47,7 @@ static void add_one(struct events *events, const char *text, unsigned int group)
 /* @text follows an opening brace. */
 static void add_group(struct events *events, char *text)
 {
-	char *members = strsep(&text, "}"), *member;
+	char *list = strsep(&text, "}"), *item;
 	const char *modifiers = text + strspn(text, BLANKS);
 	size_t before = events->count;
 
@@ -56,10 +56,10 @@ static void add_group(struct events *events, char *text)
 		    modifiers);
 
 	events->nr_groups++;
-	while ((member = syntax_next(&members))) {
-		member = xasprintf("%s%s", member, modifiers);
-		add_one(events, member, events->nr_groups);
-		free(member);
+	while ((item = syntax_next(&list))) {
+		item = xasprintf("%s%s", item, modifiers);
+		add_one(events, item, events->nr_groups);
+		free(item);
 	}
 	if (events->count == before)
 		die("a pair of braces has no event in it");
@@ -99,7 +99,7 @@ static const pfmlib_output_param_t *encode(const struct events *events,
 	return error ? NULL : &regs;
 }
 
-bool events_offer(struct events *events, const char *name)
+bool events_add_if_fits(struct events *events, const char *name)
 {
 	struct pfm_event_spec spec;
 
@@ -114,16 +114,18 @@ bool events_offer(struct events *events, const char *name)
 }
 
 /* Each pair of braces is a set, and the other events fill as few as they can. */
-static void split(struct events *events)
+static void split_into_sets(struct events *events)
 {
-	struct pfm_event_spec *loose = xcalloc(events->count, sizeof(*loose));
+	struct pfm_event_spec *ungrouped =
+		xcalloc(events->count, sizeof(*ungrouped));
 	unsigned int *set_of = xcalloc(events->count, sizeof(*set_of));
 	unsigned int count = 0, nr_sets = 0;
 
 	for (size_t i = 0; i < events->count; i++)
 		if (!events->list[i].group)
-			loose[count++] = events->list[i].spec;
-	if (pfm_split_events(loose, count, setup_for(events), set_of, &nr_sets))
+			ungrouped[count++] = events->list[i].spec;
+	if (pfm_split_events(ungrouped, count, setup_for(events), set_of,
+			     &nr_sets))
 		die("%s", pfm_event_reason());
 
 	count = 0;
@@ -138,11 +140,11 @@ static void split(struct events *events)
 		die("these events need %u sets, and %d is the most",
 		    events->nr_sets, PFM_MAX_SETS);
 	free(set_of);
-	free(loose);
+	free(ungrouped);
 }
 
-static void keep_set(struct events *events, unsigned int set,
-		     const pfmlib_output_param_t *regs)
+static void store_set(struct events *events, unsigned int set,
+		      const pfmlib_output_param_t *regs)
 {
 	unsigned int pmd = 0;
 
@@ -159,7 +161,7 @@ static void keep_set(struct events *events, unsigned int set,
 		events->branch_pmds |= BIT(regs->pfp_pmds[pmd++].reg_num);
 }
 
-static void settle_levels(struct events *events, struct event *event)
+static void apply_default_levels(struct events *events, struct event *event)
 {
 	unsigned int plm = setup_for(events)->plm;
 	char *typed = event->name;
@@ -180,7 +182,7 @@ void events_assign(struct events *events, bool multiplex)
 {
 	events->nr_sets = 1;
 	if (multiplex && !encode(events, 0))
-		split(events);
+		split_into_sets(events);
 
 	for (unsigned int set = 0; set < events->nr_sets; set++) {
 		const pfmlib_output_param_t *regs = encode(events, set);
@@ -192,10 +194,10 @@ void events_assign(struct events *events, bool multiplex)
 			die("%s%s", pfm_event_reason(),
 			    events->count > 1 ? "\nTry them in separate runs." :
 						"");
-		keep_set(events, set, regs);
+		store_set(events, set, regs);
 	}
 	for (size_t i = 0; i < events->count; i++)
-		settle_levels(events, &events->list[i]);
+		apply_default_levels(events, &events->list[i]);
 }
 
 static void create_sets(const struct events *events, int fd)
@@ -204,7 +206,7 @@ static void create_sets(const struct events *events, int fd)
 	struct timespec tick;
 
 	clock_getres(CLOCK_MONOTONIC, &tick);
-	set.set_timeout = (TURN_NS + tick.tv_nsec - 1) / tick.tv_nsec;
+	set.set_timeout = (TIME_SLICE_NS + tick.tv_nsec - 1) / tick.tv_nsec;
 	set.set_timeout *= tick.tv_nsec;
 	for (; set.set_id < events->nr_sets; set.set_id++)
 		if (pfm_create_evtsets(fd, &set, 1))
@@ -212,7 +214,8 @@ static void create_sets(const struct events *events, int fd)
 }
 
 /* Name the event in a refusal, where the PMC belongs to just one. */
-static const char *owner_of(const struct events *events, const pfarg_pmc_t *pmc)
+static const char *name_for_pmc(const struct events *events,
+				const pfarg_pmc_t *pmc)
 {
 	for (size_t i = 0; i < events->count; i++)
 		if (events->list[i].set == pmc->reg_set &&
@@ -244,7 +247,7 @@ void events_program(const struct events *events, int fd, bool with_uncore)
 
 		if (!(left_out & BIT(pmc->reg_num)) &&
 		    pfm_write_pmcs(fd, pmc, 1))
-			die("cannot count %s: %s", owner_of(events, pmc),
+			die("cannot count %s: %s", name_for_pmc(events, pmc),
 			    write_reason());
 	}
 	for (size_t i = 0; i < events->count; i++) {

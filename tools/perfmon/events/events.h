@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* A list of events, from what was typed to the registers of a context. */
-#ifndef EVENTS_H
-#define EVENTS_H
+#ifndef EVENTS_EVENTS_H
+#define EVENTS_EVENTS_H
 
 #include <stdbool.h>
 
@@ -69,7 +69,7 @@ struct events {
 #define PMC_LBR	    30
 
 /* How long each set counts before the next has its turn. */
-#define TURN_NS NSEC_PER_MSEC
+#define TIME_SLICE_NS NSEC_PER_MSEC
 
 #define USER_ONLY_NOTE "User mode only: kernel mode needs root or CAP_PERFMON."
 
@@ -77,7 +77,7 @@ struct events {
 void events_add(struct events *events, const char *text);
 
 /* Add an event only if this PMU has it, and can count it beside the others. */
-bool events_offer(struct events *events, const char *name);
+bool events_add_if_fits(struct events *events, const char *name);
 
 /* Give each event a set and a counter. Only @multiplex allows a second set. */
 void events_assign(struct events *events, bool multiplex);
@@ -96,4 +96,4 @@ static inline bool event_is_uncore(const struct event *event)
 	return event->traits.flags & PFM_TRAIT_UNCORE;
 }
 
-#endif /* EVENTS_H */
+#endif /* EVENTS_EVENTS_H */

@@ -28,7 +28,7 @@ static const struct {
 static const struct {
 	const char *name;
 	const char *advice;
-} strangers[] = {
+} perf_only_events[] = {
 	{ "task-clock", TIME },
 	{ "cpu-clock", TIME },
 	{ "duration_time", TIME },
@@ -204,10 +204,10 @@ const char *syntax_advice(const char *text)
 {
 	size_t length = strcspn(text, ":");
 
-	for (size_t i = 0; i < ARRAY_SIZE(strangers); i++)
-		if (!strncasecmp(text, strangers[i].name, length) &&
-		    !strangers[i].name[length])
-			return strangers[i].advice;
+	for (size_t i = 0; i < ARRAY_SIZE(perf_only_events); i++)
+		if (!strncasecmp(text, perf_only_events[i].name, length) &&
+		    !perf_only_events[i].name[length])
+			return perf_only_events[i].advice;
 	if (strcspn(text, ";" BLANKS) < length)
 		return "Put commas between the events.";
 	return "See \"perfmon list\" for this processor's events.";

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What perf's lists of events have, and libpfm3's lack: braces and slashes. */
-#ifndef SYNTAX_H
-#define SYNTAX_H
+#ifndef EVENTS_SYNTAX_H
+#define EVENTS_SYNTAX_H
 
 /* Cut off and return the next event or pair of braces, or NULL at the end. */
 char *syntax_next(char **list);
@@ -18,4 +18,4 @@ char *syntax_translate(const char *text, char **name);
 /* Return: advice on an event that libpfm3 refused. */
 const char *syntax_advice(const char *text);
 
-#endif /* SYNTAX_H */
+#endif /* EVENTS_SYNTAX_H */

@@ -14,7 +14,7 @@
 /* The kernel removes this file when its CPU goes offline. */
 #define SOCKET_FILE CPU_SYSFS "/cpu%d/topology/physical_package_id"
 
-void cpus_mark(const char *list, bool marks[MAX_CPUS])
+void cpus_parse_list(const char *list, bool marks[MAX_CPUS])
 {
 	char *copy = xasprintf("%s", list), *rest = copy, *range;
 
@@ -35,7 +35,7 @@ void cpus_mark(const char *list, bool marks[MAX_CPUS])
 	free(copy);
 }
 
-char *cpus_list(const char *which)
+char *cpus_read_list(const char *which)
 {
 	char *list = read_line(CPU_SYSFS "/%s", which);
 
@@ -46,11 +46,11 @@ char *cpus_list(const char *which)
 
 size_t cpus_online(int **cpus)
 {
-	char *list = cpus_list("online");
+	char *list = cpus_read_list("online");
 	bool online[MAX_CPUS] = { 0 };
 	size_t count = 0;
 
-	cpus_mark(list, online);
+	cpus_parse_list(list, online);
 	free(list);
 	*cpus = NULL;
 	for (int cpu = 0; cpu < MAX_CPUS; cpu++)
@@ -64,7 +64,7 @@ int cpu_socket(int cpu)
 	return take_number(read_line(SOCKET_FILE, cpu));
 }
 
-int cpu_watch(int cpu)
+int cpu_hotplug_open(int cpu)
 {
 	char *path = xasprintf(SOCKET_FILE, cpu);
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -76,7 +76,7 @@ int cpu_watch(int cpu)
 }
 
 /* A CPU that returns gets a new file, and the one that we hold stays dead. */
-bool cpu_has_stayed(int fd)
+bool cpu_stayed_online(int fd)
 {
 	char digit;
 

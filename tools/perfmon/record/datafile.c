@@ -65,7 +65,7 @@ static char *resolve_new(const char *name)
 	return path;
 }
 
-static int open_beside(char *path)
+static int open_temporary(char *path)
 {
 	char *temporary;
 	int fd;
@@ -109,7 +109,7 @@ static bool is_stream(int fd, const struct stat *status)
 }
 
 /* The file is one that we and the command were given to write to. */
-static int open_stream(const char *name, const struct stat *status)
+static int open_inherited(const char *name, const struct stat *status)
 {
 	int fd;
 
@@ -127,9 +127,9 @@ static int open_regular(const char *name, const struct stat *status)
 	int fd;
 
 	if (inherited_find_writer(status) >= 0)
-		return open_stream(name, status);
+		return open_inherited(name, status);
 	fd = status->st_size ? -1 : open_empty(name);
-	return fd >= 0 ? fd : open_beside(realpath(name, NULL));
+	return fd >= 0 ? fd : open_temporary(realpath(name, NULL));
 }
 
 static int open_any(const char *name)
@@ -140,7 +140,7 @@ static int open_any(const char *name)
 		die("cannot record into a pipe: give -o a file's name");
 	if (stat(name, &status))
 		return errno == ENOENT && *name ?
-			       open_beside(resolve_new(name)) :
+			       open_temporary(resolve_new(name)) :
 			       -1;
 	if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))
 		die("cannot record into a pipe: give -o a file's name");
@@ -162,7 +162,7 @@ int datafile_open(const char *path)
 }
 
 /* An empty file is not worth the place of an earlier NAME.old. */
-static bool keep_earlier(void)
+static bool rename_earlier(void)
 {
 	char *old = xasprintf("%s.old", file.path);
 	struct stat status;
@@ -178,7 +178,7 @@ void datafile_publish(void)
 {
 	/* The command is running by now, so its samples had better be kept. */
 	if (file.temporary &&
-	    (!keep_earlier() || rename(file.temporary, file.path))) {
+	    (!rename_earlier() || rename(file.temporary, file.path))) {
 		warn("recording to %s, because %s cannot be replaced",
 		     file.temporary, file.name);
 		file.name = file.temporary;

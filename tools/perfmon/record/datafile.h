@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Finding the place of a recording, without harm to what is there already. */
-#ifndef DATAFILE_H
-#define DATAFILE_H
+#ifndef RECORD_DATAFILE_H
+#define RECORD_DATAFILE_H
 
 /* Return: a descriptor to record into. Our exit undoes this, unless published. */
 int datafile_open(const char *path);
@@ -12,4 +12,4 @@ void datafile_publish(void);
 /* Its name, which is another if the earlier file could not be moved. */
 const char *datafile_name(void);
 
-#endif /* DATAFILE_H */
+#endif /* RECORD_DATAFILE_H */

@@ -25,7 +25,7 @@ struct mmap2_record {
 
 static bool with_data;
 
-void maps_want_data(void)
+void maps_include_data(void)
 {
 	with_data = true;
 }

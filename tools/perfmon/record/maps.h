@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Address spaces, from /proc to the records by which perf finds symbols. */
-#ifndef MAPS_H
-#define MAPS_H
+#ifndef RECORD_MAPS_H
+#define RECORD_MAPS_H
 
 #include <stdint.h>
 #include <sys/types.h>
@@ -20,7 +20,7 @@ struct maps {
 };
 
 /* From now on, record the mappings of data too, and not just those of code. */
-void maps_want_data(void);
+void maps_include_data(void);
 
 /* All of /proc/@tid/maps, to be freed. NULL if the thread has gone. */
 char *maps_read(pid_t tid);
@@ -34,4 +34,4 @@ void maps_clear(struct maps *maps);
 /* Record the kernel and its modules. */
 void maps_add_kernel(void);
 
-#endif /* MAPS_H */
+#endif /* RECORD_MAPS_H */

@@ -3,8 +3,8 @@
  * Writing a perf.data file, of which a process has one. Linux describes the
  * format in tools/perf/Documentation/perf.data-file-format.txt.
  */
-#ifndef PERFDATA_H
-#define PERFDATA_H
+#ifndef RECORD_PERFDATA_H
+#define RECORD_PERFDATA_H
 
 #include <stdbool.h>
 
@@ -66,4 +66,4 @@ bool perfdata_flush(void);
 /* Add the description of the run. Return: the size, or 0 after a failure. */
 uint64_t perfdata_finish(char **argv);
 
-#endif /* PERFDATA_H */
+#endif /* RECORD_PERFDATA_H */

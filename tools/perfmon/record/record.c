@@ -8,14 +8,15 @@
 #include "record/datafile.h"
 #include "record/maps.h"
 #include "record/perfdata.h"
+#include "record/period.h"
 #include "record/rings.h"
 #include "record/sideband.h"
 #include "record/tasks.h"
 #include "record/trace.h"
-#include "record/tune.h"
 #include "subcommands.h"
-#include "target/choice.h"
 #include "target/command.h"
+#include "target/notes.h"
+#include "target/options.h"
 #include "target/shortfall.h"
 #include "target/signals.h"
 #include "target/target.h"
@@ -23,7 +24,6 @@
 #include "util/cli.h"
 #include "util/clock.h"
 #include "util/format.h"
-#include "util/notes.h"
 
 #define DEFAULT_FREQUENCY 4000
 #define MAX_FREQUENCY	  50000
@@ -82,7 +82,7 @@ static const struct option options[] = {
 	{},
 };
 
-struct session {
+struct record_state {
 	struct target target;
 	struct events events;
 	struct rings rings;
@@ -107,7 +107,7 @@ static uint32_t parse_size(const char *text)
 	return size;
 }
 
-static void want_callers(struct session *s, const char *method)
+static void want_callers(struct record_state *s, const char *method)
 {
 	if (strcasecmp(method, "fp") != 0)
 		die("--call-graph knows only fp, not \"%s\": compile with -fno-omit-frame-pointer",
@@ -116,7 +116,7 @@ static void want_callers(struct session *s, const char *method)
 	s->rings.fields |= PERF_SAMPLE_CALLCHAIN;
 }
 
-static void take_option(struct session *s, int option)
+static void take_option(struct record_state *s, int option)
 {
 	cli_once(options, option, "epC");
 	switch (option) {
@@ -162,11 +162,11 @@ static void take_option(struct session *s, int option)
 		s->quiet = true;
 		break;
 	default:
-		choice_option(&s->target, option, optarg);
+		target_parse_option(&s->target, option, optarg);
 	}
 }
 
-static void prepare_event(struct session *s, struct event *event)
+static void prepare_event(struct record_state *s, struct event *event)
 {
 	if (event_is_uncore(event))
 		die("%s belongs to a whole socket, and to no code: count it with \"perfmon stat -a\"",
@@ -175,10 +175,10 @@ static void prepare_event(struct session *s, struct event *event)
 		s->rings.fields |= PERFDATA_MEMORY_FIELDS;
 	if (s->precise || event->traits.flags & PFM_TRAIT_LATENCY)
 		event->spec.flags |= PFM_EVENT_PRECISE;
-	event->period = s->period ?: tune_guess(event, s->rings.frequency);
+	event->period = s->period ?: period_initial(event, s->rings.frequency);
 }
 
-static void choose_events(struct session *s)
+static void choose_events(struct record_state *s)
 {
 	if (s->period && s->rings.frequency)
 		die("choose one of -c and -F");
@@ -186,7 +186,7 @@ static void choose_events(struct session *s)
 		s->rings.frequency = DEFAULT_FREQUENCY;
 
 	if (!s->events.count && s->mem &&
-	    !events_offer(&s->events, "mem-loads"))
+	    !events_add_if_fits(&s->events, "mem-loads"))
 		die("--mem needs load-latency sampling, which perfmon drives on Nehalem and Westmere, and not here (%s)",
 		    pmu_name());
 	if (!s->events.count)
@@ -207,12 +207,12 @@ static bool samples_kernel(const struct events *events)
 }
 
 /* Arrange for the file to learn the names and mappings behind the samples. */
-static void watch_tasks(struct session *s)
+static void watch_tasks(struct record_state *s)
 {
 	bool with_data = s->rings.fields & PERF_SAMPLE_ADDR;
 
 	if (with_data)
-		maps_want_data();
+		maps_include_data();
 	if (samples_kernel(&s->events))
 		maps_add_kernel();
 
@@ -224,11 +224,11 @@ static void watch_tasks(struct session *s)
 		warn("short-lived processes will lack symbols, as the kernel will not report them");
 	else if (!s->no_ptrace)
 		s->target.tracer = &mapping_tracer;
-	s->rings.explain = true;
+	s->rings.scan_proc = true;
 }
 
 /* ptrace can wake us far more often than there is a point in a pass. */
-static void sample(struct session *s)
+static void sample(struct record_state *s)
 {
 	uint64_t pause = FIRST_PASS_NS, due = now_ns() + pause;
 
@@ -244,10 +244,10 @@ static void sample(struct session *s)
 	}
 	target_stop(&s->target);
 	rings_drain(&s->rings);
-	tasks_look_again();
+	tasks_rescan_sampled();
 }
 
-static void warn_of_losses(const struct session *s, uint64_t reports)
+static void warn_of_losses(const struct record_state *s, uint64_t lost_records)
 {
 	struct shortfall losses = { 0 };
 	struct notes notes = { 0 };
@@ -256,28 +256,28 @@ static void warn_of_losses(const struct session *s, uint64_t reports)
 	shortfall_explain(&losses, "the recording is short", &notes);
 	for (size_t i = 0; i < notes.count; i++)
 		warnx("%s", notes.list[i]);
-	if (signals_killed())
+	if (signals_killed_command())
 		warnx("the command was killed, because SIGTERM did not end it");
 	if (s->rings.lost)
 		warnx("%s samples were lost to full buffers: raise -m, or sample less often",
 		      with_commas(s->rings.lost));
-	if (losses.missed)
+	if (losses.missed_samples)
 		warnx("%s samples were lost to the limits on interrupts: sample less often",
-		      with_commas(losses.missed));
+		      with_commas(losses.missed_samples));
 	if (s->rings.imprecise)
 		warnx("%s samples were not precise, and were left out: sample less often",
 		      with_commas(s->rings.imprecise));
-	if (reports)
+	if (lost_records)
 		warnx("%s reports of processes were lost, so some symbols may not resolve",
-		      with_commas(reports));
+		      with_commas(lost_records));
 	if (!s->rings.samples && !s->rings.lost && !s->rings.imprecise &&
-	    !losses.missed && !notes.count)
+	    !losses.missed_samples && !notes.count)
 		warnx("there are no samples: the event came too seldom; try a %s",
 		      s->period ? "smaller -c" : "higher -F, or a longer run");
 	notes_clear(&notes);
 }
 
-static void summarize(const struct session *s, uint64_t size)
+static void summarize(const struct record_state *s, uint64_t size)
 {
 	bool usual = !strcmp(datafile_name(), "perf.data");
 	char *path = command_line((char *[]){ (char *)datafile_name(), NULL });
@@ -292,9 +292,9 @@ static void summarize(const struct session *s, uint64_t size)
 	free(path);
 }
 
-static int run(struct session *s, char **argv)
+static int run(struct record_state *s, char **argv)
 {
-	uint64_t size, lost_reports;
+	uint64_t size, lost_records;
 	int status;
 
 	s->ring.ring_size = s->ring.ring_size ?: rings_default_size(&s->target);
@@ -308,9 +308,9 @@ static int run(struct session *s, char **argv)
 	datafile_publish();
 	sample(s);
 
-	lost_reports = sideband_copy();
+	lost_records = sideband_copy();
 	size = perfdata_finish(argv);
-	warn_of_losses(s, lost_reports);
+	warn_of_losses(s, lost_records);
 	if (!size)
 		warnx("%s is readable, but ends early", datafile_name());
 	else if (!s->quiet)
@@ -323,7 +323,7 @@ static int run(struct session *s, char **argv)
 
 int record_main(int argc, char **argv)
 {
-	static struct session s = {
+	static struct record_state s = {
 		.rings = { .target = &s.target,
 			   .events = &s.events,
 			   .fields = PERFDATA_FIELDS },
@@ -336,7 +336,7 @@ int record_main(int argc, char **argv)
 				    help)) >= 0)
 		take_option(&s, option);
 	if (!s.dry_run)
-		choice_finish(&s.target, argv + optind);
+		target_resolve(&s.target, argv + optind);
 	choose_events(&s);
 	if (!s.dry_run)
 		return run(&s, argv);

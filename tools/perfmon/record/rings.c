@@ -11,9 +11,9 @@
 #include "machine/privilege.h"
 #include "record/convert.h"
 #include "record/perfdata.h"
+#include "record/period.h"
 #include "record/rings.h"
 #include "record/tasks.h"
-#include "record/tune.h"
 #include "target/target.h"
 #include "util/alloc.h"
 #include "util/base.h"
@@ -23,7 +23,7 @@
 
 struct reader {
 	struct pfm_ring_smpl_hdr *map;
-	struct dial *dials;
+	struct period_state *periods;
 	uint64_t lost;
 };
 
@@ -35,20 +35,21 @@ struct batch {
 
 uint32_t rings_default_size(const struct target *target)
 {
-	uint64_t count = 0, awaited = 0, page = getpagesize();
+	uint64_t count = 0, offline = 0, page = getpagesize();
 	uint32_t size = DEFAULT_SIZE;
 	struct rlimit limit;
 
 	for (size_t i = 0; i < target->nr_contexts; i++)
-		count += !target->contexts[i].awaited;
+		count += !target->contexts[i].was_offline;
 	if (!has_capability(CAP_IPC_LOCK))
-		awaited = target->nr_contexts - count;
+		offline = target->nr_contexts - count;
 	if (!target->system_wide)
 		count *= sysconf(_SC_NPROCESSORS_CONF);
 	getrlimit(RLIMIT_MEMLOCK, &limit);
 	while (size > PFM_RING_MIN_SIZE &&
 	       count * (size + page) +
-			       awaited * (target_awaited_ring(size) + page) >
+			       offline *
+				       (target_offline_ring_size(size) + page) >
 		       limit.rlim_cur)
 		size /= 2;
 	return size;
@@ -66,14 +67,15 @@ void rings_open(struct rings *rings)
 		reader->map = pfm_ring_map(fd);
 		if (!reader->map)
 			die("cannot map the samples: %s", pfm_reason());
-		reader->dials = tune_start(rings->events, target->system_wide);
+		reader->periods = period_states_create(rings->events,
+						       target->system_wide);
 		*append(target->wake_fds, target->nr_wake_fds) = fd;
 	}
 }
 
 /* One ring's worth at most, or a fast writer could keep us here for good. */
-static void take_ring(struct reader *reader, unsigned int ring,
-		      struct batch *batch)
+static void drain_ring(struct reader *reader, unsigned int ring,
+		       struct batch *batch)
 {
 	const struct pfm_ring_sample *sample;
 	uint32_t taken = 0;
@@ -82,15 +84,15 @@ static void take_ring(struct reader *reader, unsigned int ring,
 	       (sample = pfm_ring_peek(reader->map, ring))) {
 		*append(batch->samples, batch->count) =
 			memcpy(xcalloc(1, sample->size), sample, sample->size);
-		reader->dials[sample->eventid].samples++;
-		reader->dials[sample->eventid].events += sample->period;
+		reader->periods[sample->eventid].samples++;
+		reader->periods[sample->eventid].events += sample->period;
 		taken += sample->size;
 		pfm_ring_pop(reader->map, ring);
 	}
 }
 
-static void take_context(struct rings *rings, struct reader *reader, int fd,
-			 struct batch *batch)
+static void drain_context(struct rings *rings, struct reader *reader, int fd,
+			  struct batch *batch)
 {
 	uint64_t record[] = { perfdata_id(0), 0 }, lost = 0;
 	struct pfarg_info info;
@@ -100,7 +102,7 @@ static void take_context(struct rings *rings, struct reader *reader, int fd,
 	while (read(fd, &message, sizeof(message)) > 0)
 		continue;
 	for (unsigned int ring = 0; ring < reader->map->nr_rings; ring++) {
-		take_ring(reader, ring, batch);
+		drain_ring(reader, ring, batch);
 		lost += pfm_ring_lost(reader->map, ring);
 	}
 
@@ -112,8 +114,8 @@ static void take_context(struct rings *rings, struct reader *reader, int fd,
 	reader->lost = lost;
 
 	if (rings->frequency && !pfm_get_info(fd, &info))
-		tune(reader->dials, rings->events, fd, rings->frequency,
-		     lost + info.missed);
+		period_adjust(reader->periods, rings->events, fd,
+			      rings->frequency, lost + info.missed);
 }
 
 static int compare_times(const void *a, const void *b)
@@ -125,7 +127,8 @@ static int compare_times(const void *a, const void *b)
 }
 
 /* An overflow that found the interrupts limited has no record from PEBS. */
-static void pass_on(struct rings *rings, const struct pfm_ring_sample *sample)
+static void write_sample(struct rings *rings,
+			 const struct pfm_ring_sample *sample)
 {
 	const struct event *event = &rings->events->list[sample->eventid];
 
@@ -134,8 +137,8 @@ static void pass_on(struct rings *rings, const struct pfm_ring_sample *sample)
 		rings->imprecise++;
 		return;
 	}
-	if (rings->explain)
-		tasks_explain(sample);
+	if (rings->scan_proc)
+		tasks_describe_sample(sample);
 	convert_sample(sample, rings->fields);
 	rings->samples++;
 }
@@ -148,10 +151,10 @@ void rings_drain(struct rings *rings)
 		const struct context *context = &rings->target->contexts[i];
 		size_t before = batch.count;
 
-		take_context(rings, &rings->readers[i], context->fd, &batch);
+		drain_context(rings, &rings->readers[i], context->fd, &batch);
 		/* The kernel reports no mappings from a CPU that came later. */
-		if (context->awaited && batch.count > before)
-			rings->explain = true;
+		if (context->was_offline && batch.count > before)
+			rings->scan_proc = true;
 	}
 	if (!batch.count)
 		return;
@@ -159,7 +162,7 @@ void rings_drain(struct rings *rings)
 	/* A thread's name has to go with its first sample, on whichever CPU. */
 	qsort(batch.samples, batch.count, sizeof(void *), compare_times);
 	for (size_t i = 0; i < batch.count; i++) {
-		pass_on(rings, batch.samples[i]);
+		write_sample(rings, batch.samples[i]);
 		free(batch.samples[i]);
 	}
 	free(batch.samples);
@@ -169,7 +172,7 @@ void rings_close(struct rings *rings)
 {
 	for (size_t i = 0; i < rings->target->nr_contexts; i++) {
 		munmap(rings->readers[i].map, rings->readers[i].map->map_size);
-		free(rings->readers[i].dials);
+		free(rings->readers[i].periods);
 	}
 	free(rings->readers);
 }

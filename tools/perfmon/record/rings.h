@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Emptying a target's sample rings into the file. */
-#ifndef RINGS_H
-#define RINGS_H
+#ifndef RECORD_RINGS_H
+#define RECORD_RINGS_H
 
 #include <stdbool.h>
 
@@ -14,7 +14,7 @@
  * @events: its events
  * @fields: the PERF_SAMPLE_* to write
  * @frequency: the samples a second to steer for; 0 to leave the periods
- * @explain: look up the samples' threads and mappings
+ * @scan_proc: look up the samples' threads and mappings
  * @readers: private; one for each context
  * @samples: how many have been written
  * @lost: how many found their ring full
@@ -25,7 +25,7 @@ struct rings {
 	const struct events *events;
 	uint64_t fields;
 	unsigned int frequency;
-	bool explain;
+	bool scan_proc;
 	struct reader *readers;
 	uint64_t samples;
 	uint64_t lost;
@@ -42,4 +42,4 @@ void rings_drain(struct rings *rings);
 /* A mapping keeps its context alive. */
 void rings_close(struct rings *rings);
 
-#endif /* RINGS_H */
+#endif /* RECORD_RINGS_H */

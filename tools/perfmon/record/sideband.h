@@ -3,8 +3,8 @@
  * A whole machine cannot be traced. Instead, the kernel reports every fork,
  * name and mapping on it to a software event of perf's, which takes no counter.
  */
-#ifndef SIDEBAND_H
-#define SIDEBAND_H
+#ifndef RECORD_SIDEBAND_H
+#define RECORD_SIDEBAND_H
 
 #include <stdbool.h>
 
@@ -16,4 +16,4 @@ bool sideband_open(struct target *target, bool with_data);
 /* Copy the reports to the file. Return: how many have been lost so far. */
 uint64_t sideband_copy(void);
 
-#endif /* SIDEBAND_H */
+#endif /* RECORD_SIDEBAND_H */

@@ -13,7 +13,7 @@
 #include "util/procfs.h"
 
 /* A library can replace another, or be seen only in the callers' frames. */
-#define STALE_NS (250 * NSEC_PER_MSEC)
+#define RESCAN_INTERVAL_NS (250 * NSEC_PER_MSEC)
 
 struct fork_record {
 	uint32_t pid, parent_pid, tid, parent_tid;
@@ -42,7 +42,7 @@ struct task *task_find(pid_t tid)
 	return *found;
 }
 
-struct task *task_note(pid_t pid, pid_t tid, uint64_t time)
+struct task *task_set_process(pid_t pid, pid_t tid, uint64_t time)
 {
 	struct task *task = task_find(tid);
 
@@ -62,7 +62,7 @@ struct task *task_note(pid_t pid, pid_t tid, uint64_t time)
 	return task;
 }
 
-static uint64_t program_of(pid_t tid)
+static uint64_t read_exe_inode(pid_t tid)
 {
 	char *path = xasprintf("/proc/%d/exe", tid);
 	struct stat status;
@@ -72,33 +72,33 @@ static uint64_t program_of(pid_t tid)
 	return error ? 0 : status.st_ino;
 }
 
-void task_look(struct task *process, pid_t tid)
+void task_scan_maps(struct task *process, pid_t tid)
 {
-	uint64_t now = now_ns(), since = process->looked;
+	uint64_t now = now_ns(), since = process->scan_time;
 	char *text = maps_read(tid);
-	uint64_t program = program_of(tid);
+	uint64_t exe_inode = read_exe_inode(tid);
 
-	process->looked = now;
-	process->sampled = 0;
+	process->scan_time = now;
+	process->sampled_tid = 0;
 	if (!text)
 		return;
 	/* After an exec that we have not heard of, the past is another's. */
-	if (process->program && program != process->program) {
+	if (process->exe_inode && exe_inode != process->exe_inode) {
 		maps_clear(&process->maps);
 		since = now;
 	}
-	process->program = program;
+	process->exe_inode = exe_inode;
 	maps_update(&process->maps, text, process->tid, since);
 	free(text);
 }
 
-void task_look_afresh(struct task *process)
+void task_reset_maps(struct task *process)
 {
 	maps_clear(&process->maps);
-	process->program = 0;
-	process->headless = false;
-	process->looked = now_ns();
-	task_look(process, process->tid);
+	process->exe_inode = 0;
+	process->leader_exited = false;
+	process->scan_time = now_ns();
+	task_scan_maps(process, process->tid);
 }
 
 static void add_name(pid_t pid, pid_t tid, const char *name, uint64_t time)
@@ -110,9 +110,10 @@ static void add_name(pid_t pid, pid_t tid, const char *name, uint64_t time)
 			     .pid = pid, .tid = tid, .time = time });
 }
 
-void tasks_explain(const struct pfm_ring_sample *sample)
+void tasks_describe_sample(const struct pfm_ring_sample *sample)
 {
-	struct task *thread = task_note(sample->pid, sample->tid, sample->time);
+	struct task *thread =
+		task_set_process(sample->pid, sample->tid, sample->time);
 	struct task *process = task_find(sample->pid);
 	size_t length = sizeof(thread->comm) - 1;
 	bool unknown;
@@ -123,27 +124,27 @@ void tasks_explain(const struct pfm_ring_sample *sample)
 	}
 
 	/* A look that came after the sample has found all that there is. */
-	if (sample->time < process->looked)
+	if (sample->time < process->scan_time)
 		return;
-	process->sampled = sample->tid;
+	process->sampled_tid = sample->tid;
 	unknown = !(sample->flags & PFM_SAMPLE_KERNEL) &&
 		  !maps_find(&process->maps, sample->ip);
-	if (unknown || sample->time - process->looked > STALE_NS)
-		task_look(process, sample->tid);
+	if (unknown || sample->time - process->scan_time > RESCAN_INTERVAL_NS)
+		task_scan_maps(process, sample->tid);
 }
 
-static void look_if_sampled(const void *node, VISIT visit, int depth)
+static void rescan_if_sampled(const void *node, VISIT visit, int depth)
 {
 	struct task *process = *(struct task *const *)node;
 
 	(void)depth;
-	if ((visit == postorder || visit == leaf) && process->sampled)
-		task_look(process, process->sampled);
+	if ((visit == postorder || visit == leaf) && process->sampled_tid)
+		task_scan_maps(process, process->sampled_tid);
 }
 
-void tasks_look_again(void)
+void tasks_rescan_sampled(void)
 {
-	twalk(tasks, look_if_sampled);
+	twalk(tasks, rescan_if_sampled);
 }
 
 static void add_process(pid_t pid)
@@ -161,7 +162,7 @@ static void add_process(pid_t pid)
 		free(name);
 	}
 	if (count)
-		task_look(&process, tids[count - 1]);
+		task_scan_maps(&process, tids[count - 1]);
 	maps_clear(&process.maps);
 	free(tids);
 }

@@ -20,12 +20,12 @@
 #define SYSCALL_STOP (SIGTRAP | 0x80)
 
 /* musl's loader is its C library too, and so never hands over. */
-#define MAX_LOADER_STEPS 2000
+#define MAX_LOADER_STOPS 2000
 
 /* Return: whether the thread is new to us. */
 static bool seize_thread(pid_t pid, pid_t tid)
 {
-	struct task *thread = task_note(pid, tid, now_ns());
+	struct task *thread = task_set_process(pid, tid, now_ns());
 	int error;
 
 	if (thread->traced)
@@ -38,14 +38,15 @@ static bool seize_thread(pid_t pid, pid_t tid)
 	/* The child of a thread that we have seized is ours already. */
 	error = errno;
 	if (thread_is_gone(tid)) {
-		thread->headless = true;
+		thread->leader_exited = true;
 		return false;
 	}
 	if (take_number(read_field("TracerPid", "/proc/%d/status", tid)) ==
 	    getpid())
 		return false;
-	attach_refused(pid, error,
-		       "\nWith --no-ptrace, a command or root can do without.");
+	die_ptrace_refused(
+		pid, error,
+		"\nWith --no-ptrace, a command or root can do without.");
 }
 
 static void seize(pid_t pid)
@@ -61,19 +62,19 @@ static void seize(pid_t pid)
 			more |= seize_thread(pid, tids[i]);
 		free(tids);
 	}
-	task_look(task_find(pid), pid);
+	task_scan_maps(task_find(pid), pid);
 }
 
-static void on_birth(struct task *thread)
+static void on_new_thread(struct task *thread)
 {
-	task_note(process_of(thread->tid), thread->tid, now_ns());
+	task_set_process(process_of(thread->tid), thread->tid, now_ns());
 	thread->traced = true;
-	thread->steps = 0;
+	thread->loader_stops_left = 0;
 	if (thread->pid == thread->tid)
-		task_look_afresh(thread);
+		task_reset_maps(thread);
 }
 
-static uint64_t address_of(pid_t tid)
+static uint64_t instruction_pointer(pid_t tid)
 {
 	struct __ptrace_syscall_info info = { 0 };
 
@@ -104,33 +105,33 @@ static void on_exec(struct task *process)
 	    (pid_t)former != process->tid)
 		task_find(former)->traced = false;
 
-	task_look_afresh(process);
-	first = maps_find(&process->maps, address_of(process->tid));
-	process->steps = 0;
+	task_reset_maps(process);
+	first = maps_find(&process->maps, instruction_pointer(process->tid));
+	process->loader_stops_left = 0;
 	if (first && has_other_file(&process->maps, first)) {
 		process->loader = *first;
-		process->steps = MAX_LOADER_STEPS;
+		process->loader_stops_left = MAX_LOADER_STOPS;
 	}
 }
 
 static void on_syscall(struct task *process)
 {
-	uint64_t address = address_of(process->tid);
+	uint64_t address = instruction_pointer(process->tid);
 
 	if (address >= process->loader.start && address < process->loader.end &&
-	    --process->steps)
+	    --process->loader_stops_left)
 		return;
-	process->steps = 0;
-	task_look(process, process->tid);
+	process->loader_stops_left = 0;
+	task_scan_maps(process, process->tid);
 }
 
-static void on_leaving(const struct task *thread)
+static void on_thread_exit(const struct task *thread)
 {
 	struct task *process = task_find(thread->pid);
 
-	process->headless |= thread == process;
-	if (process->headless)
-		task_look(process, thread->tid);
+	process->leader_exited |= thread == process;
+	if (process->leader_exited)
+		task_scan_maps(process, thread->tid);
 }
 
 static bool is_job_control(int status)
@@ -155,7 +156,7 @@ static void resume(pid_t tid, int status)
 	restart(tid, status, PTRACE_CONT);
 }
 
-static void report(pid_t tid, int status)
+static void handle_status(pid_t tid, int status)
 {
 	struct task *thread = task_find(tid);
 	int event = status >> 16, signo = WSTOPSIG(status);
@@ -166,15 +167,16 @@ static void report(pid_t tid, int status)
 		return;
 	}
 	if (!thread->traced)
-		on_birth(thread);
+		on_new_thread(thread);
 
 	if (event == PTRACE_EVENT_EXEC)
 		on_exec(thread);
 	else if (event == PTRACE_EVENT_EXIT)
-		on_leaving(thread);
+		on_thread_exit(thread);
 	else if (signo == SYSCALL_STOP)
 		on_syscall(thread);
-	restart(tid, status, thread->steps ? PTRACE_SYSCALL : PTRACE_CONT);
+	restart(tid, status,
+		thread->loader_stops_left ? PTRACE_SYSCALL : PTRACE_CONT);
 }
 
-const struct tracer mapping_tracer = { seize, report, resume };
+const struct tracer mapping_tracer = { seize, handle_status, resume };

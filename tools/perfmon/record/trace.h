@@ -5,11 +5,11 @@
  * loader is done, and at its exit. Our own exit lets go of them all, and unlike
  * PTRACE_DETACH it need not stop them first.
  */
-#ifndef TRACE_H
-#define TRACE_H
+#ifndef RECORD_TRACE_H
+#define RECORD_TRACE_H
 
 #include "target/target.h"
 
 extern const struct tracer mapping_tracer;
 
-#endif /* TRACE_H */
+#endif /* RECORD_TRACE_H */

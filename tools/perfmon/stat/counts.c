@@ -12,7 +12,7 @@
 #include "util/base.h"
 
 /* The module reads so many counters at one instant. */
-#define AT_ONCE 16
+#define MAX_TIMED_READ 16
 
 /**
  * struct source - a context, or one member of it
@@ -32,7 +32,7 @@ static struct row new_row(const struct counts *counts, const struct row *like)
 	struct row row = *like;
 
 	row.cpu_time = 0;
-	row.figures = xcalloc(counts->events->count, sizeof(*row.figures));
+	row.readings = xcalloc(counts->events->count, sizeof(*row.readings));
 	return row;
 }
 
@@ -41,14 +41,14 @@ static void add_row(const struct counts *counts, struct row *sum,
 {
 	sum->cpu_time += row->cpu_time;
 	for (size_t i = 0; i < counts->events->count; i++) {
-		const struct figure *figure = &row->figures[i];
+		const struct reading *reading = &row->readings[i];
 
-		sum->figures[i].count += figure->count;
-		sum->figures[i].raw += figure->raw;
-		sum->figures[i].running += figure->running;
-		sum->figures[i].enabled += figure->enabled;
-		sum->figures[i].estimated |= figure->estimated;
-		sum->figures[i].present |= figure->present;
+		sum->readings[i].count += reading->count;
+		sum->readings[i].raw += reading->raw;
+		sum->readings[i].running += reading->running;
+		sum->readings[i].enabled += reading->enabled;
+		sum->readings[i].estimated |= reading->estimated;
+		sum->readings[i].present |= reading->present;
 	}
 }
 
@@ -81,16 +81,17 @@ static void read_counters(const struct source *source,
 	bool any = false;
 
 	for (size_t next = 0; next < events->count;) {
-		struct pfarg_timed pmds[AT_ONCE];
-		struct figure *owners[AT_ONCE];
+		struct pfarg_timed pmds[MAX_TIMED_READ];
+		struct reading *owners[MAX_TIMED_READ];
 		int n = 0;
 
-		for (; next < events->count && n < AT_ONCE; next++) {
+		for (; next < events->count && n < MAX_TIMED_READ; next++) {
 			const struct event *event = &events->list[next];
 
-			if (event_is_uncore(event) && !source->context->uncore)
+			if (event_is_uncore(event) &&
+			    !source->context->counts_uncore)
 				continue;
-			owners[n] = &now->figures[next];
+			owners[n] = &now->readings[next];
 			pmds[n++] =
 				(struct pfarg_timed){ .reg_num = event->pmd,
 						      .reg_set = event->set };
@@ -99,7 +100,7 @@ static void read_counters(const struct source *source,
 					source->total.thread.id, pmds, n))
 			die("cannot read the counters: %s", pfm_reason());
 		for (int i = 0; i < n; i++) {
-			*owners[i] = (struct figure){
+			*owners[i] = (struct reading){
 				.raw = pmds[i].reg_value,
 				.running = pmds[i].reg_running,
 				.enabled = pmds[i].reg_enabled,
@@ -121,21 +122,21 @@ static void read_source(const struct counts *counts, struct source *source,
 	bool absent;
 
 	read_counters(source, counts->events, &row);
-	absent = source->context->awaited && !row.cpu_time;
+	absent = source->context->was_offline && !row.cpu_time;
 	row.cpu_time -= source->total.cpu_time;
 
 	for (size_t i = 0; i < counts->events->count; i++) {
-		struct figure *figure = &row.figures[i];
+		struct reading *reading = &row.readings[i];
 
 		if (absent)
-			figure->present = false;
-		else if (figure->present)
-			*figure = estimate(&source->estimators[i], figure,
-					   &source->total.figures[i], last);
+			reading->present = false;
+		else if (reading->present)
+			*reading = estimate(&source->estimators[i], reading,
+					    &source->total.readings[i], last);
 	}
 	add_row(counts, &source->total, &row);
 	collect(counts, rows, &row);
-	free(row.figures);
+	free(row.readings);
 }
 
 static void add_source(struct counts *counts, const struct context *context,
@@ -238,7 +239,7 @@ struct rows counts_finish(struct counts *counts)
 
 	for (size_t i = 0; i < counts->nr_sources; i++) {
 		collect(counts, &rows, &counts->sources[i].total);
-		free(counts->sources[i].total.figures);
+		free(counts->sources[i].total.readings);
 		free(counts->sources[i].estimators);
 	}
 	free(counts->sources);
@@ -250,6 +251,6 @@ struct rows counts_finish(struct counts *counts)
 void rows_free(struct rows *rows)
 {
 	for (size_t i = 0; i < rows->count; i++)
-		free(rows->list[i].figures);
+		free(rows->list[i].readings);
 	free(rows->list);
 }

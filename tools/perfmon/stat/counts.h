@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Reading a target's counters, and estimating those that took turns. */
-#ifndef COUNTS_H
-#define COUNTS_H
+#ifndef STAT_COUNTS_H
+#define STAT_COUNTS_H
 
 #include <stdbool.h>
 
@@ -19,7 +19,7 @@
  * @present: false on a CPU that has not been online, and for an uncore event on
  *	a CPU that leaves it to another
  */
-struct figure {
+struct reading {
 	uint64_t count;
 	uint64_t raw;
 	uint64_t running;
@@ -34,13 +34,13 @@ struct figure {
  * @cpu: the CPU, or -1
  * @thread: the thread; its id is 0 if this is not one
  * @cpu_time: nanoseconds spent counting, on all CPUs together
- * @figures: one for each event
+ * @readings: one for each event
  */
 struct row {
 	int cpu;
 	struct pfarg_member thread;
 	uint64_t cpu_time;
-	struct figure *figures;
+	struct reading *readings;
 };
 
 struct rows {
@@ -79,18 +79,18 @@ struct rows counts_finish(struct counts *counts);
 void rows_free(struct rows *rows);
 
 /* False if it wanted a counter, and has not had a turn yet. */
-static inline bool figure_counted(const struct figure *figure)
+static inline bool reading_is_counted(const struct reading *reading)
 {
-	return figure->running || figure->count || figure->estimated ||
-	       !figure->enabled;
+	return reading->running || reading->count || reading->estimated ||
+	       !reading->enabled;
 }
 
 /* The part of the time in which a figure was counted, from 0 to 1. */
-static inline double figure_share(const struct figure *figure)
+static inline double reading_share(const struct reading *reading)
 {
-	return figure->running < figure->enabled ?
-		       (double)figure->running / figure->enabled :
+	return reading->running < reading->enabled ?
+		       (double)reading->running / reading->enabled :
 		       1;
 }
 
-#endif /* COUNTS_H */
+#endif /* STAT_COUNTS_H */

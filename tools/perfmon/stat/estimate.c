@@ -16,12 +16,12 @@ static uint64_t scale(uint64_t raw, uint64_t time, uint64_t running)
 	return (long double)raw * time / running + 0.5L;
 }
 
-struct figure estimate(struct estimator *estimator, const struct figure *now,
-		       const struct figure *before, bool last)
+struct reading estimate(struct estimator *estimator, const struct reading *now,
+			const struct reading *before, bool last)
 {
-	const struct figure *older = &estimator->older;
-	uint64_t unseen = now->enabled - now->running;
-	struct figure figure = {
+	const struct reading *baseline = &estimator->baseline;
+	uint64_t unscheduled = now->enabled - now->running;
+	struct reading reading = {
 		.count = now->raw - before->raw,
 		.raw = now->raw - before->raw,
 		.running = now->running - before->running,
@@ -29,18 +29,19 @@ struct figure estimate(struct estimator *estimator, const struct figure *now,
 		.present = true,
 	};
 
-	if (now->running - estimator->newer.running >= TURN_NS) {
-		estimator->older = estimator->newer;
-		estimator->newer = *now;
+	if (now->running - estimator->next_baseline.running >= TIME_SLICE_NS) {
+		estimator->baseline = estimator->next_baseline;
+		estimator->next_baseline = *now;
 	}
 	/* Until the event's first turn is half over, its estimate must wait. */
-	if (unseen <= estimator->filled || !now->running ||
-	    (now->running < TURN_NS / 2 && !last))
-		return figure;
+	if (unscheduled <= estimator->estimated_time || !now->running ||
+	    (now->running < TIME_SLICE_NS / 2 && !last))
+		return reading;
 
-	figure.count += scale(now->raw - older->raw, unseen - estimator->filled,
-			      now->running - older->running);
-	figure.estimated = true;
-	estimator->filled = unseen;
-	return figure;
+	reading.count += scale(now->raw - baseline->raw,
+			       unscheduled - estimator->estimated_time,
+			       now->running - baseline->running);
+	reading.estimated = true;
+	estimator->estimated_time = unscheduled;
+	return reading;
 }

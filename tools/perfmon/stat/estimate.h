@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Estimating, interval by interval, the count of an event that takes turns. */
-#ifndef ESTIMATE_H
-#define ESTIMATE_H
+#ifndef STAT_ESTIMATE_H
+#define STAT_ESTIMATE_H
 
 #include <stdbool.h>
 
@@ -9,14 +9,14 @@
 
 /**
  * struct estimator - one event of one source. It starts zeroed
- * @filled: the time without a counter that estimates have been made for
- * @older: the event's rate is measured from this reading on
- * @newer: this replaces @older once the event has counted for a turn since
+ * @estimated_time: the time without a counter that estimates have been made for
+ * @baseline: the event's rate is measured from this reading on
+ * @next_baseline: this replaces @baseline once the event has counted for a turn since
  */
 struct estimator {
-	uint64_t filled;
-	struct figure older;
-	struct figure newer;
+	uint64_t estimated_time;
+	struct reading baseline;
+	struct reading next_baseline;
 };
 
 /**
@@ -26,7 +26,7 @@ struct estimator {
  * @before: the same at the end of the interval before
  * @last: no interval will follow
  */
-struct figure estimate(struct estimator *estimator, const struct figure *now,
-		       const struct figure *before, bool last);
+struct reading estimate(struct estimator *estimator, const struct reading *now,
+			const struct reading *before, bool last);
 
-#endif /* ESTIMATE_H */
+#endif /* STAT_ESTIMATE_H */

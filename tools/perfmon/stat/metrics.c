@@ -64,13 +64,13 @@ struct metric *metrics_choose(const struct events *events)
 bool metric_value(const struct metric *metrics, size_t i, const struct row *row,
 		  double *value)
 {
-	const struct figure *figure = &row->figures[i];
+	const struct reading *reading = &row->readings[i];
 	uint64_t divisor = metrics[i].divisor == CPU_TIME ?
-				   figure->enabled :
-				   row->figures[metrics[i].divisor].count;
+				   reading->enabled :
+				   row->readings[metrics[i].divisor].count;
 
-	if (!divisor || !figure_counted(figure))
+	if (!divisor || !reading_is_counted(reading))
 		return false;
-	*value = metrics[i].factor * figure->count / divisor;
+	*value = metrics[i].factor * reading->count / divisor;
 	return true;
 }

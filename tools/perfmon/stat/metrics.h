@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Figures derived from the counts, such as instructions per cycle. */
-#ifndef METRICS_H
-#define METRICS_H
+#ifndef STAT_METRICS_H
+#define STAT_METRICS_H
 
 #include <stdbool.h>
 
@@ -27,4 +27,4 @@ struct metric *metrics_choose(const struct events *events);
 bool metric_value(const struct metric *metrics, size_t i, const struct row *row,
 		  double *value);
 
-#endif /* METRICS_H */
+#endif /* STAT_METRICS_H */

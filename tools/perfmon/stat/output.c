@@ -16,29 +16,29 @@
  * struct output - the file or the stream
  * @name: what messages call it
  * @fd: its descriptor
- * @to_empty: it is a file, and the first write is to replace its contents
+ * @needs_truncate: it is a file, and the first write is to replace its contents
  * @created: its path, with links resolved, if we made it; otherwise NULL
  * @failed: a write has failed, and nothing more is written
  */
 static struct output {
 	const char *name;
 	int fd;
-	bool to_empty;
+	bool needs_truncate;
 	char *created;
 	bool failed;
 } output;
 
 static bool write_all(const char *bytes, size_t size)
 {
-	if (output.to_empty && ftruncate(output.fd, 0))
+	if (output.needs_truncate && ftruncate(output.fd, 0))
 		return false;
-	output.to_empty = false;
+	output.needs_truncate = false;
 
 	/* Writes are small, so that a slow reader is not taken for a stalled one. */
 	while (size) {
 		ssize_t done;
 
-		signals_writing(output.fd);
+		signals_before_write(output.fd);
 		done = write(output.fd, bytes, MIN(size, BUFSIZ));
 		if (done < 0 && errno != EAGAIN)
 			return false;
@@ -59,8 +59,8 @@ static ssize_t write_stream(void *cookie __attribute__((unused)),
 	if (!output.failed && !write_all(bytes, size)) {
 		output.failed = true;
 		warnx("cannot write %s: %s", output.name,
-		      signals_stalled() ? "its reader has stalled" :
-					  strerror(errno));
+		      signals_write_stalled() ? "its reader has stalled" :
+						strerror(errno));
 	}
 	return size;
 }
@@ -74,7 +74,7 @@ static void remove_if_unused(void)
 		unlink(output.created);
 }
 
-static int share(int fd)
+static int duplicate(int fd)
 {
 	return fcntl(fd, F_DUPFD_CLOEXEC, 0);
 }
@@ -90,9 +90,9 @@ static int open_path(const char *path)
 	int fd = exists ? inherited_find_writer(&status) : -1;
 
 	if (fd >= 0)
-		return share(fd);
+		return duplicate(fd);
 	fd = open(path, O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, 0666);
-	output.to_empty = !exists || S_ISREG(status.st_mode);
+	output.needs_truncate = !exists || S_ISREG(status.st_mode);
 	if (fd >= 0 && !exists)
 		output.created = realpath(path, NULL);
 	return fd;
@@ -104,10 +104,10 @@ FILE *output_open(const char *path)
 
 	if (!path) {
 		output.name = "to stderr";
-		output.fd = share(STDERR_FILENO);
+		output.fd = duplicate(STDERR_FILENO);
 	} else if (!strcmp(path, "-")) {
 		output.name = "to stdout";
-		output.fd = share(STDOUT_FILENO);
+		output.fd = duplicate(STDOUT_FILENO);
 	} else {
 		output.name = path;
 		output.fd = open_path(path);

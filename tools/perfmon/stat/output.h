@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Where "stat" writes, of which a process has one. */
-#ifndef OUTPUT_H
-#define OUTPUT_H
+#ifndef STAT_OUTPUT_H
+#define STAT_OUTPUT_H
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -15,4 +15,4 @@ FILE *output_open(const char *path);
 /* Return: false if any write has failed. That has been reported, once. */
 bool output_flush(FILE *out);
 
-#endif /* OUTPUT_H */
+#endif /* STAT_OUTPUT_H */

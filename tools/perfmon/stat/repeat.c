@@ -5,11 +5,11 @@
 #include "stat/counts.h"
 #include "stat/repeat.h"
 #include "stat/report.h"
+#include "target/notes.h"
 #include "target/shortfall.h"
 #include "util/alloc.h"
-#include "util/notes.h"
 
-struct figure_series {
+struct reading_series {
 	struct series count, raw, running, enabled;
 	bool present;
 };
@@ -34,31 +34,31 @@ static void add(struct series *series, uint64_t value)
 	series->squares += before * (value - series->mean);
 }
 
-static void add_figure(struct figure_series *series,
-		       const struct figure *figure)
+static void add_reading(struct reading_series *series,
+			const struct reading *reading)
 {
 	/* A run in which the event had no turn says nothing about it. */
-	if (figure_counted(figure))
-		add(&series->count, figure->count);
-	add(&series->raw, figure->raw);
-	add(&series->running, figure->running);
-	add(&series->enabled, figure->enabled);
-	series->present |= figure->present;
+	if (reading_is_counted(reading))
+		add(&series->count, reading->count);
+	add(&series->raw, reading->raw);
+	add(&series->running, reading->running);
+	add(&series->enabled, reading->enabled);
+	series->present |= reading->present;
 }
 
-static void start_afresh(struct repeat *repeat, const struct report *report,
-			 enum outcome outcome)
+static void restart_series(struct repeat *repeat, const struct report *report,
+			   enum outcome outcome)
 {
 	size_t nr_rows = report->rows.count;
 
 	free(repeat->cpu_times);
-	free(repeat->figures);
+	free(repeat->readings);
 	*repeat = (struct repeat){
 		.runs = repeat->runs,
 		.best = outcome,
 		.cpu_times = xcalloc(nr_rows, sizeof(*repeat->cpu_times)),
-		.figures = xcalloc(nr_rows * report->events->count,
-				   sizeof(*repeat->figures)),
+		.readings = xcalloc(nr_rows * report->events->count,
+				    sizeof(*repeat->readings)),
 	};
 }
 
@@ -71,8 +71,8 @@ void repeat_add(struct repeat *repeat, const struct report *report,
 	if (outcome < repeat->best)
 		return;
 	/* Broken runs have no mean. While there is no other, the last one stands. */
-	if (outcome > repeat->best || outcome == RUN_BROKEN)
-		start_afresh(repeat, report, outcome);
+	if (outcome > repeat->best || outcome == RUN_INTERRUPTED)
+		restart_series(repeat, report, outcome);
 
 	shortfall_add(&repeat->shortfall, report->target);
 	add(&repeat->elapsed, report->elapsed);
@@ -83,14 +83,14 @@ void repeat_add(struct repeat *repeat, const struct report *report,
 
 		add(&repeat->cpu_times[n], row->cpu_time);
 		for (size_t i = 0; i < nr_events; i++)
-			add_figure(&repeat->figures[n * nr_events + i],
-				   &row->figures[i]);
+			add_reading(&repeat->readings[n * nr_events + i],
+				    &row->readings[i]);
 	}
 }
 
-static struct figure mean_figure(const struct figure_series *series)
+static struct reading mean_reading(const struct reading_series *series)
 {
-	return (struct figure){
+	return (struct reading){
 		.count = mean(&series->count),
 		.raw = mean(&series->raw),
 		.running = mean(&series->running),
@@ -104,7 +104,7 @@ static void note_left_out(const struct repeat *repeat, struct notes *notes)
 {
 	unsigned int left_out = repeat->runs - repeat->elapsed.count;
 
-	if (left_out && repeat->best == RUN_BROKEN)
+	if (left_out && repeat->best == RUN_INTERRUPTED)
 		notes_add(
 			notes,
 			"None of the %u runs was whole, so these are the counts of the last alone.",
@@ -130,8 +130,8 @@ void repeat_finish(const struct repeat *repeat, struct report *report)
 
 		row->cpu_time = mean(&repeat->cpu_times[n]);
 		for (size_t i = 0; i < nr_events; i++)
-			row->figures[i] = mean_figure(
-				&repeat->figures[n * nr_events + i]);
+			row->readings[i] = mean_reading(
+				&repeat->readings[n * nr_events + i]);
 	}
 	note_left_out(repeat, &report->notes);
 }

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* The mean and the spread of repeated runs. */
-#ifndef REPEAT_H
-#define REPEAT_H
+#ifndef STAT_REPEAT_H
+#define STAT_REPEAT_H
 
 #include "stat/report.h"
 #include "target/shortfall.h"
 
 /* How a run ended, from the worst to the best. */
 enum outcome {
-	RUN_BROKEN, /* A signal ended or interrupted it. */
-	RUN_FAILED, /* Its command exited with a status other than 0. */
+	RUN_INTERRUPTED, /* A signal ended or interrupted it. */
+	RUN_FAILED,	 /* Its command exited with a status other than 0. */
 	RUN_SUCCEEDED,
 };
 
@@ -29,7 +29,7 @@ struct series {
  * @user: and the command's in user mode
  * @system: and in the kernel
  * @cpu_times: one for each row
- * @figures: one for each event of each row
+ * @readings: one for each event of each row
  */
 struct repeat {
 	unsigned int runs;
@@ -37,7 +37,7 @@ struct repeat {
 	struct shortfall shortfall;
 	struct series elapsed, user, system;
 	struct series *cpu_times;
-	struct figure_series *figures;
+	struct reading_series *readings;
 };
 
 /* Take in the @report of a run, while its target is still open. */
@@ -47,4 +47,4 @@ void repeat_add(struct repeat *repeat, const struct report *report,
 /* Turn the last run's @report into that of the mean, and note what it left out. */
 void repeat_finish(const struct repeat *repeat, struct report *report);
 
-#endif /* REPEAT_H */
+#endif /* STAT_REPEAT_H */

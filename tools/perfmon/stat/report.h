@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What "stat" has to say, and the three ways of saying it. */
-#ifndef REPORT_H
-#define REPORT_H
+#ifndef STAT_REPORT_H
+#define STAT_REPORT_H
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -9,9 +9,9 @@
 #include "events/events.h"
 #include "stat/counts.h"
 #include "stat/metrics.h"
+#include "target/notes.h"
 #include "target/target.h"
 #include "util/clock.h"
-#include "util/notes.h"
 
 /**
  * struct report - one interval, or the total. Times are in nanoseconds
@@ -56,4 +56,4 @@ static inline double seconds(double ns)
 	return ns / NSEC_PER_SEC;
 }
 
-#endif /* REPORT_H */
+#endif /* STAT_REPORT_H */

@@ -8,9 +8,9 @@
 #include "stat/metrics.h"
 #include "stat/report.h"
 #include "stat/utf8.h"
+#include "target/notes.h"
 #include "target/target.h"
 #include "util/alloc.h"
-#include "util/notes.h"
 
 /* A longer list of processes or CPUs is not repeated for each one of them. */
 #define MAX_LISTED 32
@@ -94,23 +94,23 @@ static char *name_target(const struct report *report)
 	if (listed > MAX_LISTED)
 		return xasprintf("%zu %s", target->nr_contexts,
 				 target->attached ? "processes" : "CPUs");
-	return utf8_clean(target->name, strlen(target->name));
+	return utf8_sanitize(target->name, strlen(target->name));
 }
 
 static void put_count(const struct report *report, const char *target,
 		      const struct row *row, size_t i, bool with_notes,
 		      FILE *out)
 {
-	const struct figure *figure = &row->figures[i];
+	const struct reading *reading = &row->readings[i];
 	const char *event = report->events->list[i].name;
 	const char *comm = row->thread.comm;
 	char *fields[NR_COLUMNS] = {
 		[TYPE] = xasprintf(report->interval ? "interval" : "total"),
 		[ELAPSED] = xasprintf("%.9f", seconds(report->elapsed)),
 		[TARGET] = xasprintf("%s", target),
-		[EVENT] = utf8_clean(event, strlen(event)),
-		[RAW] = xasprintf("%" PRIu64, figure->raw),
-		[SHARE] = xasprintf("%.6f", figure_share(figure)),
+		[EVENT] = utf8_sanitize(event, strlen(event)),
+		[RAW] = xasprintf("%" PRIu64, reading->raw),
+		[SHARE] = xasprintf("%.6f", reading_share(reading)),
 		[CPU_TIME] = xasprintf("%.9f", seconds(row->cpu_time)),
 		[NOTES] = with_notes ? join_notes(&report->notes) : NULL,
 	};
@@ -122,13 +122,13 @@ static void put_count(const struct report *report, const char *target,
 		fields[PID] = xasprintf("%u", row->thread.pid);
 		fields[TID] = xasprintf("%u", row->thread.tid);
 		fields[THREAD] =
-			utf8_clean(comm,
-				   strnlen(comm, sizeof(row->thread.comm)));
+			utf8_sanitize(comm,
+				      strnlen(comm, sizeof(row->thread.comm)));
 	}
-	if (figure_counted(figure))
-		fields[COUNT] = xasprintf("%" PRIu64, figure->count);
+	if (reading_is_counted(reading))
+		fields[COUNT] = xasprintf("%" PRIu64, reading->count);
 	if (report->runs > 1)
-		fields[STDDEV] = xasprintf("%.3f", figure->stddev);
+		fields[STDDEV] = xasprintf("%.3f", reading->stddev);
 	if (metric_value(report->metrics, i, row, &value)) {
 		fields[METRIC] = xasprintf("%.6f", value);
 		fields[UNIT] = xasprintf("%s", report->metrics[i].unit);
@@ -153,7 +153,7 @@ void report_csv(const struct report *report, FILE *out)
 		put_record(titles, report->separator, out);
 	for (size_t n = 0; n < report->rows.count; n++) {
 		for (size_t i = 0; i < report->events->count; i++) {
-			if (!report->rows.list[n].figures[i].present)
+			if (!report->rows.list[n].readings[i].present)
 				continue;
 			put_count(report, target, &report->rows.list[n], i,
 				  with_notes, out);

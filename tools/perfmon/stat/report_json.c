@@ -11,11 +11,11 @@
 #include "stat/metrics.h"
 #include "stat/report.h"
 #include "stat/utf8.h"
-#include "util/notes.h"
+#include "target/notes.h"
 
-static json_t *text_of(const char *text, size_t size)
+static json_t *pack_text(const char *text, size_t size)
 {
-	char *clean = utf8_clean(text, size);
+	char *clean = utf8_sanitize(text, size);
 	json_t *string = json_string(clean);
 
 	free(clean);
@@ -35,7 +35,7 @@ static void put_real(json_t *object, const char *key, double value)
 static json_t *pack_count(const struct report *report, const struct row *row,
 			  size_t i)
 {
-	const struct figure *figure = &row->figures[i];
+	const struct reading *reading = &row->readings[i];
 	const char *name = report->events->list[i].name;
 	const struct pfarg_member *thread = &row->thread;
 	json_t *count = json_object();
@@ -47,19 +47,19 @@ static json_t *pack_count(const struct report *report, const struct row *row,
 		put_integer(count, "pid", thread->pid);
 		put_integer(count, "tid", thread->tid);
 		json_object_set_new(count, "thread",
-				    text_of(thread->comm,
-					    strnlen(thread->comm,
-						    sizeof(thread->comm))));
+				    pack_text(thread->comm,
+					      strnlen(thread->comm,
+						      sizeof(thread->comm))));
 	}
-	json_object_set_new(count, "event", text_of(name, strlen(name)));
+	json_object_set_new(count, "event", pack_text(name, strlen(name)));
 	json_object_set_new(count, "count",
-			    figure_counted(figure) ?
-				    json_integer(figure->count) :
+			    reading_is_counted(reading) ?
+				    json_integer(reading->count) :
 				    json_null());
-	put_integer(count, "raw", figure->raw);
-	put_real(count, "share", figure_share(figure));
+	put_integer(count, "raw", reading->raw);
+	put_real(count, "share", reading_share(reading));
 	if (report->runs > 1)
-		put_real(count, "stddev", figure->stddev);
+		put_real(count, "stddev", reading->stddev);
 	if (metric_value(report->metrics, i, row, &value)) {
 		put_real(count, "metric", value);
 		json_object_set_new(count, "unit",
@@ -78,7 +78,7 @@ static void put_counts(json_t *root, const struct report *report)
 
 		cpu_time += row->cpu_time;
 		for (size_t i = 0; i < report->events->count; i++)
-			if (row->figures[i].present)
+			if (row->readings[i].present)
 				json_array_append_new(
 					counts, pack_count(report, row, i));
 	}
@@ -102,9 +102,9 @@ static void put_summary(json_t *root, const struct report *report)
 	char **word = report->target->command.argv;
 
 	for (; word && *word; word++)
-		json_array_append_new(command, text_of(*word, strlen(*word)));
+		json_array_append_new(command, pack_text(*word, strlen(*word)));
 
-	json_object_set_new(root, "target", text_of(name, strlen(name)));
+	json_object_set_new(root, "target", pack_text(name, strlen(name)));
 	json_object_set_new(root, "command", command);
 	json_object_set_new(root, "pmu", json_string(pmu_name()));
 	put_notes(root, &report->notes);

@@ -37,7 +37,7 @@ struct line {
  */
 static char *printable(char *text)
 {
-	char *clean = utf8_clean(text, strlen(text));
+	char *clean = utf8_sanitize(text, strlen(text));
 
 	for (char *c = clean; *c; c++)
 		if (iscntrl((unsigned char)*c))
@@ -90,13 +90,13 @@ static struct line start_line(const struct report *report,
 static void print_event(const struct report *report, const struct row *row,
 			size_t i, int name_width, FILE *out)
 {
-	const struct figure *figure = &row->figures[i];
+	const struct reading *reading = &row->readings[i];
 	struct line line = start_line(report, row, out);
 	double value;
 
 	column(&line, COUNT_WIDTH,
-	       xasprintf("%s", figure_counted(figure) ?
-				       with_commas(figure->count) :
+	       xasprintf("%s", reading_is_counted(reading) ?
+				       with_commas(reading->count) :
 				       "<not counted>"));
 	column(&line, -name_width,
 	       xasprintf("%s", report->events->list[i].name));
@@ -105,10 +105,10 @@ static void print_event(const struct report *report, const struct row *row,
 		       xasprintf("# %9.2f %s", value, report->metrics[i].unit));
 	else
 		line.blanks += METRIC_WIDTH + 2;
-	spread(&line, report, figure->count, figure->stddev);
+	spread(&line, report, reading->count, reading->stddev);
 	if (report->events->nr_sets > 1)
 		column(&line, 0,
-		       xasprintf("(%.2f%%)", 100 * figure_share(figure)));
+		       xasprintf("(%.2f%%)", 100 * reading_share(reading)));
 	fputc('\n', out);
 }
 
@@ -179,7 +179,7 @@ void report_text(const struct report *report, FILE *out)
 		if (report->interval && row->thread.id && !row->cpu_time)
 			continue;
 		for (size_t i = 0; i < events->count; i++)
-			if (row->figures[i].present)
+			if (row->readings[i].present)
 				print_event(report, row, i, name_width, out);
 	}
 

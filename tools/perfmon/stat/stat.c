@@ -12,21 +12,21 @@
 #include "stat/repeat.h"
 #include "stat/report.h"
 #include "subcommands.h"
-#include "target/choice.h"
 #include "target/command.h"
+#include "target/notes.h"
+#include "target/options.h"
 #include "target/shortfall.h"
 #include "target/signals.h"
 #include "target/target.h"
 #include "util/base.h"
 #include "util/cli.h"
 #include "util/clock.h"
-#include "util/notes.h"
 
 #define MAX_INTERVAL_MS (24 * 60 * 60 * 1000)
 #define MAX_RUNS	1000000
 
 /* Scripts look for these words in the notes. */
-#define SHORT "The counts are short"
+#define SHORT_COUNTS_PREFIX "The counts are short"
 
 static const char help[] =
 	"usage: perfmon stat [OPTION]... [--] COMMAND [ARGUMENT]...\n"
@@ -90,7 +90,7 @@ static const char *const detailed_events[] = {
 	"dTLB-load-misses", "iTLB-load-misses",
 };
 
-struct session {
+struct stat_state {
 	struct target target;
 	struct events events;
 	struct report report;
@@ -109,7 +109,7 @@ struct session {
 	bool printed_total;
 };
 
-static void choose_format(struct session *s,
+static void choose_format(struct stat_state *s,
 			  void (*print)(const struct report *, FILE *))
 {
 	if (s->print != report_text && s->print != print)
@@ -117,7 +117,7 @@ static void choose_format(struct session *s,
 	s->print = print;
 }
 
-static void take_option(struct session *s, int option)
+static void take_option(struct stat_state *s, int option)
 {
 	cli_once(options, option, "epC");
 	switch (option) {
@@ -165,11 +165,11 @@ static void take_option(struct session *s, int option)
 		s->dry_run = true;
 		break;
 	default:
-		choice_option(&s->target, option, optarg);
+		target_parse_option(&s->target, option, optarg);
 	}
 }
 
-static void check_options(const struct session *s)
+static void check_options(const struct stat_state *s)
 {
 	if (s->per_cpu && !s->target.system_wide)
 		die("--per-cpu needs -a or -C");
@@ -196,11 +196,11 @@ static void add_details(struct events *events)
 		      pmu_name());
 }
 
-static void choose_events(struct session *s)
+static void choose_events(struct stat_state *s)
 {
 	if (!s->events.count)
 		for (size_t i = 0; i < ARRAY_SIZE(default_events); i++)
-			events_offer(&s->events, default_events[i]);
+			events_add_if_fits(&s->events, default_events[i]);
 	/* If none would do, have the first say why. */
 	if (!s->events.count)
 		events_add(&s->events, default_events[0]);
@@ -214,7 +214,7 @@ static void choose_events(struct session *s)
 	events_assign(&s->events, !s->no_multiplex);
 }
 
-static void print(struct session *s)
+static void print(struct stat_state *s)
 {
 	s->print(&s->report, s->out);
 	s->report.first = false;
@@ -222,7 +222,8 @@ static void print(struct session *s)
 	s->failed = !output_flush(s->out);
 }
 
-static void take_interval(struct session *s, struct counts *counts, bool last)
+static void take_interval(struct stat_state *s, struct counts *counts,
+			  bool last)
 {
 	struct report *report = &s->report;
 	struct shortfall shortfall = { 0 };
@@ -236,7 +237,7 @@ static void take_interval(struct session *s, struct counts *counts, bool last)
 	if (!s->interval)
 		return;
 	shortfall_add(&shortfall, &s->target);
-	shortfall_explain(&shortfall, SHORT, &report->notes);
+	shortfall_explain(&shortfall, SHORT_COUNTS_PREFIX, &report->notes);
 	print(s);
 }
 
@@ -246,7 +247,7 @@ static uint64_t timeval_ns(struct timeval time)
 }
 
 /* Leave the totals of one run in the report, and the contexts open. */
-static void measure(struct session *s)
+static void measure(struct stat_state *s)
 {
 	struct counts counts = { .target = &s->target,
 				 .events = &s->events,
@@ -258,7 +259,7 @@ static void measure(struct session *s)
 	target_open(target, &s->events, s->per_thread ? PFM_FL_KEEP_EXITED : 0,
 		    NULL);
 	target_start(target);
-	due = s->interval ? target->started + s->interval : NEVER;
+	due = s->interval ? target->started + s->interval : NO_DEADLINE;
 	while (!s->failed && target_wait(target, due)) {
 		if (now_ns() < due)
 			continue;
@@ -275,12 +276,13 @@ static void measure(struct session *s)
 	report->system = timeval_ns(target->command.usage.ru_stime);
 }
 
-static enum outcome outcome_of(const struct target *target)
+static enum outcome run_outcome(const struct target *target)
 {
 	const struct command *command = &target->command;
 
-	if (signals_interrupt() || command->pid || WIFSIGNALED(command->status))
-		return RUN_BROKEN;
+	if (signals_stop_request() || command->pid ||
+	    WIFSIGNALED(command->status))
+		return RUN_INTERRUPTED;
 	return command->status ? RUN_FAILED : RUN_SUCCEEDED;
 }
 
@@ -289,21 +291,21 @@ static void note_signal(const struct command *command, struct notes *notes)
 {
 	if (!command->argv || command->pid)
 		return;
-	if (signals_killed())
+	if (signals_killed_command())
 		notes_add(
 			notes,
 			"The command was killed, because SIGTERM did not end it.");
 	else if (WIFSIGNALED(command->status))
 		notes_add(notes, "The command was ended by a signal: %s.",
 			  strsignal(WTERMSIG(command->status)));
-	else if (signals_interrupt())
+	else if (signals_stop_request())
 		notes_add(
 			notes,
 			"The command was sent a signal, and may have ended early: %s.",
-			strsignal(signals_interrupt()));
+			strsignal(signals_stop_request()));
 }
 
-static void print_total(struct session *s)
+static void print_total(struct stat_state *s)
 {
 	const struct repeat *repeat = &s->repeat;
 	struct notes *notes = &s->report.notes;
@@ -311,9 +313,9 @@ static void print_total(struct session *s)
 	s->printed_total = true;
 	s->report.interval = false;
 	repeat_finish(repeat, &s->report);
-	if (repeat->best == RUN_BROKEN)
+	if (repeat->best == RUN_INTERRUPTED)
 		note_signal(&s->target.command, notes);
-	shortfall_explain(&repeat->shortfall, SHORT, notes);
+	shortfall_explain(&repeat->shortfall, SHORT_COUNTS_PREFIX, notes);
 	if (s->events.nr_sets > 1)
 		notes_add(
 			notes,
@@ -328,9 +330,10 @@ static void print_total(struct session *s)
 }
 
 /* If a later run cannot be started or read, we exit, but keep the earlier ones. */
-static void print_runs_so_far(int status __attribute__((unused)), void *session)
+static void print_runs_so_far(int status __attribute__((unused)),
+			      void *stat_state)
 {
-	struct session *s = session;
+	struct stat_state *s = stat_state;
 
 	if (s->printed_total || !s->repeat.elapsed.count)
 		return;
@@ -341,7 +344,7 @@ static void print_runs_so_far(int status __attribute__((unused)), void *session)
 }
 
 /* Return: the status of the last run that failed. */
-static int run_all(struct session *s)
+static int run_all(struct stat_state *s)
 {
 	int status = EXIT_SUCCESS;
 	bool last = false;
@@ -352,8 +355,8 @@ static int run_all(struct session *s)
 	target_prepare(&s->target);
 	while (!last) {
 		measure(s);
-		repeat_add(&s->repeat, &s->report, outcome_of(&s->target));
-		last = s->repeat.runs == s->runs || signals_interrupt() ||
+		repeat_add(&s->repeat, &s->report, run_outcome(&s->target));
+		last = s->repeat.runs == s->runs || signals_stop_request() ||
 		       (s->target.attached && target_has_exited(&s->target));
 		if (last)
 			print_total(s);
@@ -365,7 +368,7 @@ static int run_all(struct session *s)
 
 int stat_main(int argc, char **argv)
 {
-	static struct session s = {
+	static struct stat_state s = {
 		.print = report_text,
 		.runs = 1,
 		.report = { .target = &s.target,
@@ -380,7 +383,7 @@ int stat_main(int argc, char **argv)
 				    help)) >= 0)
 		take_option(&s, option);
 	if (!s.dry_run) {
-		choice_finish(&s.target, argv + optind);
+		target_resolve(&s.target, argv + optind);
 		check_options(&s);
 	}
 	choose_events(&s);

@@ -27,7 +27,7 @@ static size_t character_length(const char *text, size_t size)
 	return 0;
 }
 
-char *utf8_clean(const char *text, size_t size)
+char *utf8_sanitize(const char *text, size_t size)
 {
 	char *clean = xcalloc(size + 1, strlen(REPLACEMENT)), *end = clean;
 

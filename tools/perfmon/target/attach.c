@@ -28,16 +28,16 @@ struct request {
 	pid_t tid;
 };
 
-static long long status_of(pid_t pid, const char *key)
+static long long status_field(pid_t pid, const char *key)
 {
 	return take_number(read_field(key, "/proc/%d/status", pid));
 }
 
-void attach_refused(pid_t pid, int error, const char *advice)
+void die_ptrace_refused(pid_t pid, int error, const char *advice)
 {
 	long long scope = take_number(read_line(YAMA));
-	long long tracer = status_of(pid, "TracerPid");
-	long long owner = status_of(pid, "Uid");
+	long long tracer = status_field(pid, "TracerPid");
+	long long owner = status_field(pid, "Uid");
 	const char *why;
 
 	if (error == ESRCH || owner < 0)
@@ -97,7 +97,7 @@ static void *load_as_tracer(void *arg)
 	const struct request *request = arg;
 
 	if (ptrace(PTRACE_SEIZE, request->tid, NULL, NULL))
-		attach_refused(request->pid, errno, "");
+		die_ptrace_refused(request->pid, errno, "");
 	load(request);
 	return NULL;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Getting hold of a process that is running already, without stopping it. */
-#ifndef ATTACH_H
-#define ATTACH_H
+#ifndef TARGET_ATTACH_H
+#define TARGET_ATTACH_H
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -10,7 +10,7 @@
 void attach_context(int fd, pid_t pid, bool traced);
 
 /* Exit, with the reason why ptrace gave @error for @pid, and then @advice. */
-void attach_refused(pid_t pid, int error, const char *advice)
+void die_ptrace_refused(pid_t pid, int error, const char *advice)
 	__attribute__((noreturn));
 
 /**
@@ -21,4 +21,4 @@ void attach_refused(pid_t pid, int error, const char *advice)
  */
 const char *attach_advice(int error);
 
-#endif /* ATTACH_H */
+#endif /* TARGET_ATTACH_H */

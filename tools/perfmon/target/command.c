@@ -17,7 +17,7 @@
 #include "util/fd_limit.h"
 
 /* Return: the status of a failure, which has been explained. */
-static unsigned char become(char **argv, int context)
+static unsigned char exec_command(char **argv, int context)
 {
 	int error;
 
@@ -62,7 +62,7 @@ void command_fork(struct command *command, int context)
 	close(ends[0]);
 	if (read(ends[1], &byte, 1) != 1)
 		_exit(STATUS_FAILED);
-	byte = become(command->argv, context);
+	byte = exec_command(command->argv, context);
 	send(ends[1], &byte, 1, MSG_NOSIGNAL);
 	_exit(byte);
 }
@@ -83,7 +83,7 @@ void command_check_exec(struct command *command)
 	command->socket = -1;
 }
 
-int command_status(const struct command *command)
+int command_exit_status(const struct command *command)
 {
 	int signo = WTERMSIG(command->status);
 
@@ -92,7 +92,7 @@ int command_status(const struct command *command)
 	return STATUS_SIGNAL + signo;
 }
 
-static void put_word(const char *word, FILE *out)
+static void put_quoted(const char *word, FILE *out)
 {
 	static const char plain[] =
 		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
@@ -118,7 +118,7 @@ char *command_line(char *const *argv)
 
 	out = memstream_open(&line, &size);
 	for (; *argv; argv++) {
-		put_word(*argv, out);
+		put_quoted(*argv, out);
 		if (argv[1])
 			fputc(' ', out);
 	}

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The user's command: a child that waits to be released, and then execs. */
-#ifndef COMMAND_H
-#define COMMAND_H
+#ifndef TARGET_COMMAND_H
+#define TARGET_COMMAND_H
 
 #include <sys/resource.h>
 #include <sys/types.h>
@@ -30,9 +30,9 @@ void command_release(const struct command *command);
 void command_check_exec(struct command *command);
 
 /* The status to exit with. It is 128 + N after signal N. */
-int command_status(const struct command *command);
+int command_exit_status(const struct command *command);
 
 /* Its words, quoted so that a shell would read them back. To be freed. */
 char *command_line(char *const *argv);
 
-#endif /* COMMAND_H */
+#endif /* TARGET_COMMAND_H */

@@ -12,13 +12,13 @@
 #include "util/base.h"
 
 /* How long an interrupt leaves for the command to end, or for a write to finish. */
-#define PATIENCE_S 1
+#define TIMEOUT_S 1
 
 /* Many programs shut down gently on one SIGTERM, and quickly on a second. */
-#define TERMS_TO_KILL 3
+#define SIGTERMS_BEFORE_KILL 3
 
 /* What we were started with, which the command is to inherit. */
-static sigset_t first_mask, first_ignored;
+static sigset_t original_mask, originally_ignored;
 
 static sigset_t caught;
 static int wake_fd = -1;
@@ -26,7 +26,7 @@ static int wake_fd = -1;
 /**
  * struct shared - what the handlers share with the rest of the program
  * @command: the latest command's process, which may have been reaped
- * @interrupt: the latest signal that asked for the run to end
+ * @stop_request: the latest signal that asked for the run to end
  * @killed: the command has had our SIGKILL
  * @output: where the results go
  * @wrote: a write has begun there since the last alarm was set
@@ -34,7 +34,7 @@ static int wake_fd = -1;
  */
 static struct shared {
 	atomic_int command;
-	atomic_int interrupt;
+	atomic_int stop_request;
 	atomic_bool killed;
 	atomic_int output;
 	atomic_bool wrote;
@@ -42,10 +42,10 @@ static struct shared {
 } shared = { .output = STDERR_FILENO };
 
 /* Only the handlers use these, and they run one at a time. */
-static unsigned int terms;
-static bool alarm_is_set, outlived_term;
+static unsigned int nr_sigterms;
+static bool alarm_is_set, survived_sigterm;
 
-static bool command_lives(void)
+static bool command_is_alive(void)
 {
 	siginfo_t info = { 0 };
 
@@ -60,7 +60,7 @@ static void set_alarm(void)
 {
 	shared.wrote = false;
 	alarm_is_set = true;
-	alarm(PATIENCE_S);
+	alarm(TIMEOUT_S);
 }
 
 /* The write starts again after the handler, and finds a descriptor that fails. */
@@ -76,9 +76,9 @@ static void break_if_stalled(int fd)
 static void on_alarm(void)
 {
 	alarm_is_set = false;
-	if (command_lives()) {
-		outlived_term = terms;
-		if (!terms)
+	if (command_is_alive()) {
+		survived_sigterm = nr_sigterms;
+		if (!nr_sigterms)
 			return;
 	} else if (!shared.wrote) {
 		break_if_stalled(shared.output);
@@ -103,7 +103,7 @@ static bool sent_to_group(const siginfo_t *info)
 	return true;
 }
 
-static void pass_on(const siginfo_t *info)
+static void forward_signal(const siginfo_t *info)
 {
 	pid_t command = shared.command;
 
@@ -111,31 +111,31 @@ static void pass_on(const siginfo_t *info)
 		kill(command, info->si_signo);
 
 	/* We must be possible to end, and must not leave the command behind. */
-	if (info->si_signo == SIGTERM && ++terms >= TERMS_TO_KILL &&
-	    outlived_term)
+	if (info->si_signo == SIGTERM &&
+	    ++nr_sigterms >= SIGTERMS_BEFORE_KILL && survived_sigterm)
 		shared.killed = !kill(command, SIGKILL);
 }
 
-static bool interrupts(int signo, bool with_command)
+static bool is_stop_request(int signo, bool with_command)
 {
 	/* A script's background jobs start with SIGINT ignored, and still get it. */
 	if (signo == SIGINT || signo == SIGTERM)
 		return true;
-	if (sigismember(&first_ignored, signo))
+	if (sigismember(&originally_ignored, signo))
 		return false;
 	return !with_command || signo == SIGHUP || signo == SIGQUIT;
 }
 
-static void take(const siginfo_t *info)
+static void handle_signal(const siginfo_t *info)
 {
 	int signo = info->si_signo;
-	bool with_command = command_lives();
+	bool with_command = command_is_alive();
 
 	if (with_command)
-		pass_on(info);
-	if (!interrupts(signo, with_command))
+		forward_signal(info);
+	if (!is_stop_request(signo, with_command))
 		return;
-	shared.interrupt = signo;
+	shared.stop_request = signo;
 	if (!alarm_is_set)
 		set_alarm();
 	/* This makes wake_fd readable, in case the main loop is about to sleep. */
@@ -150,7 +150,7 @@ static void on_signal(int signo, siginfo_t *info,
 	if (signo == SIGALRM && info->si_code == SI_KERNEL && alarm_is_set)
 		on_alarm();
 	else
-		take(info);
+		handle_signal(info);
 	errno = error;
 }
 
@@ -170,14 +170,14 @@ static void choose_signals(void)
 
 static void install(int signo)
 {
-	struct sigaction first,
+	struct sigaction original,
 		action = { .sa_sigaction = on_signal,
 			   .sa_mask = caught,
 			   .sa_flags = SA_SIGINFO | SA_RESTART };
 
-	sigaction(signo, &action, &first);
-	if (first.sa_handler == SIG_IGN)
-		sigaddset(&first_ignored, signo);
+	sigaction(signo, &action, &original);
+	if (original.sa_handler == SIG_IGN)
+		sigaddset(&originally_ignored, signo);
 }
 
 void signals_catch(bool with_command)
@@ -185,10 +185,10 @@ void signals_catch(bool with_command)
 	sigset_t set;
 
 	sigfillset(&set);
-	sigprocmask(SIG_SETMASK, &set, &first_mask);
-	sigemptyset(&first_ignored);
+	sigprocmask(SIG_SETMASK, &set, &original_mask);
+	sigemptyset(&originally_ignored);
 	if (signal(SIGCHLD, SIG_DFL) == SIG_IGN)
-		sigaddset(&first_ignored, SIGCHLD);
+		sigaddset(&originally_ignored, SIGCHLD);
 	if (with_command)
 		witness_start();
 
@@ -222,12 +222,12 @@ void signals_clear(void)
 		continue;
 }
 
-int signals_interrupt(void)
+int signals_stop_request(void)
 {
-	return shared.interrupt;
+	return shared.stop_request;
 }
 
-bool signals_killed(void)
+bool signals_killed_command(void)
 {
 	return shared.killed;
 }
@@ -246,28 +246,28 @@ pid_t signals_fork(void)
 	sigprocmask(SIG_SETMASK, &mask, NULL);
 
 	/* It missed any that came earlier. While it blocks them, two are one. */
-	if (pid > 0 && shared.interrupt)
-		kill(pid, shared.interrupt);
+	if (pid > 0 && shared.stop_request)
+		kill(pid, shared.stop_request);
 	return pid;
 }
 
 void signals_restore(void)
 {
 	for (int signo = 1; signo < NSIG; signo++)
-		if (sigismember(&first_ignored, signo))
+		if (sigismember(&originally_ignored, signo))
 			signal(signo, SIG_IGN);
 		else if (sigismember(&caught, signo))
 			signal(signo, SIG_DFL);
-	sigprocmask(SIG_SETMASK, &first_mask, NULL);
+	sigprocmask(SIG_SETMASK, &original_mask, NULL);
 }
 
-void signals_writing(int fd)
+void signals_before_write(int fd)
 {
 	shared.output = fd;
 	shared.wrote = true;
 }
 
-bool signals_stalled(void)
+bool signals_write_stalled(void)
 {
 	return shared.stalled;
 }

@@ -3,8 +3,8 @@
  * Signals during a run. Each one that would have ended us reaches the command
  * instead, once. Handlers do that, so it works while a write of ours is stalled.
  */
-#ifndef SIGNALS_H
-#define SIGNALS_H
+#ifndef TARGET_SIGNALS_H
+#define TARGET_SIGNALS_H
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -17,10 +17,10 @@ int signals_fd(void);
 void signals_clear(void);
 
 /* Return: the latest signal that asked for the run to end, or 0. */
-int signals_interrupt(void);
+int signals_stop_request(void);
 
 /* Whether we have killed the command, because repeated SIGTERMs did not end it. */
-bool signals_killed(void);
+bool signals_killed_command(void);
 
 /* fork() the command. Its signals stay blocked until it calls signals_restore(). */
 pid_t signals_fork(void);
@@ -31,9 +31,9 @@ void signals_restore(void);
 /*
  * Call this before each write of results to @fd. Once we have been interrupted
  * and the command has ended, a write that stalls there, or on stderr, is made to
- * fail. signals_stalled() then says that this was the cause.
+ * fail. signals_write_stalled() then says that this was the cause.
  */
-void signals_writing(int fd);
-bool signals_stalled(void);
+void signals_before_write(int fd);
+bool signals_write_stalled(void);
 
-#endif /* SIGNALS_H */
+#endif /* TARGET_SIGNALS_H */

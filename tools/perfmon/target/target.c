@@ -26,26 +26,26 @@
 #define GRACE_NS NSEC_PER_SEC
 
 /* A busy tracee, or many exits, must not keep us from the samples. */
-#define REPORTS_AT_ONCE 64
+#define MAX_BATCH 64
 
 /* A virtual machine may have hundreds of CPUs that will never come online. */
-#define AWAITED_RING_PART 8
-#define AWAITED_RING_MOST (64 * 1024)
+#define OFFLINE_RING_DIVISOR  8
+#define OFFLINE_RING_MAX_SIZE (64 * 1024)
 
 /* The thread whose stop the tracer is dealing with, in case that fails. */
 static struct {
 	pid_t tid;
 	int status;
-} held;
+} current_stop;
 
-uint32_t target_awaited_ring(uint32_t size)
+uint32_t target_offline_ring_size(uint32_t size)
 {
-	return MAX(MIN(size / AWAITED_RING_PART, AWAITED_RING_MOST),
+	return MAX(MIN(size / OFFLINE_RING_DIVISOR, OFFLINE_RING_MAX_SIZE),
 		   PFM_RING_MIN_SIZE);
 }
 
-static int create(const struct context *context, uint32_t flags,
-		  const struct pfm_ring_smpl_arg *ring)
+static int create_context(const struct context *context, uint32_t flags,
+			  const struct pfm_ring_smpl_arg *ring)
 {
 	pfarg_ctx_t ctx = { .ctx_flags = flags };
 	int fd;
@@ -53,8 +53,8 @@ static int create(const struct context *context, uint32_t flags,
 	if (ring) {
 		struct pfm_ring_smpl_arg arg = *ring;
 
-		if (context->awaited)
-			arg.ring_size = target_awaited_ring(arg.ring_size);
+		if (context->was_offline)
+			arg.ring_size = target_offline_ring_size(arg.ring_size);
 		fd = pfm_create_context(&ctx, PFM_RING_SMPL_NAME, &arg,
 					sizeof(arg));
 	} else {
@@ -93,23 +93,23 @@ void target_open(struct target *target, const struct events *events,
 	for (size_t i = 0; i < target->nr_contexts; i++) {
 		struct context *context = &target->contexts[i];
 
-		context->fd = create(context, flags, ring);
-		if (target->has_uncore && context->uncore)
-			context->watch = cpu_watch(context->cpu);
-		events_program(events, context->fd, context->uncore);
+		context->fd = create_context(context, flags, ring);
+		if (target->has_uncore && context->counts_uncore)
+			context->hotplug_fd = cpu_hotplug_open(context->cpu);
+		events_program(events, context->fd, context->counts_uncore);
 	}
 }
 
-static void take_reports(struct target *target)
+static void collect_statuses(struct target *target)
 {
 	struct command *command = &target->command;
 
-	for (int i = 0; target->backlog && i < REPORTS_AT_ONCE; i++) {
+	for (int i = 0; target->wait_pending && i < MAX_BATCH; i++) {
 		struct rusage usage;
 		int status;
 		pid_t tid = wait4(-1, &status, WNOHANG | __WALL, &usage);
 
-		target->backlog = tid > 0;
+		target->wait_pending = tid > 0;
 		if (tid <= 0)
 			break;
 		if (tid == command->pid && !WIFSTOPPED(status)) {
@@ -118,10 +118,10 @@ static void take_reports(struct target *target)
 			command->usage = usage;
 		}
 		if (target->tracer) {
-			held.tid = tid;
-			held.status = status;
-			target->tracer->report(tid, status);
-			held.tid = 0;
+			current_stop.tid = tid;
+			current_stop.status = status;
+			target->tracer->handle_status(tid, status);
+			current_stop.tid = 0;
 		}
 	}
 }
@@ -131,19 +131,20 @@ static void sleep_on(struct target *target, struct pollfd *fds, size_t count,
 		     uint64_t deadline)
 {
 	uint64_t now = now_ns();
-	uint64_t ns = deadline > now && !target->backlog ? deadline - now : 0;
+	uint64_t ns = deadline > now && !target->wait_pending ? deadline - now :
+								0;
 	struct timespec timeout = { ns / NSEC_PER_SEC, ns % NSEC_PER_SEC };
 
 	fds[0] = (struct pollfd){ signals_fd(), POLLIN, 0 };
-	if (ppoll(fds, count, ns && deadline == NEVER ? NULL : &timeout, NULL) <
-		    0 &&
+	if (ppoll(fds, count, ns && deadline == NO_DEADLINE ? NULL : &timeout,
+		  NULL) < 0 &&
 	    errno != EINTR)
 		die_errno("poll");
 	if (fds[0].revents) {
 		signals_clear();
-		target->backlog = true;
+		target->wait_pending = true;
 	}
-	take_reports(target);
+	collect_statuses(target);
 }
 
 static void watch_exit(struct target *target, struct context *context)
@@ -152,21 +153,22 @@ static void watch_exit(struct target *target, struct context *context)
 
 	context->pidfd = syscall(SYS_pidfd_open, context->pid, 0);
 	if (context->pidfd < 0 ||
-	    epoll_ctl(target->exits, EPOLL_CTL_ADD, context->pidfd, &event))
+	    epoll_ctl(target->epoll_fd, EPOLL_CTL_ADD, context->pidfd, &event))
 		die("cannot watch process %d: %s%s", context->pid,
 		    strerror(errno), fd_limit_advice(errno));
 	target->nr_running++;
 }
 
-static void take_exits(struct target *target)
+static void collect_exits(struct target *target)
 {
-	struct epoll_event events[REPORTS_AT_ONCE];
-	int count = epoll_wait(target->exits, events, ARRAY_SIZE(events), 0);
+	struct epoll_event events[MAX_BATCH];
+	int count = epoll_wait(target->epoll_fd, events, ARRAY_SIZE(events), 0);
 
 	for (int i = 0; i < count; i++) {
 		struct context *context = events[i].data.ptr;
 
-		epoll_ctl(target->exits, EPOLL_CTL_DEL, context->pidfd, NULL);
+		epoll_ctl(target->epoll_fd, EPOLL_CTL_DEL, context->pidfd,
+			  NULL);
 		target->nr_running--;
 	}
 }
@@ -192,26 +194,27 @@ static void launch(struct target *target)
 	command_release(&target->command);
 	/* A traced child that gets a signal first needs us to resume it. */
 	while (!fds[1].revents)
-		sleep_on(target, fds, ARRAY_SIZE(fds), NEVER);
+		sleep_on(target, fds, ARRAY_SIZE(fds), NO_DEADLINE);
 	command_check_exec(&target->command);
 }
 
 void target_start(struct target *target)
 {
-	bool own = target_is_command(target);
+	bool measures_command = target_is_command(target);
 	struct command *command = &target->command;
 
 	target->nr_running = 0;
-	target->give_up = NEVER;
+	target->grace_deadline = NO_DEADLINE;
 	if (command->argv)
-		command_fork(command, own ? target->contexts->fd : -1);
-	if (own && target->tracer)
+		command_fork(command,
+			     measures_command ? target->contexts->fd : -1);
+	if (measures_command && target->tracer)
 		target->tracer->seize(command->pid);
 
-	for (size_t i = 0; !own && i < target->nr_contexts; i++)
+	for (size_t i = 0; !measures_command && i < target->nr_contexts; i++)
 		load(target, &target->contexts[i]);
 	target->started = now_ns();
-	for (size_t i = 0; !own && i < target->nr_contexts; i++)
+	for (size_t i = 0; !measures_command && i < target->nr_contexts; i++)
 		if (pfm_start(target->contexts[i].fd, NULL))
 			die("cannot start counting: %s", pfm_reason());
 
@@ -222,19 +225,20 @@ void target_start(struct target *target)
 }
 
 /* A command that is measured has its signals, and is counted until it ends. */
-static bool goes_on(struct target *target)
+static bool run_continues(struct target *target)
 {
 	if (target_has_exited(target))
 		return false;
 	if (!target->command.argv)
-		return !signals_interrupt();
+		return !signals_stop_request();
 	if (!target->command.pid)
 		return false;
-	if (target_is_command(target) || !signals_interrupt())
+	if (target_is_command(target) || !signals_stop_request())
 		return true;
-	target->give_up = MIN(target->give_up, now_ns() + GRACE_NS);
-	target->gave_up = now_ns() >= target->give_up;
-	return !target->gave_up;
+	target->grace_deadline =
+		MIN(target->grace_deadline, now_ns() + GRACE_NS);
+	target->grace_expired = now_ns() >= target->grace_deadline;
+	return !target->grace_expired;
 }
 
 bool target_wait(struct target *target, uint64_t deadline)
@@ -242,23 +246,23 @@ bool target_wait(struct target *target, uint64_t deadline)
 	struct pollfd *fds;
 	size_t count = 1;
 
-	if (!goes_on(target))
+	if (!run_continues(target))
 		return false;
 	fds = xcalloc(2 + target->nr_wake_fds, sizeof(*fds));
-	fds[count++] = (struct pollfd){ target->exits, POLLIN, 0 };
+	fds[count++] = (struct pollfd){ target->epoll_fd, POLLIN, 0 };
 	for (size_t i = 0; i < target->nr_wake_fds; i++)
 		fds[count++] =
 			(struct pollfd){ target->wake_fds[i], POLLIN, 0 };
 
-	sleep_on(target, fds, count, MIN(deadline, target->give_up));
+	sleep_on(target, fds, count, MIN(deadline, target->grace_deadline));
 
 	if (fds[1].revents)
-		take_exits(target);
+		collect_exits(target);
 	target->woken = false;
 	for (size_t i = 2; i < count; i++)
 		target->woken |= !!fds[i].revents;
 	free(fds);
-	return goes_on(target);
+	return run_continues(target);
 }
 
 void target_stop(const struct target *target)
@@ -281,28 +285,29 @@ static void close_contexts(struct target *target)
 	for (size_t i = 0; i < target->nr_contexts; i++) {
 		close_once(&target->contexts[i].fd);
 		close_once(&target->contexts[i].pidfd);
-		close_once(&target->contexts[i].watch);
+		close_once(&target->contexts[i].hotplug_fd);
 	}
 }
 
 int target_close(struct target *target)
 {
 	struct command *command = &target->command;
-	bool outlasted = command->pid && target_has_exited(target);
+	bool command_outlived = command->pid && target_has_exited(target);
 	struct pollfd fd;
 
 	close_contexts(target);
 	/* The processes are gone, so "sleep 60" has nothing left to time. */
-	if (outlasted && signals_interrupt() != SIGTERM)
+	if (command_outlived && signals_stop_request() != SIGTERM)
 		kill(command->pid, SIGTERM);
 	while (command->pid)
-		sleep_on(target, &fd, 1, NEVER);
-	return outlasted && !signals_interrupt() ? EXIT_SUCCESS :
-						   command_status(command);
+		sleep_on(target, &fd, 1, NO_DEADLINE);
+	return command_outlived && !signals_stop_request() ?
+		       EXIT_SUCCESS :
+		       command_exit_status(command);
 }
 
 /* This runs at our exit, so it calls nothing that could exit again. */
-static void see_command_out(int unused __attribute__((unused)), void *arg)
+static void clean_up_at_exit(int unused __attribute__((unused)), void *arg)
 {
 	struct target *target = arg;
 	int status;
@@ -317,8 +322,8 @@ static void see_command_out(int unused __attribute__((unused)), void *arg)
 	/* If the command has not been released, this makes it exit. */
 	close_once(&target->command.socket);
 
-	if (held.tid)
-		target->tracer->resume(held.tid, held.status);
+	if (current_stop.tid)
+		target->tracer->resume(current_stop.tid, current_stop.status);
 	while ((tid = waitpid(-1, &status, __WALL)) > 0) {
 		if (WIFSTOPPED(status))
 			target->tracer->resume(tid, status);
@@ -334,11 +339,11 @@ void target_prepare(struct target *target)
 
 		context->fd = -1;
 		context->pidfd = -1;
-		context->watch = -1;
+		context->hotplug_fd = -1;
 	}
 	signals_catch(target->command.argv);
-	target->exits = epoll_create1(EPOLL_CLOEXEC);
-	if (target->exits < 0)
+	target->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
+	if (target->epoll_fd < 0)
 		die_errno("cannot watch for exits");
-	on_exit(see_command_out, target);
+	on_exit(clean_up_at_exit, target);
 }

@@ -7,15 +7,15 @@
  * target_stop(), and when the results are out, target_close(). If we exit before
  * that, after a failure, we still free the counters and wait for the command.
  */
-#ifndef TARGET_H
-#define TARGET_H
+#ifndef TARGET_TARGET_H
+#define TARGET_TARGET_H
 
 #include <stdbool.h>
 
 #include "events/events.h"
 #include "target/command.h"
 
-#define NEVER UINT64_MAX
+#define NO_DEADLINE UINT64_MAX
 
 /**
  * struct context - a perfmon context, for one CPU or one tree of processes
@@ -23,29 +23,29 @@
  * @cpu: its CPU, or -1
  * @pid: its process, if that was running already
  * @pidfd: readable once @pid has exited; -1 without a @pid
- * @watch: from cpu_watch(), if it counts uncore events; otherwise -1
- * @uncore: it is the first on its socket, and so has the uncore events
- * @awaited: its CPU was offline when the target was chosen
+ * @hotplug_fd: from cpu_hotplug_open(), if it counts uncore events; otherwise -1
+ * @counts_uncore: it is the first on its socket, and so has the uncore events
+ * @was_offline: its CPU was offline when the target was chosen
  */
 struct context {
 	int fd;
 	int cpu;
 	pid_t pid;
 	int pidfd;
-	int watch;
-	bool uncore;
-	bool awaited;
+	int hotplug_fd;
+	bool counts_uncore;
+	bool was_offline;
 };
 
 /**
  * struct tracer - how "record" follows the target with ptrace
  * @seize: become the tracer of a process and all its threads
- * @report: take what wait4() says of a thread, and let the thread go on
+ * @handle_status: take what wait4() says of a thread, and let the thread go on
  * @resume: only let it go on, which cannot fail
  */
 struct tracer {
 	void (*seize)(pid_t pid);
-	void (*report)(pid_t tid, int status);
+	void (*handle_status)(pid_t tid, int status);
 	void (*resume)(pid_t tid, int status);
 };
 
@@ -65,12 +65,12 @@ struct tracer {
  * @nr_wake_fds: how many
  * @woken: one of those ended the last target_wait()
  * @has_uncore: some of the events belong to a whole socket
- * @exits: an epoll descriptor for the contexts' pidfds
+ * @epoll_fd: an epoll descriptor for the contexts' pidfds
  * @nr_running: how many of the processes of -p have not exited
  * @started: when the run began
- * @give_up: when it ends, even if an interrupted command is still there
- * @gave_up: it has ended in that way
- * @backlog: wait4() may have more to say
+ * @grace_deadline: when it ends, even if an interrupted command is still there
+ * @grace_expired: it has ended in that way
+ * @wait_pending: wait4() may have more to say
  */
 struct target {
 	struct command command;
@@ -89,12 +89,12 @@ struct target {
 	bool woken;
 
 	bool has_uncore;
-	int exits;
+	int epoll_fd;
 	size_t nr_running;
 	uint64_t started;
-	uint64_t give_up;
-	bool gave_up;
-	bool backlog;
+	uint64_t grace_deadline;
+	bool grace_expired;
+	bool wait_pending;
 };
 
 /* Once, before the first run and before any file that an interrupt must tidy. */
@@ -113,7 +113,7 @@ void target_stop(const struct target *target);
 int target_close(struct target *target);
 
 /* The size of the ring of an awaited CPU, where the others have @size. */
-uint32_t target_awaited_ring(uint32_t size);
+uint32_t target_offline_ring_size(uint32_t size);
 
 /* Whether the command is what is measured, and does not only set the duration. */
 static inline bool target_is_command(const struct target *target)
@@ -128,4 +128,4 @@ static inline bool target_has_exited(const struct target *target)
 				  !target->system_wide && !target->command.pid;
 }
 
-#endif /* TARGET_H */
+#endif /* TARGET_TARGET_H */

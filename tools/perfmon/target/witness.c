@@ -12,7 +12,7 @@
 #include "util/clock.h"
 
 /* systemd and Slurm signal a job's processes one by one, so allow them time. */
-#define PATIENCE_NS (20 * NSEC_PER_MSEC)
+#define SIGNAL_WAIT_NS (20 * NSEC_PER_MSEC)
 
 #define NO_SENDER (-1)
 
@@ -20,9 +20,9 @@ static int channel, pidfd;
 static pid_t pid;
 
 /* Each question is a signal's number, and its answer is who sent that signal. */
-static void *answer(void *unused __attribute__((unused)))
+static void *answer_queries(void *unused __attribute__((unused)))
 {
-	const struct timespec patience = { .tv_nsec = PATIENCE_NS };
+	const struct timespec timeout = { .tv_nsec = SIGNAL_WAIT_NS };
 	int signo;
 
 	while (read(STDIN_FILENO, &signo, sizeof(signo)) > 0) {
@@ -32,7 +32,7 @@ static void *answer(void *unused __attribute__((unused)))
 
 		sigemptyset(&set);
 		sigaddset(&set, signo);
-		if (sigtimedwait(&set, &info, &patience) > 0)
+		if (sigtimedwait(&set, &info, &timeout) > 0)
 			sender = info.si_pid;
 		send(STDIN_FILENO, &sender, sizeof(sender), MSG_NOSIGNAL);
 	}
@@ -44,16 +44,16 @@ static void *answer(void *unused __attribute__((unused)))
  * signal would pass for the group's. They go by the name, the command line or the
  * program file, and a process whose first thread has exited has only a name.
  */
-static void be_witness(int socket)
+static void run_witness(int socket)
 {
 	pthread_t thread;
 
 	prctl(PR_SET_NAME, "signal-witness");
 	dup2(socket, STDIN_FILENO);
 	closefrom(STDOUT_FILENO);
-	if (!pthread_create(&thread, NULL, answer, NULL))
+	if (!pthread_create(&thread, NULL, answer_queries, NULL))
 		syscall(SYS_exit, EXIT_SUCCESS);
-	answer(NULL);
+	answer_queries(NULL);
 }
 
 static void send_signal(int signo)
@@ -61,7 +61,7 @@ static void send_signal(int signo)
 	syscall(SYS_pidfd_send_signal, pidfd, signo, NULL, 0);
 }
 
-static void dismiss(void)
+static void stop_witness(void)
 {
 	send_signal(SIGKILL);
 	waitpid(pid, NULL, 0);
@@ -75,7 +75,7 @@ void witness_start(void)
 		die_errno("cannot watch for signals");
 	pid = fork();
 	if (!pid)
-		be_witness(ends[1]);
+		run_witness(ends[1]);
 	if (pid < 0)
 		die_errno("cannot start a process");
 	close(ends[1]);
@@ -83,7 +83,7 @@ void witness_start(void)
 	pidfd = syscall(SYS_pidfd_open, pid, 0);
 	if (pidfd < 0)
 		die_errno("cannot watch for signals");
-	atexit(dismiss);
+	atexit(stop_witness);
 }
 
 bool witness_saw(const siginfo_t *info)

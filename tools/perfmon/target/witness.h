@@ -8,8 +8,8 @@
  * was. So we keep a second child in the group, the witness, which blocks all
  * signals, and ask it whether it has the same one pending.
  */
-#ifndef WITNESS_H
-#define WITNESS_H
+#ifndef TARGET_WITNESS_H
+#define TARGET_WITNESS_H
 
 #include <signal.h>
 #include <stdbool.h>
@@ -20,4 +20,4 @@ void witness_start(void);
 /* Whether it had this signal too, from the same sender. Safe in a handler. */
 bool witness_saw(const siginfo_t *info);
 
-#endif /* WITNESS_H */
+#endif /* TARGET_WITNESS_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Sentences that go with the results. */
-#ifndef NOTES_H
-#define NOTES_H
+#ifndef TARGET_NOTES_H
+#define TARGET_NOTES_H
 
 #include <stdlib.h>
 
@@ -25,4 +25,4 @@ static inline void notes_clear(struct notes *notes)
 	notes->list = NULL;
 }
 
-#endif /* NOTES_H */
+#endif /* TARGET_NOTES_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Steering a context's periods towards so many samples a second. */
-#ifndef TUNE_H
-#define TUNE_H
+#ifndef RECORD_PERIOD_H
+#define RECORD_PERIOD_H
 
 #include <stdbool.h>
 
@@ -10,29 +10,30 @@
 /**
  * struct dial - one event in one context
  * @period: its period now
- * @least: the shortest that it may get
- * @since: the context's time when the following were last zeroed
+ * @min_period: the shortest that it may get
+ * @window_start: the context's time when the following were last zeroed
  * @dropped: the context's lost samples at that time
  * @samples: samples since then
  * @events: the sum of their periods
  */
-struct dial {
+struct period_state {
 	uint64_t period;
-	uint64_t least;
-	uint64_t since;
+	uint64_t min_period;
+	uint64_t window_start;
 	uint64_t dropped;
 	uint64_t samples;
 	uint64_t events;
 };
 
 /* A period to begin with. */
-uint64_t tune_guess(const struct event *event, unsigned int frequency);
+uint64_t period_initial(const struct event *event, unsigned int frequency);
 
 /* Return: a dial for each event. */
-struct dial *tune_start(const struct events *events, bool system_wide);
+struct period_state *period_states_create(const struct events *events,
+					  bool system_wide);
 
 /* Correct the periods of @fd, which has lost @dropped samples so far. */
-void tune(struct dial *dials, const struct events *events, int fd,
-	  unsigned int frequency, uint64_t dropped);
+void period_adjust(struct period_state *periods, const struct events *events,
+		   int fd, unsigned int frequency, uint64_t dropped);
 
-#endif /* TUNE_H */
+#endif /* RECORD_PERIOD_H */

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "machine/cpus.h"
-#include "target/choice.h"
 #include "target/command.h"
+#include "target/options.h"
 #include "target/target.h"
 #include "util/alloc.h"
 #include "util/base.h"
@@ -72,7 +72,7 @@ static void add_cpu_list(struct target *target, const char *list)
 	free(earlier);
 }
 
-void choice_option(struct target *target, int option, const char *arg)
+void target_parse_option(struct target *target, int option, const char *arg)
 {
 	if (option == 'p')
 		add_processes(target, arg);
@@ -82,7 +82,7 @@ void choice_option(struct target *target, int option, const char *arg)
 	target->system_wide |= option != 'p';
 }
 
-bool choice_has_socket(const struct target *target, int socket)
+bool target_covers_socket(const struct target *target, int socket)
 {
 	for (size_t i = 0; i < target->nr_sockets; i++)
 		if (target->sockets[i] == socket)
@@ -96,20 +96,22 @@ static void add_cpu(struct target *target, int cpu, bool online)
 	int socket = cpu_socket(cpu);
 
 	context->cpu = cpu;
-	context->awaited = !online;
-	context->uncore = online && !choice_has_socket(target, socket);
-	if (context->uncore)
+	context->was_offline = !online;
+	context->counts_uncore = online &&
+				 !target_covers_socket(target, socket);
+	if (context->counts_uncore)
 		*append(target->sockets, target->nr_sockets) = socket;
 }
 
 /* -a means every CPU that could come online, so that none is missed if it does. */
 static void add_cpus(struct target *target)
 {
-	char *now = cpus_list("online"), *possible = cpus_list("possible");
+	char *now = cpus_read_list("online"),
+	     *possible = cpus_read_list("possible");
 	bool online[MAX_CPUS] = { 0 }, wanted[MAX_CPUS] = { 0 };
 
-	cpus_mark(now, online);
-	cpus_mark(target->cpu_list ?: possible, wanted);
+	cpus_parse_list(now, online);
+	cpus_parse_list(target->cpu_list ?: possible, wanted);
 	for (int cpu = 0; cpu < MAX_CPUS; cpu++) {
 		if (!wanted[cpu])
 			continue;
@@ -142,7 +144,7 @@ static char *make_name(const struct target *target)
 	return name;
 }
 
-void choice_finish(struct target *target, char **command)
+void target_resolve(struct target *target, char **command)
 {
 	if (target->attached && target->system_wide)
 		die("-p does not go with -a or -C: measure processes, or CPUs");

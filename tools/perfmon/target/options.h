@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* From -p, -a, -C and the words after the options, to a target. */
-#ifndef CHOICE_H
-#define CHOICE_H
+#ifndef TARGET_OPTIONS_H
+#define TARGET_OPTIONS_H
 
 #include <stdbool.h>
 
@@ -14,12 +14,12 @@
 	"  -C, --cpu LIST         the same for some CPUs, such as 0,2-3\n"
 
 /* Take one of TARGET_LETTERS. Each adds to the earlier ones. */
-void choice_option(struct target *target, int option, const char *arg);
+void target_parse_option(struct target *target, int option, const char *arg);
 
 /* Take the words after the options, and give @target its contexts and name. */
-void choice_finish(struct target *target, char **command);
+void target_resolve(struct target *target, char **command);
 
 /* Whether some context of @target has the uncore events of @socket. */
-bool choice_has_socket(const struct target *target, int socket);
+bool target_covers_socket(const struct target *target, int socket);
 
-#endif /* CHOICE_H */
+#endif /* TARGET_OPTIONS_H */
