@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include "check/probe.h"
+#include "events/assign.h"
 #include "events/events.h"
+#include "events/program.h"
 #include "machine/privilege.h"
 #include "util/base.h"
 

@@ -1,8 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* A list of events, from what was typed to the registers of a context. */
+/*
+ * The list of events that the user has asked for. It passes through three steps:
+ * events_add() parses them, events_assign() gives each one a counter, and
+ * events_program() writes the result to a context. Each step exits with a message
+ * if it fails.
+ */
 #ifndef EVENTS_EVENTS_H
 #define EVENTS_EVENTS_H
 
+#include <limits.h>
 #include <stdbool.h>
 
 #include <perfmon/pfmlib_events.h>
@@ -11,13 +17,15 @@
 
 /**
  * struct event - one event
- * @spec: as libpfm3 read it
- * @traits: as the PMU sees it
- * @name: as typed, and with ":u" if user mode was forced on it
- * @group: which braces it stood in, from 1; 0 for none
+ * @spec: the event as libpfm3 has parsed it
+ * @traits: its selector, and the counters and features that it can use
+ * @name: the name to print. It is what the user typed, with ":u" added if the
+ *	event was limited to user mode for lack of privilege
+ * @group: the number of the event group, {a,b}, that it is in, counted from 1.
+ *	It is 0 for an event outside braces
  * @set: the event set that counts it
- * @pmd: its counter
- * @period: events between samples; 0 to only count
+ * @pmd: the counter that counts it
+ * @period: the number of events between samples, or 0 if it is only counted
  */
 struct event {
 	struct pfm_event_spec spec;
@@ -30,17 +38,17 @@ struct event {
 };
 
 /**
- * struct events - a list, which starts zeroed
+ * struct events - a list of events, which starts zeroed
  * @list: the events
- * @count: how many
- * @nr_groups: pairs of braces so far
- * @branches: samples are to carry the last branches
- * @nr_sets: set by events_assign(), like the rest
- * @pmcs: the control registers of all sets
- * @nr_pmcs: how many
- * @branch_pmds: the registers that hold the last branches
- * @uncore: the counters, and so the PMCs, that belong to a whole socket
- * @user_only: some event counts user mode alone for want of the capability
+ * @count: the length of @list
+ * @nr_groups: the number of event groups in @list
+ * @branches: each sample is to include the branch stack
+ * @nr_sets: the number of event sets. events_assign() fills in this field and
+ *	those below it
+ * @pmcs: the values of the control registers, for all sets
+ * @nr_pmcs: the length of @pmcs
+ * @has_uncore: at least one event counts for a whole socket
+ * @user_only: at least one event was limited to user mode for lack of privilege
  */
 struct events {
 	struct event *list;
@@ -68,29 +76,33 @@ struct events {
 #define PMC_UNCORE  20
 #define PMC_LBR	    30
 
-/* How long each set counts before the next has its turn. */
+/* When events are multiplexed, each set counts for this much CPU time in turn. */
 #define TIME_SLICE_NS NSEC_PER_MSEC
 
 #define USER_ONLY_NOTE "User mode only: kernel mode needs root or CAP_PERFMON."
 
-/* Add "a,{b,c}:u". Like all of these, it exits after a mistake. */
+/**
+ * events_add() - parse events, and append them to a list
+ * @events: the list
+ * @text: the argument of -e, such as "a,{b,c}:u"
+ */
 void events_add(struct events *events, const char *text);
 
-/* Add an event only if this PMU has it, and can count it beside the others. */
-bool events_add_if_fits(struct events *events, const char *name);
-
-/* Give each event a set and a counter. Only @multiplex allows a second set. */
-void events_assign(struct events *events, bool multiplex);
-
-/* Write the sets and registers to a new context. */
-void events_program(const struct events *events, int fd, bool with_uncore);
-
-/* Print the registers, for --dry-run. */
-void events_show(const struct events *events);
-
-/* Whether @event selects the same as @alias does. */
+/**
+ * event_is() - find out whether an event is a common one, however it was spelt
+ * @event: the event
+ * @alias: the name of a common event, such as "cycles"
+ *
+ * Return: whether both have the same selector. Privilege levels are ignored.
+ */
 bool event_is(const struct event *event, const char *alias);
 
+/**
+ * event_is_uncore() - find out whether an event counts for a whole socket
+ * @event: the event
+ *
+ * Return: true for an uncore event, and false for an event of the core.
+ */
 static inline bool event_is_uncore(const struct event *event)
 {
 	return event->traits.flags & PFM_TRAIT_UNCORE;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "events/assign.h"
+#include "events/dry_run.h"
 #include "events/events.h"
 #include "machine/pmu.h"
 #include "record/datafile.h"

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "events/assign.h"
+#include "events/dry_run.h"
 #include "events/events.h"
 #include "machine/pmu.h"
 #include "stat/counts.h"

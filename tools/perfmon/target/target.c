@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "events/events.h"
+#include "events/program.h"
 #include "machine/cpus.h"
 #include "target/attach.h"
 #include "target/command.h"

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* Choosing an event set and a counter for each event, with the help of libpfm3. */
+#ifndef EVENTS_ASSIGN_H
+#define EVENTS_ASSIGN_H
+
+#include <stdbool.h>
+
+#include "events/events.h"
+
+/**
+ * events_add_if_fits() - add a default event, unless it would need multiplexing
+ * @events: the list, which has not been through events_assign()
+ * @name: one event
+ *
+ * Return: false if this PMU lacks the event, or has no counter left for it.
+ */
+bool events_add_if_fits(struct events *events, const char *name);
+
+/**
+ * events_assign() - give each event a set and a counter, and compute the PMCs
+ * @events: the list
+ * @multiplex: allow several sets, if the events do not fit in one
+ *
+ * This works without the module, for the sake of --dry-run. It exits with the
+ * reason if the events cannot be placed.
+ */
+void events_assign(struct events *events, bool multiplex);
+
+#endif /* EVENTS_ASSIGN_H */

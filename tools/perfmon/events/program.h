@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* Writing a list of events to a context's sets and registers. */
+#ifndef EVENTS_PROGRAM_H
+#define EVENTS_PROGRAM_H
+
+#include <stdbool.h>
+
+#include "events/events.h"
+
+/**
+ * events_program() - program a new context, or exit with the module's reason
+ * @events: the list, after events_assign()
+ * @fd: the context
+ * @with_uncore: also program the uncore events. Only one context on each socket
+ *	may count those
+ */
+void events_program(const struct events *events, int fd, bool with_uncore);
+
+#endif /* EVENTS_PROGRAM_H */
