@@ -6,3 +6,7 @@ $(call test,press_ctrl_c,press_ctrl_c.c,selftest perfmon)
 $(call test,hear,hear.c,selftest perfmon)
 $(call test,starve,starve.c,selftest perfmon)
 $(call objects,server.c): override CFLAGS += -fno-omit-frame-pointer
+
+$(call test,tool_branch_stack,branch_stack.c)
+$(call objects,branch_stack.c): override CPPFLAGS += -iquote tools/perfmon
+$(O)/tests/tool_branch_stack: $(call objects,../../tools/perfmon/machine/branch_stack.c)

@@ -21,6 +21,9 @@ esac
 check "check passes everything" \
 	ends 0 "$((10 + counters + units)) passed, 0 failed, 0 skipped" perfmon check
 check "info shows the registers" ends 0 "PMC1 " perfmon info
+check "with their roles" same \
+	"$(perfmon info | awk '$1 == "PMC1" || $1 == "PMD1" { print $NF }' | xargs)" \
+	"general_select general_counter"
 check "and says how many counters there are" \
 	same "$(perfmon info | sed -n 's/^Counters *//p')" "$kinds"
 

@@ -40,6 +40,8 @@ check "a full disk" refuses "No space" perfmon stat -o /dev/full true
 
 check "outside the group" refuses 'group "perfmon"' nsenter -F -S 1001 -G 1001 perfmon stat true
 check "kernel mode" refuses CAP_PERFMON as-user perfmon stat -e cycles:k true
+check "the one event of several that needs it is named" refuses "cannot count branches:k: PMC" \
+	as-user perfmon stat -e branch-misses:u,branches:k,cache-misses:u true
 check "both threads of a core" refuses "cycles:t:u: PMC16: AnyThread needs" \
 	as-user perfmon stat -e cycles:t true
 check "all CPUs" refuses "Run as root" as-user perfmon stat -a true

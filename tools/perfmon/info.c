@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "events/events.h"
 #include "machine/describe.h"
 #include "machine/pmu.h"
 #include "machine/registers.h"
@@ -25,36 +24,30 @@ static const struct option options[] = {
 	{},
 };
 
+/* The processor has a unit if the module has a register with the unit's role. */
 static const struct {
 	const char *name;
-	unsigned int first, end;
-} kinds[] = {
-	{ "general", 0, PMD_FIXED },
-	{ "fixed", PMD_FIXED, PMD_UNCORE },
-	{ "uncore", PMD_UNCORE, PMD_LBR },
-};
-
-static const struct {
-	const char *name;
-	unsigned int pmc;
+	const char *role;
 } units[] = {
-	{ "last branches", PMC_LBR },	 { "precise sampling", PMC_PEBS },
-	{ "load latency", PMC_LATENCY }, { "offcore response", PMC_OFFCORE },
-	{ "uncore", PMC_UNCORE },
+	{ "last branches", PFM_ROLE_LBR_SELECT },
+	{ "precise sampling", PFM_ROLE_PEBS_ENABLE },
+	{ "load latency", PFM_ROLE_LOAD_LATENCY },
+	{ "offcore response", PFM_ROLE_OFFCORE_RESPONSE },
+	{ "uncore", PFM_ROLE_UNCORE_SELECT },
 };
 
 static void print_counters(void)
 {
-	printf("%-14s", "Counters");
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
-		unsigned int count = 0;
+	unsigned int general = registers_count(PFM_ROLE_GENERAL_COUNTER);
+	unsigned int fixed = registers_count(PFM_ROLE_FIXED_COUNTER);
+	unsigned int uncore = registers_count(PFM_ROLE_UNCORE_COUNTER) +
+			      registers_count(PFM_ROLE_UNCORE_FIXED_COUNTER);
 
-		for (unsigned int pmd = kinds[i].first; pmd < kinds[i].end;
-		     pmd++)
-			count += register_exists("pmd", pmd);
-		if (count || !i)
-			printf("%s%u %s", i ? ", " : "", count, kinds[i].name);
-	}
+	printf("%-14s%u general", "Counters", general);
+	if (fixed)
+		printf(", %u fixed", fixed);
+	if (uncore)
+		printf(", %u uncore", uncore);
 	putchar('\n');
 }
 
@@ -64,7 +57,7 @@ static void print_units(void)
 
 	printf("%-14s", "Units");
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
-		if (register_exists("pmc", units[i].pmc))
+		if (registers_count(units[i].role))
 			printf("%s%s", count++ ? ", " : "", units[i].name);
 	puts(count ? "" : "none beside the counters");
 }
@@ -85,7 +78,7 @@ static void print_attribute(const char *directory, const char *name, int width)
 	free(value);
 }
 
-/* Return: false if there is no such register. */
+/* Print the first columns of a register's line. Return: false if it is absent. */
 static bool start_register(const char *directory, const char *label,
 			   unsigned int number)
 {
@@ -103,23 +96,26 @@ static void print_registers(void)
 {
 	char directory[16];
 
-	printf("\n%-30s  %10s  %18s  %18s\n", "Control registers", "MSR",
-	       "Default", "Reserved bits");
+	printf("\n%-30s  %10s  %18s  %18s  %s\n", "Control registers", "MSR",
+	       "Default", "Reserved bits", "Role");
 	for (unsigned int i = 0; i < PFM_MAX_PMCS; i++) {
 		snprintf(directory, sizeof(directory), "pmc%u", i);
 		if (!start_register(directory, "PMC", i))
 			continue;
 		print_attribute(directory, "dfl_val", 18);
 		print_attribute(directory, "rsvd_msk", 18);
+		print_attribute(directory, "role", 0);
 		putchar('\n');
 	}
 
-	printf("\n%-30s  %10s  %4s\n", "Data registers", "MSR", "Bits");
+	printf("\n%-30s  %10s  %4s  %s\n", "Data registers", "MSR", "Bits",
+	       "Role");
 	for (unsigned int i = 0; i < PFM_MAX_PMDS; i++) {
 		snprintf(directory, sizeof(directory), "pmd%u", i);
 		if (!start_register(directory, "PMD", i))
 			continue;
 		print_attribute(directory, "width", 4);
+		print_attribute(directory, "role", 0);
 		putchar('\n');
 	}
 }
@@ -134,6 +130,7 @@ int info_main(int argc, char **argv)
 	machine_describe();
 	if (access(MODULE_SYSFS, F_OK)) {
 		fflush(stdout);
+		/* An unsupported processor is the more useful reason to give. */
 		pmu_name();
 		die("the perfmon module is not loaded: run \"modprobe perfmon\" as root");
 	}

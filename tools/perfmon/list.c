@@ -29,14 +29,22 @@ static const struct option options[] = {
 	{},
 };
 
+/**
+ * struct listing - the state of one run of "perfmon list"
+ * @patterns: what the user is looking for; an empty array matches everything
+ * @names_only: --names was given
+ * @general_counters: a mask of the PMDs that can count an unconstrained event
+ * @shown: the number of entries that have been printed
+ */
 struct listing {
 	char **patterns;
 	bool names_only;
+	uint64_t general_counters;
 	unsigned int shown;
 };
 
-static bool wanted(const struct listing *listing, const char *name,
-		   const char *description)
+static bool matches(const struct listing *listing, const char *name,
+		    const char *description)
 {
 	for (char **pattern = listing->patterns; *pattern; pattern++)
 		if (strpbrk(*pattern, "*?[") ?
@@ -47,19 +55,39 @@ static bool wanted(const struct listing *listing, const char *name,
 	return !*listing->patterns;
 }
 
-static void print_traits(const struct pfm_event_traits *traits)
+/*
+ * Events can be listed without the module, so libpfm3 has to say which counters
+ * are the general ones. They are those that can apply a counter mask to some
+ * common event, which a fixed counter cannot do.
+ */
+static uint64_t general_counters(void)
 {
-	uint64_t general = BIT(PMD_FIXED) - 1;
-	pfmlib_regmask_t all;
+	const char *alias, *event;
+	uint64_t pmds = 0;
 
+	for (unsigned int i = 0; !pfm_get_event_alias(i, &alias, &event); i++) {
+		struct pfm_event_traits traits;
+		struct pfm_event_spec spec;
+
+		if (pfm_parse_event(alias, &spec))
+			continue;
+		spec.cnt_mask = 1;
+		if (!pfm_get_event_traits(&spec, &traits))
+			pmds |= traits.pmds;
+	}
+	return pmds;
+}
+
+static void print_traits(const struct listing *listing,
+			 const struct pfm_event_traits *traits)
+{
 	printf("  [r%04" PRIx64, traits->selector);
-	pfm_get_impl_counters(&all);
 	if (traits->flags & PFM_TRAIT_UNCORE) {
 		fputs(", uncore", stdout);
-	} else if (all.bits[0] & general & ~traits->pmds) {
+	} else if (listing->general_counters & ~traits->pmds) {
 		fputs(", only", stdout);
-		for (unsigned int pmd = 0; pmd < 64; pmd++)
-			if (traits->pmds & BIT(pmd))
+		for (unsigned int pmd = 0; counter_mask(pmd); pmd++)
+			if (traits->pmds & counter_mask(pmd))
 				printf(" PMD%u", pmd);
 	}
 	if (traits->flags & PFM_TRAIT_PRECISE)
@@ -67,7 +95,7 @@ static void print_traits(const struct pfm_event_traits *traits)
 	putchar(']');
 }
 
-/* An event that needs a unit mask, or that cannot be had, has no traits. */
+/* An event that needs a unit mask, or that is not supported, has no traits. */
 static void print_entry(struct listing *listing, const char *name,
 			const char *description, int indent)
 {
@@ -84,27 +112,31 @@ static void print_entry(struct listing *listing, const char *name,
 	error = pfm_parse_event(name, &spec) ?:
 			pfm_get_event_traits(&spec, &traits);
 	if (!error)
-		print_traits(&traits);
+		print_traits(listing, &traits);
 	else if (error == PFMLIB_ERR_NOTSUPP)
 		fputs("  [not supported]", stdout);
 	putchar('\n');
 	print_wrapped(description, indent + 6, stdout);
 }
 
+/*
+ * If an event matches, all its unit masks are printed. If only some unit masks
+ * match, they are printed under the event as a heading.
+ */
 static void list_event(struct listing *listing, unsigned int event)
 {
-	char name[NAME_SIZE], mask[NAME_SIZE], *about;
+	char name[NAME_SIZE], mask[NAME_SIZE], *description;
 	unsigned int nr_masks;
-	bool whole, headed;
+	bool event_matches, has_heading;
 
 	if (pfm_get_event_name(event, name, sizeof(name)) ||
-	    pfm_get_event_description(event, &about) ||
+	    pfm_get_event_description(event, &description) ||
 	    pfm_get_num_event_masks(event, &nr_masks))
 		die("%s", pfm_event_reason());
-	whole = wanted(listing, name, about);
-	if (whole)
-		print_entry(listing, name, about, 0);
-	headed = whole || listing->names_only;
+	event_matches = matches(listing, name, description);
+	if (event_matches)
+		print_entry(listing, name, description, 0);
+	has_heading = event_matches || listing->names_only;
 
 	for (unsigned int i = 0; i < nr_masks; i++) {
 		char *full, *detail;
@@ -113,16 +145,16 @@ static void list_event(struct listing *listing, unsigned int event)
 		    pfm_get_event_mask_description(event, i, &detail))
 			die("%s", pfm_event_reason());
 		full = xasprintf("%s:%s", name, mask);
-		if (whole || wanted(listing, full, detail)) {
-			if (!headed)
-				print_entry(listing, name, about, 0);
-			headed = true;
+		if (event_matches || matches(listing, full, detail)) {
+			if (!has_heading)
+				print_entry(listing, name, description, 0);
+			has_heading = true;
 			print_entry(listing, full, detail, 2);
 		}
 		free(detail);
 		free(full);
 	}
-	free(about);
+	free(description);
 }
 
 static void list_aliases(struct listing *listing)
@@ -130,7 +162,7 @@ static void list_aliases(struct listing *listing)
 	const char *alias, *event;
 
 	for (unsigned int i = 0; !pfm_get_event_alias(i, &alias, &event); i++) {
-		if (!wanted(listing, alias, event))
+		if (!matches(listing, alias, event))
 			continue;
 		listing->shown++;
 		if (listing->names_only)
@@ -153,6 +185,7 @@ int list_main(int argc, char **argv)
 	listing.patterns = argv + optind;
 
 	pmu = pmu_name();
+	listing.general_counters = general_counters();
 	list_aliases(&listing);
 	pfm_get_num_events(&count);
 	for (unsigned int event = 0; event < count; event++)

@@ -9,7 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "check/probe.h"
+#include <perfmon/perfmon.h>
+
+#include "check/check.h"
 #include "machine/describe.h"
 #include "machine/pmu.h"
 #include "subcommands.h"
@@ -19,7 +21,6 @@
 
 #define TIMEOUT_S    60
 #define FINDING_SIZE 512
-#define MAX_PMD	     64
 
 static const char help[] =
 	"usage: perfmon check\n"
@@ -53,6 +54,8 @@ static void run_child(const struct check *check, unsigned int pmd, int out)
 	dup2(out, STDOUT_FILENO);
 	dup2(out, STDERR_FILENO);
 	alarm(TIMEOUT_S);
+	if (check && check->unit)
+		skip_without_unit(check->unit);
 	if (check)
 		check->run();
 	else
@@ -117,14 +120,14 @@ static enum verdict run(const char *name, const struct check *check,
 static void run_list(const struct check *check, unsigned int *totals)
 {
 	for (; check->name; check++)
-		if (!check->present || check->present())
+		if (!check->unit || unit_is_expected(check->unit))
 			totals[run(check->name, check, 0)]++;
 }
 
 static void run_counters(unsigned int *totals)
 {
-	for (unsigned int pmd = 0; pmd < MAX_PMD; pmd++) {
-		char name[sizeof("counter PMD64")];
+	for (unsigned int pmd = 0; pmd < PFM_MAX_PMDS; pmd++) {
+		char name[sizeof("counter PMD65535")];
 
 		snprintf(name, sizeof(name), "counter PMD%u", pmd);
 		if (is_core_counter(pmd))

@@ -7,6 +7,7 @@
 
 #include <perfmon/perfmon_fast.h>
 
+#include "check/check.h"
 #include "check/probe.h"
 #include "events/events.h"
 #include "machine/cpus.h"
@@ -30,10 +31,10 @@ static const char *event_for(unsigned int pmd)
 	struct pfm_event_traits traits;
 	struct pfm_event_spec spec;
 
-	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+	for (size_t i = 0; counter_mask(pmd) && i < ARRAY_SIZE(events); i++)
 		if (!pfm_parse_event(events[i], &spec) &&
 		    !pfm_get_event_traits(&spec, &traits) &&
-		    traits.pmds & BIT(pmd))
+		    traits.pmds & counter_mask(pmd))
 			return events[i];
 	return NULL;
 }
@@ -43,9 +44,29 @@ bool is_core_counter(unsigned int pmd)
 	return event_for(pmd);
 }
 
+static bool module_offers_counter(unsigned int pmd)
+{
+	struct register_set counters = { 0 };
+
+	registers_add_role(&counters, PFM_ROLE_GENERAL_COUNTER);
+	registers_add_role(&counters, PFM_ROLE_FIXED_COUNTER);
+	return register_bit(counters.bits, pmd);
+}
+
+/* Return: a mask that confines a probe's events to one general counter. */
+static uint64_t first_general_counter(void)
+{
+	uint16_t pmds[MAX_REGISTERS];
+
+	if (!registers_find(PFM_ROLE_GENERAL_COUNTER, pmds))
+		die("the module offers no general counter");
+	return counter_mask(pmds[0]);
+}
+
 static void expect_overflow(unsigned int pmd)
 {
-	struct probe probe = { .event = event_for(pmd), .pmds = BIT(pmd) };
+	struct probe probe = { .event = event_for(pmd),
+			       .pmds = counter_mask(pmd) };
 	pfarg_pmr_t value = { .reg_num = pmd,
 			      .reg_flags = PFM_REGFL_OVFL_NOTIFY,
 			      .reg_value = -LOOP_ITERATIONS / 10 };
@@ -60,7 +81,8 @@ static void expect_overflow(unsigned int pmd)
 		die("it counts, but its overflow sent no message");
 	if (read(probe.fd, &message, sizeof(message)) != sizeof(message) ||
 	    message.type != PFM_MSG_OVFL ||
-	    message.pfm_ovfl_msg.msg_ovfl_pmds[0] != BIT(pmd))
+	    message.pfm_ovfl_msg.msg_ovfl_pmds[pmd / BITS_PER_WORD] !=
+		    BIT(pmd % BITS_PER_WORD))
 		die("it counts, but its overflow message is wrong");
 	/* Without an interrupt, the module finds the overflow at the stop. */
 	if (!probe_in_loop(message.pfm_ovfl_msg.msg_ovfl_ip))
@@ -70,11 +92,12 @@ static void expect_overflow(unsigned int pmd)
 
 void check_counter(unsigned int pmd)
 {
-	struct probe probe = { .event = event_for(pmd), .pmds = BIT(pmd) };
+	struct probe probe = { .event = event_for(pmd),
+			       .pmds = counter_mask(pmd) };
 	uint64_t count = LOOP_COUNT;
 	bool exact;
 
-	if (!register_exists("pmd", pmd))
+	if (!module_offers_counter(pmd))
 		skip("the module does not offer it");
 	probe_open(&probe);
 	exact = event_is(probe.events.list, "instructions");
@@ -98,12 +121,14 @@ void check_counter(unsigned int pmd)
 static void check_wide(void)
 {
 	static const int widths[] = { 31, 32, 40, 47, 48 };
-	struct probe probe = { .event = "instructions:u", .pmds = BIT(0) };
+	struct probe probe = { .event = "instructions:u",
+			       .pmds = first_general_counter() };
 
 	probe_open(&probe);
 	for (size_t i = 0; i < ARRAY_SIZE(widths); i++) {
 		/* The interrupt at the wrap would add to an exact count. */
-		pfarg_pmr_t pmd = { .reg_value =
+		pfarg_pmr_t pmd = { .reg_num = probe.events.list->pmd,
+				    .reg_value =
 					    BIT(widths[i]) - LOOP_ITERATIONS };
 
 		if (pfm_write(probe.fd, 0, PFM_RW_PMD, &pmd, sizeof(pmd)))
@@ -145,7 +170,8 @@ static void transfer(int fd, unsigned long *iterations, bool writing)
 /* It works as long as we do, and has the same counter count something else. */
 static void run_partner(void)
 {
-	struct probe probe = { .event = "cycles:u", .pmds = BIT(0) };
+	struct probe probe = { .event = "cycles:u",
+			       .pmds = first_general_counter() };
 	unsigned long iterations;
 
 	close(to_partner[1]);
@@ -168,7 +194,8 @@ static void alternate_with_partner(unsigned long iterations)
 
 static void check_switches(void)
 {
-	struct probe probe = { .event = "instructions:u", .pmds = BIT(0) };
+	struct probe probe = { .event = "instructions:u",
+			       .pmds = first_general_counter() };
 	pid_t partner;
 
 	probe_pin(-1);
@@ -237,7 +264,7 @@ static void check_sampling(void)
 static void check_sets(void)
 {
 	struct probe probe = { .event = "instructions:u,instructions:u",
-			       .pmds = BIT(0) };
+			       .pmds = first_general_counter() };
 	pfarg_set_info_t first = { 0 };
 	uint64_t rounds = 0;
 

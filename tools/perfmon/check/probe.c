@@ -5,6 +5,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "check/check.h"
 #include "check/probe.h"
 #include "events/assign.h"
 #include "events/events.h"

@@ -12,9 +12,6 @@
 
 #include "events/events.h"
 
-#define STATUS_SKIPPED 77
-#define skip(...)      errx(STATUS_SKIPPED, __VA_ARGS__)
-
 /* A loop of known instructions. It needs at least one turn. */
 #define LOOP_INSNS	4
 #define LOOP_ITERATIONS 50000
@@ -73,24 +70,5 @@ const struct pfm_ring_sample *probe_sample(const struct probe *probe);
 bool probe_pin(int cpu);
 
 void probe_need_privilege(void);
-
-/**
- * struct check - one line of the report
- * @name: what it tests
- * @run: the test
- * @present: whether this processor has such a thing; NULL if all do
- */
-struct check {
-	const char *name;
-	void (*run)(void);
-	bool (*present)(void);
-};
-
-/* Each list ends with an empty element. */
-extern const struct check core_checks[], unit_checks[];
-
-/* Whether @pmd is one of the core's counters, and the test of one that is. */
-bool is_core_counter(unsigned int pmd);
-void check_counter(unsigned int pmd);
 
 #endif /* CHECK_PROBE_H */

@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: MIT
-/* Checks of the units that only Nehalem and Westmere have. */
+/* Tests of the units that only some processors have. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/check.h"
 #include "check/probe.h"
-#include "events/events.h"
+#include "machine/branch_stack.h"
 #include "machine/registers.h"
 #include "util/alloc.h"
 #include "util/base.h"
 #include "util/format.h"
-
-#define LBR_MISPREDICTED BIT(63)
 
 #define PERIOD	   10007
 #define NR_SAMPLES (LOOP_ITERATIONS * LOOP_INSNS / PERIOD)
@@ -19,52 +18,66 @@
 #define BIG_SIZE  (32 << 20)
 #define LINE_SIZE 64
 
-static bool has_pmc(unsigned int pmc)
-{
-	pfmlib_regmask_t pmcs;
-	int type;
+static const struct unit lbr = { PFM_ROLE_LBR_SELECT, "instructions:u", true };
+static const struct unit pebs = { PFM_ROLE_PEBS_ENABLE,
+				  "BR_INST_RETIRED:ALL_BRANCHES:u:p", false };
+static const struct unit latency = { PFM_ROLE_LOAD_LATENCY,
+				     "mem-loads:u:ldlat=16", false };
+static const struct unit offcore = {
+	PFM_ROLE_OFFCORE_RESPONSE,
+	"OFFCORE_RESPONSE_0:ANY_REQUEST:ANY_RESPONSE:u", false
+};
+static const struct unit uncore = { PFM_ROLE_UNCORE_SELECT, "UNC_CLK_UNHALTED",
+				    false };
 
-	return !pfm_get_pmu_type(&type) &&
-	       (type == PFMLIB_INTEL_NHM_PMU || type == PFMLIB_INTEL_WSM_PMU) &&
-	       !pfm_get_impl_pmcs(&pmcs) && pfm_regmask_isset(&pmcs, pmc);
+/*
+ * Have libpfm3 encode the unit's event as if the module offered every register.
+ * Return: the last PMC of the encoding, which is the unit's, or -1 if it fails.
+ */
+static int expected_pmc(const struct unit *unit)
+{
+	struct pfm_event_setup setup = {
+		.flags = unit->branches ? PFM_SETUP_BRANCHES : 0,
+	};
+	static pfmlib_output_param_t regs;
+	struct pfm_event_spec spec;
+
+	if (pfm_parse_event(unit->event, &spec) ||
+	    pfm_encode_events(&spec, 1, &setup, &regs))
+		return -1;
+	return regs.pfp_pmcs[regs.pfp_pmc_count - 1].reg_num;
 }
 
-static bool is_nehalem(void)
+bool unit_is_expected(const struct unit *unit)
 {
-	return has_pmc(PMC_PEBS);
+	return expected_pmc(unit) >= 0;
 }
 
-static bool has_uncore(void)
+void skip_without_unit(const struct unit *unit)
 {
-	return has_pmc(PMC_UNCORE);
-}
-
-static void need_pmc(unsigned int pmc)
-{
-	if (!register_exists("pmc", pmc))
-		skip("the module does not offer PMC%u; hypervisors often hide it",
-		     pmc);
+	if (!registers_count(unit->role))
+		skip("the module does not offer PMC%d; hypervisors often hide it",
+		     expected_pmc(unit));
 }
 
 static void check_lbr(void)
 {
-	struct probe probe = { .event = "instructions:u",
+	struct probe probe = { .event = lbr.event,
 			       .period = PERIOD,
 			       .sampling = true,
 			       .branches = true };
 	const struct pfm_ring_sample *sample;
 	int count = 0, right = 0;
 
-	need_pmc(PMC_LBR);
 	probe_open(&probe);
 	probe_run(&probe, probe_loop, LOOP_ITERATIONS);
 	while ((sample = probe_sample(&probe))) {
-		const uint64_t *pmds = (const uint64_t *)(sample + 1);
+		struct branch branches[MAX_BRANCHES];
+		unsigned int depth = branch_stack_read(sample, branches);
 
-		for (unsigned int i = 1; i + 1 < sample->nr_pmds;
-		     i += 2, count++)
-			right += probe_in_loop(pmds[i] & ~LBR_MISPREDICTED) &&
-				 pmds[i + 1] == (uintptr_t)probe_loop_start;
+		for (unsigned int i = 0; i < depth; i++, count++)
+			right += probe_in_loop(branches[i].from) &&
+				 branches[i].to == (uintptr_t)probe_loop_start;
 	}
 	if (count < NR_SAMPLES)
 		die("only %d branches were recorded", count);
@@ -78,13 +91,12 @@ static void check_lbr(void)
 /* Every record of the loop's branch must have the address that it goes to. */
 static void check_pebs(void)
 {
-	struct probe probe = { .event = "BR_INST_RETIRED:ALL_BRANCHES:u:p",
+	struct probe probe = { .event = pebs.event,
 			       .period = LOOP_ITERATIONS / NR_SAMPLES,
 			       .sampling = true };
 	const struct pfm_ring_sample *sample;
 	int count = 0, right = 0;
 
-	need_pmc(PMC_PEBS);
 	probe_open(&probe);
 	probe_run(&probe, probe_loop, LOOP_ITERATIONS + probe.period / 2);
 	for (; (sample = probe_sample(&probe)); count++)
@@ -112,13 +124,12 @@ static void miss_caches(unsigned long loads)
 
 static void check_latency(void)
 {
-	struct probe probe = { .event = "mem-loads:u:ldlat=16",
+	struct probe probe = { .event = latency.event,
 			       .period = 199,
 			       .sampling = true };
 	const struct pfm_ring_sample *sample;
 	int count = 0, right = 0;
 
-	need_pmc(PMC_LATENCY);
 	allocate_big();
 	probe_open(&probe);
 	probe_run(&probe, miss_caches, LOOP_ITERATIONS);
@@ -152,22 +163,20 @@ static void count_misses(const char *event, uint32_t flags)
 
 static void check_offcore(void)
 {
-	need_pmc(PMC_OFFCORE);
-	count_misses("OFFCORE_RESPONSE_0:ANY_REQUEST:ANY_RESPONSE:u", 0);
+	count_misses(offcore.event, 0);
 }
 
 static void check_uncore(void)
 {
-	need_pmc(PMC_UNCORE);
 	probe_need_privilege();
 	count_misses("UNC_CLK_UNHALTED,UNC_LLC_MISS:READ", PFM_FL_SYSTEM_WIDE);
 }
 
 const struct check unit_checks[] = {
-	{ "last branches", check_lbr, is_nehalem },
-	{ "precise sampling", check_pebs, is_nehalem },
-	{ "load latency", check_latency, is_nehalem },
-	{ "offcore response", check_offcore, is_nehalem },
-	{ "uncore", check_uncore, has_uncore },
+	{ "last branches", check_lbr, &lbr },
+	{ "precise sampling", check_pebs, &pebs },
+	{ "load latency", check_latency, &latency },
+	{ "offcore response", check_offcore, &offcore },
+	{ "uncore", check_uncore, &uncore },
 	{},
 };

@@ -106,8 +106,6 @@ static void store_set(struct events *events, unsigned int set,
 	for (size_t i = 0; i < events->count; i++)
 		if (events->list[i].set == set)
 			events->list[i].pmd = regs->pfp_pmds[pmd++].reg_num;
-	while (pmd < regs->pfp_pmd_count)
-		events->branch_pmds |= BIT(regs->pfp_pmds[pmd++].reg_num);
 }
 
 /* An event without :u or :k counts in every mode that we are allowed to count. */
@@ -117,7 +115,7 @@ static void apply_default_levels(struct events *events, struct event *event)
 	char *typed = event->name;
 
 	if (event_is_uncore(event)) {
-		events->uncore |= event->traits.pmds;
+		events->has_uncore = true;
 	} else if (!event->spec.event.plm) {
 		event->spec.event.plm = plm;
 		if (plm & PFM_PLM0)

@@ -13,6 +13,7 @@
 
 #include <perfmon/pfmlib_events.h>
 
+#include "util/base.h"
 #include "util/clock.h"
 
 /**
@@ -59,22 +60,9 @@ struct events {
 	unsigned int nr_sets;
 	pfarg_pmc_t *pmcs;
 	size_t nr_pmcs;
-	uint64_t branch_pmds;
-	uint64_t uncore;
+	bool has_uncore;
 	bool user_only;
 };
-
-/* The general counters come first, each with a PMC of its number. */
-#define PMD_FIXED  16
-#define PMD_UNCORE 20
-#define PMD_LBR	   31
-
-/* The first PMC of each of Nehalem's units. */
-#define PMC_PEBS    17
-#define PMC_LATENCY 18
-#define PMC_OFFCORE 19
-#define PMC_UNCORE  20
-#define PMC_LBR	    30
 
 /* When events are multiplexed, each set counts for this much CPU time in turn. */
 #define TIME_SLICE_NS NSEC_PER_MSEC
@@ -106,6 +94,19 @@ bool event_is(const struct event *event, const char *alias);
 static inline bool event_is_uncore(const struct event *event)
 {
 	return event->traits.flags & PFM_TRAIT_UNCORE;
+}
+
+/**
+ * counter_mask() - get a PMD's bit in libpfm3's masks of counters
+ * @pmd: the number of any PMD
+ *
+ * The masks are the fields "pmds" of an event's spec and of its traits.
+ *
+ * Return: the bit, or 0 if the number is too high for libpfm3 to use as a counter.
+ */
+static inline uint64_t counter_mask(unsigned int pmd)
+{
+	return pmd < sizeof(uint64_t) * CHAR_BIT ? BIT(pmd) : 0;
 }
 
 #endif /* EVENTS_EVENTS_H */

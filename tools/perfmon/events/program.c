@@ -4,6 +4,9 @@
 
 #include "events/events.h"
 #include "events/program.h"
+#include "machine/branch_stack.h"
+#include "machine/registers.h"
+#include "util/alloc.h"
 #include "util/base.h"
 
 static void create_sets(const struct events *events, int fd)
@@ -20,14 +23,28 @@ static void create_sets(const struct events *events, int fd)
 			die("cannot multiplex: %s", pfm_reason());
 }
 
-/* Name the event in a refusal, where the PMC belongs to just one. */
+/* Return: the general counter that @pmc controls, or -1 if it is another PMC. */
+static int counter_of(unsigned int pmc)
+{
+	uint16_t selects[MAX_REGISTERS], counters[MAX_REGISTERS];
+	unsigned int count = registers_find(PFM_ROLE_GENERAL_SELECT, selects);
+
+	registers_find(PFM_ROLE_GENERAL_COUNTER, counters);
+	for (unsigned int i = 0; i < count; i++)
+		if (selects[i] == pmc)
+			return counters[i];
+	return -1;
+}
+
+/* Return: what to call the event or events that @pmc serves, in a message. */
 static const char *name_for_pmc(const struct events *events,
 				const pfarg_pmc_t *pmc)
 {
+	int pmd = counter_of(pmc->reg_num);
+
 	for (size_t i = 0; i < events->count; i++)
 		if (events->list[i].set == pmc->reg_set &&
-		    events->list[i].pmd == pmc->reg_num &&
-		    events->list[i].pmd < PMD_FIXED)
+		    (int)events->list[i].pmd == pmd)
 			return events->list[i].name;
 	return events->count == 1 ? events->list->name : "these events";
 }
@@ -46,34 +63,62 @@ static const char *write_reason(void)
 	return reason;
 }
 
+/* The module is asked only once, however many CPUs are programmed. */
+static bool is_uncore_pmc(unsigned int pmc)
+{
+	static struct register_set pmcs;
+	static bool known;
+
+	if (!known) {
+		registers_add_role(&pmcs, PFM_ROLE_UNCORE_SELECT);
+		registers_add_role(&pmcs, PFM_ROLE_UNCORE_FIXED_CONTROL);
+		registers_add_role(&pmcs, PFM_ROLE_UNCORE_MATCH);
+		known = true;
+	}
+	return register_bit(pmcs.bits, pmc);
+}
+
+static void write_pmc(const struct events *events, int fd, pfarg_pmc_t *pmc)
+{
+	const char *reason;
+
+	if (!pfm_write_pmcs(fd, pmc, 1))
+		return;
+	/* Finding the name calls libperfmon again, which may replace the reason. */
+	reason = xasprintf("%s", write_reason());
+	die("cannot count %s: %s", name_for_pmc(events, pmc), reason);
+}
+
+/* A sample carries the index of its event as its eventid. */
+static void write_pmd(const struct events *events, int fd, size_t index)
+{
+	const struct event *event = &events->list[index];
+	pfarg_pmd_t pmd = {
+		.reg_num = event->pmd,
+		.reg_set = event->set,
+		.reg_value = -event->period,
+		.reg_long_reset = -event->period,
+		.reg_short_reset = -event->period,
+		.reg_smpl_eventid = index,
+	};
+
+	if (events->branches)
+		memcpy(pmd.reg_smpl_pmds, branch_stack_pmds()->bits,
+		       sizeof(pmd.reg_smpl_pmds));
+	if (pfm_write_pmds(fd, &pmd, 1))
+		die("cannot count %s: %s", event->name, write_reason());
+}
+
 void events_program(const struct events *events, int fd, bool with_uncore)
 {
-	uint64_t left_out = with_uncore ? 0 : events->uncore;
+	bool skip_uncore = events->has_uncore && !with_uncore;
 
 	if (events->nr_sets > 1)
 		create_sets(events, fd);
-	for (size_t i = 0; i < events->nr_pmcs; i++) {
-		pfarg_pmc_t *pmc = &events->pmcs[i];
-
-		if (!(left_out & BIT(pmc->reg_num)) &&
-		    pfm_write_pmcs(fd, pmc, 1))
-			die("cannot count %s: %s", name_for_pmc(events, pmc),
-			    write_reason());
-	}
-	for (size_t i = 0; i < events->count; i++) {
-		const struct event *event = &events->list[i];
-		pfarg_pmd_t pmd = {
-			.reg_num = event->pmd,
-			.reg_set = event->set,
-			.reg_value = -event->period,
-			.reg_long_reset = -event->period,
-			.reg_short_reset = -event->period,
-			.reg_smpl_pmds = { events->branch_pmds },
-			.reg_smpl_eventid = i,
-		};
-
-		if (!(left_out & BIT(event->pmd)) &&
-		    pfm_write_pmds(fd, &pmd, 1))
-			die("cannot count %s: %s", event->name, write_reason());
-	}
+	for (size_t i = 0; i < events->nr_pmcs; i++)
+		if (!skip_uncore || !is_uncore_pmc(events->pmcs[i].reg_num))
+			write_pmc(events, fd, &events->pmcs[i]);
+	for (size_t i = 0; i < events->count; i++)
+		if (!skip_uncore || !event_is_uncore(&events->list[i]))
+			write_pmd(events, fd, i);
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "machine/registers.h"
+#include "util/base.h"
 #include "util/procfs.h"
 
 bool registers_available(pfarg_sinfo_t *registers)
@@ -22,11 +22,29 @@ bool registers_available(pfarg_sinfo_t *registers)
 	return known;
 }
 
-bool register_exists(const char *kind, unsigned int number)
+unsigned int registers_find(const char *role, uint16_t numbers[MAX_REGISTERS])
 {
-	char path[PATH_MAX];
+	int count = pfm_find_registers(role, numbers, MAX_REGISTERS);
 
-	snprintf(path, sizeof(path), MODULE_SYSFS "/pmu_desc/%s%u", kind,
-		 number);
-	return !access(path, F_OK);
+	if (count < 0)
+		die("cannot find the registers with the role %s: %s", role,
+		    pfm_reason());
+	return count;
+}
+
+unsigned int registers_count(const char *role)
+{
+	uint16_t numbers[MAX_REGISTERS];
+
+	return registers_find(role, numbers);
+}
+
+void registers_add_role(struct register_set *set, const char *role)
+{
+	uint16_t numbers[MAX_REGISTERS];
+	unsigned int count = registers_find(role, numbers);
+
+	for (unsigned int i = 0; i < count; i++)
+		set->bits[numbers[i] / BITS_PER_WORD] |=
+			BIT(numbers[i] % BITS_PER_WORD);
 }

@@ -1,13 +1,45 @@
 /* SPDX-License-Identifier: MIT */
-/* What the module says about the processor's registers. */
+/*
+ * What the module says about the processor's registers.
+ *
+ * The tool knows no register by its number. It finds them by their roles, which
+ * are the PFM_ROLE_* strings. Each question about a role reads a file in sysfs,
+ * and exits if that fails, so first make sure that the module is loaded.
+ */
 #ifndef MACHINE_REGISTERS_H
 #define MACHINE_REGISTERS_H
 
-#include <stdbool.h>
-
 #include <perfmon/perfmon.h>
 
+#include "util/base.h"
+
 #define MODULE_SYSFS "/sys/kernel/perfmon"
+
+/* The numbers of both PMCs and PMDs are below this limit. */
+#define MAX_REGISTERS PFM_MAX_PMDS
+_Static_assert(PFM_MAX_PMCS == MAX_REGISTERS, "PMCs need a limit of their own");
+
+#define BITS_PER_WORD 64
+
+/**
+ * struct register_set - a set of PMCs, or a set of PMDs
+ * @bits: a bitmap, laid out like those in the module's interface
+ */
+struct register_set {
+	uint64_t bits[MAX_REGISTERS / BITS_PER_WORD];
+};
+
+/**
+ * register_bit() - test one register in a bitmap
+ * @bits: a bitmap from a &struct register_set, or from the module
+ * @number: the register's number
+ *
+ * Return: whether its bit is set.
+ */
+static inline bool register_bit(const uint64_t *bits, unsigned int number)
+{
+	return bits[number / BITS_PER_WORD] & BIT(number % BITS_PER_WORD);
+}
 
 /**
  * registers_available() - ask the module which registers a context may use
@@ -18,14 +50,27 @@
 bool registers_available(pfarg_sinfo_t *registers);
 
 /**
- * register_exists() - find out whether the module has a register
- * @kind: "pmc" or "pmd"
- * @number: the register's number
+ * registers_find() - list the registers that have a role
+ * @role: the role
+ * @numbers: receives their numbers, in ascending order
  *
- * This needs no access to the module's device.
- *
- * Return: whether it has.
+ * Return: how many there are, which may be 0.
  */
-bool register_exists(const char *kind, unsigned int number);
+unsigned int registers_find(const char *role, uint16_t numbers[MAX_REGISTERS]);
+
+/**
+ * registers_count() - count the registers that have a role
+ * @role: the role
+ *
+ * Return: how many there are, which may be 0.
+ */
+unsigned int registers_count(const char *role);
+
+/**
+ * registers_add_role() - add the registers that have a role to a set
+ * @set: the set
+ * @role: the role
+ */
+void registers_add_role(struct register_set *set, const char *role);
 
 #endif /* MACHINE_REGISTERS_H */

@@ -1,20 +1,16 @@
 // SPDX-License-Identifier: MIT
 #include <sys/param.h>
 
+#include "machine/branch_stack.h"
 #include "record/convert.h"
 #include "record/perfdata.h"
 #include "util/base.h"
-
-/* PMD31 has the index of the newest branch, and the pairs follow it. */
-#define LBR_DEPTH	 16
-#define LBR_PMDS	 (1 + 2 * LBR_DEPTH)
-#define LBR_MISPREDICTED BIT(63)
 
 /* The flags of a struct perf_branch_entry. */
 #define BRANCH_MISPREDICTED BIT(0)
 #define BRANCH_PREDICTED    BIT(1)
 
-#define MAX_WORDS (16 + 2 * PFM_RING_MAX_FRAMES + 3 * LBR_DEPTH)
+#define MAX_WORDS (16 + 2 * PFM_RING_MAX_FRAMES + 3 * MAX_BRANCHES)
 
 #define SOURCE_KINDS 16
 #define HIT(level, number, snoop)                        \
@@ -80,27 +76,22 @@ static uint64_t *put_callchain(uint64_t *word,
 	return word;
 }
 
-/* perf wants the newest first. The module zeroes what we may not see. */
+/* Entries that are unused, or that the module has hidden from us, are left out. */
 static uint64_t *put_branches(uint64_t *word,
 			      const struct pfm_ring_sample *sample)
 {
-	const uint64_t *pmds = (const uint64_t *)(sample + 1);
+	struct branch branches[MAX_BRANCHES];
+	unsigned int depth = branch_stack_read(sample, branches);
 	uint64_t *count = word++;
 
 	*count = 0;
-	for (int age = 0; sample->nr_pmds == LBR_PMDS && age < LBR_DEPTH;
-	     age++) {
-		const uint64_t *pair =
-			&pmds[1 + 2 * ((pmds[0] - age) % LBR_DEPTH)];
-		uint64_t from = pair[0] & ~LBR_MISPREDICTED;
-
-		if (!from || !pair[1])
+	for (unsigned int i = 0; i < depth; i++) {
+		if (!branches[i].from || !branches[i].to)
 			continue;
-		/* The flag displaces the last copy of the address's sign. */
-		*word++ = from | (from << 1 & LBR_MISPREDICTED);
-		*word++ = pair[1];
-		*word++ = pair[0] & LBR_MISPREDICTED ? BRANCH_MISPREDICTED :
-						       BRANCH_PREDICTED;
+		*word++ = branches[i].from;
+		*word++ = branches[i].to;
+		*word++ = branches[i].mispredicted ? BRANCH_MISPREDICTED :
+						     BRANCH_PREDICTED;
 		++*count;
 	}
 	return word;

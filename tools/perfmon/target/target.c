@@ -90,7 +90,7 @@ void target_open(struct target *target, const struct events *events,
 	else
 		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_START_AT_EXEC;
 
-	target->has_uncore = events->uncore;
+	target->has_uncore = events->has_uncore;
 	for (size_t i = 0; i < target->nr_contexts; i++) {
 		struct context *context = &target->contexts[i];
 
