@@ -52,7 +52,7 @@ static void column(struct line *line, int width, char *text)
 	int padding;
 
 	text = printable(text);
-	padding = MAX(abs(width) - (int)utf8_length(text), 0);
+	padding = MAX(abs(width) - (int)utf8_width(text), 0);
 	fprintf(line->out, "%*s%s", line->blanks + (width > 0 ? padding : 0),
 		"", text);
 	line->blanks = 2 + (width < 0 ? padding : 0);
@@ -165,7 +165,8 @@ void report_text(const struct report *report, FILE *out)
 	int name_width = NAME_WIDTH;
 
 	for (size_t i = 0; i < events->count; i++)
-		name_width = MAX(name_width, (int)strlen(events->list[i].name));
+		name_width =
+			MAX(name_width, (int)utf8_width(events->list[i].name));
 
 	if (!report->interval)
 		print_title(report, out);

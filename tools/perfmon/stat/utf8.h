@@ -1,14 +1,34 @@
 /* SPDX-License-Identifier: MIT */
-/* Names are bytes, and the kernel cuts a thread's in the middle of a letter. */
+/*
+ * Names as UTF-8. To the kernel a name is only bytes, and it may cut a thread's
+ * name in the middle of a character. JSON, however, accepts only valid UTF-8.
+ *
+ * The results do not depend on the user's locale, or on any being installed.
+ */
 #ifndef STAT_UTF8_H
 #define STAT_UTF8_H
 
 #include <stddef.h>
 
-/* A copy of @text, to be freed, with U+FFFD for each byte that is not UTF-8. */
+/**
+ * utf8_sanitize() - make a copy of some text that is valid UTF-8
+ * @text: the text, which need not end in a null byte
+ * @size: its length in bytes
+ *
+ * Return: a string, which the caller frees. It has U+FFFD in place of each byte
+ * that is not part of a valid character.
+ */
 char *utf8_sanitize(const char *text, size_t size);
 
-/* The number of characters in valid UTF-8. */
-size_t utf8_length(const char *text);
+/**
+ * utf8_width() - measure a string as a terminal would show it
+ * @text: the string
+ *
+ * An East Asian character takes two columns, and a combining mark takes none.
+ * A control character or an invalid byte takes the one column of its replacement.
+ *
+ * Return: the number of columns.
+ */
+size_t utf8_width(const char *text);
 
 #endif /* STAT_UTF8_H */
