@@ -16,7 +16,6 @@
 #include "record/tasks.h"
 #include "record/trace.h"
 #include "subcommands.h"
-#include "target/command.h"
 #include "target/notes.h"
 #include "target/options.h"
 #include "target/shortfall.h"
@@ -282,7 +281,7 @@ static void warn_of_losses(const struct record_state *s, uint64_t lost_records)
 static void summarize(const struct record_state *s, uint64_t size)
 {
 	bool usual = !strcmp(datafile_name(), "perf.data");
-	char *path = command_line((char *[]){ (char *)datafile_name(), NULL });
+	char *path = shell_quote((char *[]){ (char *)datafile_name(), NULL });
 
 	warnx("wrote %s samples (%.2f MB) to %s; see \"perf report%s%s\"",
 	      with_commas(s->rings.samples), size / 1e6, path,

@@ -12,7 +12,6 @@
 #include "target/attach.h"
 #include "target/command.h"
 #include "target/signals.h"
-#include "util/alloc.h"
 #include "util/base.h"
 #include "util/fd_limit.h"
 
@@ -90,38 +89,4 @@ int command_exit_status(const struct command *command)
 	if (!WIFSIGNALED(command->status))
 		return WEXITSTATUS(command->status);
 	return STATUS_SIGNAL + signo;
-}
-
-static void put_quoted(const char *word, FILE *out)
-{
-	static const char plain[] =
-		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
-
-	if (*word && !word[strspn(word, plain)]) {
-		fputs(word, out);
-		return;
-	}
-	fputc('\'', out);
-	for (; *word; word++)
-		if (*word == '\'')
-			fputs("'\\''", out);
-		else
-			fputc(*word, out);
-	fputc('\'', out);
-}
-
-char *command_line(char *const *argv)
-{
-	size_t size;
-	char *line;
-	FILE *out;
-
-	out = memstream_open(&line, &size);
-	for (; *argv; argv++) {
-		put_quoted(*argv, out);
-		if (argv[1])
-			fputc(' ', out);
-	}
-	memstream_close(out);
-	return line;
 }

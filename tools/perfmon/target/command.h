@@ -32,7 +32,4 @@ void command_check_exec(struct command *command);
 /* The status to exit with. It is 128 + N after signal N. */
 int command_exit_status(const struct command *command);
 
-/* Its words, quoted so that a shell would read them back. To be freed. */
-char *command_line(char *const *argv);
-
 #endif /* TARGET_COMMAND_H */

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "machine/cpus.h"
-#include "target/command.h"
 #include "target/options.h"
 #include "target/target.h"
 #include "util/alloc.h"
 #include "util/base.h"
 #include "util/cli.h"
+#include "util/format.h"
 #include "util/procfs.h"
 
 /* pidof separates ids with spaces, and pgrep with newlines. */
@@ -134,7 +134,7 @@ static char *make_name(const struct target *target)
 	if (target->system_wide)
 		return xasprintf("all CPUs");
 	if (!target->attached)
-		return command_line(target->command.argv);
+		return shell_quote(target->command.argv);
 
 	out = memstream_open(&name, &size);
 	for (size_t i = 0; i < target->nr_contexts; i++)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "util/alloc.h"
 #include "util/format.h"
 
 #define LINE_WIDTH 79
@@ -36,4 +37,38 @@ void print_wrapped(const char *text, int indent, FILE *out)
 	}
 	if (column)
 		fputc('\n', out);
+}
+
+static void put_quoted(const char *word, FILE *out)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+
+	if (*word && !word[strspn(word, plain)]) {
+		fputs(word, out);
+		return;
+	}
+	fputc('\'', out);
+	for (; *word; word++)
+		if (*word == '\'')
+			fputs("'\\''", out);
+		else
+			fputc(*word, out);
+	fputc('\'', out);
+}
+
+char *shell_quote(char *const *argv)
+{
+	size_t size;
+	char *line;
+	FILE *out;
+
+	out = memstream_open(&line, &size);
+	for (; *argv; argv++) {
+		put_quoted(*argv, out);
+		if (argv[1])
+			fputc(' ', out);
+	}
+	memstream_close(out);
+	return line;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Formatting numbers and paragraphs for people, the same in every locale. */
+/* Formatting numbers, paragraphs and command lines, the same in every locale. */
 #ifndef UTIL_FORMAT_H
 #define UTIL_FORMAT_H
 
@@ -34,5 +34,13 @@ const char *format_with_commas(uint64_t n, struct digits *buffer);
  * @out: the stream to print on
  */
 void print_wrapped(const char *text, int indent, FILE *out);
+
+/**
+ * shell_quote() - join words into a line that a shell would split the same way
+ * @argv: the words, which end with NULL
+ *
+ * Return: the line, which the caller frees.
+ */
+char *shell_quote(char *const *argv);
 
 #endif /* UTIL_FORMAT_H */
