@@ -1,5 +1,16 @@
 // SPDX-License-Identifier: MIT
-/* The perfmon command: choose a subcommand. */
+/*
+ * The perfmon command. This file chooses the subcommand.
+ *
+ * The subcommands are info.c, list.c, check/, record/ and stat/. None of them
+ * uses another. They share the following folders, each of which uses only those
+ * that are listed below it:
+ *
+ *	target/   what is measured, and for how long: processes, CPUs, signals
+ *	events/   from the names of events to the registers of a context
+ *	machine/  the CPUs, the PMU, the module's registers and our privileges
+ *	util/     errors, memory, options, formatting, and reading /proc
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +45,7 @@ static void overview(FILE *out)
 	      out);
 }
 
+/* Return: whether @word is @letter, or is @name with any number of dashes. */
 static bool is_any(const char *word, const char *name, const char *letter)
 {
 	return !strcmp(word, letter) ||
@@ -45,7 +57,7 @@ static int dispatch(int argc, char **argv)
 	for (size_t i = 0; i < ARRAY_SIZE(subcommands); i++) {
 		if (strcasecmp(argv[0], subcommands[i].name) != 0)
 			continue;
-		/* getopt starts its messages with this. */
+		/* getopt_long() starts its error messages with argv[0]. */
 		argv[0] = xasprintf("perfmon %s", subcommands[i].name);
 		return subcommands[i].run(argc, argv);
 	}

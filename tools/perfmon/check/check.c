@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* perfmon check: try the machine's counters, and print a report. */
+/* perfmon check: test the machine's counters, and print a report. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -46,10 +46,15 @@ enum verdict {
 
 static const char *const verdicts[] = { "ok", "FAILED", "skipped" };
 
-/* @check is NULL for the test of counter @pmd. */
+/*
+ * Run @check, or test the counter @pmd if @check is NULL. Output goes to @out.
+ */
 static void run_child(const struct check *check, unsigned int pmd, int out)
 {
-	/* A test that hangs must not keep the counters once we have been ended. */
+	/*
+	 * If perfmon is killed, a test that hangs must not keep holding the
+	 * counters.
+	 */
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	dup2(out, STDOUT_FILENO);
 	dup2(out, STDERR_FILENO);
@@ -63,7 +68,7 @@ static void run_child(const struct check *check, unsigned int pmd, int out)
 	exit(EXIT_SUCCESS);
 }
 
-/* Make one line of what the child said, without the prefix of errx(). */
+/* Print the child's output as one line, without the prefix that errx() adds. */
 static void print_finding(char *text)
 {
 	char *prefix = xasprintf("%s: ", program_invocation_short_name), *line;

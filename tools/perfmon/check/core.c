@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Checks of what every PMU has: counters, overflows, switches and sets. */
+/*
+ * Tests of what every PMU has: counters, overflows, context switches and sets.
+ */
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -24,6 +26,10 @@
 #define MAX_SET_ROUNDS	1000
 #define MESSAGE_WAIT_MS 2000
 
+/*
+ * Return: an event that @pmd can count, or NULL if it is not a counter of the
+ * core.
+ */
 static const char *event_for(unsigned int pmd)
 {
 	static const char *const events[] = { "instructions:u", "cycles:u",
@@ -84,7 +90,10 @@ static void expect_overflow(unsigned int pmd)
 	    message.pfm_ovfl_msg.msg_ovfl_pmds[pmd / BITS_PER_WORD] !=
 		    BIT(pmd % BITS_PER_WORD))
 		die("it counts, but its overflow message is wrong");
-	/* Without an interrupt, the module finds the overflow at the stop. */
+	/*
+	 * Without an interrupt, the module still notices the overflow when it
+	 * stops. The message then has an address outside the loop.
+	 */
 	if (!probe_in_loop(message.pfm_ovfl_msg.msg_ovfl_ip))
 		die("it counts, but its overflow raised no interrupt");
 	probe_close(&probe);
@@ -104,7 +113,7 @@ void check_counter(unsigned int pmd)
 	if (exact) {
 		probe_exact(&probe, probe_loop, LOOP_ITERATIONS, count);
 	} else {
-		/* No core runs ten turns in a cycle. */
+		/* No core runs ten iterations in one cycle. */
 		probe_run(&probe, probe_loop, LOOP_ITERATIONS);
 		count = probe_read(&probe, 0);
 		if (count < LOOP_ITERATIONS / 10)
@@ -117,7 +126,10 @@ void check_counter(unsigned int pmd)
 	       with_commas(count), probe.event);
 }
 
-/* Each of these is the width of some hardware, or of its writes. */
+/*
+ * A count must carry past each width that a hardware counter has, and past each
+ * width to which some hardware truncates the values that are written to it.
+ */
 static void check_wide(void)
 {
 	static const int widths[] = { 31, 32, 40, 47, 48 };
@@ -126,7 +138,10 @@ static void check_wide(void)
 
 	probe_open(&probe);
 	for (size_t i = 0; i < ARRAY_SIZE(widths); i++) {
-		/* The interrupt at the wrap would add to an exact count. */
+		/*
+		 * The carry raises an interrupt, which silicon counts as an
+		 * instruction. So this test cannot ask for an exact count.
+		 */
 		pfarg_pmr_t pmd = { .reg_num = probe.events.list->pmd,
 				    .reg_value =
 					    BIT(widths[i]) - LOOP_ITERATIONS };
@@ -167,7 +182,11 @@ static void transfer(int fd, unsigned long *iterations, bool writing)
 		_exit(STATUS_FAILED);
 }
 
-/* It works as long as we do, and has the same counter count something else. */
+/*
+ * The partner process runs the loop whenever we have run it, and counts a
+ * different event on the same counter. A count that leaks across a context
+ * switch would therefore make ours inexact.
+ */
 static void run_partner(void)
 {
 	struct probe probe = { .event = "cycles:u",
@@ -250,7 +269,9 @@ static void check_sampling(void)
 	int count = 0, inside = 0;
 
 	probe_open(&probe);
-	/* Half a period more, so that skid cannot cost the last sample. */
+	/*
+	 * Run for half a period more, so that skid cannot lose the last sample.
+	 */
 	probe_run(&probe, probe_loop,
 		  LONG_ITERATIONS + LONG_ITERATIONS / NR_SAMPLES / 2);
 	for (; (sample = probe_sample(&probe)); count++)

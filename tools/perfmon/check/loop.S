@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* void probe_loop(unsigned long turns), with LOOP_INSNS in each turn. */
+/* This is probe_loop() of probe.h. Each iteration is LOOP_INSNS instructions. */
 
 #ifdef __x86_64__
 #define ITERATIONS %rdi

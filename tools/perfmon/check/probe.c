@@ -15,11 +15,14 @@
 
 #define RING_SIZE (64 * 1024)
 
-/* Silicon counts each interrupt as an instruction, so take the least of many. */
+/*
+ * Silicon counts each interrupt as an instruction, so an exact test takes the
+ * lowest count of several runs.
+ */
 #define MIN_TRIES 5
 #define MAX_TRIES 100
 
-/* What probe_near() allows: so many events, and one in so many. */
+/* probe_near() allows SLACK extra events, plus one for every SLACK_DIVISOR. */
 #define SLACK	      20000
 #define SLACK_DIVISOR 1000
 
@@ -96,7 +99,10 @@ measure(const struct probe *probe, probe_work *work, unsigned long iterations)
 	return probe_read(probe, 0);
 }
 
-/* The code around the work cancels out of the difference between two runs. */
+/*
+ * Compare a run of 1 iteration with a run of 1 + @iterations. The code that
+ * starts and stops the counters is the same in both, and so cancels out.
+ */
 void probe_exact(const struct probe *probe, probe_work *work,
 		 unsigned long iterations, uint64_t expected)
 {

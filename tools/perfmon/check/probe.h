@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What the checks are made of. Each runs in a process of its own, prints one
- * line of findings, and returns if it passed; die() fails it.
+ * A probe is a context with which a test of "perfmon check" measures itself. If
+ * anything goes wrong, these functions fail the test by calling die().
  */
 #ifndef CHECK_PROBE_H
 #define CHECK_PROBE_H
@@ -12,26 +12,42 @@
 
 #include "events/events.h"
 
-/* A loop of known instructions. It needs at least one turn. */
-#define LOOP_INSNS	4
+/* Each iteration of probe_loop() executes this many instructions. */
+#define LOOP_INSNS 4
+
+/* Most tests run this many iterations. */
 #define LOOP_ITERATIONS 50000
+
+/**
+ * probe_loop() - run a loop whose instructions are known exactly
+ * @iterations: the number of iterations, which must be at least 1
+ */
 void probe_loop(unsigned long iterations);
+
+/**
+ * probe_in_loop() - find out whether an instruction belongs to the loop
+ * @address: the instruction's address
+ *
+ * Return: whether it lies between probe_loop_start and probe_loop_end.
+ */
 bool probe_in_loop(uint64_t address);
 
-/* The loop's one branch goes to its start. */
+/* The loop has a single branch, which jumps back to probe_loop_start. */
 extern const char probe_loop_start[], probe_loop_end[];
 
 /**
- * struct probe - a context on the calling thread
- * @event: its events
- * @pmds: the counters that they may use; 0 for any
- * @period: events between overflows; 0 to only count
- * @flags: PFM_FL_*. If system-wide, it is on the CPU that we stay on
- * @sampling: give it a ring
- * @branches: record the last branches there
- * @events: set by probe_open(), like the rest
+ * struct probe - a context that measures the calling thread, or its CPU
+ * @event: the events, as for -e
+ * @pmds: a mask of the counters that the events may use, or 0 for any
+ * @period: the first event's sampling period, or 0 if it is only counted
+ * @flags: PFM_FL_* flags. With PFM_FL_SYSTEM_WIDE, the thread is pinned to its
+ *	current CPU, and that CPU is measured
+ * @sampling: the context is to have sample rings
+ * @branches: the samples are to include the branch stack
+ * @events: the parsed events. probe_open() fills in this field and those below
+ *	it
  * @fd: the context
- * @ring: its rings
+ * @ring: the mapping of its sample rings, or NULL
  */
 struct probe {
 	const char *event;
@@ -46,29 +62,80 @@ struct probe {
 	struct pfm_ring_smpl_hdr *ring;
 };
 
+/*
+ * A workload, such as probe_loop(), whose length is proportional to
+ * @iterations.
+ */
 typedef void probe_work(unsigned long iterations);
 
+/**
+ * probe_open() - create, program and load a probe's context
+ * @probe: the probe, with its settings filled in
+ */
 void probe_open(struct probe *probe);
+
+/**
+ * probe_close() - release a probe's context, and with it the counters
+ * @probe: the probe
+ */
 void probe_close(struct probe *probe);
 
-/* Start, do the work, and stop. */
+/**
+ * probe_run() - start the counters, run a workload, and stop them
+ * @probe: the probe
+ * @work: the workload
+ * @iterations: its argument
+ */
 void probe_run(const struct probe *probe, probe_work *work,
 	       unsigned long iterations);
+
+/**
+ * probe_read() - read one counter
+ * @probe: the probe
+ * @event: the index of one of its events
+ *
+ * Return: the count.
+ */
 uint64_t probe_read(const struct probe *probe, size_t event);
 
-/* Fail unless @iterations more of @work count exactly @expected more events. */
+/**
+ * probe_exact() - fail unless a workload is counted exactly
+ * @probe: the probe, whose first event is tested
+ * @work: the workload
+ * @iterations: the number of iterations to measure
+ * @expected: the number of events that those iterations cause
+ */
 void probe_exact(const struct probe *probe, probe_work *work,
 		 unsigned long iterations, uint64_t expected);
 
-/* Fail unless @count is @expected, give or take set-up code and interrupts. */
+/**
+ * probe_near() - fail unless a count is nearly right
+ * @count: the count
+ * @expected: the lowest count to accept
+ *
+ * The count may be a little higher, because of set-up code and interrupts.
+ */
 void probe_near(uint64_t count, uint64_t expected);
 
-/* The next sample from any ring, until the next call, or NULL. */
+/**
+ * probe_sample() - take the next sample from any of a probe's rings
+ * @probe: the probe
+ *
+ * Return: a copy that the next call overwrites, or NULL if the rings are empty.
+ */
 const struct pfm_ring_sample *probe_sample(const struct probe *probe);
 
-/* Stay on @cpu; with -1, on the present one. Return: false if we may not. */
+/**
+ * probe_pin() - pin the calling thread to one CPU
+ * @cpu: the CPU, or -1 for the current one
+ *
+ * Return: false if the thread may not run there.
+ */
 bool probe_pin(int cpu);
 
+/**
+ * probe_need_privilege() - skip the current test unless we have CAP_PERFMON
+ */
 void probe_need_privilege(void);
 
 #endif /* CHECK_PROBE_H */

@@ -14,7 +14,7 @@
 #define PERIOD	   10007
 #define NR_SAMPLES (LOOP_ITERATIONS * LOOP_INSNS / PERIOD)
 
-/* More than the largest last-level cache of these processors. */
+/* The buffer is larger than any last-level cache of Nehalem or Westmere. */
 #define BIG_SIZE  (32 << 20)
 #define LINE_SIZE 64
 
@@ -81,14 +81,17 @@ static void check_lbr(void)
 	}
 	if (count < NR_SAMPLES)
 		die("only %d branches were recorded", count);
-	/* The others are returns from interrupts. */
+	/* Some of the recorded branches are returns from interrupts. */
 	if (right < count / 2)
 		die("only %d of %d recorded branches are the loop's", right,
 		    count);
 	printf("%d of %d recorded branches are the loop's", right, count);
 }
 
-/* Every record of the loop's branch must have the address that it goes to. */
+/*
+ * A PEBS record has the address of the instruction after the event. For the
+ * loop's branch, that is the start of the loop.
+ */
 static void check_pebs(void)
 {
 	struct probe probe = { .event = pebs.event,
@@ -115,7 +118,10 @@ static void allocate_big(void)
 	big_buffer = memset(xcalloc(BIG_SIZE, 1), 1, BIG_SIZE);
 }
 
-/* An odd stride of many pages, which no prefetcher follows. */
+/*
+ * The stride is an odd number of lines and many pages, so no prefetcher follows
+ * it.
+ */
 static void miss_caches(unsigned long loads)
 {
 	for (size_t at = 0; loads--; at = (at + 1021 * LINE_SIZE) % BIG_SIZE)
@@ -136,7 +142,10 @@ static void check_latency(void)
 	for (; (sample = probe_sample(&probe)); count++)
 		right += sample->data_addr - (uintptr_t)big_buffer < BIG_SIZE &&
 			 sample->data_latency >= probe.events.list->spec.ldlat;
-	/* One sample needs no interrupt: the stop would find it. */
+	/*
+	 * A single sample would not prove that interrupts work, because the
+	 * module also collects records when it stops.
+	 */
 	if (count < 2)
 		die("%d sample(s) from %d slow loads", count, LOOP_ITERATIONS);
 	if (right < count / 2)

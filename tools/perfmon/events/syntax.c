@@ -9,10 +9,13 @@
 #include "util/base.h"
 #include "util/cli.h"
 
-/* AMD keeps an event's bits from 8 up in bits 32 to 35 of the selector. */
+/*
+ * On AMD, bits 8 to 11 of an event's code go in bits 32 to 35 of the selector.
+ */
 #define EVENT_BITS(event) (((event)&0xff) | (event) >> 8 << 32)
 #define UMASK_SHIFT	  8
 
+/* Each of these terms of perf's corresponds to a modifier of libpfm3's. */
 static const struct {
 	const char *term;
 	const char *modifier;
@@ -24,7 +27,9 @@ static const struct {
 #define SOFTWARE "The kernel counts this, not the processor: use perf for it."
 #define TIME	 "\"perfmon stat\" always shows the times."
 
-/* Names from perf that stand for no event here. */
+/*
+ * perf has events with these names. perfmon has not, and gives advice instead.
+ */
 static const struct {
 	const char *name;
 	const char *advice;
@@ -83,13 +88,13 @@ char *syntax_next(char **list)
 }
 
 /**
- * struct terms - what stands between the slashes
- * @text: the whole event, for messages
- * @event: an event's name, if there is one
- * @code: or else the value of event=
- * @umask: and of umask=
- * @suffix: modifiers, each with its colon
- * @name: what to call it, or NULL
+ * struct terms - the terms between one pair of slashes
+ * @text: the whole event, for error messages
+ * @event: the name of an event, or NULL
+ * @code: the value of event=, or NULL
+ * @umask: the value of umask=, or NULL
+ * @suffix: the other terms as libpfm3's modifiers, each with a leading colon
+ * @name: the value of name=, or NULL
  */
 struct terms {
 	const char *text;
@@ -145,8 +150,8 @@ static void take_term(struct terms *terms, char *value)
 }
 
 /*
- * The slashes are perf's syntax, so the letters after them are perf's too. Once
- * cmask= has been translated, libpfm3 would take some for its own.
+ * Slashes are perf's syntax, so the modifiers after them must have perf's
+ * meanings. Refuse the letters to which libpfm3 would give a different meaning.
  */
 static void refuse_collisions(const char *text, const char *letters)
 {

@@ -75,7 +75,10 @@ int cpu_hotplug_open(int cpu)
 	return fd;
 }
 
-/* A CPU that returns gets a new file, and the one that we hold stays dead. */
+/*
+ * When a CPU comes back online, the kernel creates a new file for it. Reads of
+ * the old file, which we hold open, continue to fail.
+ */
 bool cpu_stayed_online(int fd)
 {
 	char digit;

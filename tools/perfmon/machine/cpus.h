@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The machine's CPUs, which may come and go, and lists of them. */
+/* The machine's CPUs, which may go offline and come online during a run. */
 #ifndef MACHINE_CPUS_H
 #define MACHINE_CPUS_H
 
@@ -8,25 +8,54 @@
 
 #define CPU_SYSFS "/sys/devices/system/cpu"
 
-/* Linux supports no more on x86. */
+/* Linux supports at most this many CPUs on x86. */
 #define MAX_CPUS 8192
 
-/* Add the CPUs of a list such as "0,2-3" to @marks. */
+/**
+ * cpus_parse_list() - parse a list of CPUs, or exit if it is malformed
+ * @list: numbers and ranges, such as "0,2-3"
+ * @marks: the element of each listed CPU is set, and the others are left alone
+ */
 void cpus_parse_list(const char *list, bool marks[MAX_CPUS]);
 
-/* Return: the list of the "online" or the "possible" CPUs, to be freed. */
+/**
+ * cpus_read_list() - read one of the kernel's lists of CPUs
+ * @which: "online" or "possible"
+ *
+ * Return: the list as text, which the caller frees.
+ */
 char *cpus_read_list(const char *which);
 
-/* Return: how many CPUs are online. *@cpus has their numbers, to be freed. */
+/**
+ * cpus_online() - list the CPUs that are online
+ * @cpus: receives an array of their numbers, which the caller frees
+ *
+ * Return: the length of the array.
+ */
 size_t cpus_online(int **cpus);
 
-/* Return: the socket of @cpu, or -1 if it is offline. */
+/**
+ * cpu_socket() - find the socket that a CPU is in
+ * @cpu: the CPU
+ *
+ * Return: the socket's number, or -1 if the CPU is offline.
+ */
 int cpu_socket(int cpu);
 
-/* Return: a descriptor for cpu_stayed_online(), or -1 if @cpu is offline. */
+/**
+ * cpu_hotplug_open() - start to watch for a CPU going offline
+ * @cpu: the CPU
+ *
+ * Return: a descriptor for cpu_stayed_online(), or -1 if the CPU is offline.
+ */
 int cpu_hotplug_open(int cpu);
 
-/* Whether the CPU has been online ever since cpu_hotplug_open() gave @fd. */
+/**
+ * cpu_stayed_online() - find out whether a CPU has been online without a break
+ * @fd: the result of cpu_hotplug_open()
+ *
+ * Return: false if the CPU has been offline at any time since that call.
+ */
 bool cpu_stayed_online(int fd);
 
 #endif /* MACHINE_CPUS_H */

@@ -16,6 +16,7 @@
 
 #define YAMA "/proc/sys/kernel/yama/ptrace_scope"
 
+/* These are the values of Yama's ptrace_scope that restrict ptrace. */
 enum yama_scope {
 	YAMA_DESCENDANTS = 1,
 	YAMA_CAPABILITY,
@@ -65,7 +66,10 @@ const char *attach_advice(int error)
 	return "\nAnother program is measuring: end it, or wait for it. \"perfmon info\" counts the contexts.";
 }
 
-/* A process lives on after its first thread has called pthread_exit(). */
+/*
+ * Return: any thread of @pid that has not exited. The main thread may have
+ * called pthread_exit() while the others run on.
+ */
 static pid_t live_thread(pid_t pid)
 {
 	pid_t *tids, tid = 0;
@@ -89,8 +93,9 @@ static void load(const struct request *request)
 }
 
 /*
- * PTRACE_DETACH needs a stopped tracee, and a stop makes calls like
- * epoll_wait() fail. A tracer's exit detaches without one, hence this thread.
+ * This runs in a thread of its own. PTRACE_DETACH would require us to stop the
+ * tracee, which makes calls such as epoll_wait() fail there. When the tracing
+ * thread exits, the kernel detaches the tracee without stopping it.
  */
 static void *load_as_tracer(void *arg)
 {

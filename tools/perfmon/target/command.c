@@ -15,7 +15,10 @@
 #include "util/base.h"
 #include "util/fd_limit.h"
 
-/* Return: the status of a failure, which has been explained. */
+/*
+ * This runs in the child, and returns only after a failure, which it has
+ * reported. Return: the status to exit with.
+ */
 static unsigned char exec_command(char **argv, int context)
 {
 	int error;
@@ -57,7 +60,9 @@ void command_fork(struct command *command, int context)
 		return;
 	}
 
-	/* If the parent gives up first, the command never runs. */
+	/*
+	 * If the parent fails before it releases us, the command must not run.
+	 */
 	close(ends[0]);
 	if (read(ends[1], &byte, 1) != 1)
 		_exit(STATUS_FAILED);

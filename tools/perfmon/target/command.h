@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The user's command: a child that waits to be released, and then execs. */
+/*
+ * The user's command. It is forked early, and the child waits until everything
+ * is ready to measure it before it calls exec.
+ */
 #ifndef TARGET_COMMAND_H
 #define TARGET_COMMAND_H
 
@@ -8,11 +11,12 @@
 
 /**
  * struct command - one run of a command
- * @argv: its words; NULL if there is no command
+ * @argv: its words, or NULL if there is no command
  * @pid: its process, or 0 once that has been reaped
- * @socket: readable once it has done the exec, or has failed to; then -1
- * @status: from wait4(), like @usage
- * @usage: its times, with those of the children that it waited for
+ * @socket: our end of a connection to the child. It becomes readable when the
+ *	exec has succeeded or failed, and is -1 after command_check_exec()
+ * @status: its wait status, once it has been reaped
+ * @usage: its CPU times, including those of the children that it waited for
  */
 struct command {
 	char **argv;
@@ -22,14 +26,34 @@ struct command {
 	struct rusage usage;
 };
 
-/* Fork. Unless @context is -1, the child will load it on itself. */
+/**
+ * command_fork() - fork the child, which waits for command_release()
+ * @command: the command
+ * @context: a context that the child is to load on itself, or -1
+ */
 void command_fork(struct command *command, int context);
+
+/**
+ * command_release() - let the child go on to its exec
+ * @command: the command
+ */
 void command_release(const struct command *command);
 
-/* Call when @socket is readable. After a failure, it exits as a shell would. */
+/**
+ * command_check_exec() - find out whether the exec has succeeded
+ * @command: a command whose socket has become readable
+ *
+ * If the command could not be run, this exits with the status that a shell
+ * would give. The child has already printed the reason.
+ */
 void command_check_exec(struct command *command);
 
-/* The status to exit with. It is 128 + N after signal N. */
+/**
+ * command_exit_status() - get the status that perfmon should pass on
+ * @command: a command that has been reaped
+ *
+ * Return: its exit status, or 128 + N if signal N ended it.
+ */
 int command_exit_status(const struct command *command);
 
 #endif /* TARGET_COMMAND_H */

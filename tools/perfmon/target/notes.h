@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Sentences that go with the results. */
+/* Notes are sentences that are printed with the results, to qualify them. */
 #ifndef TARGET_NOTES_H
 #define TARGET_NOTES_H
 
@@ -7,16 +7,29 @@
 
 #include "util/alloc.h"
 
-/* It starts zeroed. */
+/**
+ * struct notes - a list of notes, which starts zeroed
+ * @list: the notes
+ * @count: the length of @list
+ */
 struct notes {
 	char **list;
 	size_t count;
 };
 
+/**
+ * notes_add() - append a note
+ * @notes: the list
+ * @...: a format for printf(), and its arguments
+ */
 #define notes_add(notes, ...)                            \
 	((void)(*append((notes)->list, (notes)->count) = \
 			xasprintf(__VA_ARGS__)))
 
+/**
+ * notes_clear() - free all notes, and leave the list empty
+ * @notes: the list
+ */
 static inline void notes_clear(struct notes *notes)
 {
 	while (notes->count)

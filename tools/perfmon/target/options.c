@@ -21,6 +21,7 @@ static int compare_ids(const void *a, const void *b)
 	return *(const pid_t *)a - *(const pid_t *)b;
 }
 
+/* Return: true the first time that it is called for @pid. */
 static bool is_new(pid_t pid)
 {
 	static void *seen;
@@ -103,7 +104,10 @@ static void add_cpu(struct target *target, int cpu, bool online)
 		*append(target->sockets, target->nr_sockets) = socket;
 }
 
-/* -a means every CPU that could come online, so that none is missed if it does. */
+/*
+ * -a includes the CPUs that are offline, in case they come online during the
+ * run. A CPU that -C names must be online.
+ */
 static void add_cpus(struct target *target)
 {
 	char *now = cpus_read_list("online"),

@@ -7,7 +7,11 @@
 #include "util/base.h"
 #include "util/format.h"
 
-/* One CPU counts for its socket, and only while that CPU is online. */
+/*
+ * One CPU counts the uncore events of each socket. They are missed if that CPU
+ * goes offline, or if a CPU comes online in a socket for which no CPU was
+ * chosen.
+ */
 static bool misses_socket(const struct target *target,
 			  const struct context *context)
 {

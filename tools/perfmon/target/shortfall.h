@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* What the target did without being measured, and how to say so. */
+/*
+ * Short counts: finding and explaining the reasons why some of the target's
+ * work was not measured.
+ */
 #ifndef TARGET_SHORTFALL_H
 #define TARGET_SHORTFALL_H
 
@@ -9,14 +12,16 @@
 #include "target/target.h"
 
 /**
- * struct shortfall - the causes of a short count. All zero means that it is whole
- * @lost_threads: threads that could not be followed
- * @no_memory: some of those were lost for want of memory
- * @counters_taken: someone else had counters that were needed
- * @uncore_missed: a socket's uncore went uncounted, because CPUs came or went
- * @left_running: threads that were still running when the target had exited
- * @cut_off: the run was interrupted, and ended before its command did
- * @missed_samples: overflows that gave no sample. Counts do not suffer from that
+ * struct shortfall - the causes of a short count; all zero if there is none
+ * @lost_threads: the number of threads that the module could not follow
+ * @no_memory: some of those threads were lost for lack of memory
+ * @counters_taken: firmware or perf held counters that we needed
+ * @uncore_missed: a socket's uncore events went uncounted, because a CPU went
+ *	offline or came online
+ * @left_running: the number of threads that outlived the target
+ * @cut_off: a signal ended the run while the command was still running
+ * @missed_samples: the number of overflows that produced no sample. This
+ *	shortens a recording, but not a count
  */
 struct shortfall {
 	uint64_t lost_threads;
@@ -28,10 +33,19 @@ struct shortfall {
 	uint64_t missed_samples;
 };
 
-/* Add what has happened so far in the run of @target to @shortfall. */
+/**
+ * shortfall_add() - collect what has been missed so far in the current run
+ * @shortfall: the sum to add it to
+ * @target: a target whose contexts are open
+ */
 void shortfall_add(struct shortfall *shortfall, const struct target *target);
 
-/* Add a note for each cause. They all begin with @prefix and a colon. */
+/**
+ * shortfall_explain() - add a note for each cause of a short count
+ * @shortfall: the causes
+ * @prefix: the words that each note starts with, before a colon
+ * @notes: the list to add to
+ */
 void shortfall_explain(const struct shortfall *shortfall, const char *prefix,
 		       struct notes *notes);
 

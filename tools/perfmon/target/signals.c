@@ -11,25 +11,31 @@
 #include "target/witness.h"
 #include "util/base.h"
 
-/* How long an interrupt leaves for the command to end, or for a write to finish. */
+/*
+ * After a stop request, an alarm fires at this interval. It checks whether the
+ * command has ended, and whether a write is stuck.
+ */
 #define TIMEOUT_S 1
 
 /* Many programs shut down gently on one SIGTERM, and quickly on a second. */
 #define SIGTERMS_BEFORE_KILL 3
 
-/* What we were started with, which the command is to inherit. */
+/*
+ * perfmon inherited this mask and these ignored signals, and so must the
+ * command.
+ */
 static sigset_t original_mask, originally_ignored;
 
 static sigset_t caught;
 static int wake_fd = -1;
 
 /**
- * struct shared - what the handlers share with the rest of the program
- * @command: the latest command's process, which may have been reaped
+ * struct shared - the state that the handlers share with the rest of the program
+ * @command: the process of the latest command, which may have been reaped
  * @stop_request: the latest signal that asked for the run to end
- * @killed: the command has had our SIGKILL
- * @output: where the results go
- * @wrote: a write has begun there since the last alarm was set
+ * @killed: we have sent SIGKILL to the command
+ * @output: the descriptor that the results are written to
+ * @wrote: a write to @output has begun since the alarm was last set
  * @stalled: a stalled write has been made to fail
  */
 static struct shared {
@@ -49,7 +55,10 @@ static bool command_is_alive(void)
 {
 	siginfo_t info = { 0 };
 
-	/* A tracer hears of stops too, whatever it asks for. */
+	/*
+	 * If we trace the command, waitid() reports its stops even without
+	 * WSTOPPED.
+	 */
 	return shared.command &&
 	       !waitid(P_PID, shared.command, &info,
 		       WEXITED | WNOHANG | WNOWAIT) &&
@@ -63,7 +72,11 @@ static void set_alarm(void)
 	alarm(TIMEOUT_S);
 }
 
-/* The write starts again after the handler, and finds a descriptor that fails. */
+/*
+ * If @fd cannot accept data, replace it with a descriptor that cannot be
+ * written to. The blocked write is restarted when the handler returns, and then
+ * fails.
+ */
 static void break_if_stalled(int fd)
 {
 	if (poll(&(struct pollfd){ fd, POLLOUT, 0 }, 1, 0))
@@ -72,7 +85,10 @@ static void break_if_stalled(int fd)
 	shared.stalled = true;
 }
 
-/* A command that outlives a Ctrl-C or a SIGHUP may have another use for it. */
+/*
+ * A command may survive Ctrl-C or SIGHUP on purpose, because it has another use
+ * for the signal. So the alarm repeats for a live command only after SIGTERM.
+ */
 static void on_alarm(void)
 {
 	alarm_is_set = false;
@@ -87,6 +103,7 @@ static void on_alarm(void)
 	set_alarm();
 }
 
+/* Return: whether the signal was sent to our whole process group. */
 static bool sent_to_group(const siginfo_t *info)
 {
 	const struct timespec no_time = { 0 };
@@ -95,7 +112,10 @@ static bool sent_to_group(const siginfo_t *info)
 
 	if (!witness_saw(info))
 		return false;
-	/* timeout(1) signals us and then the group. The two are one request. */
+	/*
+	 * timeout(1) signals us and then our process group. That is one
+	 * request, so discard the second signal.
+	 */
 	sigemptyset(&set);
 	sigaddset(&set, info->si_signo);
 	if (sigtimedwait(&set, &again, &no_time) > 0)
@@ -110,7 +130,10 @@ static void forward_signal(const siginfo_t *info)
 	if (!sent_to_group(info) || getpgid(command) != getpgrp())
 		kill(command, info->si_signo);
 
-	/* We must be possible to end, and must not leave the command behind. */
+	/*
+	 * SIGTERM must end perfmon eventually, and perfmon must not leave the
+	 * command behind. So kill a command that keeps surviving it.
+	 */
 	if (info->si_signo == SIGTERM &&
 	    ++nr_sigterms >= SIGTERMS_BEFORE_KILL && survived_sigterm)
 		shared.killed = !kill(command, SIGKILL);
@@ -118,7 +141,10 @@ static void forward_signal(const siginfo_t *info)
 
 static bool is_stop_request(int signo, bool with_command)
 {
-	/* A script's background jobs start with SIGINT ignored, and still get it. */
+	/*
+	 * A script's background jobs start with SIGINT ignored. The script must
+	 * still be able to end such a run with "kill -INT".
+	 */
 	if (signo == SIGINT || signo == SIGTERM)
 		return true;
 	if (sigismember(&originally_ignored, signo))
@@ -154,7 +180,10 @@ static void on_signal(int signo, siginfo_t *info,
 	errno = error;
 }
 
-/* All that end a process, except those that tell of its own faults and limits. */
+/*
+ * Catch every signal that ends a process by default, except those that report
+ * the process's own faults and resource limits.
+ */
 static void choose_signals(void)
 {
 	static const int usual[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
@@ -203,7 +232,10 @@ void signals_catch(bool with_command)
 	if (wake_fd < 0)
 		die_errno("cannot watch for signals");
 
-	/* Without a reader, or past a size limit, have the write fail instead. */
+	/*
+	 * With these blocked, a write to a closed pipe or beyond the limit on
+	 * file size returns an error, and does not end perfmon.
+	 */
 	sigaddset(&set, SIGPIPE);
 	sigaddset(&set, SIGXFSZ);
 	sigprocmask(SIG_SETMASK, &set, NULL);
@@ -245,7 +277,11 @@ pid_t signals_fork(void)
 		shared.command = pid;
 	sigprocmask(SIG_SETMASK, &mask, NULL);
 
-	/* It missed any that came earlier. While it blocks them, two are one. */
+	/*
+	 * Forward a stop request that arrived before the fork. If the handler
+	 * sends the same signal too, the two merge, because the child still
+	 * blocks signals.
+	 */
 	if (pid > 0 && shared.stop_request)
 		kill(pid, shared.stop_request);
 	return pid;

@@ -23,17 +23,29 @@
 #include "util/clock.h"
 #include "util/fd_limit.h"
 
-/* After an interrupt, a command that only sets the duration has this long to end. */
+/*
+ * After a stop request, a command that only sets the duration has this long to
+ * end before the results are printed without waiting for it.
+ */
 #define GRACE_NS NSEC_PER_SEC
 
-/* A busy tracee, or many exits, must not keep us from the samples. */
+/*
+ * At most this many wait statuses or exits are handled at a time, so that a
+ * busy tracee cannot keep us from draining the samples.
+ */
 #define MAX_BATCH 64
 
-/* A virtual machine may have hundreds of CPUs that will never come online. */
+/*
+ * An offline CPU gets a small ring, because a virtual machine may have hundreds
+ * of CPUs that never come online.
+ */
 #define OFFLINE_RING_DIVISOR  8
 #define OFFLINE_RING_MAX_SIZE (64 * 1024)
 
-/* The thread whose stop the tracer is dealing with, in case that fails. */
+/*
+ * This is the stopped thread that the tracer is handling. If perfmon fails
+ * meanwhile, clean_up_at_exit() must resume the thread.
+ */
 static struct {
 	pid_t tid;
 	int status;
@@ -127,7 +139,10 @@ static void collect_statuses(struct target *target)
 	}
 }
 
-/* @fds[0] is ours to fill in. Signals and children are seen to afterwards. */
+/*
+ * Poll @fds until @deadline, and then collect the statuses of children and
+ * tracees. The caller leaves @fds[0] free for the signals' descriptor.
+ */
 static void sleep_on(struct target *target, struct pollfd *fds, size_t count,
 		     uint64_t deadline)
 {
@@ -188,12 +203,20 @@ static void load(struct target *target, struct context *context)
 	attach_context(context->fd, context->pid, target->tracer);
 }
 
+/*
+ * Let the command go on to its exec, and wait until that has succeeded or
+ * failed.
+ */
 static void launch(struct target *target)
 {
 	struct pollfd fds[2] = { [1] = { target->command.socket, POLLIN, 0 } };
 
 	command_release(&target->command);
-	/* A traced child that gets a signal first needs us to resume it. */
+	/*
+	 * If a traced child gets a signal before its exec, it stops until
+	 * sleep_on() resumes it. A plain read of the socket could therefore
+	 * block for ever.
+	 */
 	while (!fds[1].revents)
 		sleep_on(target, fds, ARRAY_SIZE(fds), NO_DEADLINE);
 	command_check_exec(&target->command);
@@ -225,7 +248,10 @@ void target_start(struct target *target)
 		warnx("measuring; Ctrl-C ends it");
 }
 
-/* A command that is measured has its signals, and is counted until it ends. */
+/*
+ * A stop request does not end the run while a measured command is alive. The
+ * signal has been forwarded to it, and it is counted until it exits.
+ */
 static bool run_continues(struct target *target)
 {
 	if (target_has_exited(target))
@@ -268,7 +294,10 @@ bool target_wait(struct target *target, uint64_t deadline)
 
 void target_stop(const struct target *target)
 {
-	/* A group whose last member has gone is unloaded already. */
+	/*
+	 * EINVAL means that the context was unloaded when its last thread
+	 * exited.
+	 */
 	for (size_t i = 0; i < target->nr_contexts; i++)
 		if (pfm_stop(target->contexts[i].fd) && errno != EINVAL)
 			die("cannot stop counting: %s", pfm_reason());
@@ -297,7 +326,10 @@ int target_close(struct target *target)
 	struct pollfd fd;
 
 	close_contexts(target);
-	/* The processes are gone, so "sleep 60" has nothing left to time. */
+	/*
+	 * The measured processes have exited, so a command that only sets the
+	 * duration, such as "sleep 60", is no longer needed.
+	 */
 	if (command_outlived && signals_stop_request() != SIGTERM)
 		kill(command->pid, SIGTERM);
 	while (command->pid)
@@ -307,7 +339,10 @@ int target_close(struct target *target)
 		       command_exit_status(command);
 }
 
-/* This runs at our exit, so it calls nothing that could exit again. */
+/*
+ * Free the counters and wait for the command, after a failure. This is an exit
+ * handler, so it must call nothing that could call exit() again.
+ */
 static void clean_up_at_exit(int unused __attribute__((unused)), void *arg)
 {
 	struct target *target = arg;

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What is measured, and for how long: a command, processes or CPUs. With the
- * last two, a command only sets the duration.
+ * What is measured, and for how long. The target is a command, some running
+ * processes or some CPUs. With processes or CPUs, a command only sets the
+ * duration.
  *
- * A run is target_open(), target_start(), target_wait() until it returns false,
- * target_stop(), and when the results are out, target_close(). If we exit before
- * that, after a failure, we still free the counters and wait for the command.
+ * A run consists of target_open(), target_start(), target_wait() until it
+ * returns false, target_stop(), and target_close() once the results have been
+ * written. If perfmon fails and exits in between, it still frees the counters
+ * and waits for the command.
  */
 #ifndef TARGET_TARGET_H
 #define TARGET_TARGET_H
@@ -21,10 +23,10 @@
  * struct context - a perfmon context, for one CPU or one tree of processes
  * @fd: its descriptor
  * @cpu: its CPU, or -1
- * @pid: its process, if that was running already
- * @pidfd: readable once @pid has exited; -1 without a @pid
- * @hotplug_fd: from cpu_hotplug_open(), if it counts uncore events; otherwise -1
- * @counts_uncore: it is the first on its socket, and so has the uncore events
+ * @pid: the process that -p named, or 0
+ * @pidfd: a descriptor that becomes readable when @pid exits, or -1
+ * @hotplug_fd: from cpu_hotplug_open() if it is counting uncore events, or -1
+ * @counts_uncore: it is the first on its socket, and so gets any uncore events
  * @was_offline: its CPU was offline when the target was chosen
  */
 struct context {
@@ -38,10 +40,11 @@ struct context {
 };
 
 /**
- * struct tracer - how "record" follows the target with ptrace
- * @seize: become the tracer of a process and all its threads
- * @handle_status: take what wait4() says of a thread, and let the thread go on
- * @resume: only let it go on, which cannot fail
+ * struct tracer - the callbacks with which "record" follows the target by ptrace
+ * @seize: become the tracer of a process and of all its threads
+ * @handle_status: act on a thread's wait status, and resume the thread
+ * @resume: resume a stopped thread and do nothing else. It is called while
+ *	perfmon exits, so it must not fail
  */
 struct tracer {
 	void (*seize)(pid_t pid);
@@ -50,27 +53,28 @@ struct tracer {
 };
 
 /**
- * struct target - the target, which starts zeroed
- * @command: the command, if any
- * @contexts: one for each CPU, for each process, or for the command
- * @nr_contexts: how many
- * @name: the command line, "process 12" or "CPU 0,2"
- * @cpu_list: the arguments of -C
- * @sockets: the sockets of the CPUs that were online when they were chosen
- * @nr_sockets: how many
+ * struct target - what is measured; it starts zeroed
+ * @command: the command, if there is one
+ * @contexts: one for each CPU, one for each process, or one for the command
+ * @nr_contexts: the length of @contexts
+ * @name: the name in reports: the command line, "process 12" or "CPU 0,2"
+ * @cpu_list: the arguments of all -C options, joined by commas
+ * @sockets: the sockets of those chosen CPUs that were online at the start
+ * @nr_sockets: the length of @sockets
  * @system_wide: -a or -C was given
  * @attached: -p was given
- * @tracer: may be set before target_start()
- * @wake_fds: descriptors that end a target_wait() when they are readable
- * @nr_wake_fds: how many
- * @woken: one of those ended the last target_wait()
- * @has_uncore: some of the events belong to a whole socket
- * @epoll_fd: an epoll descriptor for the contexts' pidfds
- * @nr_running: how many of the processes of -p have not exited
- * @started: when the run began
- * @grace_deadline: when it ends, even if an interrupted command is still there
- * @grace_expired: it has ended in that way
- * @wait_pending: wait4() may have more to say
+ * @tracer: NULL, unless the subcommand sets it before target_start()
+ * @wake_fds: the subcommand's descriptors that end target_wait() when readable
+ * @nr_wake_fds: the length of @wake_fds
+ * @woken: one of @wake_fds was readable in the latest target_wait()
+ * @has_uncore: at least one event counts for a whole socket
+ * @epoll_fd: an epoll descriptor that watches each context's pidfd
+ * @nr_running: the number of processes of -p that have not exited
+ * @started: the time at which the run began
+ * @grace_deadline: after a stop request, the time at which the run ends even if
+ *	the command is still running
+ * @grace_expired: the run has ended because @grace_deadline passed
+ * @wait_pending: wait4() may have more statuses to collect
  */
 struct target {
 	struct command command;
@@ -97,31 +101,82 @@ struct target {
 	bool wait_pending;
 };
 
-/* Once, before the first run and before any file that an interrupt must tidy. */
+/**
+ * target_prepare() - take over the signals, and arrange to clean up at exit
+ * @target: the target, after target_resolve()
+ *
+ * Call this once, before the first run. Call it before creating any file that
+ * must be removed at exit, since until then a signal would end perfmon at once.
+ */
 void target_prepare(struct target *target);
 
-/* Create the contexts. @flags is for groups, and @ring may be NULL. */
+/**
+ * target_open() - create and program the contexts for one run
+ * @target: the target
+ * @events: the events, after events_assign()
+ * @flags: further PFM_FL_* flags, which contexts on CPUs ignore
+ * @ring: the settings of the sample rings, or NULL to count without sampling
+ */
 void target_open(struct target *target, const struct events *events,
 		 uint32_t flags, const struct pfm_ring_smpl_arg *ring);
+
+/**
+ * target_start() - load and start the contexts, and run the command if any
+ * @target: the target, after target_open()
+ */
 void target_start(struct target *target);
 
-/* Sleep, at most until @deadline. Return: whether the run goes on. */
+/**
+ * target_wait() - sleep until something happens
+ * @target: the target, after target_start()
+ * @deadline: the time by now_ns() to wake at the latest, or NO_DEADLINE
+ *
+ * It may return before the deadline for no reason that concerns the caller.
+ *
+ * Return: false once the run is over.
+ */
 bool target_wait(struct target *target, uint64_t deadline);
+
+/**
+ * target_stop() - stop counting, and leave the contexts open to be read
+ * @target: the target
+ */
 void target_stop(const struct target *target);
 
-/* Close the contexts, and wait for the command. Return: the exit status. */
+/**
+ * target_close() - close the contexts, and wait for the command to end
+ * @target: the target
+ *
+ * Return: the status that perfmon should exit with.
+ */
 int target_close(struct target *target);
 
-/* The size of the ring of an awaited CPU, where the others have @size. */
+/**
+ * target_offline_ring_size() - get the smaller ring size of an offline CPU
+ * @size: the ring size of an online CPU, in bytes
+ *
+ * Return: the size in bytes.
+ */
 uint32_t target_offline_ring_size(uint32_t size);
 
-/* Whether the command is what is measured, and does not only set the duration. */
+/**
+ * target_is_command() - find out whether the command itself is measured
+ * @target: the target
+ *
+ * Return: false if processes or CPUs are measured.
+ */
 static inline bool target_is_command(const struct target *target)
 {
 	return !target->attached && !target->system_wide;
 }
 
-/* Whether the command or the processes that are measured have all exited. */
+/**
+ * target_has_exited() - find out whether anything is left to measure
+ * @target: the target
+ *
+ * Return: whether the measured command, or every process of -p, has exited. For
+ * CPUs it is always false.
+ */
 static inline bool target_has_exited(const struct target *target)
 {
 	return target->attached ? !target->nr_running :

@@ -11,7 +11,10 @@
 #include "util/base.h"
 #include "util/clock.h"
 
-/* systemd and Slurm signal a job's processes one by one, so allow them time. */
+/*
+ * systemd and Slurm signal a job's processes one by one, so the witness waits
+ * this long for its own signal to arrive.
+ */
 #define SIGNAL_WAIT_NS (20 * NSEC_PER_MSEC)
 
 #define NO_SENDER (-1)
@@ -19,7 +22,10 @@
 static int channel, pidfd;
 static pid_t pid;
 
-/* Each question is a signal's number, and its answer is who sent that signal. */
+/*
+ * Each query is a signal's number. The answer is the process that sent the
+ * signal.
+ */
 static void *answer_queries(void *unused __attribute__((unused)))
 {
 	const struct timespec timeout = { .tv_nsec = SIGNAL_WAIT_NS };
@@ -40,9 +46,10 @@ static void *answer_queries(void *unused __attribute__((unused)))
 }
 
 /*
- * "pkill perfmon" and "kill $(pidof perfmon)" must not find the witness, or their
- * signal would pass for the group's. They go by the name, the command line or the
- * program file, and a process whose first thread has exited has only a name.
+ * "pkill perfmon" and "kill $(pidof perfmon)" must not find the witness, or
+ * their signal would appear to be for the whole process group. They match a
+ * process's name, command line or executable. So the witness changes its name,
+ * and lets its main thread exit, which removes the other two from /proc.
  */
 static void run_witness(int socket)
 {
@@ -90,7 +97,10 @@ bool witness_saw(const siginfo_t *info)
 {
 	pid_t sender = NO_SENDER;
 
-	/* The group may have been stopped, and only we continued. */
+	/*
+	 * The whole process group may have been stopped, and only perfmon
+	 * continued.
+	 */
 	send_signal(SIGCONT);
 	if (send(channel, &info->si_signo, sizeof(int), MSG_NOSIGNAL) > 0)
 		recv(channel, &sender, sizeof(sender), 0);

@@ -46,13 +46,18 @@ void cli_flush(void)
 		die_errno("cannot write the output");
 }
 
-/* What may follow a number. A list of them ends with a null @suffix. */
+/*
+ * A suffix that may follow a number. An array of them ends with a NULL @suffix.
+ */
 struct unit {
 	const char *suffix;
 	uint64_t factor;
 };
 
-/* Return: whether @text is a number with one of @units, and fits in *@value. */
+/*
+ * Parse a number that ends in one of @units, and store the product in *@value.
+ * Return: false if @text is anything else, or if the product overflows.
+ */
 static bool read_number(const char *text, const struct unit *units,
 			uint64_t *value)
 {
