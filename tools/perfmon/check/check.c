@@ -46,9 +46,7 @@ enum verdict {
 
 static const char *const verdicts[] = { "ok", "FAILED", "skipped" };
 
-/*
- * Run @check, or test the counter @pmd if @check is NULL. Output goes to @out.
- */
+/* Run @check, or test the counter @pmd if @check is NULL. Output goes to @out. */
 static void run_child(const struct check *check, unsigned int pmd, int out)
 {
 	/*

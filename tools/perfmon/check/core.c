@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
-/*
- * Tests of what every PMU has: counters, overflows, context switches and sets.
- */
+/* Tests of what every PMU has: counters, overflows, context switches and sets. */
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -269,9 +267,7 @@ static void check_sampling(void)
 	int count = 0, inside = 0;
 
 	probe_open(&probe);
-	/*
-	 * Run for half a period more, so that skid cannot lose the last sample.
-	 */
+	/* Run for half a period more, so that skid cannot lose the last sample. */
 	probe_run(&probe, probe_loop,
 		  LONG_ITERATIONS + LONG_ITERATIONS / NR_SAMPLES / 2);
 	for (; (sample = probe_sample(&probe)); count++)

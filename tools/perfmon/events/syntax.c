@@ -9,9 +9,7 @@
 #include "util/base.h"
 #include "util/cli.h"
 
-/*
- * On AMD, bits 8 to 11 of an event's code go in bits 32 to 35 of the selector.
- */
+/* On AMD, bits 8 to 11 of an event's code go in bits 32 to 35 of the selector. */
 #define EVENT_BITS(event) (((event)&0xff) | (event) >> 8 << 32)
 #define UMASK_SHIFT	  8
 
@@ -27,9 +25,7 @@ static const struct {
 #define SOFTWARE "The kernel counts this, not the processor: use perf for it."
 #define TIME	 "\"perfmon stat\" always shows the times."
 
-/*
- * perf has events with these names. perfmon has not, and gives advice instead.
- */
+/* perf has events with these names. perfmon has not, and gives advice instead. */
 static const struct {
 	const char *name;
 	const char *advice;

@@ -6,10 +6,15 @@
 #include "record/perfdata.h"
 #include "util/base.h"
 
-/* The flags of a struct perf_branch_entry. */
+/* These bits are in the third word of a struct perf_branch_entry. */
 #define BRANCH_MISPREDICTED BIT(0)
 #define BRANCH_PREDICTED    BIT(1)
 
+/*
+ * No sample needs more 64-bit words than this. The fixed fields and the counts
+ * take fewer than 16. Then come the kernel's frames, the user's, and the
+ * branches.
+ */
 #define MAX_WORDS (16 + 2 * PFM_RING_MAX_FRAMES + 3 * MAX_BRANCHES)
 
 #define SOURCE_KINDS 16
@@ -18,7 +23,10 @@
 	 PERF_MEM_S(LVLNUM, number) | PERF_MEM_S(SNOOP, snoop))
 #define REMOTE PERF_MEM_S(REMOTE, REMOTE)
 
-/* Where Nehalem says that a load was served, as pfm_nhm_data_src_desc() has it. */
+/*
+ * The index is Nehalem's code for where a load found its data, and the value is
+ * perf's. The meanings are those that pfm_nhm_data_src_desc() gives.
+ */
 static const uint64_t sources[SOURCE_KINDS] = {
 	[0x0] = PERF_MEM_S(LVL, MISS) | PERF_MEM_S(LVL, L3) |
 		PERF_MEM_S(LVLNUM, L3) | PERF_MEM_S(SNOOP, NA),
@@ -43,7 +51,7 @@ static uint64_t data_source(const struct pfm_ring_sample *sample)
 	uint64_t rest = PERF_MEM_S(TLB, NA) | PERF_MEM_S(LOCK, NA) |
 			PERF_MEM_S(BLK, NA);
 
-	/* Only load latency fills in the data_* fields. */
+	/* Only load-latency sampling fills in the sample's data_* fields. */
 	if (!sample->data_latency)
 		return PERF_MEM_S(OP, NA) | unknown | rest;
 	return PERF_MEM_S(OP, LOAD) | rest |
@@ -97,6 +105,10 @@ static uint64_t *put_branches(uint64_t *word,
 	return word;
 }
 
+/*
+ * The order of the fields is that of PERF_RECORD_SAMPLE in
+ * <linux/perf_event.h>.
+ */
 void convert_sample(const struct pfm_ring_sample *sample, uint64_t fields)
 {
 	uint64_t body[MAX_WORDS], *word = body;

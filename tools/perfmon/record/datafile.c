@@ -14,12 +14,14 @@
 #define FLAGS (O_WRONLY | O_NOCTTY | O_CLOEXEC)
 
 /**
- * struct datafile - the file. The last two are cleared when it is published
- * @name: as the user gave it
+ * struct datafile - the file that is being recorded into
+ * @name: the name that the user gave
  * @fd: its descriptor
- * @path: where @name leads, through any links
- * @temporary: its name for now, beside @path; NULL if it is written in place
- * @was_empty: it is written in place, into a file that was empty
+ * @path: the result of following any symbolic links in @name
+ * @temporary: the file's current name, beside @path. It is NULL if the file is
+ *	written in place, or has been published
+ * @was_empty: an existing empty file is written in place, and has not been
+ *	published
  */
 static struct datafile {
 	const char *name;
@@ -44,8 +46,11 @@ static void undo(void)
 }
 
 /*
- * Only the kernel knows which links we may follow in a directory like /tmp. So
- * have it make the file that a dangling link names, and see where that is.
+ * Return: the path at which a new file called @name belongs.
+ *
+ * @name may be a dangling link, and only the kernel knows which links we may
+ * follow in a directory such as /tmp. So have the kernel create the file, see
+ * where it is, and remove it again.
  */
 static char *resolve_new(const char *name)
 {
@@ -82,9 +87,10 @@ static int open_temporary(char *path)
 }
 
 /*
- * An empty file was made to be filled, by mktemp or by a shell's ">", and keeps
- * its owner, mode and other names. The lock keeps a second recorder out of it.
- * With O_CREAT, the kernel refuses a file that a stranger has planted in /tmp.
+ * An empty file was probably made for us, by mktemp or by a shell's ">".
+ * Writing it in place keeps its owner, its mode and its hard links. The lock
+ * keeps a second recording out of it. O_CREAT makes the kernel refuse a file
+ * that another user has planted in /tmp. Return: the descriptor, or -1.
  */
 static int open_empty(const char *name)
 {
@@ -108,7 +114,7 @@ static bool is_stream(int fd, const struct stat *status)
 	return !fstat(fd, &stream) && same_file(&stream, status);
 }
 
-/* The file is one that we and the command were given to write to. */
+/* Open a file for which we and the command have inherited a descriptor. */
 static int open_inherited(const char *name, const struct stat *status)
 {
 	int fd;
@@ -161,7 +167,10 @@ int datafile_open(const char *path)
 	return file.fd;
 }
 
-/* An empty file is not worth the place of an earlier NAME.old. */
+/*
+ * Rename an earlier file to NAME.old. An empty one is not worth overwriting
+ * that for. Return: false if an earlier recording is still in the way.
+ */
 static bool rename_earlier(void)
 {
 	char *old = xasprintf("%s.old", file.path);
@@ -176,7 +185,10 @@ static bool rename_earlier(void)
 
 void datafile_publish(void)
 {
-	/* The command is running by now, so its samples had better be kept. */
+	/*
+	 * The command is already running, so on failure keep its samples under
+	 * the temporary name.
+	 */
 	if (file.temporary &&
 	    (!rename_earlier() || rename(file.temporary, file.path))) {
 		warn("recording to %s, because %s cannot be replaced",

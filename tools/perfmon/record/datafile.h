@@ -1,15 +1,34 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding the place of a recording, without harm to what is there already. */
+/*
+ * Creating the file for a recording, without harming an earlier file of that
+ * name. Nothing is replaced until the run has begun.
+ */
 #ifndef RECORD_DATAFILE_H
 #define RECORD_DATAFILE_H
 
-/* Return: a descriptor to record into. Our exit undoes this, unless published. */
+/**
+ * datafile_open() - open the file to record into, or exit
+ * @path: the argument of -o
+ *
+ * If perfmon exits before datafile_publish(), everything is left as it was.
+ *
+ * Return: the descriptor.
+ */
 int datafile_open(const char *path);
 
-/* The run has begun: give the file its name. An earlier one becomes NAME.old. */
+/**
+ * datafile_publish() - give the file its final name, once the run has begun
+ *
+ * An earlier file of that name is renamed to NAME.old.
+ */
 void datafile_publish(void);
 
-/* Its name, which is another if the earlier file could not be moved. */
+/**
+ * datafile_name() - get the name under which the user will find the recording
+ *
+ * Return: the argument of -o, or a temporary name if that file could not be
+ * replaced.
+ */
 const char *datafile_name(void);
 
 #endif /* RECORD_DATAFILE_H */

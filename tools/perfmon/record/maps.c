@@ -11,6 +11,10 @@
 
 #define KERNEL_PID UINT32_MAX
 
+/*
+ * These are the bodies of PERF_RECORD_MMAP and PERF_RECORD_MMAP2, up to the
+ * name.
+ */
 struct mmap_record {
 	uint32_t pid, tid;
 	uint64_t start, size, offset;
@@ -47,7 +51,10 @@ char *maps_read(pid_t tid)
 	return text;
 }
 
-/* Return: the mapping's name, or NULL if it is of no interest. */
+/*
+ * Parse a line of /proc/PID/maps into @mapping and @record. Return: the
+ * mapping's name, or NULL if the mapping is not to be recorded.
+ */
 static const char *parse(const char *line, struct mapping *mapping,
 			 struct mmap2_record *record)
 {
@@ -71,7 +78,10 @@ static const char *parse(const char *line, struct mapping *mapping,
 		       (mode[1] == 'w' ? PROT_WRITE : 0) |
 		       (mode[2] == 'x' ? PROT_EXEC : 0);
 	record->flags = mode[3] == 's' ? MAP_SHARED : MAP_PRIVATE;
-	/* For this name, perf looks for a JIT compiler's symbols. */
+	/*
+	 * For a mapping called "//anon", perf looks for a JIT compiler's
+	 * symbols.
+	 */
 	return line[name] ? line + name : "//anon";
 }
 
@@ -138,7 +148,7 @@ static void add_kernel_part(const char *name, uint64_t start, uint64_t size,
 		     &(struct perfdata_origin){ .pid = KERNEL_PID });
 }
 
-/* Return: 0 if kernel.kptr_restrict hides it. */
+/* Return: the address of _text, or 0 if kernel.kptr_restrict hides it. */
 static uint64_t kernel_start(void)
 {
 	FILE *file = open_if_present("/proc/kallsyms");
@@ -158,7 +168,10 @@ static uint64_t kernel_start(void)
 	return start;
 }
 
-/* Return: the lowest address above @kernel at which a module lies. */
+/*
+ * Record each module. Return: the lowest address above @kernel at which one
+ * lies.
+ */
 static uint64_t add_modules(uint64_t kernel)
 {
 	FILE *file = open_if_present("/proc/modules");
@@ -187,7 +200,11 @@ void maps_add_kernel(void)
 
 	if (!start)
 		warnx("kernel.kptr_restrict hides the kernel's addresses, so its symbols may not resolve");
-	/* The offset is the address of the symbol that the name ends in. */
+	/*
+	 * perf takes the end of this name as a symbol, and the offset as that
+	 * symbol's address. From these it works out how far the kernel has been
+	 * relocated.
+	 */
 	add_kernel_part("[kernel.kallsyms]_text", start,
 			start ? add_modules(start) - start : 0, start);
 }

@@ -13,11 +13,14 @@
 #include "util/base.h"
 #include "util/procfs.h"
 
-/* Records of perf's own, which the kernel's header lacks. */
+/* The perf tool defines this record, so <linux/perf_event.h> lacks it. */
 #define RECORD_EVENT_UPDATE 78
 #define UPDATE_NAME	    2
 
-/* The sections that follow the records, in this order. */
+/*
+ * Feature sections describe the run. They follow the records, in the order of
+ * these numbers, which are their bits in the header.
+ */
 enum feature {
 	HOSTNAME = 3,
 	OSRELEASE,
@@ -31,7 +34,10 @@ enum feature {
 	NR_FEATURES
 };
 
-/* Older versions of perf read all the fields that we set. */
+/*
+ * This size covers every field that we set, and older versions of perf accept
+ * it.
+ */
 #define ATTR_SIZE PERF_ATTR_SIZE_VER5
 
 struct section {
@@ -50,17 +56,17 @@ struct header {
 };
 
 /**
- * struct perfdata - the file
+ * struct perfdata - the state of the recording
  * @fd: its descriptor
  * @events: its events
- * @attrs: the same, as perf knows them
- * @header: its header, which covers only what has been written
- * @size: bytes written
- * @pending: bytes that are to follow those
- * @buffer: where @pending keeps them
- * @nr_pending: how many, as of the last fflush()
+ * @attrs: the same events, in perf's form
+ * @header: its header, which covers only the records that have been written
+ * @size: the number of bytes that have been written
+ * @pending: a stream in memory, for the bytes that have not been written yet
+ * @buffer: the contents of @pending, as of its last fflush()
+ * @nr_pending: the length of @buffer
  * @failed: a write has failed
- * @closed: it takes no more records
+ * @closed: the recording is finished, and further records are dropped
  */
 static struct perfdata {
 	int fd;
@@ -108,6 +114,7 @@ static void put_string(const char *text)
 	put_padded(text);
 }
 
+/* Return: the offset in the file that the next byte from put() will have. */
 static uint64_t position(void)
 {
 	return file.size + ftello(file.pending);
@@ -155,7 +162,10 @@ void perfdata_add(uint32_t type, uint16_t misc, const void *body, size_t size,
 			(origin ? sizeof(*origin) : 0),
 	};
 
-	/* A command that outlives the recording is still traced. */
+	/*
+	 * A command that outlives the recording is still traced, and still
+	 * causes records.
+	 */
 	if (file.closed)
 		return;
 	put(&header, sizeof(header));
@@ -198,6 +208,7 @@ static struct perf_event_attr describe(const struct event *event,
 	};
 }
 
+/* The file starts with the header, the events' ids, and the events' attributes. */
 static void put_preamble(void)
 {
 	size_t count = file.events->count;
@@ -220,7 +231,10 @@ static void put_preamble(void)
 		put64(sizeof(uint64_t));
 	}
 
-	/* A run that is killed never gets to the section with the names. */
+	/*
+	 * The events' names are in a feature section, which a run that is
+	 * killed never writes. So give them in records too.
+	 */
 	header->data.offset = position();
 	for (size_t i = 0; i < count; i++) {
 		uint64_t update[] = { UPDATE_NAME, perfdata_id(i) };

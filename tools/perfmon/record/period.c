@@ -9,19 +9,28 @@
 #include "util/base.h"
 #include "util/clock.h"
 
-/* Events a second, for a first guess. */
+/*
+ * The first guess assumes these rates, in events per second. A steady event is
+ * one that occurs at about the clock rate whenever the CPU is busy.
+ */
 #define STEADY_RATE 1000000000
 #define OTHER_RATE  10000000
 
-/* How far below that guess a steady event may go, and how low any other. */
+/*
+ * A steady event's period may fall to its first guess divided by one of these
+ * divisors. Any other event's period may fall to MIN_PERIOD.
+ */
 #define THREAD_MIN_DIVISOR 64
 #define CPU_MIN_DIVISOR	   4
 #define MIN_PERIOD	   101
 
-/* Samples, taken or overdue, that make a judgement. */
+/* A window lasts until this many samples have been taken, or should have been. */
 #define MIN_SAMPLES 8
 
-/* A period falls by this much at most, as too few samples say little. */
+/*
+ * One adjustment divides the period by at most this, since a window with few
+ * samples says little about the rate.
+ */
 #define MAX_DECREASE 4
 
 static bool is_steady(const struct event *event)
@@ -38,7 +47,10 @@ uint64_t period_initial(const struct event *event, unsigned int frequency)
 	return MAX(rate / frequency, MIN_PERIOD) | 1;
 }
 
-/* An idle CPU must not wake to a period that floods it with interrupts. */
+/*
+ * An idle CPU has few events, so its period shrinks. That must not go so far
+ * that the CPU is flooded with interrupts when it becomes busy.
+ */
 struct period_state *period_states_create(const struct events *events,
 					  bool system_wide)
 {
@@ -58,7 +70,10 @@ struct period_state *period_states_create(const struct events *events,
 	return periods;
 }
 
-/* Return: whether the period has changed. */
+/*
+ * End the current window, if it is long enough. Return: whether the period
+ * changed.
+ */
 static bool update_period(struct period_state *state, uint64_t time,
 			  unsigned int frequency, uint64_t dropped)
 {
@@ -71,7 +86,10 @@ static bool update_period(struct period_state *state, uint64_t time,
 	if (time == state->window_start ||
 	    (state->samples < MIN_SAMPLES && expected < MIN_SAMPLES))
 		return false;
-	/* Samples that were lost are no reason to ask for more. */
+	/*
+	 * If samples are missing because they were lost, a shorter period would
+	 * not help.
+	 */
 	if (dropped != state->dropped)
 		min_period = state->period;
 

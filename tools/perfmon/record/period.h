@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Steering a context's periods towards so many samples a second. */
+/*
+ * Sampling at a frequency. The hardware knows only periods, so each event's
+ * period is adjusted during the run, to give the wanted number of samples per
+ * second of CPU time. Each adjustment is based on the window of time since the
+ * previous one.
+ */
 #ifndef RECORD_PERIOD_H
 #define RECORD_PERIOD_H
 
@@ -8,13 +13,15 @@
 #include "events/events.h"
 
 /**
- * struct dial - one event in one context
- * @period: its period now
- * @min_period: the shortest that it may get
- * @window_start: the context's time when the following were last zeroed
- * @dropped: the context's lost samples at that time
- * @samples: samples since then
- * @events: the sum of their periods
+ * struct period_state - the state of one event in one context
+ * @period: the current period
+ * @min_period: the period is never made shorter than this
+ * @window_start: the context's CPU time at the start of the current window
+ * @dropped: the number of samples that the context had lost by then
+ * @samples: the number of samples in the current window
+ * @events: the sum of the periods of those samples
+ *
+ * The reader of the samples adds to @samples and @events.
  */
 struct period_state {
 	uint64_t period;
@@ -25,14 +32,33 @@ struct period_state {
 	uint64_t events;
 };
 
-/* A period to begin with. */
+/**
+ * period_initial() - guess the period to start with
+ * @event: the event
+ * @frequency: the wanted number of samples per second
+ *
+ * Return: the period.
+ */
 uint64_t period_initial(const struct event *event, unsigned int frequency);
 
-/* Return: a dial for each event. */
+/**
+ * period_states_create() - allocate the states of one context
+ * @events: the events, with their initial periods
+ * @system_wide: the context measures a CPU
+ *
+ * Return: an array with one state for each event, which the caller frees.
+ */
 struct period_state *period_states_create(const struct events *events,
 					  bool system_wide);
 
-/* Correct the periods of @fd, which has lost @dropped samples so far. */
+/**
+ * period_adjust() - correct each period for which enough has been seen
+ * @periods: the context's states
+ * @events: its events
+ * @fd: the context
+ * @frequency: the wanted number of samples per second
+ * @dropped: the number of samples that the context has lost so far
+ */
 void period_adjust(struct period_state *periods, const struct events *events,
 		   int fd, unsigned int frequency, uint64_t dropped);
 

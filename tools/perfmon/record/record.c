@@ -30,7 +30,10 @@
 #define MAX_FREQUENCY	  50000
 #define MAX_RING_SIZE	  (256 << 20)
 
-/* The time between passes over the rings. The first come sooner, for tuning. */
+/*
+ * The rings are drained every PASS_NS. The first passes come sooner, so that a
+ * badly guessed period is corrected quickly.
+ */
 #define FIRST_PASS_NS NSEC_PER_MSEC
 #define PASS_NS	      (20 * NSEC_PER_MSEC)
 
@@ -83,6 +86,20 @@ static const struct option options[] = {
 	{},
 };
 
+/**
+ * struct record_state - the options and the progress of "perfmon record"
+ * @target: what is measured
+ * @events: the events
+ * @rings: the reader of the samples
+ * @ring: the settings that each context's rings are created with
+ * @path: the argument of -o
+ * @period: the argument of -c, or 0 to sample at a frequency
+ * @precise: --precise was given
+ * @mem: --mem was given
+ * @no_ptrace: --no-ptrace was given
+ * @dry_run: --dry-run was given
+ * @quiet: -q was given
+ */
 struct record_state {
 	struct target target;
 	struct events events;
@@ -97,7 +114,7 @@ struct record_state {
 	bool quiet;
 };
 
-/* As in perf, it is rounded up to a power of two. */
+/* As in perf, the argument of -m is rounded up to a power of two. */
 static uint32_t parse_size(const char *text)
 {
 	uint32_t wanted = cli_size("-m", text, MAX_RING_SIZE);
@@ -207,7 +224,10 @@ static bool samples_kernel(const struct events *events)
 	return false;
 }
 
-/* Arrange for the file to learn the names and mappings behind the samples. */
+/*
+ * Choose how the recording learns the threads' names and mappings: from the
+ * kernel's side-band records for CPUs, and otherwise from /proc and ptrace.
+ */
 static void watch_tasks(struct record_state *s)
 {
 	bool with_data = s->rings.fields & PERF_SAMPLE_ADDR;
@@ -228,7 +248,11 @@ static void watch_tasks(struct record_state *s)
 	s->rings.scan_proc = true;
 }
 
-/* ptrace can wake us far more often than there is a point in a pass. */
+/*
+ * Drain the rings until the run ends. target_wait() also returns for every
+ * ptrace stop, so a pass is made only when one is due or a buffer is filling
+ * up.
+ */
 static void sample(struct record_state *s)
 {
 	uint64_t pause = FIRST_PASS_NS, due = now_ns() + pause;

@@ -21,13 +21,19 @@
 
 #define DEFAULT_SIZE (512 * 1024)
 
+/**
+ * struct reader - the state of one context
+ * @map: the mapping of its rings
+ * @periods: the state of each of its events
+ * @lost: the number of its lost samples that the recording already mentions
+ */
 struct reader {
 	struct pfm_ring_smpl_hdr *map;
 	struct period_state *periods;
 	uint64_t lost;
 };
 
-/* Copies of the samples from one pass over the rings. */
+/* A batch holds copies of the samples from one pass over all the rings. */
 struct batch {
 	struct pfm_ring_sample **samples;
 	size_t count;
@@ -73,7 +79,10 @@ void rings_open(struct rings *rings)
 	}
 }
 
-/* One ring's worth at most, or a fast writer could keep us here for good. */
+/*
+ * Take at most one ringful, or a fast writer could keep us in this loop for
+ * ever.
+ */
 static void drain_ring(struct reader *reader, unsigned int ring,
 		       struct batch *batch)
 {
@@ -98,7 +107,10 @@ static void drain_context(struct rings *rings, struct reader *reader, int fd,
 	struct pfarg_info info;
 	pfarg_msg_t message;
 
-	/* Taking the message first means that no later one can be missed. */
+	/*
+	 * Read the messages before draining the rings. A ring that fills up
+	 * afterwards then leaves a new message, which wakes us.
+	 */
 	while (read(fd, &message, sizeof(message)) > 0)
 		continue;
 	for (unsigned int ring = 0; ring < reader->map->nr_rings; ring++) {
@@ -126,7 +138,10 @@ static int compare_times(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-/* An overflow that found the interrupts limited has no record from PEBS. */
+/*
+ * When the module is limiting interrupts, an overflow of a precise event can
+ * give a sample without a PEBS record. Such a sample is left out.
+ */
 static void write_sample(struct rings *rings,
 			 const struct pfm_ring_sample *sample)
 {
@@ -152,14 +167,21 @@ void rings_drain(struct rings *rings)
 		size_t before = batch.count;
 
 		drain_context(rings, &rings->readers[i], context->fd, &batch);
-		/* The kernel reports no mappings from a CPU that came later. */
+		/*
+		 * The side-band events cover only the CPUs that were online at
+		 * the start.
+		 */
 		if (context->was_offline && batch.count > before)
 			rings->scan_proc = true;
 	}
 	if (!batch.count)
 		return;
 
-	/* A thread's name has to go with its first sample, on whichever CPU. */
+	/*
+	 * A thread's name is recorded with the first of its samples that we
+	 * handle. So handle them in order of time, whichever CPU they came
+	 * from.
+	 */
 	qsort(batch.samples, batch.count, sizeof(void *), compare_times);
 	for (size_t i = 0; i < batch.count; i++) {
 		write_sample(rings, batch.samples[i]);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Emptying a target's sample rings into the file. */
+/* Moving the samples from the module's ring buffers to the recording. */
 #ifndef RECORD_RINGS_H
 #define RECORD_RINGS_H
 
@@ -9,16 +9,18 @@
 #include "target/target.h"
 
 /**
- * struct rings - the rings of all of a target's contexts
- * @target: the target, which is open
+ * struct rings - the sample rings of all of a target's contexts
+ * @target: the target
  * @events: its events
- * @fields: the PERF_SAMPLE_* to write
- * @frequency: the samples a second to steer for; 0 to leave the periods
- * @scan_proc: look up the samples' threads and mappings
- * @readers: private; one for each context
- * @samples: how many have been written
- * @lost: how many found their ring full
- * @imprecise: samples of a precise event that were not precise, and were left out
+ * @fields: the PERF_SAMPLE_* fields to write
+ * @frequency: the wanted samples per second, or 0 if the periods are fixed
+ * @scan_proc: the kernel does not report threads and mappings to us, so those
+ *	of each sample must be looked up in /proc
+ * @readers: one for each context; private to rings.c
+ * @samples: the number of samples that have been written
+ * @lost: the number of samples that were lost because their ring was full
+ * @imprecise: the number of samples that were left out because their event is
+ *	precise, and they were not
  */
 struct rings {
 	struct target *target;
@@ -32,14 +34,33 @@ struct rings {
 	uint64_t imprecise;
 };
 
-/* The size for each ring, if the user names none. */
+/**
+ * rings_default_size() - choose the size of each ring, if -m was not given
+ * @target: the target
+ *
+ * Return: the size in bytes, reduced if necessary for all rings to fit
+ * RLIMIT_MEMLOCK.
+ */
 uint32_t rings_default_size(const struct target *target);
 
-/* Map them, and have the target wake when one fills up. */
+/**
+ * rings_open() - map the rings, and have target_wait() return when one fills up
+ * @rings: the rings of a target whose contexts are open
+ */
 void rings_open(struct rings *rings);
+
+/**
+ * rings_drain() - move all samples to the recording, and adjust the periods
+ * @rings: the rings
+ */
 void rings_drain(struct rings *rings);
 
-/* A mapping keeps its context alive. */
+/**
+ * rings_close() - unmap the rings
+ * @rings: the rings
+ *
+ * A mapping keeps its context alive, so call this before target_close().
+ */
 void rings_close(struct rings *rings);
 
 #endif /* RECORD_RINGS_H */

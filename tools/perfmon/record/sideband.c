@@ -62,7 +62,10 @@ static bool open_on(struct target *target, int cpu, bool with_data)
 	return true;
 }
 
-/* A process that runs on the chosen CPUs may have done its exec on any other. */
+/*
+ * Every CPU is watched, because a process that runs on the chosen CPUs may have
+ * called exec on any other.
+ */
 bool sideband_open(struct target *target, bool with_data)
 {
 	bool opened = true;
@@ -83,7 +86,10 @@ static void copy_record(union record *record)
 
 	if (record->header.type == PERF_RECORD_LOST)
 		lost += record->lost.count;
-	/* After an exit, perf would not know whose the very last samples are. */
+	/*
+	 * Exit records are dropped. perf would forget the thread, and then
+	 * could not attribute the samples from its last moments.
+	 */
 	if (record->header.type == PERF_RECORD_LOST ||
 	    record->header.type == PERF_RECORD_EXIT)
 		return;
@@ -97,7 +103,11 @@ static void copy_record(union record *record)
 
 static void copy_buffer(struct perf_event_mmap_page *page)
 {
-	/* Acquire and release, as the rings of <linux/perf_event.h> ask. */
+	/*
+	 * The acquire keeps the reads of the records after the read of the
+	 * head. The release below keeps them before the kernel may reuse their
+	 * space.
+	 */
 	uint64_t head = __atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE);
 	const char *data = (const char *)page + page->data_offset;
 	uint64_t tail = page->data_tail;

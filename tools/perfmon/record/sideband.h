@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A whole machine cannot be traced. Instead, the kernel reports every fork,
- * name and mapping on it to a software event of perf's, which takes no counter.
+ * Side-band records, which say what the threads are called and what they have
+ * mapped. With -a or -C there are too many processes to trace. Instead, the
+ * kernel reports each fork, name and mapping to a dummy perf event, which uses
+ * no counter.
  */
 #ifndef RECORD_SIDEBAND_H
 #define RECORD_SIDEBAND_H
@@ -10,10 +12,22 @@
 
 #include "target/target.h"
 
-/* Have @target wake for the reports. Return: false, with errno, if refused. */
+/**
+ * sideband_open() - start to collect side-band records on every online CPU
+ * @target: the target, whose target_wait() is to return when a buffer fills up
+ * @with_data: collect mappings of data, as well as of code
+ *
+ * Return: false, with errno set, if the kernel refuses.
+ */
 bool sideband_open(struct target *target, bool with_data);
 
-/* Copy the reports to the file. Return: how many have been lost so far. */
+/**
+ * sideband_copy() - move the collected records to the recording
+ *
+ * It does nothing if sideband_open() has not been called.
+ *
+ * Return: the number of records that the kernel has lost so far.
+ */
 uint64_t sideband_copy(void);
 
 #endif /* RECORD_SIDEBAND_H */

@@ -12,7 +12,11 @@
 #include "util/clock.h"
 #include "util/procfs.h"
 
-/* A library can replace another, or be seen only in the callers' frames. */
+/*
+ * A process that is being sampled is scanned this often, even if all its
+ * samples are in known mappings. A library may have replaced another at the
+ * same address, or may appear only in call chains.
+ */
 #define RESCAN_INTERVAL_NS (250 * NSEC_PER_MSEC)
 
 struct fork_record {
@@ -20,7 +24,10 @@ struct fork_record {
 	uint64_t time;
 };
 
-/* Samples can arrive after an exit, so tasks are kept until their id returns. */
+/*
+ * This tree holds every task that has been seen. None is removed at its exit,
+ * because its samples may still be in the rings.
+ */
 static void *tasks;
 
 static int compare_ids(const void *a, const void *b)
@@ -46,7 +53,10 @@ struct task *task_set_process(pid_t pid, pid_t tid, uint64_t time)
 {
 	struct task *task = task_find(tid);
 
-	/* Have perf forget the id's last owner. The flag keeps mappings apart. */
+	/*
+	 * The id has been reused. A fork record makes perf forget its previous
+	 * owner, and the flag keeps perf from copying the parent's mappings.
+	 */
 	if (task->pid && task->pid != pid) {
 		struct fork_record record = { pid, pid == tid ? 0 : pid, tid,
 					      pid == tid ? 0 : pid, time };
@@ -82,7 +92,11 @@ void task_scan_maps(struct task *process, pid_t tid)
 	process->sampled_tid = 0;
 	if (!text)
 		return;
-	/* After an exec that we have not heard of, the past is another's. */
+	/*
+	 * The process has called exec without our noticing. The earlier samples
+	 * belong to the old program, so the new mappings must not be dated
+	 * back.
+	 */
 	if (process->exe_inode && exe_inode != process->exe_inode) {
 		maps_clear(&process->maps);
 		since = now;
@@ -123,7 +137,10 @@ void tasks_describe_sample(const struct pfm_ring_sample *sample)
 		add_name(sample->pid, sample->tid, thread->comm, sample->time);
 	}
 
-	/* A look that came after the sample has found all that there is. */
+	/*
+	 * If the latest scan came after the sample, another would find nothing
+	 * more.
+	 */
 	if (sample->time < process->scan_time)
 		return;
 	process->sampled_tid = sample->tid;

@@ -19,10 +19,13 @@
 	 PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_TRACESYSGOOD)
 #define SYSCALL_STOP (SIGTRAP | 0x80)
 
-/* musl's loader is its C library too, and so never hands over. */
+/*
+ * musl's loader is also its C library, so every system call seems to come from
+ * the loader. Stop tracing system calls after this many stops.
+ */
 #define MAX_LOADER_STOPS 2000
 
-/* Return: whether the thread is new to us. */
+/* Return: true if we have just become the thread's tracer. */
 static bool seize_thread(pid_t pid, pid_t tid)
 {
 	struct task *thread = task_set_process(pid, tid, now_ns());
@@ -35,7 +38,10 @@ static bool seize_thread(pid_t pid, pid_t tid)
 		return true;
 	}
 
-	/* The child of a thread that we have seized is ours already. */
+	/*
+	 * The call also fails if the thread has exited, or if we are already
+	 * its tracer because it was created by a thread that we had seized.
+	 */
 	error = errno;
 	if (thread_is_gone(tid)) {
 		thread->leader_exited = true;
@@ -49,6 +55,7 @@ static bool seize_thread(pid_t pid, pid_t tid)
 		"\nWith --no-ptrace, a command or root can do without.");
 }
 
+/* A thread that is not yet seized can create more, so repeat until none is new. */
 static void seize(pid_t pid)
 {
 	bool more = true;
@@ -82,7 +89,10 @@ static uint64_t instruction_pointer(pid_t tid)
 	return info.instruction_pointer;
 }
 
-/* Whether there is a file beside the one that holds @code. */
+/*
+ * Return: whether any file is mapped other than the one that holds @code. Just
+ * after an exec, that means that @code is a dynamic loader.
+ */
 static bool has_other_file(const struct maps *maps, const struct mapping *code)
 {
 	for (size_t i = 0; i < maps->count; i++)
@@ -92,15 +102,19 @@ static bool has_other_file(const struct maps *maps, const struct mapping *code)
 }
 
 /*
- * The libraries are not there yet, and another exec would take them away unseen.
- * So watch the system calls, until one comes from outside the loader.
+ * At the exec, the libraries have not been mapped yet, and a second exec could
+ * unmap them before any scan. So trace the system calls until one comes from
+ * outside the dynamic loader, and scan then.
  */
 static void on_exec(struct task *process)
 {
 	const struct mapping *first;
 	unsigned long former;
 
-	/* A thread that execs takes over the first thread's id. */
+	/*
+	 * A thread that calls exec takes over the main thread's id, and frees
+	 * its own.
+	 */
 	if (!ptrace(PTRACE_GETEVENTMSG, process->tid, NULL, &former) &&
 	    (pid_t)former != process->tid)
 		task_find(former)->traced = false;
@@ -125,6 +139,10 @@ static void on_syscall(struct task *process)
 	task_scan_maps(process, process->tid);
 }
 
+/*
+ * Once the main thread has exited, any thread may be the last, so each exit is
+ * used for a scan.
+ */
 static void on_thread_exit(const struct task *thread)
 {
 	struct task *process = task_find(thread->pid);
@@ -139,12 +157,15 @@ static bool is_job_control(int status)
 	return status >> 16 == PTRACE_EVENT_STOP && WSTOPSIG(status) != SIGTRAP;
 }
 
-/* It fails only if the thread has been killed, which we shall hear of. */
+/*
+ * Resume a stopped thread, and deliver the signal that stopped it, if any. This
+ * fails only if the thread has been killed, which wait4() will then report.
+ */
 static void restart(pid_t tid, int status, enum __ptrace_request request)
 {
 	long signo = WSTOPSIG(status);
 
-	/* Under job control it stays stopped, but SIGCONT gets through. */
+	/* PTRACE_LISTEN leaves the thread stopped, but lets SIGCONT wake it. */
 	if (is_job_control(status))
 		request = PTRACE_LISTEN;
 	ptrace(request, tid, NULL,

@@ -1,15 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Catching the mappings of processes that come and go too fast to be looked at
- * in passing. ptrace holds each one at its fork, at its exec, when the dynamic
- * loader is done, and at its exit. Our own exit lets go of them all, and unlike
- * PTRACE_DETACH it need not stop them first.
+ * Recording the mappings of processes that are too short-lived for a periodic
+ * scan.
+ *
+ * ptrace stops each process after its fork, after its exec, when the dynamic
+ * loader has finished, and at its exit, and each stop is used for a scan. The
+ * tracees are never detached, since PTRACE_DETACH would have to stop them
+ * first. The kernel releases them when perfmon exits.
  */
 #ifndef RECORD_TRACE_H
 #define RECORD_TRACE_H
 
 #include "target/target.h"
 
+/* To trace a target, point its field "tracer" at this. */
 extern const struct tracer mapping_tracer;
 
 #endif /* RECORD_TRACE_H */

@@ -11,13 +11,14 @@
 #include "util/alloc.h"
 #include "util/base.h"
 
-/* The module reads so many counters at one instant. */
+/* The module reads up to this many counters at the same instant. */
 #define MAX_TIMED_READ 16
 
 /**
- * struct source - a context, or one member of it
+ * struct source - a context that is read as a whole, or one thread of a context
  * @context: the context
- * @total: who it is, and the sum of its intervals
+ * @total: the identity of the CPU or thread, and the sum of its intervals so
+ *	far
  * @estimators: one for each event
  */
 struct source {
@@ -26,7 +27,7 @@ struct source {
 	struct estimator *estimators;
 };
 
-/* @like says whose row it is. */
+/* Return: a row of zeroes for the same CPU or thread as @like. */
 static struct row new_row(const struct counts *counts, const struct row *like)
 {
 	struct row row = *like;
@@ -52,7 +53,10 @@ static void add_row(const struct counts *counts, struct row *sum,
 	}
 }
 
-/* Give @row a place of its own in @rows, or add it to their only one. */
+/*
+ * Append a copy of @row to @rows, or add it to their single row if they are not
+ * split.
+ */
 static void collect(const struct counts *counts, struct rows *rows,
 		    const struct row *row)
 {
@@ -74,7 +78,10 @@ static uint64_t read_duration(const struct source *source, unsigned int set)
 	return info.set_duration;
 }
 
-/* Fill in @now, from the start of the run. Each count comes with its own times. */
+/*
+ * Fill in @now with the raw counts since the start of the run. Each count is
+ * read together with its own times.
+ */
 static void read_counters(const struct source *source,
 			  const struct events *events, struct row *now)
 {
@@ -110,11 +117,18 @@ static void read_counters(const struct source *source,
 			any = true;
 		}
 	}
-	/* A CPU that leaves all the events to another still has its time. */
+	/*
+	 * If all events are uncore events that another CPU counts, nothing was
+	 * read. The CPU's time must then come from its sets.
+	 */
 	for (unsigned int set = 0; !any && set < events->nr_sets; set++)
 		now->cpu_time += read_duration(source, set);
 }
 
+/*
+ * Add what @source has counted since it was last read to @rows, and to its
+ * total.
+ */
 static void read_source(const struct counts *counts, struct source *source,
 			struct rows *rows, bool last)
 {
@@ -152,6 +166,10 @@ static void add_source(struct counts *counts, const struct context *context,
 	*append(counts->live, counts->nr_live) = counts->nr_sources - 1;
 }
 
+/*
+ * Find the context's first member whose id is at least @id. Return: false if
+ * there is none.
+ */
 static bool next_member(const struct context *context, uint32_t id,
 			struct pfarg_member *member)
 {
@@ -181,7 +199,10 @@ static void add_new_threads(struct counts *counts)
 	}
 }
 
-/* It may have been renamed. Return: false if it has exited, and so is done with. */
+/*
+ * Read a thread's counts, and also its name, which may have changed. Return:
+ * false if the thread has exited, and so need not be read again.
+ */
 static bool read_thread(const struct counts *counts, struct source *source,
 			struct rows *rows, bool last)
 {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Reading a target's counters, and estimating those that took turns. */
+/*
+ * Reading a target's counters, interval by interval. Without -I, the whole run
+ * is one interval.
+ */
 #ifndef STAT_COUNTS_H
 #define STAT_COUNTS_H
 
@@ -9,15 +12,16 @@
 #include "target/target.h"
 
 /**
- * struct figure - one event, over some stretch of time
- * @count: the events, scaled up to the whole of @enabled
- * @raw: the events that the counter saw
- * @running: nanoseconds for which it had a counter
- * @enabled: nanoseconds for which it wanted one
- * @stddev: of @count, among repeated runs
- * @estimated: @count has an estimate in it, even if @running is 0
- * @present: false on a CPU that has not been online, and for an uncore event on
- *	a CPU that leaves it to another
+ * struct reading - the result for one event, over an interval or a whole run
+ * @count: the number of events. If the event was multiplexed, this includes an
+ *	estimate for the time in which it had no counter
+ * @raw: the number of events that the counter saw
+ * @running: the nanoseconds for which the event had a counter
+ * @enabled: the nanoseconds for which the event was to be counted
+ * @stddev: the standard deviation of @count over repeated runs
+ * @estimated: @count includes an estimate, which it may even if @running is 0
+ * @present: the reading is to be shown. It is not for a CPU that has never been
+ *	online, nor for an uncore event that another CPU of the socket counts
  */
 struct reading {
 	uint64_t count;
@@ -30,10 +34,10 @@ struct reading {
 };
 
 /**
- * struct row - the figures of one thread, of one CPU, or of everything
- * @cpu: the CPU, or -1
- * @thread: the thread; its id is 0 if this is not one
- * @cpu_time: nanoseconds spent counting, on all CPUs together
+ * struct row - the readings of one thread, of one CPU, or of the whole target
+ * @cpu: the CPU, or -1 if the row is not for one CPU
+ * @thread: the thread; its id is 0 if the row is not for one thread
+ * @cpu_time: the nanoseconds spent counting, added up over all CPUs
  * @readings: one for each event
  */
 struct row {
@@ -43,21 +47,27 @@ struct row {
 	struct reading *readings;
 };
 
+/**
+ * struct rows - an array of rows
+ * @list: the rows
+ * @count: the length of @list
+ */
 struct rows {
 	struct row *list;
 	size_t count;
 };
 
 /**
- * struct counts - what has been read in one run
- * @target: whose counters
- * @events: what they count
- * @split: keep threads, or CPUs, apart
- * @sources: private; starts as NULL
- * @nr_sources: how many
- * @live: private: the indexes of the sources that have not exited
- * @nr_live: how many
- * @last_ids: private: for each context, the last member that has a source
+ * struct counts - everything that has been read in one run
+ * @target: the target whose counters are read
+ * @events: the events that they count
+ * @split: give each thread, or each CPU, a row of its own
+ * @sources: the contexts or threads that are read. This field and those below
+ *	it start zeroed, and are private to counts.c
+ * @nr_sources: the length of @sources
+ * @live: the indexes in @sources of the threads that have not exited
+ * @nr_live: the length of @live
+ * @last_ids: for each context, the highest member id that has a source
  */
 struct counts {
 	const struct target *target;
@@ -70,22 +80,47 @@ struct counts {
 	uint32_t *last_ids;
 };
 
-/* Return: what is new since the last call. The run is over if @last. */
+/**
+ * counts_read() - read the counters, and so end an interval
+ * @counts: the state of the run
+ * @last: the run is over, and no interval will follow
+ *
+ * Return: what was counted since the previous call. Free it with rows_free().
+ */
 struct rows counts_read(struct counts *counts, bool last);
 
-/* Return: the sum of all that counts_read() gave. It frees @counts. */
+/**
+ * counts_finish() - add up the intervals of a run
+ * @counts: the state of the run, whose private fields are freed
+ *
+ * Return: the sum of all that counts_read() returned. Free it with rows_free().
+ */
 struct rows counts_finish(struct counts *counts);
 
+/**
+ * rows_free() - free an array of rows, and their readings
+ * @rows: the array, which may be zeroed
+ */
 void rows_free(struct rows *rows);
 
-/* False if it wanted a counter, and has not had a turn yet. */
+/**
+ * reading_is_counted() - find out whether a reading has a count to show
+ * @reading: the reading
+ *
+ * Return: false if the event is multiplexed, and has not yet had a counter.
+ */
 static inline bool reading_is_counted(const struct reading *reading)
 {
 	return reading->running || reading->count || reading->estimated ||
 	       !reading->enabled;
 }
 
-/* The part of the time in which a figure was counted, from 0 to 1. */
+/**
+ * reading_share() - get the share of the time in which an event had a counter
+ * @reading: the reading
+ *
+ * Return: a number from 0 to 1.
+ */
 static inline double reading_share(const struct reading *reading)
 {
 	return reading->running < reading->enabled ?

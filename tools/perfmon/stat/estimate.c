@@ -3,9 +3,9 @@
  * An interval's count is what the counter saw, plus an estimate for the time in
  * which the event had no counter. The total is the sum of the intervals.
  *
- * An interval can end a few microseconds into a turn, and the rate in such a
- * sliver says little. So the rate is always taken over at least a whole turn,
- * which reaches back into earlier intervals if this one is too short for that.
+ * An interval can end a few microseconds into a time slice, and the rate over
+ * so short a time is unreliable. So the rate is taken over at least one whole
+ * time slice, reaching back into earlier intervals if necessary.
  */
 #include "events/events.h"
 #include "stat/counts.h"
@@ -33,7 +33,11 @@ struct reading estimate(struct estimator *estimator, const struct reading *now,
 		estimator->baseline = estimator->next_baseline;
 		estimator->next_baseline = *now;
 	}
-	/* Until the event's first turn is half over, its estimate must wait. */
+	/*
+	 * No estimate is needed if the event has missed no further time.
+	 * Otherwise it is put off until half a time slice has been counted, or
+	 * the run ends.
+	 */
 	if (unscheduled <= estimator->estimated_time || !now->running ||
 	    (now->running < TIME_SLICE_NS / 2 && !last))
 		return reading;

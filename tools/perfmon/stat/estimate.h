@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Estimating, interval by interval, the count of an event that takes turns. */
+/* Estimating the count of a multiplexed event, interval by interval. */
 #ifndef STAT_ESTIMATE_H
 #define STAT_ESTIMATE_H
 
@@ -8,10 +8,12 @@
 #include "stat/counts.h"
 
 /**
- * struct estimator - one event of one source. It starts zeroed
- * @estimated_time: the time without a counter that estimates have been made for
- * @baseline: the event's rate is measured from this reading on
- * @next_baseline: this replaces @baseline once the event has counted for a turn since
+ * struct estimator - the state for one event of one source; it starts zeroed
+ * @estimated_time: the nanoseconds without a counter that estimates already
+ *	cover
+ * @baseline: the reading from which the event's rate is measured
+ * @next_baseline: a later reading. It becomes @baseline once the event has been
+ *	counted for a whole time slice after it
  */
 struct estimator {
 	uint64_t estimated_time;
@@ -20,11 +22,13 @@ struct estimator {
 };
 
 /**
- * estimate() - work out the figure of an interval
- * @estimator: its state
- * @now: the event's raw count and times, from the start of the run
- * @before: the same at the end of the interval before
+ * estimate() - compute an event's reading for the interval that has just ended
+ * @estimator: the event's state
+ * @now: its raw count and times since the start of the run
+ * @before: the same, as they were at the end of the previous interval
  * @last: no interval will follow
+ *
+ * Return: the reading.
  */
 struct reading estimate(struct estimator *estimator, const struct reading *now,
 			const struct reading *before, bool last);

@@ -7,7 +7,10 @@
 
 #define CPU_TIME (-1)
 
-/* The first that applies is taken. NULL is any event, or else the CPU time. */
+/*
+ * Each event gets the first rule that applies to it. A rule whose event is NULL
+ * applies to any event, and one whose divisor is NULL divides by the CPU time.
+ */
 static const struct rule {
 	const char *event;
 	const char *divisor;
@@ -25,10 +28,14 @@ static const struct rule {
 	{ NULL, NULL, 1e3, "million per CPU second" },
 };
 
-/* The levels of user mode, kernel mode, or both. */
+/* An array of this length can be indexed by any mask of privilege levels. */
 #define NR_LEVELS ((PFM_PLM0 | PFM_PLM3) + 1)
 
-/* A ratio means something only between events of the same levels. */
+/*
+ * Give @rule's metric to each event that it fits and that has none yet. The
+ * divisor must count the same privilege levels, or the ratio would mean
+ * nothing.
+ */
 static void apply(const struct rule *rule, const struct events *events,
 		  struct metric *metrics)
 {

@@ -13,12 +13,13 @@
 #include "util/inherited.h"
 
 /**
- * struct output - the file or the stream
- * @name: what messages call it
+ * struct output - the state of the output
+ * @name: the words for it in error messages
  * @fd: its descriptor
- * @needs_truncate: it is a file, and the first write is to replace its contents
- * @created: its path, with links resolved, if we made it; otherwise NULL
- * @failed: a write has failed, and nothing more is written
+ * @needs_truncate: it is a regular file, which must be emptied before the first
+ *	write
+ * @created: its path, with links resolved, if we created it; otherwise NULL
+ * @failed: a write has failed, so nothing more is written
  */
 static struct output {
 	const char *name;
@@ -34,7 +35,10 @@ static bool write_all(const char *bytes, size_t size)
 		return false;
 	output.needs_truncate = false;
 
-	/* Writes are small, so that a slow reader is not taken for a stalled one. */
+	/*
+	 * Each write is small, so that a slow reader is not mistaken for a
+	 * stalled one.
+	 */
 	while (size) {
 		ssize_t done;
 
@@ -43,7 +47,10 @@ static bool write_all(const char *bytes, size_t size)
 		if (done < 0 && errno != EAGAIN)
 			return false;
 		if (done < 0) {
-			/* The command can make a stream of ours non-blocking. */
+			/*
+			 * The command shares the stream, and has made it
+			 * non-blocking.
+			 */
 			poll(&(struct pollfd){ output.fd, POLLOUT, 0 }, 1, -1);
 			continue;
 		}
@@ -80,8 +87,9 @@ static int duplicate(int fd)
 }
 
 /*
- * /dev/stdout, or the name of a log that stderr goes to, stands for a stream that
- * others write to as well. To open it afresh would be to write over them.
+ * @path may name a file that we inherited a descriptor for, such as /dev/stdout
+ * or the log that stderr goes to. Others write there too. We must share their
+ * file offset, or we would overwrite their output.
  */
 static int open_path(const char *path)
 {

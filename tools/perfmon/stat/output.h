@@ -1,18 +1,29 @@
 /* SPDX-License-Identifier: MIT */
-/* Where "stat" writes, of which a process has one. */
+/* The file or stream that "stat" writes its reports to. There is only one. */
 #ifndef STAT_OUTPUT_H
 #define STAT_OUTPUT_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
-/*
- * Open @path, which is NULL for stderr and "-" for stdout. Until something is
- * written, an earlier file keeps its contents, and a new one goes at our exit.
+/**
+ * output_open() - open the output, or exit
+ * @path: a file, "-" for stdout, or NULL for stderr
+ *
+ * A run that fails to start must change no file. So an existing file keeps its
+ * contents until the first write, and a new file is removed at exit if it is
+ * empty.
+ *
+ * Return: the stream.
  */
 FILE *output_open(const char *path);
 
-/* Return: false if any write has failed. That has been reported, once. */
+/**
+ * output_flush() - write out everything that has been printed
+ * @out: the result of output_open()
+ *
+ * Return: false if any write has failed. The first failure has been reported.
+ */
 bool output_flush(FILE *out);
 
 #endif /* STAT_OUTPUT_H */

@@ -37,7 +37,7 @@ static void add(struct series *series, uint64_t value)
 static void add_reading(struct reading_series *series,
 			const struct reading *reading)
 {
-	/* A run in which the event had no turn says nothing about it. */
+	/* A run in which the event never had a counter must not lower the mean. */
 	if (reading_is_counted(reading))
 		add(&series->count, reading->count);
 	add(&series->raw, reading->raw);
@@ -46,6 +46,10 @@ static void add_reading(struct reading_series *series,
 	series->present |= reading->present;
 }
 
+/*
+ * Discard the earlier runs, and take the means over runs that end with
+ * @outcome.
+ */
 static void restart_series(struct repeat *repeat, const struct report *report,
 			   enum outcome outcome)
 {
@@ -70,7 +74,10 @@ void repeat_add(struct repeat *repeat, const struct report *report,
 	repeat->runs++;
 	if (outcome < repeat->best)
 		return;
-	/* Broken runs have no mean. While there is no other, the last one stands. */
+	/*
+	 * Interrupted runs differ in length, so their mean would say nothing.
+	 * As long as there is no other kind of run, only the latest is kept.
+	 */
 	if (outcome > repeat->best || outcome == RUN_INTERRUPTED)
 		restart_series(repeat, report, outcome);
 

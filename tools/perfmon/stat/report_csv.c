@@ -12,7 +12,10 @@
 #include "target/target.h"
 #include "util/alloc.h"
 
-/* A longer list of processes or CPUs is not repeated for each one of them. */
+/*
+ * Every record names the target. With a record for each process or CPU, a list
+ * of them that is longer than this is replaced by its length.
+ */
 #define MAX_LISTED 32
 
 enum column {

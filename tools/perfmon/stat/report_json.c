@@ -122,7 +122,11 @@ void report_json(const struct report *report, FILE *out)
 {
 	json_t *root;
 
-	/* The keys are ours, and a random seed can take seconds after a boot. */
+	/*
+	 * Jansson would seed its hash tables with random bytes, which can block
+	 * for seconds after a boot. No key comes from outside, so a fixed seed
+	 * is safe.
+	 */
 	json_object_seed(1);
 	root = json_pack("{ss}", "type",
 			 report->interval ? "interval" : "total");

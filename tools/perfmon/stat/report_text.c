@@ -22,9 +22,10 @@
 #define THREAD_WIDTH 23
 
 /**
- * struct line - a line of columns, which never ends in blanks
- * @out: where it goes
- * @blanks: how many are owed before the next column
+ * struct line - a line of columns that is being printed
+ * @out: the stream to print on
+ * @blanks: the number of spaces to print before the next column. They are held
+ *	back so that a line never ends in spaces
  */
 struct line {
 	FILE *out;
@@ -32,8 +33,9 @@ struct line {
 };
 
 /*
- * Names come from the programs. They must not drive the terminal, or make grep
- * take the report for a binary file. It frees @text.
+ * The measured programs choose their own names. A name must not send control
+ * sequences to the terminal, or make grep take the report for a binary file.
+ * Return: a harmless copy of @text, which is freed.
  */
 static char *printable(char *text)
 {
@@ -46,7 +48,10 @@ static char *printable(char *text)
 	return clean;
 }
 
-/* Print and free @text. A negative @width aligns it to the left. */
+/*
+ * Print @text in a column, and free it. A negative @width aligns it to the
+ * left.
+ */
 static void column(struct line *line, int width, char *text)
 {
 	int padding;
@@ -176,7 +181,10 @@ void report_text(const struct report *report, FILE *out)
 	for (size_t n = 0; n < report->rows.count; n++) {
 		const struct row *row = &report->rows.list[n];
 
-		/* Of a server's many threads, most sleep through an interval. */
+		/*
+		 * Leave out threads that slept through the interval, as most of
+		 * a server's do.
+		 */
 		if (report->interval && row->thread.id && !row->cpu_time)
 			continue;
 		for (size_t i = 0; i < events->count; i++)
@@ -186,7 +194,10 @@ void report_text(const struct report *report, FILE *out)
 
 	if (!report->interval)
 		print_times(report, name_width, out);
-	/* Among the intervals, a line that has no count is a comment. */
+	/*
+	 * Between intervals, a note starts with "#", so that scripts can skip
+	 * it.
+	 */
 	for (size_t i = 0; i < report->notes.count; i++)
 		if (report->interval)
 			fprintf(out, "# %s\n", report->notes.list[i]);

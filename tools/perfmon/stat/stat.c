@@ -81,17 +81,40 @@ static const struct option options[] = {
 	{},
 };
 
-/* As many of these as fit at once, so that the default counts are exact. */
+/*
+ * Without -e, as many of these events are counted as fit on the counters at
+ * once. The default counts are therefore never estimates.
+ */
 static const char *const default_events[] = {
 	"instructions",	 "cycles",	     "branches",
 	"branch-misses", "cache-references", "cache-misses",
 };
 
+/* -d adds those of these events that the processor has. */
 static const char *const detailed_events[] = {
 	"L1-dcache-loads",  "L1-dcache-load-misses", "L1-icache-load-misses",
 	"dTLB-load-misses", "iTLB-load-misses",
 };
 
+/**
+ * struct stat_state - the options and the progress of "perfmon stat"
+ * @target: what is measured
+ * @events: the events
+ * @report: the latest interval, or the totals of the latest run
+ * @repeat: the means of the runs so far
+ * @print: the function for the chosen format
+ * @path: the argument of -o, or NULL
+ * @out: the stream that reports are printed on
+ * @interval: the argument of -I in nanoseconds, or 0
+ * @runs: the argument of -r, or 1
+ * @detailed: -d was given
+ * @per_thread: --per-thread was given
+ * @per_cpu: --per-cpu was given
+ * @no_multiplex: --no-multiplex was given
+ * @dry_run: --dry-run was given
+ * @failed: a report could not be written
+ * @printed_total: the totals have been printed
+ */
 struct stat_state {
 	struct target target;
 	struct events events;
@@ -203,7 +226,10 @@ static void choose_events(struct stat_state *s)
 	if (!s->events.count)
 		for (size_t i = 0; i < ARRAY_SIZE(default_events); i++)
 			events_add_if_fits(&s->events, default_events[i]);
-	/* If none would do, have the first say why. */
+	/*
+	 * If none of them can be counted, adding the first one reports the
+	 * reason.
+	 */
 	if (!s->events.count)
 		events_add(&s->events, default_events[0]);
 	if (s->detailed)
@@ -224,6 +250,7 @@ static void print(struct stat_state *s)
 	s->failed = !output_flush(s->out);
 }
 
+/* Read the counters, and print the interval that has ended if -I was given. */
 static void take_interval(struct stat_state *s, struct counts *counts,
 			  bool last)
 {
@@ -248,7 +275,7 @@ static uint64_t timeval_ns(struct timeval time)
 	return time.tv_sec * NSEC_PER_SEC + time.tv_usec * 1000ULL;
 }
 
-/* Leave the totals of one run in the report, and the contexts open. */
+/* Do one run. Its totals are left in the report, and its contexts stay open. */
 static void measure(struct stat_state *s)
 {
 	struct counts counts = { .target = &s->target,
@@ -288,7 +315,10 @@ static enum outcome run_outcome(const struct target *target)
 	return command->status ? RUN_FAILED : RUN_SUCCEEDED;
 }
 
-/* Without a command, an interrupt is the usual way to end a run. */
+/*
+ * Add a note if a signal may have cut the command short. Without a command, a
+ * signal is the usual way to end a run, and needs no note.
+ */
 static void note_signal(const struct command *command, struct notes *notes)
 {
 	if (!command->argv || command->pid)
@@ -331,7 +361,10 @@ static void print_total(struct stat_state *s)
 	print(s);
 }
 
-/* If a later run cannot be started or read, we exit, but keep the earlier ones. */
+/*
+ * This exit handler prints the means of the finished runs, if a later run could
+ * not be started or read.
+ */
 static void print_runs_so_far(int status __attribute__((unused)),
 			      void *stat_state)
 {
@@ -345,13 +378,16 @@ static void print_runs_so_far(int status __attribute__((unused)),
 	print_total(s);
 }
 
-/* Return: the status of the last run that failed. */
+/* Return: the exit status of the last run that failed, or 0 if none did. */
 static int run_all(struct stat_state *s)
 {
 	int status = EXIT_SUCCESS;
 	bool last = false;
 
-	/* A FIFO can keep us waiting here, so we must not hold the counters yet. */
+	/*
+	 * Opening a FIFO blocks until it has a reader, so do it before taking
+	 * the counters.
+	 */
 	s->out = output_open(s->path);
 	on_exit(print_runs_so_far, s);
 	target_prepare(&s->target);
@@ -364,7 +400,10 @@ static int run_all(struct stat_state *s)
 			print_total(s);
 		status = target_close(&s->target) ?: status;
 	}
-	/* A broken stderr cannot explain our status, so the command's comes first. */
+	/*
+	 * If stderr could not be written, no message explains a status of ours.
+	 * The command's own failure is then the more useful status.
+	 */
 	return s->failed && (s->path || !status) ? STATUS_FAILED : status;
 }
 

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * Loading a context on a process that is already running, without stopping it.
- */
+/* Loading a context on a process that is already running, without stopping it. */
 #ifndef TARGET_ATTACH_H
 #define TARGET_ATTACH_H
 

@@ -60,9 +60,7 @@ void command_fork(struct command *command, int context)
 		return;
 	}
 
-	/*
-	 * If the parent fails before it releases us, the command must not run.
-	 */
+	/* If the parent fails before it releases us, the command must not run. */
 	close(ends[0]);
 	if (read(ends[1], &byte, 1) != 1)
 		_exit(STATUS_FAILED);

@@ -46,9 +46,7 @@ void cli_flush(void)
 		die_errno("cannot write the output");
 }
 
-/*
- * A suffix that may follow a number. An array of them ends with a NULL @suffix.
- */
+/* A suffix that may follow a number. An array of them ends with a NULL @suffix. */
 struct unit {
 	const char *suffix;
 	uint64_t factor;
