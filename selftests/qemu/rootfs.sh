@@ -36,12 +36,11 @@ add_busybox() {
 
 # add_build ARCH: what build/ARCH holds goes to /opt/ARCH.
 add_build() {
-	local file
+	local file built=${PERFMON_BUILD:-$top/build}
 
-	for file in "$top/build/$1"/{bin,tests} "$top/build/$1"/lib/*.so.*; do
+	for file in "$built/$1"/{bin,tests} "$built/$1"/lib/*.so.*; do
 		[[ -e $file ]] || continue
-		(cd "$top/build" &&
-			cp -r --parents "${file#"$top"/build/}" "$root/opt")
+		(cd "$built" && cp -r --parents "${file#"$built"/}" "$root/opt")
 	done
 }
 
