@@ -3,15 +3,18 @@ obj-m := perfmon.o
 
 perfmon-y := $(addprefix kernel/, \
 	access.o attach.o block.o claim.o context.o counters.o device.o fast.o \
-	format_default.o format_ring.o group.o headroom.o inherit.o \
-	interrupt.o main.o member.o message.o overflow.o quota.o read.o \
+	format_default.o format_ring.o group.o inherit.o \
+	interrupt.o main.o member.o message.o overflow.o read.o \
 	records.o registers.o sampling.o sets.o setup.o switch.o sysfs.o \
-	task.o threads.o user.o)
+	task.o user.o)
 
 perfmon-y += $(addprefix kernel/arch/x86/, \
 	claim.o detect.o general.o nmi.o rdpmc.o stack.o \
 	amd.o intel.o nehalem.o p6.o \
 	format_pebs.o lbr.o offcore.o pebs.o shared.o uncore.o units.o)
+
+perfmon-y += $(addprefix kernel/base/, \
+	headroom.o quota.o reason.o settings.o threads.o)
 
 perfmon-$(if $(PERFMON_KUNIT),y) += $(addprefix kernel/tests/, \
 	buffers.o carry.o fixture.o queue.o registers.o sets.o states.o)

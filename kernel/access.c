@@ -27,7 +27,8 @@ int pfm_need_capability(struct pfm_file *f, const char *what)
 {
 	if (pfm_capable(f))
 		return 0;
-	return pfm_refuse(f, -EPERM, "%s needs CAP_PERFMON, which %s", what,
+	return pfm_refuse(&f->reason, -EPERM, "%s needs CAP_PERFMON, which %s",
+			  what,
 			  pfm_caller_capable() ?
 				  "the descriptor's opener lacked" :
 				  "the caller lacks");
@@ -41,7 +42,7 @@ int pfm_may_create(struct pfm_file *f, u32 flags)
 
 	if (gid >= 0 && !in_group_p(make_kgid(&init_user_ns, gid)))
 		return pfm_refuse(
-			f, -EPERM,
+			&f->reason, -EPERM,
 			"the caller is not in group %lld, which /sys/kernel/perfmon/%s names",
 			gid, system_wide ? "sys_group" : "task_group");
 	return system_wide ? pfm_need_capability(f, "a system-wide context") :

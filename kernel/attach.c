@@ -203,7 +203,7 @@ static int attach(struct pfm_file *f, struct request *request)
 	int error;
 
 	if (obstacle)
-		return pfm_refuse(f, -EBUSY, "%s", obstacle);
+		return pfm_refuse(&f->reason, -EBUSY, "%s", obstacle);
 
 	error = ctx->has_units ? pfm_arch_admit(f) : 0;
 	if (error) {
@@ -224,17 +224,17 @@ static int attach(struct pfm_file *f, struct request *request)
 
 	pfm_unload(ctx);
 	if (error == -EINTR)
-		return pfm_refuse(f, error, "the caller was killed");
+		return pfm_refuse(&f->reason, error, "the caller was killed");
 	if (error == -EEXIST)
-		return pfm_refuse(f, error, "%s has a context already",
+		return pfm_refuse(&f->reason, error, "%s has a context already",
 				  ctx->flags & PFM_FL_WHOLE_PROCESS ?
 					  "a thread of the process" :
 					  "the thread");
 	if (error == -ESRCH)
-		return pfm_refuse(f, error, "the thread is exiting");
+		return pfm_refuse(&f->reason, error, "the thread is exiting");
 	/* The cgroup may be nearly full, so give it the members' memory now. */
-	pfm_free_retired();
-	return pfm_no_memory(f, "the target's counts");
+	pfm_flush_frees();
+	return pfm_no_memory(&f->reason, "the target's counts");
 }
 
 static int load_on_cpu(struct pfm_file *f, struct request *request, u32 cpu)
@@ -243,10 +243,11 @@ static int load_on_cpu(struct pfm_file *f, struct request *request, u32 cpu)
 	int error;
 
 	if (cpu >= nr_cpu_ids || !cpu_possible(cpu))
-		return pfm_refuse(f, -EINVAL, "there is no CPU %u", cpu);
+		return pfm_refuse(&f->reason, -EINVAL, "there is no CPU %u",
+				  cpu);
 	if (!cpu_online(cpu) && !(ctx->flags & PFM_FL_AWAIT_CPU))
 		return pfm_refuse(
-			f, -EINVAL,
+			&f->reason, -EINVAL,
 			"CPU %u is not online, and the context lacks PFM_FL_AWAIT_CPU",
 			cpu);
 
@@ -269,7 +270,7 @@ static struct task_struct *get_thread(struct pfm_file *f, u32 tid)
 	task = get_pid_task(find_vpid(tid), PIDTYPE_PID);
 	rcu_read_unlock();
 	if (!task)
-		pfm_explain(f, "there is no thread %u", tid);
+		pfm_explain(&f->reason, "there is no thread %u", tid);
 	return task;
 }
 
@@ -277,7 +278,8 @@ static int need_rights(struct pfm_file *f, struct task_struct *task,
 		       bool *privileged)
 {
 	if (task->flags & PF_KTHREAD)
-		return pfm_refuse(f, -EPERM, "the target is a kernel thread");
+		return pfm_refuse(&f->reason, -EPERM,
+				  "the target is a kernel thread");
 	if (pfm_is_callers(task))
 		return 0;
 	*privileged = true;
@@ -294,7 +296,7 @@ static int load_on_thread(struct pfm_file *f, struct request *request)
 
 	/* Keep a set-uid exec from coming between the check and the load. */
 	if (stranger && down_read_killable(exec_lock))
-		return pfm_refuse(f, -EINTR, "the caller was killed");
+		return pfm_refuse(&f->reason, -EINTR, "the caller was killed");
 	error = need_rights(f, task, &request->privileged);
 	if (!error)
 		error = attach(f, request);
@@ -324,10 +326,11 @@ static int load_on_tid(struct pfm_file *f, struct request *request, u32 tid)
 		request->blocker = pfm_blocker_alloc(f->ctx->quota);
 		if (request->task == current)
 			error = pfm_refuse(
-				f, -EINVAL,
+				&f->reason, -EINVAL,
 				"with PFM_FL_NOTIFY_BLOCK the target cannot be the caller, who would have to restart itself");
 		else if (!request->blocker)
-			error = pfm_no_memory(f, "the target's counts");
+			error = pfm_no_memory(&f->reason,
+					      "the target's counts");
 	}
 	if (!error)
 		error = load_on_thread(f, request);
@@ -358,7 +361,8 @@ int pfm_load(struct pfm_file *f, const struct pfarg_load __user *user)
 	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
 		return -EFAULT;
 	if (pfm_is_loaded(ctx))
-		return pfm_refuse(f, -EBUSY, "the context is loaded already");
+		return pfm_refuse(&f->reason, -EBUSY,
+				  "the context is loaded already");
 	request.set = pfm_set_find(f, arg.load_set);
 	if (!request.set)
 		return -EINVAL;
@@ -380,7 +384,7 @@ static int reopen(struct pfm_file *f, struct pfm_member *member)
 	if (!member->task || !ctx->loaded)
 		return -ENOENT;
 	if (!(ctx->flags & PFM_FL_PERSIST))
-		return pfm_refuse(f, -EBUSY,
+		return pfm_refuse(&f->reason, -EBUSY,
 				  "the thread's context lacks PFM_FL_PERSIST");
 	if (!ctx->anchor) /* The load is still under way. */
 		return -ENOENT;
@@ -422,6 +426,6 @@ int pfm_find(struct pfm_file *f, const u32 __user *user)
 	put_task_struct(task);
 
 	if (error == -ENOENT)
-		pfm_explain(f, "thread %u has no context", tid);
+		pfm_explain(&f->reason, "thread %u has no context", tid);
 	return error ?: pfm_context_install(f, ctx);
 }

@@ -29,7 +29,7 @@ struct pfm_blocker {
 static void put_blocker(struct pfm_blocker *blocker)
 {
 	if (refcount_dec_and_test(&blocker->refs))
-		pfm_free_later(blocker);
+		pfm_free_rcu(blocker);
 }
 
 /*

@@ -82,7 +82,7 @@ static int check_cpus(struct pfm_file *f)
 	for_each_possible_cpu(n)
 		if (READ_ONCE(per_cpu(pfm_cpus, n).taken))
 			return pfm_refuse(
-				f, -EBUSY,
+				&f->reason, -EBUSY,
 				"firmware is using a counter of CPU %u: turn off its power or performance monitoring in the BIOS setup",
 				n);
 	return 0;
@@ -94,13 +94,13 @@ static int take_pmu(struct pfm_file *f)
 
 	if (!pfm_arch_reserve())
 		return pfm_refuse(
-			f, -EBUSY,
+			&f->reason, -EBUSY,
 			"perf or the NMI watchdog has the counters: end perf, and run \"sysctl kernel.nmi_watchdog=0\" as root");
 
 	error = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "perfmon:online",
 				  cpu_arrives, cpu_departs);
 	if (error < 0) {
-		pfm_explain(f, "cannot register for CPU hotplug");
+		pfm_explain(&f->reason, "cannot register for CPU hotplug");
 		goto release;
 	}
 	hotplug_state = error;
@@ -110,7 +110,7 @@ static int take_pmu(struct pfm_file *f)
 		goto remove_state;
 	error = pfm_hooks_register();
 	if (error) {
-		pfm_explain(f, "cannot hook into the scheduler");
+		pfm_explain(&f->reason, "cannot hook into the scheduler");
 		goto remove_state;
 	}
 	register_syscore(&sleep_hooks);
@@ -146,7 +146,8 @@ static int claim(struct pfm_file *f, u32 flags)
 	error = blocking_contexts ? 0 : pfm_block_hooks_register();
 	if (error) {
 		put_pmu();
-		return pfm_refuse(f, error, "cannot hook into signal delivery");
+		return pfm_refuse(&f->reason, error,
+				  "cannot hook into signal delivery");
 	}
 	blocking_contexts++;
 	return 0;

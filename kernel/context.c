@@ -17,19 +17,20 @@
 static int check_flags(struct pfm_file *f, u32 flags)
 {
 	if (flags & ~KNOWN_FLAGS)
-		return pfm_refuse(f, -EINVAL, "unknown context flags %#x",
+		return pfm_refuse(&f->reason, -EINVAL,
+				  "unknown context flags %#x",
 				  flags & ~KNOWN_FLAGS);
 	if (flags & PFM_FL_SYSTEM_WIDE && flags & THREAD_FLAGS)
 		return pfm_refuse(
-			f, -EINVAL,
+			&f->reason, -EINVAL,
 			"flags %#x are for threads, and do not go with PFM_FL_SYSTEM_WIDE",
 			flags & THREAD_FLAGS);
 	if (flags & PFM_FL_AWAIT_CPU && !(flags & PFM_FL_SYSTEM_WIDE))
 		return pfm_refuse(
-			f, -EINVAL,
+			&f->reason, -EINVAL,
 			"the flag PFM_FL_AWAIT_CPU needs PFM_FL_SYSTEM_WIDE");
 	if (flags & PFM_FL_GROUP && flags & PFM_FL_NOTIFY_BLOCK)
-		return pfm_refuse(f, -EINVAL,
+		return pfm_refuse(&f->reason, -EINVAL,
 				  "a group cannot have PFM_FL_NOTIFY_BLOCK");
 	return 0;
 }
@@ -40,7 +41,7 @@ void pfm_context_unpin(struct pfm_context *ctx)
 		return;
 	mem_cgroup_put(ctx->memcg);
 	/* A hook may still be on its way from a member to the lock. */
-	pfm_free_later(ctx);
+	pfm_free_rcu(ctx);
 }
 
 static void free_context(struct pfm_context *ctx)
@@ -59,12 +60,12 @@ struct pfm_context *pfm_context_alloc(struct pfm_file *f, u32 flags)
 	int error;
 
 	if (!quota)
-		return ERR_PTR(pfm_no_memory(f, "the context"));
+		return ERR_PTR(pfm_no_memory(&f->reason, "the context"));
 	/* From here on, the context's own memory keeps the quota. */
 	ctx = pfm_alloc(quota, sizeof(*ctx));
 	pfm_quota_put(quota);
 	if (!ctx)
-		return ERR_PTR(pfm_no_memory(f, "the context"));
+		return ERR_PTR(pfm_no_memory(&f->reason, "the context"));
 	ctx->quota = quota;
 	ctx->flags = flags;
 	ctx->pid_ns = get_pid_ns(task_active_pid_ns(current));
@@ -77,7 +78,7 @@ struct pfm_context *pfm_context_alloc(struct pfm_file *f, u32 flags)
 	pfm_messages_init(ctx);
 
 	error = pfm_set_add(ctx, 0) ? pfm_claim(f, flags) :
-				      pfm_no_memory(f, "set 0");
+				      pfm_no_memory(&f->reason, "set 0");
 	if (error) {
 		free_context(ctx);
 		return ERR_PTR(error);
@@ -107,7 +108,8 @@ int pfm_context_install(struct pfm_file *f, struct pfm_context *ctx)
 	if (!cmpxchg(&f->ctx, NULL, ctx))
 		return 0;
 	pfm_context_put(ctx);
-	return pfm_refuse(f, -EBUSY, "the descriptor is a context already");
+	return pfm_refuse(&f->reason, -EBUSY,
+			  "the descriptor is a context already");
 }
 
 int pfm_create(struct pfm_file *f, const struct pfarg_create __user *user)
@@ -137,7 +139,7 @@ int pfm_create(struct pfm_file *f, const struct pfarg_create __user *user)
 
 static int not_loaded(struct pfm_file *f)
 {
-	return pfm_refuse(f, -EINVAL, "the context is not loaded");
+	return pfm_refuse(&f->reason, -EINVAL, "the context is not loaded");
 }
 
 static void enter_set(struct pfm_member *member, void *set)
@@ -156,7 +158,7 @@ static noinline int choose_set(struct pfm_file *f,
 		return -EFAULT;
 	if (pfm_is_group(f->ctx))
 		return pfm_refuse(
-			f, -EINVAL,
+			&f->reason, -EINVAL,
 			"a group cannot start in a given set: its members rotate on their own");
 	set = pfm_set_find(f, arg.start_set);
 	if (!set)
@@ -233,7 +235,7 @@ int pfm_set_label(struct pfm_file *f, const struct pfarg_label __user *user)
 	if (pfm_copy_in(f, &label, user, sizeof(label)))
 		return -EFAULT;
 	if (pfm_is_loaded(f->ctx))
-		return pfm_refuse(f, -EBUSY,
+		return pfm_refuse(&f->reason, -EBUSY,
 				  "a loaded context's label cannot change");
 	f->ctx->label = label;
 	return 0;

@@ -16,7 +16,7 @@ static int device_open(struct inode *inode, struct file *file)
 		return -ENOMEM;
 	f->file = file;
 	f->capable = pfm_caller_capable();
-	spin_lock_init(&f->lock);
+	pfm_reason_init(&f->reason);
 	file->private_data = f;
 	return stream_open(inode, file);
 }
@@ -39,7 +39,8 @@ static struct pfm_context *context_of(struct pfm_file *f)
 
 static int no_context(struct pfm_file *f)
 {
-	return pfm_refuse(f, -EBADF, "the descriptor is not a context yet");
+	return pfm_refuse(&f->reason, -EBADF,
+			  "the descriptor is not a context yet");
 }
 
 static int get_registers(struct pfm_file *f, struct pfarg_sinfo __user *user)
@@ -70,7 +71,7 @@ static noinline int descriptor_ioctl(struct pfm_file *f, unsigned int cmd,
 	if (!context_of(f) && _IOC_TYPE(cmd) == PFM_IOC_MAGIC &&
 	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_READ_TIMED))
 		return no_context(f);
-	return pfm_refuse(f, -ENOTTY, "there is no ioctl %#x", cmd);
+	return pfm_refuse(&f->reason, -ENOTTY, "there is no ioctl %#x", cmd);
 }
 
 static int context_ioctl(struct pfm_file *f, unsigned int cmd,

@@ -72,7 +72,7 @@ static void free_view(struct kref *ref)
 
 	free_page((unsigned long)view->page);
 	mmdrop(view->mm);
-	pfm_free_later(view);
+	pfm_free_rcu(view);
 }
 
 static void view_open(struct vm_area_struct *vma)
@@ -110,7 +110,7 @@ static struct pfm_view *alloc_view(struct pfm_quota *quota,
 {
 	struct pfm_view *view;
 
-	view = pfm_alloc_beside(quota, sizeof(*view), PAGE_SIZE, PFM_GFP_SLEEP);
+	view = pfm_alloc_extra(quota, sizeof(*view), PAGE_SIZE, PFM_GFP_SLEEP);
 	if (!view)
 		return NULL;
 	kref_init(&view->ref);
@@ -126,11 +126,11 @@ static struct pfm_view *alloc_view(struct pfm_quota *quota,
 int pfm_view_map(struct pfm_file *f, struct vm_area_struct *vma)
 {
 	if (vma_pages(vma) != 1 || vma->vm_flags & VM_WRITE)
-		return pfm_refuse(f, -EINVAL,
+		return pfm_refuse(&f->reason, -EINVAL,
 				  "the fast read takes one read-only page");
 	vma->vm_private_data = alloc_view(f->ctx->quota, vma->vm_mm);
 	if (!vma->vm_private_data)
-		return pfm_no_memory(f, "the page");
+		return pfm_no_memory(&f->reason, "the page");
 	vm_flags_clear(vma, VM_MAYWRITE);
 	vm_flags_set(vma, VM_DONTEXPAND | VM_DONTDUMP);
 	vma->vm_ops = &view_vm_ops;
@@ -176,11 +176,11 @@ static struct pfm_view *claim_view(struct pfm_file *f, u64 address)
 		view = vma->vm_private_data;
 	if (!view || view->mm != current->mm)
 		view = ERR_PTR(pfm_refuse(
-			f, -EINVAL,
+			&f->reason, -EINVAL,
 			"this process mapped no page of this descriptor at %#llx",
 			address));
 	else if (atomic_xchg(&view->armed, 1))
-		view = ERR_PTR(pfm_refuse(f, -EBUSY,
+		view = ERR_PTR(pfm_refuse(&f->reason, -EBUSY,
 					  "another thread has armed the page"));
 	else
 		kref_get(&view->ref);
@@ -202,7 +202,7 @@ static int choose_counters(struct pfm_file *f, struct pfm_member *member,
 			return -EFAULT;
 		set = pfm_find_counter(f, pmr.reg_num, pmr.reg_set, &i);
 		if (!set) {
-			pfm_blame(f, "element ", n);
+			pfm_prefix_reason(&f->reason, "element ", n);
 			return -EINVAL;
 		}
 		view->set = !n || set == view->set ? set : NULL;
@@ -236,12 +236,14 @@ int pfm_view_arm(struct pfm_file *f, const struct pfarg_fast __user *user)
 	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
 		return -EFAULT;
 	if (arg.reserved)
-		return pfm_refuse(f, -EINVAL, "the reserved field must be 0");
+		return pfm_refuse(&f->reason, -EINVAL,
+				  "the reserved field must be 0");
 	if (arg.count > PFM_FAST_MAX)
-		return pfm_refuse(f, -E2BIG, "a page has at most %u counters",
+		return pfm_refuse(&f->reason, -E2BIG,
+				  "a page has at most %u counters",
 				  PFM_FAST_MAX);
 	if (!member)
-		return pfm_refuse(f, -EINVAL,
+		return pfm_refuse(&f->reason, -EINVAL,
 				  "the context is not loaded on the caller");
 
 	spin_lock(&f->ctx->lock);
@@ -253,7 +255,7 @@ int pfm_view_arm(struct pfm_file *f, const struct pfarg_fast __user *user)
 	error = choose_counters(f, member, view, &arg);
 	if (!error && !pfm_arch_allow_reads())
 		error = pfm_refuse(
-			f, -EOPNOTSUPP,
+			&f->reason, -EOPNOTSUPP,
 			"RDPMC is forbidden: see /sys/bus/event_source/devices/cpu/rdpmc");
 	if (error)
 		put_armed(view);

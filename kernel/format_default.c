@@ -25,7 +25,8 @@ static int default_init(struct pfm_file *f, struct pfm_context *ctx,
 	int error;
 
 	if (arg->dfl.buf_size < sizeof(*hdr) + largest)
-		return pfm_refuse(f, -EINVAL, "buf_size must be at least %zu",
+		return pfm_refuse(&f->reason, -EINVAL,
+				  "buf_size must be at least %zu",
 				  sizeof(*hdr) + largest);
 	error = pfm_buffer_alloc(f, ctx, arg->dfl.buf_size, 0);
 	if (error)

@@ -37,11 +37,11 @@ static int ring_init(struct pfm_file *f, struct pfm_context *ctx,
 
 	if (size < PFM_RING_MIN_SIZE || !is_power_of_2(size))
 		return pfm_refuse(
-			f, -EINVAL,
+			&f->reason, -EINVAL,
 			"ring_size must be a power of two, and at least %u",
 			PFM_RING_MIN_SIZE);
 	if (arg->ring.flags & ~PFM_RING_CALLCHAIN)
-		return pfm_refuse(f, -EINVAL, "unknown ring flags %#x",
+		return pfm_refuse(&f->reason, -EINVAL, "unknown ring flags %#x",
 				  arg->ring.flags & ~PFM_RING_CALLCHAIN);
 	error = pfm_buffer_alloc(f, ctx, offset + (u64)count * size,
 				 count * sizeof(*rings));

@@ -7,7 +7,7 @@ static int check_group(struct pfm_file *f)
 {
 	if (!pfm_is_group(f->ctx))
 		return pfm_refuse(
-			f, -EINVAL,
+			&f->reason, -EINVAL,
 			"the context is not a group, so has no members");
 	return 0;
 }
@@ -29,9 +29,9 @@ struct pfm_member *pfm_group_member(struct pfm_file *f, u32 id)
 	if (check_group(f))
 		return ERR_PTR(-EINVAL);
 	if (id == PFM_MEMBER_SELF)
-		pfm_explain(f, "the caller is not a member");
+		pfm_explain(&f->reason, "the caller is not a member");
 	else
-		pfm_explain(f, "there is no member %u", id);
+		pfm_explain(&f->reason, "there is no member %u", id);
 	return ERR_PTR(-ENOENT);
 }
 
@@ -80,7 +80,8 @@ int pfm_get_member(struct pfm_file *f, struct pfarg_member __user *user)
 	spin_unlock(&ctx->lock);
 	rcu_read_unlock();
 	if (!member)
-		return pfm_refuse(f, -ENOENT, "there is no such member");
+		return pfm_refuse(&f->reason, -ENOENT,
+				  "there is no such member");
 	return pfm_copy_out(f, user, &arg, sizeof(arg));
 }
 
@@ -191,7 +192,9 @@ static int forget(struct pfm_file *f, struct pfm_member *member)
 	if (!live)
 		pfm_member_free(member);
 	spin_unlock(&f->ctx->lock);
-	return live ? pfm_refuse(f, -EBUSY, "the member has not exited") : 0;
+	return live ? pfm_refuse(&f->reason, -EBUSY,
+				 "the member has not exited") :
+		      0;
 }
 
 static int control(struct pfm_file *f, struct pfm_member *member, u32 op)
@@ -217,7 +220,7 @@ static int control(struct pfm_file *f, struct pfm_member *member, u32 op)
 		reset_totals(member);
 		return 0;
 	}
-	return pfm_refuse(f, -EINVAL, "there is no operation %u", op);
+	return pfm_refuse(&f->reason, -EINVAL, "there is no operation %u", op);
 }
 
 int pfm_control(struct pfm_file *f, const struct pfarg_control __user *user)
@@ -232,7 +235,7 @@ int pfm_control(struct pfm_file *f, const struct pfarg_control __user *user)
 		return -EINVAL;
 	if (arg.op == PFM_OP_RESET_ALL) {
 		if (arg.member)
-			return pfm_refuse(f, -EINVAL,
+			return pfm_refuse(&f->reason, -EINVAL,
 					  "PFM_OP_RESET_ALL takes no member");
 		reset_all(f->ctx);
 		return 0;

@@ -54,7 +54,7 @@ static void join_late(struct callback_head *work)
 		join(ctx, member, current, late->set, late->halts);
 		pfm_count_leaver(ctx);
 	} else {
-		pfm_free_later(member);
+		pfm_free_rcu(member);
 	}
 	spin_unlock(&ctx->lock);
 	rcu_read_unlock();

@@ -12,6 +12,7 @@ static int __init perfmon_init(void)
 {
 	int error;
 
+	pfm_settings_init();
 	pfm_cpus_init();
 	error = pfm_hooks_init();
 	if (error)
@@ -52,7 +53,7 @@ static void __exit perfmon_exit(void)
 	tracepoint_synchronize_unregister();
 	/* Task work drops its reference while it is still in our code. */
 	synchronize_rcu_tasks();
-	pfm_free_retired();
+	pfm_flush_frees();
 }
 
 module_init(perfmon_init);

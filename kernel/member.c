@@ -167,8 +167,7 @@ struct pfm_member *pfm_member_alloc(struct pfm_context *ctx, gfp_t gfp)
 	struct mem_cgroup *callers = set_active_memcg(ctx->memcg);
 	struct pfm_member *member;
 
-	member =
-		pfm_alloc_beside(ctx->quota,
+	member = pfm_alloc_extra(ctx->quota,
 				 sizeof(*member) + READ_ONCE(ctx->tallies_size),
 				 0, gfp);
 	set_active_memcg(callers);
@@ -190,7 +189,7 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 	lockdep_assert_held(&ctx->lock);
 	/* A new thread can be found both by a load and by the fork hook. */
 	if (pfm_is_group(ctx) && pfm_member_in(ctx, task)) {
-		pfm_free_later(member);
+		pfm_free_rcu(member);
 		return 0;
 	}
 	if (!member)
@@ -202,7 +201,7 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 	member->halts = halts | BIT(PFM_HALT_NEW);
 	error = task ? hash(member, task) : 0;
 	if (error) {
-		pfm_free_later(member);
+		pfm_free_rcu(member);
 		return error;
 	}
 	if (pfm_is_group(ctx))
@@ -259,7 +258,7 @@ void pfm_member_free(struct pfm_member *member)
 		rb_erase(&member->by_id, &ctx->members);
 	RB_CLEAR_NODE(&member->by_id);
 	ctx->member = NULL;
-	pfm_free_later(member);
+	pfm_free_rcu(member);
 }
 
 static void remove_member(struct pfm_member *member)

@@ -111,7 +111,8 @@ ssize_t pfm_messages_read(struct pfm_file *f, char __user *user, size_t size)
 	int error;
 
 	if (size < sizeof(union pfarg_msg))
-		return pfm_refuse(f, -EINVAL, "a message needs %zu bytes",
+		return pfm_refuse(&f->reason, -EINVAL,
+				  "a message needs %zu bytes",
 				  sizeof(union pfarg_msg));
 	do {
 		if (!(f->file->f_flags & O_NONBLOCK) &&
@@ -124,7 +125,7 @@ ssize_t pfm_messages_read(struct pfm_file *f, char __user *user, size_t size)
 	} while (error == -EAGAIN && !(f->file->f_flags & O_NONBLOCK));
 
 	if (error == -EAGAIN)
-		pfm_explain(f, "no message is waiting");
+		pfm_explain(&f->reason, "no message is waiting");
 	return error ?: (ssize_t)sizeof(union pfarg_msg);
 }
 

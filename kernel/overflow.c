@@ -256,7 +256,7 @@ int pfm_restart(struct pfm_file *f)
 	if (ctx->member)
 		pfm_member_change(ctx->member, restart, &answered);
 	if (!answered)
-		return pfm_refuse(f, -EBUSY,
+		return pfm_refuse(&f->reason, -EBUSY,
 				  "there is no notification to answer");
 
 	/* The lock keeps an exiting target from freeing the blocker. */

@@ -21,7 +21,13 @@
 
 #include <perfmon_v2.h>
 
-#include "compat.h"
+#include "base/compat.h"
+#include "base/headroom.h"
+#include "base/quota.h"
+#include "base/reason.h"
+#include "base/settings.h"
+#include "base/task_work.h"
+#include "base/threads.h"
 #include "pmu.h"
 
 #define PFM_FL_GROUP                                         \
@@ -29,14 +35,6 @@
 	 PFM_FL_WHOLE_PROCESS)
 
 #define PFM_QUEUE_LENGTH 8
-
-/*
- * The two ways to allocate. Both charge the memory cgroup, and fail when that
- * is full: GFP_KERNEL would call the OOM killer, whose likeliest victim is the
- * program being measured, and GFP_ATOMIC would go over the limit.
- */
-#define PFM_GFP_SLEEP  (GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
-#define PFM_GFP_NOWAIT (GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOWARN)
 
 struct k_sigaction;
 struct kernel_siginfo;
@@ -215,21 +213,9 @@ struct pfm_context {
 struct pfm_file {
 	struct pfm_context *ctx; /* set once */
 	struct file *file;
-	bool capable;	 /* whoever opened it was */
-	spinlock_t lock; /* for the reason */
-	struct pfarg_reason reason;
+	bool capable; /* whoever opened it was */
+	struct pfm_reason reason;
 };
-
-/* What root can set in sysfs. */
-struct pfm_settings {
-	s64 task_group;
-	s64 sys_group;
-	s64 arg_mem_max;
-	s64 smpl_buffer_mem_max;
-	s64 user_mem_max;
-};
-
-extern struct pfm_settings pfm_settings;
 
 static inline bool pfm_is_group(const struct pfm_context *ctx)
 {
@@ -355,9 +341,6 @@ struct pfm_member *pfm_group_member(struct pfm_file *f, u32 id);
 int pfm_get_member(struct pfm_file *f, struct pfarg_member __user *user);
 int pfm_control(struct pfm_file *f, const struct pfarg_control __user *user);
 
-/* headroom.c */
-bool pfm_has_headroom(struct mem_cgroup *memcg, size_t size);
-
 /* message.c */
 void pfm_messages_init(struct pfm_context *ctx);
 void pfm_messages_clear(struct pfm_context *ctx);
@@ -372,21 +355,6 @@ void pfm_overflow(struct pfm_member *member, unsigned long counters,
 		  struct pt_regs *regs);
 void pfm_reset_long(struct pfm_member *member);
 int pfm_restart(struct pfm_file *f);
-
-/* quota.c */
-struct pfm_quota *pfm_quota_get(void);
-void pfm_quota_put(struct pfm_quota *quota);
-void *pfm_alloc_beside(struct pfm_quota *quota, size_t size, size_t extra,
-		       gfp_t gfp);
-void pfm_free(void *memory);
-void pfm_free_later(void *memory);
-void pfm_free_retired(void);
-int pfm_no_memory(struct pfm_file *f, const char *what);
-
-static inline void *pfm_alloc(struct pfm_quota *quota, size_t size)
-{
-	return pfm_alloc_beside(quota, size, 0, PFM_GFP_SLEEP);
-}
 
 /* read.c */
 int pfm_read_values(struct pfm_file *f, const struct pfarg_vec __user *user);
@@ -486,9 +454,5 @@ int pfm_hooks_register(void);
 void pfm_hooks_unregister(void);
 int pfm_block_hooks_register(void);
 void pfm_block_hooks_unregister(void);
-
-/* threads.c */
-struct task_struct *pfm_next_thread(struct task_struct *task,
-				    struct task_struct *prev);
 
 #endif /* _PFM_PERFMON_H */

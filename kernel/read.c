@@ -69,14 +69,14 @@ int pfm_inspect(struct pfm_file *f, u32 id, pfm_member_fn fn, void *arg)
 void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set)
 {
 	if (pfm_is_record(pmd))
-		pfm_explain(f, "PMD%u is not a counter", pmd);
+		pfm_explain(&f->reason, "PMD%u is not a counter", pmd);
 	else if (pmd < PFM_NR_PMDS && pfm_pmu.avail_pmds & BIT_ULL(pmd))
 		pfm_explain(
-			f,
+			&f->reason,
 			"PMD%u of set %u was neither written nor named in a bitmap",
 			pmd, set);
 	else
-		pfm_explain(f, "PMD%u is not available", pmd);
+		pfm_explain(&f->reason, "PMD%u is not available", pmd);
 }
 
 /* The commonest read. A lone member counts in the sets' own tallies. */
@@ -215,7 +215,7 @@ static noinline int read_others(struct pfm_file *f, const struct pfarg_vec *vec,
 		return pfm_records_read(f, vec, n, size);
 	if (r->set)
 		pfm_explain_unused(f, lower_16_bits(r->key), r->set->id);
-	pfm_blame(f, "element ", n);
+	pfm_prefix_reason(&f->reason, "element ", n);
 	return -EINVAL;
 }
 
@@ -256,7 +256,7 @@ static __always_inline int read_batch(struct pfm_file *f,
 		return read_others(f, vec, first + n, layout.size, layout.timed,
 				   &batch.readings[n]);
 	error = pfm_bad_address(f, user + n * layout.size);
-	pfm_blame(f, "element ", first + n);
+	pfm_prefix_reason(&f->reason, "element ", first + n);
 	return error;
 }
 

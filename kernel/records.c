@@ -15,7 +15,9 @@ int pfm_records_alloc(struct pfm_file *f, struct pfm_set *set)
 	if (pfm_is_group(f->ctx))
 		pfm_unload(f->ctx);
 	set->tally->records = pfm_alloc(f->ctx->quota, PFM_RECORDS_SIZE);
-	return set->tally->records ? 0 : pfm_no_memory(f, "the branch stack");
+	return set->tally->records ?
+		       0 :
+		       pfm_no_memory(&f->reason, "the branch stack");
 }
 
 /* At load: they tell of the last target. */
@@ -78,7 +80,7 @@ int pfm_record_write(struct pfm_file *f, struct pfm_set *set,
 	struct record_write write = { .value = pmr->reg_value };
 
 	if (pmr->reg_flags)
-		return pfm_refuse(f, -EINVAL,
+		return pfm_refuse(&f->reason, -EINVAL,
 				  "PMD%u is not a counter, so takes no flags",
 				  pmr->reg_num);
 	write.record = &set->tally->records[index_of(pmr->reg_num)];
@@ -109,7 +111,7 @@ static int read_record(struct pfm_file *f, u32 member, struct pfarg_pmr *pmr,
 		return -EINVAL;
 	if (!set->tally->records)
 		return pfm_refuse(
-			f, -EINVAL,
+			&f->reason, -EINVAL,
 			"PMD%u is part of the branch stack, which set %u does not use",
 			pmr->reg_num, pmr->reg_set);
 	if (set != snapshot->set) {
@@ -144,7 +146,7 @@ int pfm_records_read(struct pfm_file *f, const struct pfarg_vec *vec, u32 first,
 		error = error ?: read_record(f, vec->member, &pmr, &snapshot);
 		error = error ?: pfm_copy_out(f, user, &pmr, sizeof(pmr));
 		if (error) {
-			pfm_blame(f, "element ", n);
+			pfm_prefix_reason(&f->reason, "element ", n);
 			return error;
 		}
 		cond_resched();

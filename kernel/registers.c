@@ -31,7 +31,7 @@ static struct pfm_set *set_to_write(struct pfm_file *f, u16 id)
 	if (pfm_is_loaded(ctx)) {
 		if (pfm_is_group(ctx))
 			return ERR_PTR(pfm_refuse(
-				f, -EBUSY,
+				&f->reason, -EBUSY,
 				"a loaded group's registers cannot be written"));
 		if (pfm_may_enable(f))
 			return ERR_PTR(-EPERM);
@@ -78,13 +78,14 @@ static int check_pmc(struct pfm_file *f, const struct pfarg_pmr *pmr,
 
 	if (pmr->reg_num >= PFM_NR_PMCS ||
 	    !(pfm_pmu.avail_pmcs & BIT(pmr->reg_num)))
-		return pfm_refuse(f, -EINVAL, "PMC%u is not available",
+		return pfm_refuse(&f->reason, -EINVAL, "PMC%u is not available",
 				  pmr->reg_num);
 	write->n = array_index_nospec(pmr->reg_num, PFM_NR_PMCS);
 	reg = &pfm_pmu.pmcs[write->n];
 	if (pmr->reg_flags & ~(reg->interrupt ? PFM_REGFL_NO_EMUL64 : 0))
-		return pfm_refuse(f, -EINVAL, "PMC%u does not take flags %#x",
-				  write->n, pmr->reg_flags);
+		return pfm_refuse(&f->reason, -EINVAL,
+				  "PMC%u does not take flags %#x", write->n,
+				  pmr->reg_flags);
 
 	write->value = (pmr->reg_value & ~reg->reserved) |
 		       (reg->dfl & reg->reserved);
@@ -93,11 +94,12 @@ static int check_pmc(struct pfm_file *f, const struct pfarg_pmr *pmr,
 
 	why = pfm_pmu.unsupported(write->n, write->value, f->ctx->flags);
 	if (why)
-		return pfm_refuse(f, -EINVAL, "PMC%u: %s", write->n, why);
+		return pfm_refuse(&f->reason, -EINVAL, "PMC%u: %s", write->n,
+				  why);
 	why = pfm_pmu.privileged(write->n, write->value);
 	write->privileged = why;
 	if (why && pfm_need_capability(f, why)) {
-		pfm_blame(f, "PMC", write->n);
+		pfm_prefix_reason(&f->reason, "PMC", write->n);
 		return -EPERM;
 	}
 	return 0;
@@ -195,7 +197,7 @@ static noinline int check_unit_pmds(struct pfm_file *f, struct pfm_set *set,
 {
 	if (pmds & pfm_pmu.system_pmds && !(f->ctx->flags & PFM_FL_SYSTEM_WIDE))
 		return pfm_refuse(
-			f, -EINVAL,
+			&f->reason, -EINVAL,
 			"PMD%u counts for a whole socket, so it needs a system-wide context",
 			(u32)__ffs64(pmds & pfm_pmu.system_pmds));
 	return pmds & pfm_pmu.record_pmds ? pfm_records_alloc(f, set) : 0;
@@ -211,11 +213,12 @@ static int write_pmd(struct pfm_file *f, const struct pfarg_pmr *pmr,
 		return PTR_ERR(write.set);
 	if (pmr->reg_num >= PFM_NR_PMDS ||
 	    !(pfm_pmu.avail_pmds & BIT_ULL(pmr->reg_num)))
-		return pfm_refuse(f, -EINVAL, "PMD%u is not available",
+		return pfm_refuse(&f->reason, -EINVAL, "PMD%u is not available",
 				  pmr->reg_num);
 	if (pmr->reg_flags & ~(PFM_REGFL_OVFL_NOTIFY | PFM_REGFL_RANDOM))
-		return pfm_refuse(f, -EINVAL, "PMD%u does not take flags %#x",
-				  pmr->reg_num, pmr->reg_flags);
+		return pfm_refuse(&f->reason, -EINVAL,
+				  "PMD%u does not take flags %#x", pmr->reg_num,
+				  pmr->reg_flags);
 
 	named |= BIT_ULL(pmr->reg_num);
 	if (unlikely(named & (pfm_pmu.system_pmds | pfm_pmu.record_pmds))) {
@@ -238,7 +241,7 @@ static int check_bitmap(struct pfm_file *f, u16 pmd, const char *name,
 
 		if (bad)
 			return pfm_refuse(
-				f, -EINVAL,
+				&f->reason, -EINVAL,
 				"PMD%u: %s names PMD%u, which is not available",
 				pmd, name, word * 64 + (u32)__ffs64(bad));
 	}
@@ -305,7 +308,8 @@ int pfm_write_period(struct pfm_file *f, void *element)
 	if (!set)
 		return -EINVAL;
 	if (pmr->reg_flags)
-		return pfm_refuse(f, -EINVAL, "a period takes no flags");
+		return pfm_refuse(&f->reason, -EINVAL,
+				  "a period takes no flags");
 	WRITE_ONCE(set->attrs[i].short_reset, pmr->reg_value);
 	WRITE_ONCE(set->attrs[i].long_reset, pmr->reg_value);
 	return 0;

@@ -63,13 +63,13 @@ int pfm_buffer_alloc(struct pfm_file *f, struct pfm_context *ctx, u64 size,
 	s64 max = READ_ONCE(pfm_settings.smpl_buffer_mem_max);
 
 	if (size > MAX_BUFFER)
-		return pfm_refuse(f, -ENOMEM,
+		return pfm_refuse(&f->reason, -ENOMEM,
 				  "a buffer has at most 1 GiB, not %llu bytes",
 				  size);
 
 	if (account(current->mm, PAGE_ALIGN(size), true))
 		return pfm_refuse(
-			f, -ENOMEM,
+			&f->reason, -ENOMEM,
 			"a buffer of %llu bytes would exceed RLIMIT_MEMLOCK: raise \"ulimit -l\"",
 			size);
 	buffer->size = PAGE_ALIGN(size);
@@ -78,26 +78,26 @@ int pfm_buffer_alloc(struct pfm_file *f, struct pfm_context *ctx, u64 size,
 
 	if (atomic64_add_return(buffer->size, &pfm_buffer_bytes) > max)
 		return pfm_refuse(
-			f, -ENOMEM,
+			&f->reason, -ENOMEM,
 			"a buffer of %llu bytes would exceed smpl_buffer_mem_max, which is %lld",
 			size, max);
 
 	buffer->pages = pfm_alloc(ctx->quota, (buffer->size >> PAGE_SHIFT) *
 						      sizeof(*buffer->pages));
 	if (!buffer->pages)
-		return pfm_no_memory(f, "the buffer");
+		return pfm_no_memory(&f->reason, "the buffer");
 	if (alloc_pages_for(buffer))
 		buffer->memory = vmap(buffer->pages, buffer->nr_pages, VM_MAP,
 				      PAGE_KERNEL);
 	if (!buffer->memory)
 		return pfm_refuse(
-			f, -ENOMEM,
+			&f->reason, -ENOMEM,
 			"no memory for a buffer of %llu bytes: the machine or the cgroup is exhausted",
 			size);
 	if (!private_size)
 		return 0;
 	buffer->private = pfm_alloc(ctx->quota, private_size);
-	return buffer->private ? 0 : pfm_no_memory(f, "the buffer");
+	return buffer->private ? 0 : pfm_no_memory(&f->reason, "the buffer");
 }
 
 void pfm_buffer_free(struct pfm_context *ctx)
@@ -132,7 +132,7 @@ static const struct pfm_format *find_format(struct pfm_file *f,
 		if (!strcasecmp(name, pfm_formats[i]->name))
 			return pfm_formats[i];
 	return ERR_PTR(pfm_refuse(
-		f, -EINVAL,
+		&f->reason, -EINVAL,
 		"there is no format \"%*pE\": see /sys/kernel/perfmon/formats",
 		(int)strlen(name), name));
 }
@@ -147,10 +147,10 @@ int pfm_buffer_create(struct pfm_file *f, struct pfm_context *ctx,
 	if (IS_ERR(format))
 		return PTR_ERR(format);
 	if (format->rewind && pfm_is_group(ctx))
-		return pfm_refuse(f, -EINVAL,
+		return pfm_refuse(&f->reason, -EINVAL,
 				  "a group samples only in the ring format");
 	if (create->fmt_arg_size != format->arg_size || !create->fmt_arg)
-		return pfm_refuse(f, -EINVAL,
+		return pfm_refuse(&f->reason, -EINVAL,
 				  "the %s format takes an argument of %u bytes",
 				  format->name, format->arg_size);
 	if (pfm_copy_in(f, &arg, pfm_user_ptr(create->fmt_arg),
@@ -159,7 +159,7 @@ int pfm_buffer_create(struct pfm_file *f, struct pfm_context *ctx,
 
 	ctx->buffer = pfm_alloc(ctx->quota, sizeof(*ctx->buffer));
 	if (!ctx->buffer)
-		return pfm_no_memory(f, "the buffer");
+		return pfm_no_memory(&f->reason, "the buffer");
 	ctx->buffer->format = format;
 	return format->init(f, ctx, &arg);
 }
@@ -185,16 +185,16 @@ int pfm_buffer_map(struct pfm_file *f, struct vm_area_struct *vma)
 	struct pfm_buffer *buffer = f->ctx->buffer;
 
 	if (!buffer)
-		return pfm_refuse(f, -EINVAL,
+		return pfm_refuse(&f->reason, -EINVAL,
 				  "the context has no sampling buffer");
 	if (vma->vm_pgoff || vma->vm_end - vma->vm_start > buffer->size)
-		return pfm_refuse(f, -EINVAL,
+		return pfm_refuse(&f->reason, -EINVAL,
 				  "the buffer is %zu bytes at offset 0",
 				  buffer->size);
 	if (buffer->format->rewind || !(vma->vm_flags & VM_SHARED)) {
 		if (vma->vm_flags & VM_WRITE)
 			return pfm_refuse(
-				f, -EINVAL,
+				&f->reason, -EINVAL,
 				"the mapping must be read-only, unless it is a shared one of rings");
 		vm_flags_clear(vma, VM_MAYWRITE);
 	}

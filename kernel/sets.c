@@ -48,7 +48,7 @@ struct pfm_set *pfm_set_search(struct pfm_file *f, u16 id)
 	struct pfm_set *set = lookup(f->ctx, id);
 
 	if (!set)
-		pfm_explain(f, "there is no set %u", id);
+		pfm_explain(&f->reason, "there is no set %u", id);
 	return set;
 }
 
@@ -159,7 +159,7 @@ void pfm_set_enter(struct pfm_member *member, struct pfm_set *set)
 static int check_unloaded(struct pfm_file *f)
 {
 	if (pfm_is_loaded(f->ctx))
-		return pfm_refuse(f, -EBUSY,
+		return pfm_refuse(&f->reason, -EBUSY,
 				  "a loaded context's sets cannot change");
 	return 0;
 }
@@ -170,11 +170,12 @@ static int check_switching(struct pfm_file *f, const struct pfarg_setdesc *desc)
 	u32 rest;
 
 	if (desc->set_flags & ~both)
-		return pfm_refuse(f, -EINVAL, "set %u: unknown flags %#x",
-				  desc->set_id, desc->set_flags & ~both);
+		return pfm_refuse(&f->reason, -EINVAL,
+				  "set %u: unknown flags %#x", desc->set_id,
+				  desc->set_flags & ~both);
 	if (desc->set_flags == both)
 		return pfm_refuse(
-			f, -EINVAL,
+			&f->reason, -EINVAL,
 			"set %u cannot switch both by time and by overflow",
 			desc->set_id);
 	if (desc->set_flags != PFM_SETFL_TIME_SWITCH)
@@ -183,7 +184,7 @@ static int check_switching(struct pfm_file *f, const struct pfarg_setdesc *desc)
 	div_u64_rem(desc->set_timeout, hrtimer_resolution, &rest);
 	if (rest || !desc->set_timeout)
 		return pfm_refuse(
-			f, -EINVAL,
+			&f->reason, -EINVAL,
 			"set %u: the time-out must be a non-zero multiple of %u ns",
 			desc->set_id, hrtimer_resolution);
 	return 0;
@@ -217,13 +218,14 @@ int pfm_set_create(struct pfm_file *f, void *element)
 	if (error)
 		return error;
 	if (!set && ctx->nr_sets == PFM_MAX_SETS)
-		return pfm_refuse(f, -ENOSPC, "a context has at most %u sets",
+		return pfm_refuse(&f->reason, -ENOSPC,
+				  "a context has at most %u sets",
 				  PFM_MAX_SETS);
 
 	pfm_unload(ctx); /* Members that have left still refer to the sets. */
 	set = set ?: pfm_set_add(ctx, desc->set_id);
 	if (!set)
-		return pfm_no_memory(f, "the set");
+		return pfm_no_memory(&f->reason, "the set");
 	define(ctx, set, desc);
 	return 0;
 }

@@ -46,7 +46,7 @@ static struct file *open_loaded(struct pfm_file *f,
 	int error;
 
 	if (IS_ERR(file)) {
-		pfm_explain(f, "cannot open the device again");
+		pfm_explain(&f->reason, "cannot open the device again");
 		return file;
 	}
 	new = file->private_data;
@@ -55,7 +55,7 @@ static struct file *open_loaded(struct pfm_file *f,
 	error = prepare(new, user) ?: load(new, &user->load);
 	if (!error)
 		return file;
-	pfm_explain(f, "%s", new->reason.text);
+	pfm_explain(&f->reason, "%s", new->reason.last.text);
 	fput(file);
 	return ERR_PTR(error);
 }
@@ -67,7 +67,8 @@ int pfm_setup(struct pfm_file *f, const struct pfarg_setup __user *user)
 	struct file *file;
 
 	if (fd < 0)
-		return pfm_refuse(f, fd, "the caller has no descriptor free");
+		return pfm_refuse(&f->reason, fd,
+				  "the caller has no descriptor free");
 	file = open_loaded(f, user);
 	if (IS_ERR(file)) {
 		put_unused_fd(fd);

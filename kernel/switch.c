@@ -92,7 +92,8 @@ static noinline void hand_over(struct task_struct *prev,
 
 	if (cpu->member && cpu->member->task)
 		pfm_cpu_unbind(cpu);
-	if (pfm_perf_meddles(prev, next) && cpu->owned && !cpu->member) {
+	if (pfm_perf_enables_counters(prev, next) && cpu->owned &&
+	    !cpu->member) {
 		pfm_arch_wipe();
 		pfm_cpu_forget(cpu);
 	}
@@ -111,7 +112,7 @@ void pfm_switch(void *data, bool preempt, struct task_struct *prev,
 
 	if (member || __this_cpu_read(pfm_cpus.member) ||
 	    (__this_cpu_read(pfm_cpus.dirty) && pfm_arch_may_read(next)) ||
-	    pfm_perf_meddles(prev, next))
+	    pfm_perf_enables_counters(prev, next))
 		hand_over(prev, next, member);
 }
 

@@ -13,12 +13,6 @@
 
 #define MAX_FORMATS 4
 
-struct pfm_settings pfm_settings __read_mostly = {
-	.task_group = -1,
-	.sys_group = -1,
-	.arg_mem_max = SZ_64K,
-};
-
 /* The directories, in the order of their making, and what each describes. */
 static struct directory {
 	struct kobject *kobj;
@@ -230,10 +224,6 @@ static bool add_formats(struct kobject *parent)
 int pfm_sysfs_init(void)
 {
 	struct kobject *top, *pmu;
-
-	pfm_settings.smpl_buffer_mem_max =
-		(s64)totalram_pages() * PAGE_SIZE / 8;
-	pfm_settings.user_mem_max = pfm_settings.smpl_buffer_mem_max;
 
 	top = add(kernel_kobj, "perfmon", top_files, NULL);
 	pmu = add(top, "pmu_desc", pmu_files, NULL);

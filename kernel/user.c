@@ -11,39 +11,9 @@ union element {
 	struct pfarg_set_info stats;
 };
 
-void pfm_explain(struct pfm_file *f, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	spin_lock(&f->lock);
-	f->reason = (struct pfarg_reason){};
-	vsnprintf(f->reason.text, sizeof(f->reason.text), format, args);
-	spin_unlock(&f->lock);
-	va_end(args);
-}
-
-static struct pfarg_reason last_reason(struct pfm_file *f)
-{
-	struct pfarg_reason reason;
-
-	spin_lock(&f->lock);
-	reason = f->reason;
-	spin_unlock(&f->lock);
-	return reason;
-}
-
-/* Adds the culprit to the reason, as in "PMC3: ...". */
-void pfm_blame(struct pfm_file *f, const char *prefix, unsigned int n)
-{
-	struct pfarg_reason reason = last_reason(f);
-
-	pfm_explain(f, "%s%u: %s", prefix, n, reason.text);
-}
-
 int pfm_get_reason(struct pfm_file *f, struct pfarg_reason __user *user)
 {
-	struct pfarg_reason reason = last_reason(f);
+	struct pfarg_reason reason = pfm_last_reason(&f->reason);
 
 	return pfm_copy_out(f, user, &reason, sizeof(reason));
 }
@@ -69,7 +39,7 @@ int pfm_array_apply(struct pfm_file *f, const struct pfarg_vec __user *user,
 	if (error)
 		return error;
 	if (vec.member)
-		return pfm_refuse(f, -EINVAL,
+		return pfm_refuse(&f->reason, -EINVAL,
 				  "only the calls that read take a member");
 
 	for (u32 i = 0; i < vec.count; i++) {
@@ -79,7 +49,7 @@ int pfm_array_apply(struct pfm_file *f, const struct pfarg_vec __user *user,
 		if (!error)
 			error = apply(f, &element);
 		if (error) {
-			pfm_blame(f, "element ", i);
+			pfm_prefix_reason(&f->reason, "element ", i);
 			return error;
 		}
 		cond_resched();
@@ -109,7 +79,7 @@ int pfm_array_fill(struct pfm_file *f, const struct pfarg_vec __user *user,
 		if (!error)
 			error = pfm_copy_out(f, at, &element, size);
 		if (error) {
-			pfm_blame(f, "element ", i);
+			pfm_prefix_reason(&f->reason, "element ", i);
 			return error;
 		}
 		cond_resched();

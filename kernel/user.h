@@ -7,13 +7,7 @@
 
 #include "perfmon.h"
 
-__cold __printf(2, 3) void pfm_explain(struct pfm_file *f, const char *format,
-				       ...);
-__cold void pfm_blame(struct pfm_file *f, const char *prefix, unsigned int n);
 int pfm_get_reason(struct pfm_file *f, struct pfarg_reason __user *user);
-
-/* Records the reason, and evaluates to the error. */
-#define pfm_refuse(f, error, ...) (pfm_explain(f, __VA_ARGS__), (error))
 
 /* An address that is too wide for this kernel becomes one that faults. */
 static inline void __user *pfm_user_ptr(u64 addr)
@@ -24,7 +18,8 @@ static inline void __user *pfm_user_ptr(u64 addr)
 
 static inline int pfm_bad_address(struct pfm_file *f, const void __user *user)
 {
-	return pfm_refuse(f, -EFAULT, "bad address %#lx", (unsigned long)user);
+	return pfm_refuse(&f->reason, -EFAULT, "bad address %#lx",
+			  (unsigned long)user);
 }
 
 static __always_inline int pfm_copy_in(struct pfm_file *f, void *to,
@@ -68,10 +63,10 @@ static __always_inline int pfm_get_vec(struct pfm_file *f,
 	if (likely((u64)vec->count * size <= max))
 		return 0;
 	if (vec->count > S32_MAX)
-		return pfm_refuse(f, -EINVAL, "the count, %d, is negative",
-				  vec->count);
+		return pfm_refuse(&f->reason, -EINVAL,
+				  "the count, %d, is negative", vec->count);
 	return pfm_refuse(
-		f, -E2BIG,
+		&f->reason, -E2BIG,
 		"%u elements of %u bytes exceed arg_mem_max, which is %u",
 		vec->count, size, max);
 }

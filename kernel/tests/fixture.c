@@ -30,7 +30,7 @@ int pfm_test_init(struct kunit *test)
 	fixture->file.f_flags = O_NONBLOCK;
 	fixture->f.file = &fixture->file;
 	fixture->f.capable = true;
-	spin_lock_init(&fixture->f.lock);
+	pfm_reason_init(&fixture->f.reason);
 	return pfm_create(&fixture->f, to_user(test, 0, &arg, sizeof(arg)));
 }
 

@@ -45,8 +45,8 @@ int pfm_test_message(struct kunit *test);
 #define EXPECT_REFUSED(test, call, error, words)                               \
 	do {                                                                   \
 		KUNIT_EXPECT_EQ(test, call, error);                            \
-		KUNIT_EXPECT_NOT_NULL(test, strstr(file_of(test)->reason.text, \
-						   words));                    \
+		KUNIT_EXPECT_NOT_NULL(                                         \
+			test, strstr(file_of(test)->reason.last.text, words)); \
 	} while (0)
 
 #define PFM_SUITE(subject, ...)                                 \

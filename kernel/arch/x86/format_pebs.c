@@ -51,7 +51,7 @@ static int get_periods(struct pfm_file *f, struct pfm_context *ctx,
 
 		if (period > counter->max_period)
 			return pfm_refuse(
-				f, -EINVAL,
+				&f->reason, -EINVAL,
 				"cnt_reset[%u] must be 0, or minus a period of at most %llu",
 				n, counter->max_period);
 		periods[n] = max_t(u64, period, pfm_pmu.min_period);
@@ -70,7 +70,8 @@ static int pebs_init(struct pfm_file *f, struct pfm_context *ctx,
 	int error;
 
 	if (size < sizeof(*hdr) + ENTRY_SIZE)
-		return pfm_refuse(f, -EINVAL, "buf_size must be at least %zu",
+		return pfm_refuse(&f->reason, -EINVAL,
+				  "buf_size must be at least %zu",
 				  sizeof(*hdr) + ENTRY_SIZE);
 	error = pfm_buffer_alloc(f, ctx, size, NHM_GENERAL * sizeof(u64));
 	if (error)

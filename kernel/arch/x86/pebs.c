@@ -209,7 +209,9 @@ static void tally_one(struct pfm_cpu *cpu, struct pebs *pebs,
 		return;
 	}
 
-	/* Up to the overflow, the recorded event, and those since the reload. */
+	/*
+	 * Up to the overflow, the recorded event, and those since the reload.
+	 */
 	pfm_cpu_add_events(cpu, n,
 			   (-cpu->start[n] & counter->mask) + 1 + raw - reset);
 	record = last_record(pebs->store, count, precise_counters(program), n);
@@ -256,7 +258,9 @@ static void follow_counter(struct pfm_cpu *cpu, struct pfm_buffer *buffer,
 	if (overdue)
 		count->value = U64_MAX;
 
-	/* A full buffer is these counters' overflow. The restart resets them. */
+	/*
+	 * A full buffer is these counters' overflow. The restart resets them.
+	 */
 	if (buffer->full) {
 		count->value = left <= period ? period - left : 0;
 		cpu->overflowed |= BIT(n);
@@ -332,7 +336,7 @@ int pfm_pebs_check(struct pfm_file *f, const struct pfm_program *program)
 {
 	if (sees_kernel(program) && security_locked_down(LOCKDOWN_PERF))
 		return pfm_refuse(
-			f, -EPERM,
+			&f->reason, -EPERM,
 			"the kernel's lockdown forbids PEBS in kernel mode");
 	return 0;
 }

@@ -108,10 +108,10 @@ static int check(struct pfm_file *f, unsigned int i, u64 value)
 
 	if (i == UNCORE && rival && own->socket == ANYWHERE)
 		return pfm_refuse(
-			f, -EBUSY,
+			&f->reason, -EBUSY,
 			"another context has an uncore, which may be that of this offline CPU");
 	if (i == UNCORE && rival)
-		return pfm_refuse(f, -EBUSY,
+		return pfm_refuse(&f->reason, -EBUSY,
 				  "another context has the uncore of socket %d",
 				  own->socket);
 	if (i == UNCORE || !cpu_smt_possible())
@@ -119,12 +119,12 @@ static int check(struct pfm_file *f, unsigned int i, u64 value)
 
 	if (value == EXCLUSIVE && pfm_is_group(f->ctx))
 		return pfm_refuse(
-			f, -EBUSY,
+			&f->reason, -EBUSY,
 			"hyperthreads share PMC%u (%s), so all sets of a group need the same value in it",
 			pmc, pfm_pmu.pmcs[pmc].name);
 	if (rival)
 		return pfm_refuse(
-			f, -EBUSY,
+			&f->reason, -EBUSY,
 			"hyperthreads share PMC%u (%s), and a context on another %s needs a different value in it",
 			pmc, pfm_pmu.pmcs[pmc].name, where);
 	return 0;
@@ -183,14 +183,14 @@ static int claim(struct pfm_file *f, const struct needs *needs,
 	if (!ctx->shares)
 		swap(ctx->shares, *spare);
 	if (!ctx->shares)
-		return pfm_no_memory(f, "the shared registers");
+		return pfm_no_memory(&f->reason, "the shared registers");
 
 	spin_lock(&shares_lock);
 	pfm_for_each_reg(i, needs->used)
 		error = error ?: check(f, i, needs->values[i]);
 	if (!error && needs->foreign)
 		error = pfm_refuse(
-			f, -EBUSY,
+			&f->reason, -EBUSY,
 			"perf or firmware is using this socket's uncore counters");
 	if (!error)
 		settle(ctx, needs);
@@ -244,6 +244,6 @@ void pfm_shares_drop(struct pfm_context *ctx)
 	spin_lock(&shares_lock);
 	settle(ctx, &(const struct needs){});
 	spin_unlock(&shares_lock);
-	pfm_free_later(ctx->shares);
+	pfm_free_rcu(ctx->shares);
 	ctx->shares = NULL;
 }

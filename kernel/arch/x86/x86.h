@@ -13,7 +13,7 @@
 #include <linux/bitfield.h>
 #include <linux/percpu.h>
 
-#include "compat.h"
+#include "base/compat.h"
 #include "pmu.h"
 
 #define PMC_FIXED 16

@@ -1,20 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Leaving room in a memory cgroup for its other users.
+ * Leaving room in a memory cgroup for the programs that run in it.
  *
- * It is not enough that our own allocations fail without calling the OOM killer.
- * A buffer that does not fit would fill the cgroup to the brim before it failed,
- * and a page fault of the measured program would then call the killer for us.
+ * It is not enough that our own allocations fail without calling the OOM
+ * killer. A buffer that does not fit would fill the cgroup to the brim before
+ * it failed, and a page fault of the measured program would then call the
+ * killer for us.
  */
 #include <linux/memcontrol.h>
 #include <linux/sched/mm.h>
 #include <linux/sizes.h>
 
-#include "perfmon.h"
+#include "base/headroom.h"
+#include "base/quota.h"
 
 #define HEADROOM SZ_1M
 
-/* The pages that can be charged to @memcg before it, or an ancestor, is full. */
+/* Return how many more pages @memcg and all of its ancestors can be charged. */
 static unsigned long free_pages_in(struct mem_cgroup *memcg)
 {
 	unsigned long least = ULONG_MAX;
@@ -31,8 +33,9 @@ static unsigned long free_pages_in(struct mem_cgroup *memcg)
 }
 
 /*
- * Only a charge makes a cgroup reclaim its cache. That of a single large page
- * either succeeds or takes nothing.
+ * A full cgroup may hold page cache that it could drop, but only a charge makes
+ * it reclaim. So try a charge, and give it back. It is for one large page, so
+ * that a failure leaves the cgroup no fuller than it was.
  */
 static bool can_make_room(struct mem_cgroup *memcg)
 {
@@ -46,15 +49,19 @@ static bool can_make_room(struct mem_cgroup *memcg)
 	return trial;
 }
 
-/*
- * Would @memcg have HEADROOM left after a charge of @size, which is no more than
- * that? May sleep.
+/**
+ * pfm_has_headroom() - ask whether a cgroup can spare some memory
+ * @memcg: the cgroup
+ * @size: the bytes that the caller is about to allocate, at most HEADROOM
+ *
+ * Context: May sleep.
+ * Return: true if the cgroup would have HEADROOM left afterwards.
  */
 bool pfm_has_headroom(struct mem_cgroup *memcg, size_t size)
 {
 	if (free_pages_in(memcg) >= PFN_UP(HEADROOM + size) ||
 	    can_make_room(memcg))
 		return true;
-	pfm_free_retired();
+	pfm_flush_frees();
 	return can_make_room(memcg);
 }

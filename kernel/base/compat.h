@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the kernel must offer, and every difference between its versions. */
-#ifndef _PFM_COMPAT_H
-#define _PFM_COMPAT_H
+/*
+ * What the module needs of the kernel's configuration, and every difference
+ * between kernel versions. Where it can, this header gives older kernels the
+ * newest kernel's names, so that other files need no version test.
+ */
+#ifndef _PFM_BASE_COMPAT_H
+#define _PFM_BASE_COMPAT_H
 
 #include <linux/hrtimer.h>
 #include <linux/mm.h>
@@ -34,18 +38,19 @@
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
 /*
- * A task keeps its perf context after its last hardware event has gone, and
- * perf then turns on all counters whenever it switches that task.
+ * Will perf turn the counters on during this switch, although it has no events?
+ * On these kernels a task keeps its perf context after its last hardware event
+ * has gone, and perf enables all counters whenever it switches such a task.
  */
-static inline bool pfm_perf_meddles(struct task_struct *prev,
-				    struct task_struct *next)
+static inline bool pfm_perf_enables_counters(struct task_struct *prev,
+					     struct task_struct *next)
 {
 	return prev->perf_event_ctxp[perf_hw_context] ||
 	       next->perf_event_ctxp[perf_hw_context];
 }
 #else
-static inline bool pfm_perf_meddles(struct task_struct *prev,
-				    struct task_struct *next)
+static inline bool pfm_perf_enables_counters(struct task_struct *prev,
+					     struct task_struct *next)
 {
 	return false;
 }
@@ -63,7 +68,7 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 }
 #endif
 
-/* It came in 6.4, and stable kernels took it too. */
+/* This flag came in 6.4, but stable kernels took it too, so test for it. */
 #ifndef PF_USER_WORKER
 #define PF_USER_WORKER 0
 #endif
@@ -122,21 +127,4 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 					       .resume = up } }
 #endif
 
-/*
- * Has @task run @work on its way back to user mode, unless it is exiting. The
- * task is on this CPU, is about to be, or has never run. Upstream does not
- * export task_work_add(). Safe in an NMI.
- */
-static inline bool pfm_task_work_add(struct task_struct *task,
-				     struct callback_head *work)
-{
-	if (task->flags & PF_EXITING)
-		return false;
-	do
-		work->next = READ_ONCE(task->task_works);
-	while (cmpxchg(&task->task_works, work->next, work) != work->next);
-	set_tsk_thread_flag(task, TIF_NOTIFY_RESUME);
-	return true;
-}
-
-#endif /* _PFM_COMPAT_H */
+#endif /* _PFM_BASE_COMPAT_H */

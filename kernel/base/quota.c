@@ -6,34 +6,48 @@
 #include <linux/cred.h>
 #include <linux/hashtable.h>
 #include <linux/llist.h>
+#include <linux/mm.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 #include <linux/workqueue.h>
 
-#include "user.h"
+#include "base/quota.h"
+#include "base/reason.h"
+#include "base/settings.h"
 
-/* Other threads may take the room that an allocation has waited for. */
+/*
+ * An allocation that finds the quota full waits for deferred frees, and tries
+ * again. Other threads may take the room first, so it gives up in the end.
+ */
 #define MAX_WAITS 8
 
+/**
+ * struct pfm_quota - the memory that one user holds
+ * @node: links it into the table of quotas
+ * @uid: the user
+ * @refs: one for each block, and one for each pfm_quota_get()
+ * @deferred: the number of blocks that wait for a grace period to be freed
+ * @bytes: the sum of the blocks' charges
+ */
 struct pfm_quota {
 	struct hlist_node node;
 	kuid_t uid;
-	refcount_t refs;  /* one for each block, and each pfm_quota_get() */
-	atomic_t retired; /* blocks that wait for a grace period */
+	refcount_t refs;
+	atomic_t deferred;
 	atomic64_t bytes;
 };
 
-/* What pfm_alloc() hands out is the end of one of these. */
+/* Each allocation begins with this header. The caller gets only @memory. */
 struct block {
 	struct pfm_quota *quota;
-	struct llist_node node; /* once it is retired */
+	struct llist_node node; /* This links it into deferred_blocks. */
 	size_t charge;
 	u8 memory[] __aligned(sizeof(u64));
 };
 
 static DEFINE_MUTEX(quotas_mutex);
 static DEFINE_HASHTABLE(quotas, 6);
-static LLIST_HEAD(retired_blocks);
+static LLIST_HEAD(deferred_blocks);
 
 static struct pfm_quota *find_or_add(kuid_t uid)
 {
@@ -55,7 +69,9 @@ static struct pfm_quota *find_or_add(kuid_t uid)
 	return quota;
 }
 
-/* The caller's quota, or NULL for lack of memory. */
+/*
+ * Return a reference to the calling user's quota, or NULL for lack of memory.
+ */
 struct pfm_quota *pfm_quota_get(void)
 {
 	struct pfm_quota *quota;
@@ -81,20 +97,25 @@ static struct block *block_of(void *memory)
 	return memory - offsetof(struct block, memory);
 }
 
-static void free_block(struct block *block, bool retired)
+static void free_block(struct block *block, bool deferred)
 {
 	struct pfm_quota *quota = block->quota;
 	size_t charge = block->charge;
 
 	kvfree(block);
 	atomic64_sub(charge, &quota->bytes);
-	/* Pairs with pfm_alloc_beside(): who sees none retired sees the room. */
-	if (retired)
-		atomic_dec_return_release(&quota->retired);
+	/*
+	 * This pairs with pfm_alloc_extra(). A thread that sees no deferred
+	 * block also sees the room that the last one left.
+	 */
+	if (deferred)
+		atomic_dec_return_release(&quota->deferred);
 	pfm_quota_put(quota);
 }
 
-/* Frees memory from pfm_alloc(), or NULL, at once. May sleep. */
+/*
+ * Free memory from pfm_alloc() at once, or do nothing for NULL. This may sleep.
+ */
 void pfm_free(void *memory)
 {
 	if (memory)
@@ -102,12 +123,13 @@ void pfm_free(void *memory)
 }
 
 /*
- * An unload can retire many thousands of blocks. RCU callbacks would free them
- * in a softirq, and so keep the CPU from a real-time thread for milliseconds.
+ * A worker frees the deferred blocks, because an unload can leave many
+ * thousands. RCU callbacks would free them in a softirq, and so keep the CPU
+ * from a real-time thread for milliseconds.
  */
-static void free_retired(struct work_struct *work)
+static void free_deferred(struct work_struct *work)
 {
-	struct llist_node *list = llist_del_all(&retired_blocks);
+	struct llist_node *list = llist_del_all(&deferred_blocks);
 	struct block *block, *next;
 
 	synchronize_rcu();
@@ -117,28 +139,33 @@ static void free_retired(struct work_struct *work)
 	}
 }
 
-static DECLARE_DELAYED_WORK(reaper, free_retired);
+static DECLARE_DELAYED_WORK(free_work, free_deferred);
 
-/* The same after an RCU grace period. It does not sleep. */
-void pfm_free_later(void *memory)
+/*
+ * Free memory from pfm_alloc() after an RCU grace period. This does not sleep.
+ */
+void pfm_free_rcu(void *memory)
 {
 	struct block *block;
 
 	if (!memory)
 		return;
 	block = block_of(memory);
-	atomic_inc(&block->quota->retired);
+	atomic_inc(&block->quota->deferred);
 	/* The delay spares the caller the cost of waking a worker. */
-	if (llist_add(&block->node, &retired_blocks))
-		schedule_delayed_work(&reaper, 1);
+	if (llist_add(&block->node, &deferred_blocks))
+		schedule_delayed_work(&free_work, 1);
 }
 
-/* Returns when all that was given to pfm_free_later() is free. */
-void pfm_free_retired(void)
+/* Wait until everything that was given to pfm_free_rcu() has been freed. */
+void pfm_flush_frees(void)
 {
-	/* Whoever began the list may not have scheduled the work yet. */
-	schedule_delayed_work(&reaper, 1);
-	flush_delayed_work(&reaper);
+	/*
+	 * The thread that added the first block may not have queued the work
+	 * yet.
+	 */
+	schedule_delayed_work(&free_work, 1);
+	flush_delayed_work(&free_work);
 }
 
 static struct block *try_alloc(struct pfm_quota *quota, size_t size,
@@ -165,17 +192,22 @@ static struct block *try_alloc(struct pfm_quota *quota, size_t size,
 	return block;
 }
 
-/*
- * Returns zeroed memory that is charged to @quota and to the memory cgroup, or
- * NULL. For as long as it lives, @quota also pays for @extra bytes, which the
- * caller allocates elsewhere. @gfp is PFM_GFP_SLEEP or PFM_GFP_NOWAIT.
+/**
+ * pfm_alloc_extra() - allocate memory, and charge it to a user and a cgroup
+ * @quota: the user who pays
+ * @size: the number of bytes to allocate
+ * @extra: bytes that the caller allocates by other means. @quota pays for them
+ *	too, until the returned memory is freed
+ * @gfp: PFM_GFP_SLEEP or PFM_GFP_NOWAIT
+ *
+ * Return: zeroed memory, or NULL.
  */
-void *pfm_alloc_beside(struct pfm_quota *quota, size_t size, size_t extra,
-		       gfp_t gfp)
+void *pfm_alloc_extra(struct pfm_quota *quota, size_t size, size_t extra,
+		      gfp_t gfp)
 {
 	for (int waits = 0;; waits++) {
-		/* Pairs with free_block(). */
-		bool room_is_coming = atomic_read_acquire(&quota->retired);
+		/* This pairs with the release in free_block(). */
+		bool room_is_coming = atomic_read_acquire(&quota->deferred);
 		struct block *block =
 			try_alloc(quota, sizeof(*block) + size, extra, gfp);
 
@@ -184,14 +216,15 @@ void *pfm_alloc_beside(struct pfm_quota *quota, size_t size, size_t extra,
 		if (!room_is_coming || !gfpflags_allow_blocking(gfp) ||
 		    waits == MAX_WAITS)
 			return NULL;
-		pfm_free_retired();
+		pfm_flush_frees();
 	}
 }
 
-int pfm_no_memory(struct pfm_file *f, const char *what)
+/* Refuse with ENOMEM because pfm_alloc() failed for @what. */
+int pfm_no_memory(struct pfm_reason *why, const char *what)
 {
 	return pfm_refuse(
-		f, -ENOMEM,
+		why, -ENOMEM,
 		"no memory for %s: the machine, the cgroup or the user's user_mem_max is exhausted",
 		what);
 }

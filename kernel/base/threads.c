@@ -1,18 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Walking the threads of a process, however many, without holding up the CPU. */
+/*
+ * Walking the threads of a process, however many, without holding up the CPU.
+ */
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 
-#include "perfmon.h"
+#include "base/threads.h"
 
-/*
- * Returns a reference to the thread that follows @prev in @task's process, or
- * NULL at the end, and drops the reference to @prev. The caller may sleep in
- * between.
+/**
+ * pfm_next_thread() - step to the next thread of a process
+ * @task: any thread of the process
+ * @prev: what the last call returned, whose reference this drops; or NULL
  *
- * A thread that has gone no longer leads anywhere, so the walk then begins
- * again, and may give a thread twice. That is rare, because the walk does not
- * stop at a thread that is exiting, apart from the leader, which goes last.
+ * The caller may sleep between two calls. If @prev has been released meanwhile,
+ * its link to the next thread is stale. The walk then begins again, and so may
+ * return a thread twice. That is rare, because the walk skips threads that are
+ * exiting. It does not skip the leader, which is always released last.
+ *
+ * Return: a reference to the next thread, or NULL at the end.
  */
 struct task_struct *pfm_next_thread(struct task_struct *task,
 				    struct task_struct *prev)
