@@ -2,16 +2,23 @@
 obj-m := perfmon.o
 
 perfmon-y := $(addprefix kernel/, \
-	access.o attach.o block.o claim.o context.o counters.o device.o fast.o \
-	format_default.o format_ring.o group.o inherit.o \
-	interrupt.o main.o member.o message.o overflow.o read.o \
-	records.o registers.o sampling.o sets.o setup.o switch.o sysfs.o \
+	access.o attach.o claim.o context.o counters.o device.o \
+	group.o inherit.o \
+	interrupt.o main.o member.o overflow.o read.o \
+	records.o registers.o sets.o setup.o switch.o sysfs.o \
 	task.o user.o)
+
+perfmon-y += $(addprefix kernel/api/, buffer.o fast.o messages.o)
+perfmon-y += $(addprefix kernel/context/, fast.o)
+perfmon-y += $(addprefix kernel/cpu/, blocking.o)
+
+perfmon-y += $(addprefix kernel/output/, \
+	blocker.o buffer.o fast_page.o format_default.o format_ring.o messages.o)
 
 perfmon-y += $(addprefix kernel/arch/x86/, \
 	claim.o detect.o general.o nmi.o rdpmc.o stack.o \
 	amd.o intel.o nehalem.o p6.o \
-	format_pebs.o lbr.o offcore.o pebs.o shared.o uncore.o units.o)
+	lbr.o offcore.o pebs.o pebs_format.o shared.o uncore.o units.o)
 
 perfmon-y += $(addprefix kernel/base/, \
 	headroom.o quota.o reason.o settings.o threads.o)

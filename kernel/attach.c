@@ -69,7 +69,7 @@ void pfm_count_leaver(struct pfm_context *ctx)
 	close_session(ctx);
 	WRITE_ONCE(ctx->loaded, false);
 	if (ctx->announce_end)
-		pfm_post(ctx, PFM_MSG_END);
+		pfm_post(&ctx->messages, PFM_MSG_END);
 }
 
 /* The caller holds the mutex, or the last reference. */
@@ -190,7 +190,7 @@ static int finish_load(struct pfm_file *f, struct request *request)
 		if (ctx->flags & PFM_FL_PERSIST)
 			ctx->anchor = get_file(f->file);
 		ctx->start_at_exec = ctx->flags & PFM_FL_START_AT_EXEC;
-		pfm_messages_clear(ctx);
+		pfm_messages_clear(&ctx->messages);
 	}
 	spin_unlock(&ctx->lock);
 	return has_members ? 0 : -ESRCH;

@@ -3,8 +3,8 @@
 #include <linux/memcontrol.h>
 #include <linux/pid_namespace.h>
 
+#include "api/buffer.h"
 #include "member.h"
-#include "sampling.h"
 #include "user.h"
 
 #define THREAD_FLAGS                                               \
@@ -46,7 +46,8 @@ void pfm_context_unpin(struct pfm_context *ctx)
 
 static void free_context(struct pfm_context *ctx)
 {
-	pfm_buffer_free(ctx);
+	if (ctx->buffer)
+		pfm_buffer_free(ctx->buffer);
 	pfm_sets_free(ctx);
 	put_pid_ns(ctx->pid_ns);
 	pfm_context_unpin(ctx);
@@ -75,7 +76,7 @@ struct pfm_context *pfm_context_alloc(struct pfm_file *f, u32 flags)
 		ctx->memcg = get_mem_cgroup_from_mm(current->mm);
 	refcount_set(&ctx->pins, 1);
 	kref_init(&ctx->ref);
-	pfm_messages_init(ctx);
+	pfm_messages_init(&ctx->messages, flags & PFM_FL_OVFL_NO_MSG);
 
 	error = pfm_set_add(ctx, 0) ? pfm_claim(f, flags) :
 				      pfm_no_memory(&f->reason, "set 0");
@@ -92,7 +93,7 @@ static void release(struct kref *ref)
 	u32 flags = ctx->flags;
 
 	pfm_unload(ctx);
-	irq_work_sync(&ctx->wakeup);
+	pfm_messages_exit(&ctx->messages);
 	free_context(ctx);
 	pfm_unclaim(flags);
 }
@@ -129,7 +130,7 @@ int pfm_create(struct pfm_file *f, const struct pfarg_create __user *user)
 	ctx = pfm_context_alloc(f, arg.flags);
 	if (IS_ERR(ctx))
 		return PTR_ERR(ctx);
-	error = arg.fmt_name ? pfm_buffer_create(f, ctx, &arg) : 0;
+	error = arg.fmt_name ? pfm_add_buffer(f, ctx, &arg) : 0;
 	if (error) {
 		pfm_context_put(ctx);
 		return error;
@@ -216,8 +217,8 @@ int pfm_get_info(struct pfm_file *f, struct pfarg_info __user *user)
 	/* A unit learns of some limits only when it looks at the hardware. */
 	if (ctx->has_units && ctx->member)
 		pfm_member_inspect(ctx->member, NULL, NULL);
-	info.limits = atomic_read(&ctx->limits);
-	info.missed = atomic64_read(&ctx->missed);
+	info.limits = atomic_read(&ctx->limits.applied);
+	info.missed = atomic64_read(&ctx->limits.missed);
 
 	spin_lock(&ctx->lock);
 	info.state = state_of(ctx);

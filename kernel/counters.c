@@ -187,6 +187,28 @@ static __always_inline void start_counting(struct pfm_cpu *cpu,
 	static_call(pfm_pmu_start)(&set->program);
 }
 
+static noinline void publish_fast_page(struct pfm_cpu *cpu)
+{
+	const struct pfm_member *member = cpu->member;
+	struct pfm_fast_mapping *fast = member->fast_page;
+	const struct pfm_set *set = cpu->set;
+	const struct pfm_fast_state state = {
+		.running_set = set ? set->id : PFM_NO_SET,
+		.running = set ? set->program.counters : 0,
+		.start = cpu->start,
+		.gaps = member->gaps,
+		.whole = fast->set == member->set->id &&
+			 !pfm_misses_events(member, member->set),
+		.limits = atomic_read(&member->ctx->limits.applied),
+	};
+
+	/* Only the ioctl knows how to read the counters that a unit drives. */
+	if (unlikely(set && set->program.unit_counters))
+		pfm_fast_invalidate(fast);
+	else
+		pfm_fast_publish(fast, &state);
+}
+
 /* Lets the paused member count, unless something halts it. */
 void pfm_cpu_resume(struct pfm_cpu *cpu)
 {
@@ -196,8 +218,8 @@ void pfm_cpu_resume(struct pfm_cpu *cpu)
 		start_counting(cpu, member);
 	else if (unlikely(member->blocker))
 		pfm_blocker_enforce(member->blocker, member->task);
-	if (member->view)
-		pfm_view_publish(cpu);
+	if (member->fast_page)
+		publish_fast_page(cpu);
 }
 
 /*
@@ -226,8 +248,8 @@ void pfm_cpu_resume_lightly(struct pfm_cpu *cpu, struct pfm_set *enabled)
 		return;
 	}
 	begin_run(cpu, enabled);
-	if (member->view)
-		pfm_view_publish(cpu);
+	if (member->fast_page)
+		publish_fast_page(cpu);
 }
 
 /* Tallies the counters, and stops them only if one needs reloading. */

@@ -59,10 +59,6 @@ void pfm_cpu_collect(struct pfm_cpu *cpu);
 u64 pfm_cpu_period(struct pfm_cpu *cpu, unsigned int i);
 void pfm_cpu_add_events(struct pfm_cpu *cpu, unsigned int i, u64 events);
 
-/* fast.c */
-void pfm_view_publish(struct pfm_cpu *cpu);
-void pfm_view_withdraw(struct pfm_view *view);
-
 /* interrupt.c */
 void pfm_cpus_init(void);
 void pfm_cpu_run_deferred(struct pfm_cpu *cpu);
@@ -103,7 +99,7 @@ static inline bool pfm_cpu_must_rest(struct pfm_cpu *cpu)
 {
 	if (likely(cpu->burst < PFM_BURST))
 		return false;
-	pfm_limit_applied(cpu->member->ctx, PFM_LIMIT_RATE);
+	pfm_limit_applied(&cpu->member->ctx->limits, PFM_LIMIT_RATE);
 	return true;
 }
 

@@ -5,7 +5,9 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
-#include "sampling.h"
+#include "api/buffer.h"
+#include "api/fast.h"
+#include "api/messages.h"
 #include "user.h"
 
 static int device_open(struct inode *inode, struct file *file)
@@ -139,7 +141,7 @@ static int context_ioctl(struct pfm_file *f, unsigned int cmd,
 	case PFM_IOC_CONTROL:
 		return pfm_control(f, user);
 	case PFM_IOC_ARM_FAST:
-		return pfm_view_arm(f, user);
+		return pfm_ioctl_arm_fast(f, user);
 	}
 	return descriptor_ioctl(f, cmd, user);
 }
@@ -165,14 +167,17 @@ static ssize_t device_read(struct file *file, char __user *user, size_t size,
 {
 	struct pfm_file *f = file->private_data;
 
-	return context_of(f) ? pfm_messages_read(f, user, size) : no_context(f);
+	return context_of(f) ? pfm_read_message(f, user, size) : no_context(f);
 }
 
 static __poll_t device_poll(struct file *file, poll_table *table)
 {
 	struct pfm_file *f = file->private_data;
 
-	return context_of(f) ? pfm_messages_poll(f, table) : EPOLLERR;
+	if (!context_of(f))
+		return EPOLLERR;
+	poll_wait(file, &f->ctx->messages.wait, table);
+	return pfm_has_message(&f->ctx->messages) ? EPOLLIN | EPOLLRDNORM : 0;
 }
 
 static int device_fasync(int fd, struct file *file, int on)
@@ -181,7 +186,7 @@ static int device_fasync(int fd, struct file *file, int on)
 
 	if (!context_of(f))
 		return no_context(f);
-	return fasync_helper(fd, file, on, &f->ctx->fasync);
+	return fasync_helper(fd, file, on, &f->ctx->messages.fasync);
 }
 
 /* Holds mmap_lock, which ioctls take under the mutex: so no mutex here. */
@@ -192,8 +197,8 @@ static int device_mmap(struct file *file, struct vm_area_struct *vma)
 	if (!context_of(f))
 		return no_context(f);
 	if (vma->vm_pgoff == PFM_FAST_OFFSET >> PAGE_SHIFT)
-		return pfm_view_map(f, vma);
-	return pfm_buffer_map(f, vma);
+		return pfm_map_fast_page(f, vma);
+	return pfm_map_buffer(f, vma);
 }
 
 static const struct file_operations device_fops = {

@@ -27,7 +27,7 @@ void pfm_lose_thread(struct pfm_context *ctx, int error)
 	lockdep_assert_held(&ctx->lock);
 	ctx->lost++;
 	if (error == -ENOMEM)
-		pfm_limit_applied(ctx, PFM_LIMIT_MEMORY);
+		pfm_limit_applied(&ctx->limits, PFM_LIMIT_MEMORY);
 }
 
 /* Consumes @member, which is NULL if there was no memory. */

@@ -4,6 +4,7 @@
 #include <linux/module.h>
 #include <linux/tracepoint.h>
 
+#include "api/fast.h"
 #include "cpu.h"
 
 struct pfm_pmu pfm_pmu __read_mostly;
@@ -21,12 +22,12 @@ static int __init perfmon_init(void)
 	if (error)
 		return error;
 	pfm_counters_init();
-	error = pfm_view_init();
+	error = pfm_fast_init();
 	if (error)
 		goto exit_arch;
 	error = pfm_sysfs_init();
 	if (error)
-		goto exit_view;
+		goto exit_fast;
 	error = misc_register(&pfm_device);
 	if (error)
 		goto exit_sysfs;
@@ -36,8 +37,8 @@ static int __init perfmon_init(void)
 
 exit_sysfs:
 	pfm_sysfs_exit();
-exit_view:
-	pfm_view_exit();
+exit_fast:
+	pfm_fast_exit();
 exit_arch:
 	pfm_arch_exit();
 	return error;
@@ -48,7 +49,7 @@ static void __exit perfmon_exit(void)
 {
 	misc_deregister(&pfm_device);
 	pfm_sysfs_exit();
-	pfm_view_exit();
+	pfm_fast_exit();
 	pfm_arch_exit();
 	tracepoint_synchronize_unregister();
 	/* Task work drops its reference while it is still in our code. */

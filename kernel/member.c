@@ -10,6 +10,7 @@
 #include <linux/sched/mm.h>
 #include <linux/sched/task.h>
 
+#include "context/fast.h"
 #include "member.h"
 
 struct hlist_head pfm_members[1 << PFM_MEMBER_BITS];
@@ -241,7 +242,7 @@ void pfm_member_leave(struct pfm_member *member)
 	if (member->id)
 		get_task_comm(member->comm, member->task);
 	unhash(member);
-	pfm_view_disarm(member);
+	pfm_fast_disarm(member);
 	pfm_blocker_free(member->blocker);
 	member->blocker = NULL;
 	pfm_count_leaver(ctx);

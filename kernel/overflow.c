@@ -8,7 +8,6 @@
 
 #include "cpu.h"
 #include "member.h"
-#include "sampling.h"
 #include "user.h"
 
 static u64 random_bits(void)
@@ -22,8 +21,9 @@ static u64 random_bits(void)
 static noinline u64 merge_overflows(struct pfm_context *ctx, u64 events,
 				    u64 period)
 {
-	atomic64_add(div64_u64_rem(events, period, &events), &ctx->missed);
-	pfm_limit_applied(ctx, PFM_LIMIT_PERIOD);
+	atomic64_add(div64_u64_rem(events, period, &events),
+		     &ctx->limits.missed);
+	pfm_limit_applied(&ctx->limits, PFM_LIMIT_PERIOD);
 	return events;
 }
 
@@ -93,9 +93,9 @@ static unsigned long count_down(struct pfm_member *member,
  * An interrupt may skid into the kernel, and some overflows are found there
  * without one. Unless the set may see the kernel, they get the user's address.
  */
-static void locate(struct pfm_sample *sample, struct pt_regs *regs)
+static void locate(const struct pfm_member *member, struct pfm_sample *sample,
+		   struct pt_regs *regs)
 {
-	const struct pfm_member *member = sample->member;
 	struct pfm_place *place = &sample->place;
 
 	place->cpu = smp_processor_id();
@@ -125,22 +125,29 @@ static void locate(struct pfm_sample *sample, struct pt_regs *regs)
 }
 
 /* Returns the counters whose samples found the buffer full. */
-static unsigned long record(struct pfm_buffer *buffer,
+static unsigned long record(struct pfm_member *member,
 			    struct pfm_sample *sample, unsigned long counters)
 {
+	struct pfm_buffer *buffer = member->ctx->buffer;
+
+	sample->tally = member->tally;
+	sample->attrs = member->set->attrs;
+	sample->task = member->task;
+	sample->set = member->set->id;
 	for (; counters && !buffer->full; counters &= counters - 1) {
 		sample->counter = __ffs(counters);
-		buffer->format->record(buffer, sample);
+		if (buffer->format->record(buffer, sample))
+			pfm_post(&member->ctx->messages, PFM_MSG_RING);
 	}
 	return counters;
 }
 
 /* As record(). Where the hardware has a better address, it replaces ours. */
-static noinline unsigned long record_precisely(struct pfm_buffer *buffer,
+static noinline unsigned long record_precisely(struct pfm_member *member,
 					       const struct pfm_sample *rough,
 					       unsigned long counters)
 {
-	unsigned long precise = rough->member->set->program.unit_counters;
+	unsigned long precise = member->set->program.unit_counters;
 	unsigned long held = 0;
 	unsigned int i;
 
@@ -154,7 +161,7 @@ static noinline unsigned long record_precisely(struct pfm_buffer *buffer,
 			if (!sample.place.kernel)
 				sample.kernel_regs = NULL;
 		}
-		held |= record(buffer, &sample, BIT(i));
+		held |= record(member, &sample, BIT(i));
 	}
 	return held;
 }
@@ -165,7 +172,8 @@ static void notify(struct pfm_member *member, unsigned long counters)
 				       counters };
 
 	member->notified = true;
-	pfm_post_overflow(member->ctx, &message);
+	pfm_post_overflow(&member->ctx->messages, &message,
+			  &member->ctx->limits);
 }
 
 static noinline void mask(struct pfm_member *member, unsigned long counters,
@@ -187,20 +195,20 @@ void pfm_overflow(struct pfm_member *member, unsigned long counters,
 		  struct pt_regs *regs)
 {
 	struct pfm_buffer *buffer = member->ctx->buffer;
-	struct pfm_sample sample = { .member = member };
+	struct pfm_sample sample = {};
 	struct pfm_set *set = member->set;
 	unsigned long switching = 0;
 	bool masks;
 
 	if (set->flags & PFM_SETFL_OVFL_SWITCH)
 		switching = count_down(member, counters);
-	locate(&sample, regs);
+	locate(member, &sample, regs);
 	if (buffer) {
 		if (unlikely(set->program.unit_counters))
 			member->held =
-				record_precisely(buffer, &sample, counters);
+				record_precisely(member, &sample, counters);
 		else
-			member->held = record(buffer, &sample, counters);
+			member->held = record(member, &sample, counters);
 		masks = buffer->full;
 	} else {
 		masks = !member->id && counters & (set->notify | ~switching);
@@ -218,12 +226,12 @@ void pfm_overflow(struct pfm_member *member, unsigned long counters,
 /* Returns false if the samples that were waiting have filled it again. */
 static bool empty_buffer(struct pfm_member *member, struct pfm_buffer *buffer)
 {
-	struct pfm_sample sample = { member, .place = member->held_at };
+	struct pfm_sample sample = { .place = member->held_at };
 	unsigned long held = member->held;
 
 	buffer->format->rewind(buffer);
 	buffer->full = false;
-	member->held = record(buffer, &sample, held);
+	member->held = record(member, &sample, held);
 	if (buffer->full)
 		notify(member, held);
 	return !buffer->full;

@@ -28,52 +28,19 @@
 #include "base/settings.h"
 #include "base/task_work.h"
 #include "base/threads.h"
+#include "output/blocker.h"
+#include "output/buffer.h"
+#include "output/fast_page.h"
+#include "output/messages.h"
 #include "pmu.h"
 
 #define PFM_FL_GROUP                                         \
 	(PFM_FL_INHERIT_THREADS | PFM_FL_INHERIT_PROCESSES | \
 	 PFM_FL_WHOLE_PROCESS)
 
-#define PFM_QUEUE_LENGTH 8
-
-struct k_sigaction;
-struct kernel_siginfo;
 struct mem_cgroup;
-struct pfm_blocker;
-struct pfm_buffer;
 struct pfm_quota;
 struct pfm_shares;
-struct pfm_view;
-
-/* Where one counter of one set stands. */
-struct pfm_count {
-	u64 value;  /* the PMD, all 64 bits of it */
-	u64 events; /* in a group: this member's share of the total */
-	u64 last_reset;
-	u64 switch_left; /* overflows until the set is left */
-};
-
-/* What one member has done in one set. */
-struct pfm_tally {
-	u64 runs;
-	u64 duration;
-	u64 time_left;
-	unsigned long pending; /* counters that overflowed and await a reset */
-	u64 *records;	       /* or NULL */
-	struct pfm_count counts[];
-};
-
-/* What is to happen when a counter overflows. */
-struct pfm_attr {
-	u64 long_reset;
-	u64 short_reset;
-	u64 random_mask;
-	u64 switch_count;
-	u64 reset_pmds;
-	u64 smpl_pmds;
-	u64 eventid;
-	atomic64_t total; /* the events of all of a group's members */
-};
 
 struct pfm_set {
 	u16 id;
@@ -96,14 +63,6 @@ struct pfm_set {
 	/* How often each counter's value in @tally has been replaced. */
 	u32 resets[PFM_NR_COUNTERS];
 	struct pfm_attr attrs[];
-};
-
-/* Where, and in whom, an overflow happened. */
-struct pfm_place {
-	unsigned long ip;
-	bool kernel;
-	u16 cpu;
-	u32 tid, pid;
 };
 
 /* A member counts while neither it nor its context has any of these. */
@@ -141,7 +100,7 @@ struct pfm_member {
 	u32 gaps;
 	/* It last came to a CPU whose counters somebody else has. */
 	bool shut_out;
-	struct pfm_view *view;
+	struct pfm_fast_mapping *fast_page;
 	struct pfm_blocker *blocker;
 
 	u32 id; /* 0 outside groups */
@@ -149,12 +108,6 @@ struct pfm_member {
 	char comm[TASK_COMM_LEN]; /* once it has left */
 	struct rb_node by_id;	  /* in its group's members */
 	u64 tallies[];		  /* in a group: one for each set */
-};
-
-struct pfm_message {
-	struct pfm_place place;
-	u16 set;
-	u16 counters;
 };
 
 struct pfm_context {
@@ -190,16 +143,8 @@ struct pfm_context {
 	unsigned int tally_size;   /* of each of those tallies */
 	unsigned int counts_size;  /* the part of that before the records */
 
-	/* The member's owner puts messages in; the mutex's takes them out. */
-	DECLARE_KFIFO(queue, struct pfm_message, PFM_QUEUE_LENGTH);
-	unsigned long news; /* bits PFM_MSG_END and PFM_MSG_RING */
-	atomic_t signals;   /* for the irq_work to send */
-	struct irq_work wakeup;
-	wait_queue_head_t wait;
-	struct fasync_struct *fasync;
-
-	atomic_t limits; /* PFM_LIMIT_* */
-	atomic64_t missed;
+	struct pfm_messages messages;
+	struct pfm_limits limits;
 	struct pfarg_label label;
 	struct pid_namespace *pid_ns;
 	struct pfm_quota *quota;
@@ -228,11 +173,6 @@ static inline bool pfm_is_loaded(const struct pfm_context *ctx)
 	return READ_ONCE(ctx->loaded);
 }
 
-static inline void pfm_limit_applied(struct pfm_context *ctx, int limit)
-{
-	atomic_or(limit, &ctx->limits);
-}
-
 /* @member's tally for @set. Without a member, the set's own. */
 static inline struct pfm_tally *pfm_tally_of(struct pfm_member *member,
 					     const struct pfm_set *set)
@@ -251,10 +191,10 @@ static inline u64 pfm_set_duration(struct pfm_member *member,
 }
 
 /* What a member's counter reads as. */
-static inline u64 pfm_count_read(const struct pfm_member *member,
-				 const struct pfm_count *count)
+static inline const u64 *pfm_count_reading(const struct pfm_member *member,
+					   const struct pfm_count *count)
 {
-	return member->id ? count->events : count->value;
+	return member->id ? &count->events : &count->value;
 }
 
 /* Is the member running, or free to, while @set's counters stand still? */
@@ -275,7 +215,7 @@ static inline u32 pfm_count_epoch(const struct pfm_member *member,
 {
 	if (pfm_misses_events(member, set))
 		return 0;
-	return member->gaps + set->resets[counter] ?: U32_MAX;
+	return pfm_valid_epoch(member->gaps + set->resets[counter]);
 }
 
 /* access.c */
@@ -300,17 +240,6 @@ void pfm_unload(struct pfm_context *ctx);
 void pfm_count_leaver(struct pfm_context *ctx);
 int pfm_find(struct pfm_file *f, const u32 __user *user);
 
-/* block.c */
-struct pfm_blocker *pfm_blocker_alloc(struct pfm_quota *quota);
-bool pfm_blocker_enforce(struct pfm_blocker *blocker, struct task_struct *task);
-void pfm_blocker_block(struct pfm_blocker *blocker, struct task_struct *task);
-void pfm_blocker_unblock(struct pfm_blocker *blocker);
-void pfm_blocker_wake(struct pfm_blocker *blocker);
-void pfm_blocker_free(struct pfm_blocker *blocker);
-void pfm_on_signal(void *data, int signal, struct kernel_siginfo *info,
-		   struct k_sigaction *action);
-void pfm_on_return(void *data, PFM_ARCH_RETURN_ARG_TYPE unused);
-
 /* claim.c */
 int pfm_claim(struct pfm_file *f, u32 flags);
 void pfm_unclaim(u32 flags);
@@ -329,26 +258,10 @@ int pfm_set_label(struct pfm_file *f, const struct pfarg_label __user *user);
 /* device.c */
 extern struct miscdevice pfm_device;
 
-/* fast.c */
-int pfm_view_init(void);
-void pfm_view_exit(void);
-int pfm_view_map(struct pfm_file *f, struct vm_area_struct *vma);
-int pfm_view_arm(struct pfm_file *f, const struct pfarg_fast __user *user);
-void pfm_view_disarm(struct pfm_member *member);
-
 /* group.c */
 struct pfm_member *pfm_group_member(struct pfm_file *f, u32 id);
 int pfm_get_member(struct pfm_file *f, struct pfarg_member __user *user);
 int pfm_control(struct pfm_file *f, const struct pfarg_control __user *user);
-
-/* message.c */
-void pfm_messages_init(struct pfm_context *ctx);
-void pfm_messages_clear(struct pfm_context *ctx);
-void pfm_post_overflow(struct pfm_context *ctx,
-		       const struct pfm_message *message);
-void pfm_post(struct pfm_context *ctx, unsigned int type);
-ssize_t pfm_messages_read(struct pfm_file *f, char __user *user, size_t size);
-__poll_t pfm_messages_poll(struct pfm_file *f, poll_table *table);
 
 /* overflow.c */
 void pfm_overflow(struct pfm_member *member, unsigned long counters,
@@ -369,7 +282,6 @@ int pfm_records_alloc(struct pfm_file *f, struct pfm_set *set);
 void pfm_records_clear(struct pfm_context *ctx);
 void pfm_records_inherit(struct pfm_member *member, const struct pfm_set *set);
 void pfm_records_reset(struct pfm_tally *tally, u64 pmds);
-u64 *pfm_records_copy(const struct pfm_tally *tally, u64 pmds, u64 *to);
 int pfm_record_write(struct pfm_file *f, struct pfm_set *set,
 		     const struct pfarg_pmr *pmr);
 int pfm_records_read(struct pfm_file *f, const struct pfarg_vec *vec, u32 first,
@@ -386,7 +298,6 @@ int pfm_write_pmd_value(struct pfm_file *f, void *element);
 int pfm_write_pmd_v2(struct pfm_file *f, void *element);
 int pfm_write_pmd_v3(struct pfm_file *f, void *element);
 int pfm_write_period(struct pfm_file *f, void *element);
-u64 pfm_counters_to_pmds(unsigned long counters);
 unsigned long pfm_pmds_to_counters(u64 pmds);
 
 /* sets.c */

@@ -33,6 +33,7 @@
 struct pfm_context;
 struct pfm_cpu;
 struct pfm_file;
+struct pfm_precise;
 struct pt_regs;
 
 struct pfm_reg {
@@ -67,15 +68,6 @@ struct pfm_program {
 	u64 enable;		     /* for start() */
 	unsigned long units;	     /* 0 unless it needs the units' hooks */
 	unsigned long unit_counters; /* those that run, but not among counters */
-};
-
-/* Where an overflow really happened, by the hardware's own account. */
-struct pfm_precise {
-	u64 ip;
-	u64 data_addr;
-	u32 data_source;
-	u32 data_latency;
-	bool kernel;
 };
 
 /**
@@ -139,6 +131,15 @@ struct pfm_pmu {
 
 extern struct pfm_pmu pfm_pmu;
 
+/* Set the bit of each counter's PMD in @pmds, which is a bitmap of the ABI. */
+static inline void pfm_counters_to_pmds(unsigned long counters, u64 *pmds)
+{
+	unsigned int i;
+
+	pfm_for_each_reg(i, counters)
+		pmds[0] |= BIT_ULL(pfm_pmu.counters[i].pmd);
+}
+
 /*
  * What an architecture provides. Its <asm/perfmon.h> adds, inline:
  *
@@ -178,8 +179,9 @@ unsigned int pfm_arch_user_stack(struct pt_regs *regs, u64 *frames,
 /*
  * For a context that has written one of unit_pmcs. The first decides whether it
  * may be loaded, and the second whether it may stay so, with @extra (or NULL)
- * beside its sets' programs. Both refuse with a reason. They may set ctx->shares,
- * which calls for the third when the load ends; that one cannot sleep.
+ * beside its sets' programs. Both refuse with a reason. They may set
+ * ctx->shares, which calls for the third when the load ends; that one cannot
+ * sleep.
  */
 int pfm_arch_admit(struct pfm_file *f);
 int pfm_arch_readmit(struct pfm_file *f, const struct pfm_program *extra);

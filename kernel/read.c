@@ -99,7 +99,7 @@ static void take_readings(struct pfm_member *member, void *arg)
 			&pfm_tally_of(member, r->set)->counts[r->counter];
 
 		if (member)
-			r->value = pfm_count_read(member, count);
+			r->value = *pfm_count_reading(member, count);
 		else
 			r->value =
 				count->value +

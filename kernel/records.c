@@ -46,16 +46,6 @@ void pfm_records_reset(struct pfm_tally *tally, u64 pmds)
 		tally->records[pfm_pmu.pmds[n].counter] = 0;
 }
 
-/* Stores the values of the records among @pmds, and returns their end. */
-u64 *pfm_records_copy(const struct pfm_tally *tally, u64 pmds, u64 *to)
-{
-	unsigned int n;
-
-	pfm_for_each_reg(n, pmds & pfm_pmu.record_pmds)
-		*to++ = tally->records[pfm_pmu.pmds[n].counter];
-	return to;
-}
-
 static unsigned int index_of(u16 pmd)
 {
 	return pfm_pmu.pmds[array_index_nospec(pmd, PFM_NR_PMDS)].counter;

@@ -3,16 +3,6 @@
 #include "member.h"
 #include "user.h"
 
-u64 pfm_counters_to_pmds(unsigned long counters)
-{
-	unsigned int i;
-	u64 pmds = 0;
-
-	pfm_for_each_reg(i, counters)
-		pmds |= BIT_ULL(pfm_pmu.counters[i].pmd);
-	return pmds;
-}
-
 unsigned long pfm_pmds_to_counters(u64 pmds)
 {
 	unsigned long counters = 0;

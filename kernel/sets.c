@@ -198,7 +198,7 @@ static void define(struct pfm_context *ctx, struct pfm_set *set,
 	if (set->flags & PFM_SETFL_TIME_SWITCH) {
 		set->timeout = max_t(u64, desc->set_timeout, PFM_MIN_TIMEOUT);
 		if (set->timeout != desc->set_timeout)
-			pfm_limit_applied(ctx, PFM_LIMIT_TIMEOUT);
+			pfm_limit_applied(&ctx->limits, PFM_LIMIT_TIMEOUT);
 	}
 	set->tally->time_left = set->timeout;
 	set->tally->runs = 0;
@@ -256,11 +256,11 @@ static void take_report(struct pfm_member *member, void *arg)
 
 	report->info = (struct pfarg_set_info){
 		.set_id = set->id,
-		.set_ovfl_pmds = { pfm_counters_to_pmds(tally->pending) },
 		.set_runs = tally->runs,
 		.set_timeout = tally->time_left,
 		.set_duration = pfm_set_duration(member, set),
 	};
+	pfm_counters_to_pmds(tally->pending, report->info.set_ovfl_pmds);
 	if (!member)
 		report->info.set_runs += atomic64_read(&set->total_runs);
 }

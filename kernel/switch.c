@@ -13,7 +13,7 @@ DEFINE_PER_CPU(struct pfm_cpu, pfm_cpus);
 /* The member's thread is about to run uncounted. */
 static noinline void shut_out(struct pfm_member *member)
 {
-	pfm_limit_applied(member->ctx, PFM_LIMIT_TAKEN);
+	pfm_limit_applied(&member->ctx->limits, PFM_LIMIT_TAKEN);
 	raw_spin_lock(&member->lock);
 	member->shut_out = true;
 	member->gaps++;
@@ -60,8 +60,8 @@ void pfm_cpu_unbind(struct pfm_cpu *cpu)
 	struct pfm_member *member = cpu->member;
 
 	pfm_cpu_pause(cpu, NULL);
-	if (member->view)
-		pfm_view_withdraw(member->view);
+	if (member->fast_page)
+		pfm_fast_invalidate(member->fast_page);
 	cpu->member = NULL;
 	/* Whoever sees this also sees the group's totals, */
 	smp_store_release(&cpu->ctx, NULL);

@@ -4,7 +4,7 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
-#include "sampling.h"
+#include "perfmon.h"
 
 #define INTERFACE_VERSION "2.82"
 
@@ -214,9 +214,9 @@ static bool add_roles(struct kobject *parent)
 
 static bool add_formats(struct kobject *parent)
 {
-	for (unsigned int i = 0; pfm_formats[i]; i++)
-		if (!add(parent, pfm_formats[i]->name, format_files,
-			 pfm_formats[i]))
+	for (unsigned int i = 0; pfm_format_at(i); i++)
+		if (!add(parent, pfm_format_at(i)->name, format_files,
+			 pfm_format_at(i)))
 			return false;
 	return true;
 }

@@ -5,6 +5,8 @@
  */
 #include <linux/tracepoint.h>
 
+#include "context/fast.h"
+#include "cpu/blocking.h"
 #include "cpu.h"
 #include "member.h"
 
@@ -62,7 +64,7 @@ static void follow_exec(struct pfm_member *member)
 	bool forbidden = false, start = false;
 
 	spin_lock(&ctx->lock);
-	pfm_view_disarm(member);
+	pfm_fast_disarm(member);
 	if (member->task && ctx->loaded) {
 		/* A thread that is not the leader takes the leader's id. */
 		pfm_member_identify(member);

@@ -28,12 +28,13 @@ static void merged_overflows_are_missed(struct kunit *test)
 
 	pfm_test_overflow(test, BIT(0), PERIOD - 1);
 	KUNIT_EXPECT_EQ(test, pfm_test_read(test, 0, 0), -1ULL);
-	KUNIT_EXPECT_EQ(test, atomic_read(&ctx->limits), 0);
+	KUNIT_EXPECT_EQ(test, atomic_read(&ctx->limits.applied), 0);
 
 	pfm_test_overflow(test, BIT(0), 3 * PERIOD + 5);
 	KUNIT_EXPECT_EQ(test, pfm_test_read(test, 0, 0), -PERIOD + 5);
-	KUNIT_EXPECT_EQ(test, atomic_read(&ctx->limits), PFM_LIMIT_PERIOD);
-	KUNIT_EXPECT_EQ(test, atomic64_read(&ctx->missed), 3);
+	KUNIT_EXPECT_EQ(test, atomic_read(&ctx->limits.applied),
+			PFM_LIMIT_PERIOD);
+	KUNIT_EXPECT_EQ(test, atomic64_read(&ctx->limits.missed), 3);
 	KUNIT_EXPECT_EQ(test, hdr->hdr_count, 2);
 }
 

@@ -51,7 +51,7 @@ void pfm_test_format(struct kunit *test, const char *name, const void *arg,
 	};
 
 	KUNIT_ASSERT_EQ(test,
-			pfm_buffer_create(file_of(test), ctx_of(test), &create),
+			pfm_add_buffer(file_of(test), ctx_of(test), &create),
 			0);
 }
 
@@ -133,7 +133,7 @@ u32 pfm_test_state(struct kunit *test)
 int pfm_test_message(struct kunit *test)
 {
 	struct fixture *fixture = test->priv;
-	ssize_t size = pfm_messages_read(&fixture->f, fixture->page, PAGE_SIZE);
+	ssize_t size = pfm_read_message(&fixture->f, fixture->page, PAGE_SIZE);
 	u32 type;
 
 	KUNIT_ASSERT_EQ(test, get_user(type, (u32 __user *)fixture->page), 0);

@@ -8,8 +8,9 @@
 
 #include <kunit/test.h>
 
+#include "api/buffer.h"
+#include "api/messages.h"
 #include "member.h"
-#include "sampling.h"
 #include "user.h"
 
 #define PERIOD 1000ULL

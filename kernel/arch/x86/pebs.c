@@ -17,7 +17,7 @@
 #include <asm/cpu_entry_area.h>
 #include <asm/cpufeature.h>
 
-#include "sampling.h"
+#include "pebs_format.h"
 #include "units.h"
 #include "user.h"
 
@@ -278,7 +278,7 @@ static void pass_on(struct pfm_cpu *cpu, struct pfm_buffer *buffer,
 		if (!buffer->full && censor(program, &store->records[i]))
 			pfm_pebs_format_add(buffer, &store->records[i]);
 		else
-			atomic64_inc(&cpu->member->ctx->missed);
+			atomic64_inc(&cpu->member->ctx->limits.missed);
 	}
 	pfm_for_each_reg(n, precise)
 		follow_counter(cpu, buffer, n,

@@ -3,10 +3,10 @@
  * A socket's uncore: SDM, "Performance Monitoring Facility in the Uncore". The
  * CPU that its context is loaded on drives it.
  *
- * It cannot be reserved, so we hold it only while the set counts, leave it alone
- * if somebody else has it, and check that it is still ours before we trust a
- * count. Its interrupt can be lost, and cannot reach some cores at all, so we
- * also poll.
+ * It cannot be reserved, so we hold it only while the set counts, leave it
+ * alone if somebody else has it, and check that it is still ours before we
+ * trust a count. Its interrupt can be lost, and cannot reach some cores at all,
+ * so we also poll.
  */
 #include <linux/smp.h>
 #include <linux/topology.h>
@@ -98,7 +98,7 @@ void pfm_uncore_start(struct pfm_cpu *cpu)
 
 	check_busy(&busy);
 	if (busy) {
-		pfm_limit_applied(cpu->member->ctx, PFM_LIMIT_TAKEN);
+		pfm_limit_applied(&cpu->member->ctx->limits, PFM_LIMIT_TAKEN);
 		return;
 	}
 
@@ -142,7 +142,7 @@ static bool still_ours(struct pfm_cpu *cpu)
 	pfm_for_each_reg(n, program->units & UNIT_UNCORE)
 		ours &= holds(program, n);
 	if (!ours) {
-		pfm_limit_applied(cpu->member->ctx, PFM_LIMIT_TAKEN);
+		pfm_limit_applied(&cpu->member->ctx->limits, PFM_LIMIT_TAKEN);
 		give_up(cpu);
 	}
 	return ours;

@@ -74,13 +74,6 @@ void pfm_pebs_start(struct pfm_cpu *cpu);
 void pfm_pebs_stop(struct pfm_cpu *cpu);
 void pfm_pebs_release(void);
 
-/* format_pebs.c */
-extern const struct pfm_format pfm_pebs_format;
-u64 pfm_pebs_format_period(const struct pfm_buffer *buffer, unsigned int n);
-unsigned int pfm_pebs_format_room(const struct pfm_buffer *buffer);
-void pfm_pebs_format_add(struct pfm_buffer *buffer,
-			 const struct pfm_pebs_nhm_smpl_entry *record);
-
 /* offcore.c */
 void pfm_offcore_detect(bool westmere);
 void pfm_offcore_prepare(struct pfm_program *program);

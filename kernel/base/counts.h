@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Counts, and the attributes that say what to do when one overflows. The CPU
+ * layer writes these, and samples and fast-read pages are made from them.
+ */
+#ifndef _PFM_BASE_COUNTS_H
+#define _PFM_BASE_COUNTS_H
+
+#include <linux/atomic.h>
+#include <linux/limits.h>
+#include <linux/types.h>
+
+/**
+ * struct pfm_count - where one counter of one set stands, for one member
+ * @value: the PMD, all 64 bits of it. It overflows by passing zero
+ * @events: in a group, the events that this member has added to the total
+ * @last_reset: what @value was last written with or reset to
+ * @switch_left: the overflows that remain until the member leaves the set
+ */
+struct pfm_count {
+	u64 value;
+	u64 events;
+	u64 last_reset;
+	u64 switch_left;
+};
+
+/**
+ * struct pfm_tally - everything that one member has measured in one set
+ * @runs: how many times the member has entered the set
+ * @duration: for how many nanoseconds it has counted there
+ * @time_left: the nanoseconds that remain until the set times out
+ * @pending: the counters that have overflowed, and await their long reset
+ * @records: the values of the PMDs that do not count, or NULL if the set uses
+ *	none
+ * @counts: one for each counter
+ */
+struct pfm_tally {
+	u64 runs;
+	u64 duration;
+	u64 time_left;
+	unsigned long pending;
+	u64 *records;
+	struct pfm_count counts[];
+};
+
+/**
+ * struct pfm_attr - what all members share about one counter of one set
+ * @long_reset: the value that a restart loads
+ * @short_reset: the value that is loaded after an overflow that does not mask
+ * @random_mask: with PFM_REGFL_RANDOM, the bits by which a reset value varies
+ * @switch_count: the number of overflows after which the set is left, or 0
+ * @eventid: the user's own name for the event, which ring samples carry
+ * @total: in a group, the sum of all members' events
+ * @reset_pmds: the PMDs that are reset along with this counter
+ * @smpl_pmds: the PMDs whose values go into this counter's samples
+ */
+struct pfm_attr {
+	u64 long_reset;
+	u64 short_reset;
+	u64 random_mask;
+	u64 switch_count;
+	u64 eventid;
+	atomic64_t total;
+	u64 reset_pmds;
+	u64 smpl_pmds;
+};
+
+/* An epoch of 0 tells users that a count misses events, so skip that value. */
+static inline u32 pfm_valid_epoch(u32 epoch)
+{
+	return epoch ?: U32_MAX;
+}
+
+#endif /* _PFM_BASE_COUNTS_H */

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The portable sampling formats, and what they have in common. */
+#ifndef _PFM_OUTPUT_FORMATS_H
+#define _PFM_OUTPUT_FORMATS_H
+
+#include "base/format.h"
+#include "base/sample.h"
+#include "pmu.h"
+
+extern const struct pfm_format pfm_default_format;
+extern const struct pfm_format pfm_ring_format;
+
+/*
+ * Store the values of the PMDs in reg_smpl_pmds at @to, and return their end.
+ */
+static inline u64 *pfm_sample_values(const struct pfm_sample *sample, u64 *to)
+{
+	const struct pfm_tally *tally = sample->tally;
+	unsigned int n;
+
+	pfm_for_each_reg(n, sample->attrs[sample->counter].smpl_pmds) {
+		unsigned int i = pfm_pmu.pmds[n].counter;
+
+		*to++ = pfm_pmu.record_pmds & BIT_ULL(n) ?
+				tally->records[i] :
+				tally->counts[i].value;
+	}
+	return to;
+}
+
+#endif /* _PFM_OUTPUT_FORMATS_H */
