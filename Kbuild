@@ -16,7 +16,7 @@ perfmon-y += $(addprefix kernel/output/, \
 	blocker.o buffer.o fast_page.o format_default.o format_ring.o messages.o)
 
 perfmon-y += $(addprefix kernel/arch/x86/, \
-	claim.o detect.o general.o nmi.o rdpmc.o stack.o \
+	claim.o detect.o general.o msr.o nmi.o rdpmc.o stack.o \
 	amd.o intel.o nehalem.o p6.o \
 	lbr.o offcore.o pebs.o pebs_format.o shared.o uncore.o units.o)
 

@@ -20,7 +20,7 @@ static void take_cpu(void)
 {
 	struct pfm_cpu *cpu = pfm_cpu_enter();
 
-	cpu->owned = pfm_pmu.claim_cpu();
+	cpu->owned = pfm_arch_claim_cpu();
 	cpu->taken = !cpu->owned;
 	pfm_cpu_forget(cpu);
 	pfm_cpu_leave(cpu);
@@ -34,7 +34,7 @@ static void give_up_cpu(void)
 	if (cpu->member)
 		pfm_cpu_unbind(cpu);
 	if (cpu->owned)
-		pfm_pmu.release_cpu();
+		pfm_arch_release_cpu();
 	cpu->owned = false;
 	cpu->taken = false;
 	cpu->dirty = 0;
@@ -45,7 +45,7 @@ static void give_up_cpu(void)
 /* Never fails: a CPU must come up even if we cannot count on it. */
 static int cpu_arrives(unsigned int n)
 {
-	pfm_arch_settle_cpu();
+	pfm_arch_prepare_cpu();
 	local_irq_disable();
 	take_cpu();
 	local_irq_enable();

@@ -17,13 +17,13 @@
 #define TIMEOUT_SLACK (5 * NSEC_PER_USEC)
 
 /* Every switch makes these calls, and a retpoline costs as much as an MSR. */
-DEFINE_STATIC_CALL_NULL(pfm_pmu_start, *pfm_pmu.start);
-DEFINE_STATIC_CALL_NULL(pfm_pmu_stop, *pfm_pmu.stop);
+DEFINE_STATIC_CALL_NULL(pfm_pmu_start, *pfm_pmu.ops.start);
+DEFINE_STATIC_CALL_NULL(pfm_pmu_stop, *pfm_pmu.ops.stop);
 
 void __init pfm_counters_init(void)
 {
-	static_call_update(pfm_pmu_start, pfm_pmu.start);
-	static_call_update(pfm_pmu_stop, pfm_pmu.stop);
+	static_call_update(pfm_pmu_start, pfm_pmu.ops.start);
+	static_call_update(pfm_pmu_stop, pfm_pmu.ops.stop);
 }
 
 static __always_inline void tally_time(struct pfm_cpu *cpu)
@@ -138,7 +138,7 @@ static void load_counters(struct pfm_cpu *cpu, unsigned long counters)
 
 static void load_program(struct pfm_cpu *cpu, struct pfm_member *member)
 {
-	unsigned long clobbered = pfm_pmu.load(&member->set->program);
+	unsigned long clobbered = pfm_pmu.ops.load(&member->set->program);
 
 	member->programmed = true;
 	member->loaded &= ~clobbered;

@@ -60,6 +60,7 @@ u64 pfm_cpu_period(struct pfm_cpu *cpu, unsigned int i);
 void pfm_cpu_add_events(struct pfm_cpu *cpu, unsigned int i, u64 events);
 
 /* interrupt.c */
+bool pfm_interrupt(struct pt_regs *regs);
 void pfm_cpus_init(void);
 void pfm_cpu_run_deferred(struct pfm_cpu *cpu);
 void pfm_cpu_set_alarm(struct pfm_cpu *cpu);

@@ -42,7 +42,7 @@ static void count_burst(struct pfm_cpu *cpu, struct pt_regs *regs)
 	if (regs && user_mode(regs) && member && member->task &&
 	    !member->set->privileged)
 		return;
-	if (regs && pfm_arch_nmi_is_cramped(regs)) {
+	if (regs && pfm_arch_nmi_stack_is_low(regs)) {
 		cpu->burst = PFM_BURST;
 		irq_work_queue(&cpu->arm_timers);
 	} else if (cpu->burst < PFM_BURST && ++cpu->burst == PFM_BURST / 2) {
@@ -62,7 +62,7 @@ static bool handle_nmi(struct pfm_cpu *cpu, struct pt_regs *regs)
 		pfm_cpu_pause(cpu, regs);
 	if (cpu->owed)
 		count_burst(cpu, regs);
-	pfm_pmu.acknowledge();
+	pfm_pmu.ops.acknowledge();
 	if (enabled)
 		pfm_cpu_resume_lightly(cpu, enabled);
 	else if (cpu->member)

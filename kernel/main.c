@@ -18,7 +18,7 @@ static int __init perfmon_init(void)
 	error = pfm_hooks_init();
 	if (error)
 		return error;
-	error = pfm_arch_init();
+	error = pfm_arch_init(pfm_interrupt);
 	if (error)
 		return error;
 	pfm_counters_init();

@@ -71,17 +71,35 @@ struct pfm_program {
 };
 
 /**
- * struct pfm_pmu - a processor's registers, and how to drive them
+ * struct pfm_pmu_ops - how to drive the core's counters on one kind of
+ *	processor
+ * @unsupported: say why a PMC's value cannot work in a context with these
+ *	PFM_FL_*, or return NULL if it can. This operation is optional
+ * @privileged: say what a PMC's value does that needs the capability, or return
+ *	NULL if it needs none
+ * @prepare: work out a program's counters, silent and enable from its PMCs
+ * @load: put a program's PMCs into the stopped hardware. It returns the
+ *	counters whose values it had to destroy
  * @start: make the counters of a loaded program run
  * @stop: make them stand still
- * @load: put a program's PMCs in the stopped hardware. Returns the counters
- *	whose values that destroyed
- * @acknowledge: let the hardware, which stands still, interrupt again
- * @claim_cpu: take this CPU's registers, unless someone else is using them
- * @release_cpu: give them back, stopped and wiped
- * @prepare: work out the rest of a program from its PMCs
- * @privileged: what a PMC's value does that needs the capability, or NULL
- * @unsupported: why it cannot work in a context with these PFM_FL_*, or NULL
+ * @acknowledge: let the hardware interrupt again, after an overflow
+ *
+ * The last four act on the calling CPU, with interrupts off, and also run in
+ * NMIs.
+ */
+struct pfm_pmu_ops {
+	const char *(*unsupported)(unsigned int pmc, u64 value, u32 flags);
+	const char *(*privileged)(unsigned int pmc, u64 value);
+	void (*prepare)(struct pfm_program *program);
+	unsigned long (*load)(const struct pfm_program *program);
+	void (*start)(const struct pfm_program *program);
+	void (*stop)(const struct pfm_program *program);
+	void (*acknowledge)(void);
+};
+
+/**
+ * struct pfm_pmu - a processor's registers, and how to drive them
+ * @ops: the operations of this kind of processor
  * @min_period: the fewest events between two interrupts
  * @period_step: periods are multiples of this power of two
  * @counters: the counters
@@ -96,23 +114,9 @@ struct pfm_program {
  * @pmcs: their descriptions
  * @pmds: likewise
  * @name: the PMU's
- *
- * The operations down to @release_cpu act on the calling CPU, with interrupts
- * off; the first four also run in NMIs. None writes a register that already
- * has the value.
  */
 struct pfm_pmu {
-	void (*start)(const struct pfm_program *program);
-	void (*stop)(const struct pfm_program *program);
-	unsigned long (*load)(const struct pfm_program *program);
-	void (*acknowledge)(void);
-	bool (*claim_cpu)(void);
-	void (*release_cpu)(void);
-
-	void (*prepare)(struct pfm_program *program);
-	const char *(*privileged)(unsigned int pmc, u64 value);
-	const char *(*unsupported)(unsigned int pmc, u64 value, u32 flags);
-
+	struct pfm_pmu_ops ops;
 	unsigned int min_period;
 	unsigned int period_step;
 	struct pfm_counter counters[PFM_NR_COUNTERS];
@@ -148,15 +152,19 @@ static inline void pfm_counters_to_pmds(unsigned long counters, u64 *pmds)
  *	pfm_arch_trace_next_return(), with PFM_ARCH_RETURN_TRACEPOINT
  */
 
+typedef bool pfm_interrupt_fn(struct pt_regs *regs);
+
 /* Fills in pfm_pmu, or says in the log why not. */
-int pfm_arch_init(void);
+int pfm_arch_init(pfm_interrupt_fn *handler);
 void pfm_arch_exit(void);
 
 /* Keeps perf off the counters. False if it has them. */
 bool pfm_arch_reserve(void);
 void pfm_arch_release(void);
 /* Runs in a kernel thread on each CPU, before claim_cpu(). */
-void pfm_arch_settle_cpu(void);
+void pfm_arch_prepare_cpu(void);
+bool pfm_arch_claim_cpu(void);
+void pfm_arch_release_cpu(void);
 /* Turns off every control register of this stopped CPU. */
 void pfm_arch_wipe(void);
 
@@ -169,7 +177,7 @@ bool pfm_arch_allow_reads(void);
  */
 struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi);
 /* Has this NMI found its stack half full? Then NMIs must cease for a while. */
-bool pfm_arch_nmi_is_cramped(const struct pt_regs *nmi);
+bool pfm_arch_nmi_stack_is_low(const struct pt_regs *nmi);
 /* These return the number of frames, which start with the one in @regs. */
 unsigned int pfm_arch_kernel_stack(struct pt_regs *regs, u64 *frames,
 				   unsigned int max);
@@ -196,9 +204,6 @@ void pfm_arch_stop_units(struct pfm_cpu *cpu);
 bool pfm_arch_collect_units(struct pfm_cpu *cpu);
 /* What that stop found out about one of the unit_counters, or NULL. */
 const struct pfm_precise *pfm_arch_precise(unsigned int counter);
-
-/* What the core provides: the overflow NMI. False if it was not ours. */
-bool pfm_interrupt(struct pt_regs *regs);
 
 #include <asm/perfmon.h>
 

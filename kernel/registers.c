@@ -51,7 +51,7 @@ static void commit_pmc(struct pfm_member *member, void *arg)
 
 	set->program.pmcs[write->n] = write->value;
 	set->program.written |= BIT(write->n);
-	pfm_pmu.prepare(&set->program);
+	pfm_pmu.ops.prepare(&set->program);
 	__assign_bit(write->n, &set->privileged, write->privileged);
 	if (member && member->set == set) {
 		member->programmed = false;
@@ -82,11 +82,14 @@ static int check_pmc(struct pfm_file *f, const struct pfarg_pmr *pmr,
 	if (pmr->reg_flags & PFM_REGFL_NO_EMUL64)
 		write->value &= ~reg->interrupt;
 
-	why = pfm_pmu.unsupported(write->n, write->value, f->ctx->flags);
+	why = pfm_pmu.ops.unsupported ?
+		      pfm_pmu.ops.unsupported(write->n, write->value,
+					      f->ctx->flags) :
+		      NULL;
 	if (why)
 		return pfm_refuse(&f->reason, -EINVAL, "PMC%u: %s", write->n,
 				  why);
-	why = pfm_pmu.privileged(write->n, write->value);
+	why = pfm_pmu.ops.privileged(write->n, write->value);
 	write->privileged = why;
 	if (why && pfm_need_capability(f, why)) {
 		pfm_prefix_reason(&f->reason, "PMC", write->n);
@@ -119,7 +122,7 @@ static noinline int apply_with_units(struct pfm_file *f,
 	f->ctx->has_units = true;
 	program.pmcs[write->n] = write->value;
 	program.written |= BIT(write->n);
-	pfm_pmu.prepare(&program);
+	pfm_pmu.ops.prepare(&program);
 	error = pfm_arch_readmit(f, &program);
 	if (error)
 		return error;

@@ -2,17 +2,25 @@
 /* AMD, from the K7 to Zen: APM, "Performance Monitoring Counters". */
 #include <asm/cpufeature.h>
 
-#include "x86.h"
+#include "general.h"
+#include "nmi.h"
+#include "processors.h"
 
-/* From family 0x10 on. */
+/* A select has these fields from family 0x10 on. */
 #define SELECT_CODE_HIGH GENMASK_ULL(35, 32)
 #define SELECT_GUEST	 BIT_ULL(40)
 #define SELECT_HOST	 BIT_ULL(41)
 
-#define LEAF_PERFMON	 0x80000022
-#define PERFMON_COUNTERS GENMASK(3, 0) /* in EBX */
+#define LEAF_PERFMON 0x80000022
+#define EBX_COUNTERS GENMASK(3, 0)
 
-#define CODE_NORTHBRIDGE GENMASK_ULL(7, 5) /* all set */
+#define FAMILY_K7	 0x06
+#define FAMILY_K10	 0x10
+#define FAMILY_BULLDOZER 0x15
+#define FAMILY_ZEN	 0x17
+
+/* The code of a northbridge event has all of these bits set. */
+#define CODE_NORTHBRIDGE GENMASK_ULL(7, 5)
 #define CODE_FLOPS	 0x003
 
 static const struct pfm_x86_general four_counters __initconst = {
@@ -45,22 +53,46 @@ static const struct pfm_x86_global perfmon_v2 __initconst = {
 	.clear = MSR_AMD64_PERF_CNTR_GLOBAL_STATUS_CLR,
 };
 
-/* Before family 0x15, a core's counters also see the whole node's traffic. */
-static const char *privileged_with_northbridge(unsigned int pmc, u64 value)
+/*
+ * Before Bulldozer, a core's counters can also count the whole node's traffic.
+ */
+static const char *amd_privileged(unsigned int pmc, u64 value)
 {
-	if ((value & CODE_NORTHBRIDGE) == CODE_NORTHBRIDGE)
+	if (boot_cpu_data.x86 < FAMILY_BULLDOZER &&
+	    (value & CODE_NORTHBRIDGE) == CODE_NORTHBRIDGE)
 		return "a northbridge event";
 	return pfm_x86_privileged(pmc, value);
 }
 
-static const char *unsupported_on_zen(unsigned int pmc, u64 value, u32 flags)
+static const char *amd_unsupported(unsigned int pmc, u64 value, u32 flags)
 {
-	if ((value & (SELECT_CODE | SELECT_CODE_HIGH)) == CODE_FLOPS)
+	if (boot_cpu_data.x86 >= FAMILY_ZEN &&
+	    (value & (SELECT_CODE | SELECT_CODE_HIGH)) == CODE_FLOPS)
 		return "event 0x003 needs two counters merged into one, which the module does not do";
 	return NULL;
 }
 
-bool __init pfm_amd_detect(void)
+static const struct pfm_pmu_ops amd_ops __initconst = {
+	.unsupported = amd_unsupported,
+	.privileged = amd_privileged,
+	.prepare = pfm_x86_prepare,
+	.load = pfm_x86_load_each,
+	.start = pfm_x86_start_each,
+	.stop = pfm_x86_stop_each,
+	.acknowledge = pfm_x86_unmask_nmi,
+};
+
+static const struct pfm_pmu_ops perfmon_v2_ops __initconst = {
+	.unsupported = amd_unsupported,
+	.privileged = amd_privileged,
+	.prepare = pfm_x86_prepare,
+	.load = pfm_x86_load_global,
+	.start = pfm_x86_start_global,
+	.stop = pfm_x86_stop_global,
+	.acknowledge = pfm_x86_acknowledge_global,
+};
+
+const struct pfm_pmu_ops *__init pfm_amd_detect(void)
 {
 	const struct cpuinfo_x86 *c = &boot_cpu_data;
 	bool six = boot_cpu_has(X86_FEATURE_PERFCTR_CORE);
@@ -69,26 +101,23 @@ bool __init pfm_amd_detect(void)
 
 	if ((c->x86_vendor != X86_VENDOR_AMD &&
 	     c->x86_vendor != X86_VENDOR_HYGON) ||
-	    c->x86 < 6)
-		return false;
+	    c->x86 < FAMILY_K7)
+		return NULL;
 
-	if (c->x86 >= 0x10)
+	if (c->x86 >= FAMILY_K10)
 		general.select_bits |= SELECT_CODE_HIGH | SELECT_GUEST |
 				       SELECT_HOST;
 	if (v2)
-		general.nr = min_t(u32, general.nr,
-				   FIELD_GET(PERFMON_COUNTERS,
-					     cpuid_ebx(LEAF_PERFMON)));
+		general.nr =
+			min_t(u32, general.nr,
+			      FIELD_GET(EBX_COUNTERS, cpuid_ebx(LEAF_PERFMON)));
 	if (!general.nr)
-		return false;
+		return NULL;
 
 	pfm_pmu.name = "AMD64";
 	pfm_x86_add_general(&general);
-	if (v2)
-		pfm_x86_use_global(&perfmon_v2);
-	if (c->x86 < 0x15)
-		pfm_pmu.privileged = privileged_with_northbridge;
-	if (c->x86 >= 0x17)
-		pfm_pmu.unsupported = unsupported_on_zen;
-	return true;
+	if (!v2)
+		return &amd_ops;
+	pfm_x86.global = perfmon_v2;
+	return &perfmon_v2_ops;
 }

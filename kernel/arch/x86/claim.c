@@ -1,11 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Taking the registers from perf, leaving them to firmware, handing them back. */
+/*
+ * Taking turns at the core's counters. We keep perf off them with the
+ * reservations that it honours, refuse them if firmware is counting, and hand
+ * them back as perf expects to find them.
+ */
 #include <linux/nmi.h>
 #include <asm/nmi.h>
 
-#include "x86.h"
+#include "msr.h"
+#include "nmi.h"
+#include "units.h"
 
-/* What perf expects to find again. */
+/* perf does not set these up again, so they are put back as we found them. */
 struct borrowed {
 	u64 global_control;
 	u64 freeze_bits;
@@ -13,7 +19,9 @@ struct borrowed {
 
 static DEFINE_PER_CPU(struct borrowed, borrowed);
 
-/* With full-width writes, perf reserves only the selects. Take both. */
+/*
+ * Reserve the select too: with full-width writes, perf reserves nothing else.
+ */
 static bool reserve_counter(unsigned int n)
 {
 	if (!reserve_evntsel_nmi(pfm_pmu.pmcs[n].addr))
@@ -34,7 +42,10 @@ static void release_counters(unsigned long counters)
 	}
 }
 
-/* perf wants all the general counters or none, so these stand for the rest. */
+/*
+ * perf uses no counter at all unless it can reserve every general one. So
+ * holding those also keeps it off the fixed counters.
+ */
 bool pfm_arch_reserve(void)
 {
 	unsigned int n;
@@ -61,7 +72,10 @@ void pfm_arch_wipe(void)
 		pfm_x86_write_pmc(n, 0);
 }
 
-/* Fills the shadows. perf has gone, so whatever counts now is firmware's. */
+/*
+ * Read the controls into their shadows, and return true if any counter is
+ * enabled. perf has none at this point, so such a counter is firmware's.
+ */
 static bool firmware_counts(void)
 {
 	struct pfm_program found = { .written = pfm_x86.controls };
@@ -69,13 +83,13 @@ static bool firmware_counts(void)
 
 	pfm_for_each_reg(n, pfm_x86.controls) {
 		found.pmcs[n] = native_rdmsrq(pfm_pmu.pmcs[n].addr);
-		__this_cpu_write(pfm_x86_pmcs[n], found.pmcs[n]);
+		__this_cpu_write(pfm_x86_shadow[n], found.pmcs[n]);
 	}
-	pfm_pmu.prepare(&found);
+	pfm_pmu.ops.prepare(&found);
 	return found.counters;
 }
 
-/* Gives the freeze bits of DEBUGCTL these values, and returns the old ones. */
+/* Give the freeze bits of DEBUGCTL these values, and return the old ones. */
 static u64 swap_freeze_bits(u64 bits)
 {
 	u64 old, new;
@@ -96,7 +110,7 @@ static void clear_status(void)
 		native_wrmsrq(pfm_x86.global.clear, status);
 }
 
-bool pfm_x86_claim_cpu(void)
+bool pfm_arch_claim_cpu(void)
 {
 	struct borrowed *saved = this_cpu_ptr(&borrowed);
 
@@ -114,10 +128,12 @@ bool pfm_x86_claim_cpu(void)
 	return true;
 }
 
-void pfm_x86_release_cpu(void)
+void pfm_arch_release_cpu(void)
 {
 	struct borrowed *saved = this_cpu_ptr(&borrowed);
 
+	pfm_lbr_release();
+	pfm_pebs_release();
 	pfm_arch_wipe();
 	for (unsigned int i = 0; i < pfm_pmu.nr_counters; i++)
 		pfm_arch_write(&pfm_pmu.counters[i], 0);

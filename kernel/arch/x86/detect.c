@@ -3,13 +3,16 @@
 #include <linux/printk.h>
 #include <asm/cpufeature.h>
 
-#include "x86.h"
+#include "msr.h"
+#include "nmi.h"
+#include "processors.h"
+#include "units.h"
 
-/* Nehalem misbehaves below this, and no processor gains from less. */
+/* Nehalem misbehaves with shorter periods, and no processor gains from them. */
 #define MIN_PERIOD 32
 
-/* The first to recognise the processor drives it. */
-static bool (*const processors[])(void) __initconst = {
+/* The first of these that recognises the processor drives it. */
+static const struct pfm_pmu_ops *(*const processors[])(void)__initconst = {
 	pfm_nehalem_detect,
 	pfm_intel_detect,
 	pfm_p6_detect,
@@ -20,25 +23,22 @@ static bool __init detect(void)
 {
 	pfm_pmu.min_period = MIN_PERIOD;
 	pfm_pmu.period_step = 1;
-	for (unsigned int i = 0; i < ARRAY_SIZE(processors); i++)
-		if (processors[i]())
+	for (unsigned int i = 0; i < ARRAY_SIZE(processors); i++) {
+		const struct pfm_pmu_ops *ops = processors[i]();
+
+		if (ops) {
+			pfm_pmu.ops = *ops;
+			pfm_units_detect();
 			return true;
+		}
+	}
 	return false;
 }
 
-/* Does the MSR exist and remember @bits? It is left as it was. */
-bool __init pfm_x86_msr_works(u32 msr, u64 bits)
-{
-	u64 old, now;
-
-	if (rdmsrq_safe(msr, &old) || wrmsrq_safe(msr, old ^ bits) ||
-	    rdmsrq_safe(msr, &now))
-		return false;
-	wrmsrq_safe(msr, old);
-	return (now & bits) == (~old & bits);
-}
-
-/* A hypervisor may promise MSRs that fault, or read as 0. Returns one, or 0. */
+/*
+ * A hypervisor may advertise a PMU whose MSRs fault, or always read as 0.
+ * Return the address of such an MSR, or 0 if there is none.
+ */
 static u32 __init find_dead_msr(void)
 {
 	u32 idle_counter = 0;
@@ -63,7 +63,10 @@ static int __init probe(void)
 {
 	u32 dead;
 
-	/* If perf is using the counters, they work, and are not ours to try. */
+	/*
+	 * If perf is using the counters, then they work, and we must not touch
+	 * them.
+	 */
 	if (!pfm_arch_reserve())
 		return 0;
 	preempt_disable();
@@ -78,7 +81,7 @@ static int __init probe(void)
 	return -ENODEV;
 }
 
-int __init pfm_arch_init(void)
+int __init pfm_arch_init(pfm_interrupt_fn *handler)
 {
 	const struct cpuinfo_x86 *c = &boot_cpu_data;
 
@@ -94,7 +97,7 @@ int __init pfm_arch_init(void)
 		pr_err("overflow interrupts need the local APIC, which is off: boot with \"lapic\", and without \"nolapic\"\n");
 		return -ENODEV;
 	}
-	return probe() ?: pfm_x86_nmi_init();
+	return probe() ?: pfm_x86_nmi_init(handler);
 }
 
 void pfm_arch_exit(void)

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The general counters, which are much the same on every x86, and two ways to
- * drive them: each by the enable bit of its own select, or all at once by a
- * global control.
+ * The general counters are much the same on every x86. There are two ways to
+ * start and stop them: each by the enable bit of its own select, or all at once
+ * by a global control.
  */
-#include "x86.h"
+#include "general.h"
+#include "msr.h"
+#include "nmi.h"
 
 struct pfm_x86 pfm_x86 __read_mostly;
-DEFINE_PER_CPU(u64[PFM_NR_PMCS], pfm_x86_pmcs);
 
 void __init pfm_x86_add_pmc(unsigned int n, const struct pfm_reg *reg)
 {
@@ -44,6 +45,7 @@ void __init pfm_x86_add_counter(unsigned int pmd, const struct pfm_reg *reg,
 	pfm_pmu.nr_system_counters = pfm_pmu.nr_counters;
 }
 
+/* Find the general counters that run, and those that do not interrupt. */
 void pfm_x86_prepare(struct pfm_program *program)
 {
 	unsigned long counters = 0, silent = 0;
@@ -61,7 +63,7 @@ void pfm_x86_prepare(struct pfm_program *program)
 	program->enable = counters;
 }
 
-/* For a general counter's select. */
+/* Say what needs the capability in this value of a general counter's select. */
 const char *pfm_x86_privileged(unsigned int pmc, u64 value)
 {
 	if (value & SELECT_KERNEL)
@@ -71,12 +73,7 @@ const char *pfm_x86_privileged(unsigned int pmc, u64 value)
 	return NULL;
 }
 
-static const char *all_supported(unsigned int pmc, u64 value, u32 flags)
-{
-	return NULL;
-}
-
-static void start_each(const struct pfm_program *program)
+void pfm_x86_start_each(const struct pfm_program *program)
 {
 	unsigned int n;
 
@@ -84,7 +81,7 @@ static void start_each(const struct pfm_program *program)
 		pfm_x86_write_pmc(n, program->pmcs[n]);
 }
 
-static void stop_each(const struct pfm_program *program)
+void pfm_x86_stop_each(const struct pfm_program *program)
 {
 	unsigned int n;
 
@@ -92,13 +89,13 @@ static void stop_each(const struct pfm_program *program)
 		pfm_x86_write_pmc(n, program->pmcs[n] & ~SELECT_ENABLE);
 }
 
-/* Starting writes the selects anyway. */
-static unsigned long load_nothing(const struct pfm_program *program)
+/* There is nothing to load, because starting writes the selects anyway. */
+unsigned long pfm_x86_load_each(const struct pfm_program *program)
 {
 	return 0;
 }
 
-/* Describes the counters, and drives each by its own select. */
+/* Describe the general counters and their selects. */
 void __init pfm_x86_add_general(const struct pfm_x86_general *general)
 {
 	for (unsigned int n = 0; n < general->nr; n++) {
@@ -129,31 +126,25 @@ void __init pfm_x86_add_general(const struct pfm_x86_general *general)
 	pfm_x86.general = BIT(general->nr) - 1;
 	pfm_x86.controls = pfm_x86.general;
 	pfm_x86.overflow_bits = pfm_x86.general;
-
-	pfm_pmu.start = start_each;
-	pfm_pmu.stop = stop_each;
-	pfm_pmu.load = load_nothing;
-	pfm_pmu.acknowledge = pfm_x86_unmask_nmi;
-	pfm_pmu.claim_cpu = pfm_x86_claim_cpu;
-	pfm_pmu.release_cpu = pfm_x86_release_cpu;
-	pfm_pmu.prepare = pfm_x86_prepare;
-	pfm_pmu.privileged = pfm_x86_privileged;
-	pfm_pmu.unsupported = all_supported;
 }
 
-/* The global control has no shadow: every start and stop changes it. */
-static void start_all(const struct pfm_program *program)
+/*
+ * The global control needs no shadow, because every start and stop changes it.
+ */
+void pfm_x86_start_global(const struct pfm_program *program)
 {
 	native_wrmsrq(pfm_x86.global.control, program->enable);
 }
 
-static void stop_all(const struct pfm_program *program)
+void pfm_x86_stop_global(const struct pfm_program *program)
 {
 	native_wrmsrq(pfm_x86.global.control, 0);
 }
 
-/* The other selects keep what they have, since the global control bars them. */
-unsigned long pfm_x86_load_selects(const struct pfm_program *program)
+/*
+ * Unused selects can keep their old events: the global control keeps them off.
+ */
+unsigned long pfm_x86_load_global(const struct pfm_program *program)
 {
 	unsigned int n;
 
@@ -162,18 +153,9 @@ unsigned long pfm_x86_load_selects(const struct pfm_program *program)
 	return 0;
 }
 
-/* The core finds overflows in the counts, so the status is never read. */
-static void acknowledge_all(void)
+/* The status is cleared unread, because overflows are found in the counts. */
+void pfm_x86_acknowledge_global(void)
 {
 	native_wrmsrq(pfm_x86.global.clear, pfm_x86.overflow_bits);
 	pfm_x86_unmask_nmi();
-}
-
-void __init pfm_x86_use_global(const struct pfm_x86_global *global)
-{
-	pfm_x86.global = *global;
-	pfm_pmu.start = start_all;
-	pfm_pmu.stop = stop_all;
-	pfm_pmu.load = pfm_x86_load_selects;
-	pfm_pmu.acknowledge = acknowledge_all;
 }

@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Intel from Core Duo on: SDM, "Architectural Performance Monitoring". */
 #include <linux/smp.h>
-#include <asm/cpu_device_id.h>
 #include <asm/cpufeature.h>
 
-#include "x86.h"
+#include "general.h"
+#include "intel.h"
+#include "models.h"
+#include "msr.h"
+#include "nmi.h"
+#include "p6.h"
+#include "processors.h"
 
-/* Beyond these, the MSRs are elsewhere. */
+/* Any further counters have their MSRs at other addresses, and are not used. */
 #define MAX_GENERAL 8
 #define MAX_FIXED   4
 
@@ -18,7 +23,7 @@
 #define EDX_FIXED_WIDTH GENMASK(12, 5)
 #define EDX_NO_ANY	BIT(15)
 
-/* IA32_FIXED_CTR_CTRL has these for each counter. */
+/* IA32_FIXED_CTR_CTRL has these bits for each fixed counter. */
 #define FIXED_KERNEL	BIT_ULL(0)
 #define FIXED_USER	BIT_ULL(1)
 #define FIXED_ANY	BIT_ULL(2)
@@ -29,9 +34,9 @@
 #define GLOBAL_FIXED(n) BIT_ULL(32 + (n))
 #define RDPMC_FIXED	BIT(30)
 
-#define MODEL_CORE_DUO 14
-#define MODEL_CORE_2   15
+#define CAPABILITY_FULL_WIDTH BIT_ULL(13)
 
+/* This is what CPUID says about the PMU. */
 struct shape {
 	unsigned int version;
 	unsigned int nr_general, width;
@@ -48,35 +53,42 @@ static const struct pfm_x86_global global_registers __initconst = {
 };
 
 /*
- * Errata HSD11 and BDM11: instructions retired needs a period of 128 or more.
- * BDM55: on Broadwell, a multiple of 64 too. The data is that step.
+ * Errata HSD11 and BDM11: the event for retired instructions needs a period of
+ * 128 or more. Erratum BDM55: on Broadwell, that must also be a multiple of 64.
  */
+#define COARSE_MIN_PERIOD     128
+#define HASWELL_PERIOD_STEP   1
+#define BROADWELL_PERIOD_STEP 64
+
 static const struct x86_cpu_id coarse_periods[] __initconst = {
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 60, 1),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 63, 1),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 69, 1),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 70, 1),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 61, 64),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 71, 64),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 79, 64),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 86, 64),
+	MATCH_INTEL(MODEL_HASWELL, HASWELL_PERIOD_STEP),
+	MATCH_INTEL(MODEL_HASWELL_X, HASWELL_PERIOD_STEP),
+	MATCH_INTEL(MODEL_HASWELL_L, HASWELL_PERIOD_STEP),
+	MATCH_INTEL(MODEL_HASWELL_G, HASWELL_PERIOD_STEP),
+	MATCH_INTEL(MODEL_BROADWELL, BROADWELL_PERIOD_STEP),
+	MATCH_INTEL(MODEL_BROADWELL_G, BROADWELL_PERIOD_STEP),
+	MATCH_INTEL(MODEL_BROADWELL_X, BROADWELL_PERIOD_STEP),
+	MATCH_INTEL(MODEL_BROADWELL_D, BROADWELL_PERIOD_STEP),
 	{}
 };
 
-#define COARSE_MIN_PERIOD 128
-
-/* SDM, "Pre-defined Architectural Performance Events", as unit mask and code. */
+/*
+ * These are unit mask and code: SDM, "Pre-defined Architectural Performance
+ * Events".
+ */
 static const u16 architectural_events[] = {
 	0x003c, /* core cycles */
 	0x00c0, /* instructions */
 	0x013c, /* reference cycles */
 	0x4f2e, /* last-level cache references */
-	0x412e, /* and misses */
+	0x412e, /* last-level cache misses */
 	0x00c4, /* branches */
 	0x00c5, /* mispredicted branches */
 };
 
-/* @bits, in the field of every fixed counter. */
+/*
+ * Return a value for the fixed control that has @bits in every counter's field.
+ */
 static u64 each_fixed(u64 bits)
 {
 	u64 all = 0;
@@ -88,12 +100,13 @@ static u64 each_fixed(u64 bits)
 
 void pfm_intel_prepare(struct pfm_program *program)
 {
-	u64 control = program->pmcs[PMC_FIXED];
+	u64 control;
 
 	pfm_x86_prepare(program);
 	if (!(program->written & BIT(PMC_FIXED)))
 		return;
 
+	control = program->pmcs[PMC_FIXED];
 	for (unsigned int n = 0; n < nr_fixed; n++, control >>= FIXED_BITS) {
 		if (!(control & FIXED_RINGS))
 			continue;
@@ -108,10 +121,10 @@ unsigned long pfm_intel_load(const struct pfm_program *program)
 {
 	if (program->counters & ~pfm_x86.general)
 		pfm_x86_write_pmc(PMC_FIXED, program->pmcs[PMC_FIXED]);
-	return pfm_x86_load_selects(program);
+	return pfm_x86_load_global(program);
 }
 
-/* For a select, or the fixed counters' control. */
+/* The fixed control is as privileged as a select with the same choices. */
 const char *pfm_intel_privileged(unsigned int pmc, u64 value)
 {
 	u64 select = 0;
@@ -125,10 +138,14 @@ const char *pfm_intel_privileged(unsigned int pmc, u64 value)
 	return pfm_x86_privileged(pmc, select);
 }
 
-/* Any other code means something else, or nothing, on the other kind of core. */
-static const char *unsupported_on_hybrid(unsigned int pmc, u64 value, u32 flags)
+/*
+ * A thread on a hybrid processor moves between two kinds of core. Only the
+ * codes of the architectural events mean the same on both.
+ */
+static const char *intel_unsupported(unsigned int pmc, u64 value, u32 flags)
 {
-	if (flags & PFM_FL_SYSTEM_WIDE || pmc == PMC_FIXED ||
+	if (!boot_cpu_has(X86_FEATURE_HYBRID_CPU) ||
+	    flags & PFM_FL_SYSTEM_WIDE || pmc == PMC_FIXED ||
 	    !pfm_x86_select_runs(value))
 		return NULL;
 	for (unsigned int i = 0; i < ARRAY_SIZE(architectural_events); i++)
@@ -137,7 +154,28 @@ static const char *unsupported_on_hybrid(unsigned int pmc, u64 value, u32 flags)
 	return "on a hybrid processor, only architectural events can follow a thread; count this one system-wide, on a CPU that has it";
 }
 
-/* Cuts @info down to what this CPU has too. */
+static const struct pfm_pmu_ops version_1_ops __initconst = {
+	.unsupported = intel_unsupported,
+	.privileged = pfm_x86_privileged,
+	.prepare = pfm_x86_prepare,
+	.load = pfm_x86_load_each,
+	.start = pfm_x86_start_each,
+	.stop = pfm_x86_stop_each,
+	.acknowledge = pfm_x86_unmask_nmi,
+};
+
+/* Version 2 added the fixed counters and the global registers. */
+static const struct pfm_pmu_ops version_2_ops __initconst = {
+	.unsupported = intel_unsupported,
+	.privileged = pfm_intel_privileged,
+	.prepare = pfm_intel_prepare,
+	.load = pfm_intel_load,
+	.start = pfm_x86_start_global,
+	.stop = pfm_x86_stop_global,
+	.acknowledge = pfm_x86_acknowledge_global,
+};
+
+/* Reduce the shape in @info to what the calling CPU has too. */
 static void __init narrow_shape(void *info)
 {
 	u32 eax = cpuid_eax(LEAF_PERFMON), edx = cpuid_edx(LEAF_PERFMON);
@@ -157,6 +195,7 @@ static bool __init is_model(unsigned int model)
 	return boot_cpu_data.x86 == 6 && boot_cpu_data.x86_model == model;
 }
 
+/* The CPUs of a hybrid processor differ, so use only what all of them have. */
 static struct shape __init common_shape(void)
 {
 	struct shape s = { UINT_MAX, MAX_GENERAL, 64, MAX_FIXED, 64, true };
@@ -165,8 +204,11 @@ static struct shape __init common_shape(void)
 	for_each_online_cpu(cpu)
 		smp_call_function_single(cpu, narrow_shape, &s, true);
 
-	/* SDM, "Architectural Performance Monitoring Version 2": EDX may lie. */
-	if (is_model(MODEL_CORE_2) && !s.nr_fixed &&
+	/*
+	 * An early Core 2 has three fixed counters, but may report none: SDM,
+	 * "Architectural Performance Monitoring Version 2".
+	 */
+	if (is_model(MODEL_MEROM) && !s.nr_fixed &&
 	    !boot_cpu_has(X86_FEATURE_HYPERVISOR)) {
 		s.nr_fixed = 3;
 		s.fixed_width = s.width;
@@ -176,7 +218,7 @@ static struct shape __init common_shape(void)
 	return s;
 }
 
-/* IA32_PERF_CAPABILITIES, or 0. */
+/* Return IA32_PERF_CAPABILITIES, or 0 if the processor lacks it. */
 u64 __init pfm_intel_capabilities(void)
 {
 	u64 capabilities;
@@ -231,22 +273,19 @@ static void __init add_fixed(const struct shape *s)
 				    counter.addr);
 		pfm_x86.overflow_bits |= GLOBAL_FIXED(n);
 	}
-	pfm_pmu.prepare = pfm_intel_prepare;
-	pfm_pmu.load = pfm_intel_load;
-	pfm_pmu.privileged = pfm_intel_privileged;
 }
 
-bool __init pfm_intel_detect(void)
+const struct pfm_pmu_ops *__init pfm_intel_detect(void)
 {
 	const struct x86_cpu_id *coarse = x86_match_cpu(coarse_periods);
 	struct shape s;
 
 	if (boot_cpu_data.x86_vendor != X86_VENDOR_INTEL ||
 	    boot_cpu_data.cpuid_level < LEAF_PERFMON)
-		return false;
+		return NULL;
 	s = common_shape();
 	if (!s.version || !s.nr_general || s.width < 32)
-		return false;
+		return NULL;
 
 	pfm_pmu.name = "Intel architectural";
 	if (coarse) {
@@ -256,18 +295,21 @@ bool __init pfm_intel_detect(void)
 	nr_general = s.nr_general;
 	nr_fixed = s.nr_fixed;
 	add_general(&s);
-	if (s.version >= 2) {
-		pfm_x86_use_global(&global_registers);
-		/* SDM, "Freezing LBR and Performance Counters on PMI". */
-		pfm_x86.freeze_bits = DEBUGCTLMSR_FREEZE_PERFMON_ON_PMI |
-				      DEBUGCTLMSR_FREEZE_IN_SMM;
-	} else if (is_model(MODEL_CORE_DUO) && nr_general == 2) {
-		/* Erratum AE49. */
-		pfm_p6_use_single_enable();
-	}
+	/*
+	 * Erratum AE49: on Core Duo, select 0 enables both counters, as on P6.
+	 */
+	if (s.version == 1 && is_model(MODEL_CORE_DUO) && nr_general == 2)
+		return &pfm_p6_ops;
+	if (s.version == 1)
+		return &version_1_ops;
+
+	pfm_x86.global = global_registers;
+	/*
+	 * These are from SDM, "Freezing LBR and Performance Counters on PMI".
+	 */
+	pfm_x86.freeze_bits = DEBUGCTLMSR_FREEZE_PERFMON_ON_PMI |
+			      DEBUGCTLMSR_FREEZE_IN_SMM;
 	if (nr_fixed)
 		add_fixed(&s);
-	if (boot_cpu_has(X86_FEATURE_HYBRID_CPU))
-		pfm_pmu.unsupported = unsupported_on_hybrid;
-	return true;
+	return &version_2_ops;
 }

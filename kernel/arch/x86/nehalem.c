@@ -1,46 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Nehalem and Westmere: an architectural PMU, with an erratum and units. */
-#include <asm/cpu_device_id.h>
+/* Nehalem and Westmere have an architectural PMU, and one serious erratum. */
+#include "general.h"
+#include "intel.h"
+#include "models.h"
+#include "msr.h"
+#include "processors.h"
 
-#include "units.h"
-
-struct model {
-	const char *name;
-	bool westmere;
-	bool uncore; /* the EX parts have another kind */
-};
-
-static const struct model nehalem = { "Intel Nehalem", .uncore = true };
-static const struct model nehalem_ex = { "Intel Nehalem" };
-static const struct model westmere = { "Intel Westmere", .westmere = true,
-				       .uncore = true };
-static const struct model westmere_ex = { "Intel Westmere", .westmere = true };
+#define NR_GENERAL  4
+#define ALL_GENERAL GENMASK(NR_GENERAL - 1, 0)
 
 static const struct x86_cpu_id models[] __initconst = {
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 26, &nehalem),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 30, &nehalem),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 31, &nehalem),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 46, &nehalem_ex),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 37, &westmere),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 44, &westmere),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 47, &westmere_ex),
+	MATCH_INTEL(MODEL_NEHALEM_EP, UARCH_NEHALEM),
+	MATCH_INTEL(MODEL_NEHALEM, UARCH_NEHALEM),
+	MATCH_INTEL(MODEL_NEHALEM_G, UARCH_NEHALEM),
+	MATCH_INTEL(MODEL_NEHALEM_EX, UARCH_NEHALEM),
+	MATCH_INTEL(MODEL_WESTMERE, UARCH_WESTMERE),
+	MATCH_INTEL(MODEL_WESTMERE_EP, UARCH_WESTMERE),
+	MATCH_INTEL(MODEL_WESTMERE_EX, UARCH_WESTMERE),
 	{}
 };
 
 /*
- * Errata AAK100, AAP53 and BD53: a general counter that is given a new event may
- * count cycles, or nothing. Intel's cure is to run these events for a moment
- * beforehand, with PEBS off, as it is whenever the counters are stopped.
+ * Errata AAK100, AAP53 and BD53: a general counter that is given a new event
+ * may count cycles instead, or nothing. Intel's workaround is to run these four
+ * events for a moment beforehand. PEBS must be off for that, and it always is
+ * while the counters are stopped.
  */
-static void cure_counters(void)
+static void apply_workaround(void)
 {
-	static const u8 codes[NHM_GENERAL] = { 0xb5, 0xd2, 0xb1, 0xb1 };
+	static const u8 codes[NR_GENERAL] = { 0xb5, 0xd2, 0xb1, 0xb1 };
 
-	for (unsigned int n = 0; n < NHM_GENERAL; n++) {
+	for (unsigned int n = 0; n < NR_GENERAL; n++) {
 		pfm_x86_write_pmc(n, codes[n] | SELECT_RINGS | SELECT_ENABLE);
 		native_wrmsrq(MSR_IA32_PERFCTR0 + n, 0);
 	}
-	native_wrmsrq(MSR_CORE_PERF_GLOBAL_CTRL, NHM_ALL_GENERAL);
+	native_wrmsrq(MSR_CORE_PERF_GLOBAL_CTRL, ALL_GENERAL);
 	native_wrmsrq(MSR_CORE_PERF_GLOBAL_CTRL, 0);
 }
 
@@ -48,39 +42,48 @@ static bool has_new_event(const struct pfm_program *program)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, (unsigned long)program->enable & NHM_ALL_GENERAL)
-		if ((program->pmcs[n] ^ __this_cpu_read(pfm_x86_pmcs[n])) &
+	pfm_for_each_reg(n, (unsigned long)program->enable & ALL_GENERAL)
+		if ((program->pmcs[n] ^ __this_cpu_read(pfm_x86_shadow[n])) &
 		    SELECT_EVENT)
 			return true;
 	return false;
 }
 
-static unsigned long load(const struct pfm_program *program)
+static unsigned long nehalem_load(const struct pfm_program *program)
 {
 	unsigned long clobbered = 0;
 
 	if (has_new_event(program)) {
-		cure_counters();
-		clobbered = NHM_ALL_GENERAL;
+		apply_workaround();
+		clobbered = ALL_GENERAL;
 	}
 	pfm_intel_load(program);
 	return clobbered;
 }
 
-bool __init pfm_nehalem_detect(void)
+static const struct pfm_pmu_ops nehalem_ops __initconst = {
+	.privileged = pfm_intel_privileged,
+	.prepare = pfm_intel_prepare,
+	.load = nehalem_load,
+	.start = pfm_x86_start_global,
+	.stop = pfm_x86_stop_global,
+	.acknowledge = pfm_x86_acknowledge_global,
+};
+
+const struct pfm_pmu_ops *__init pfm_nehalem_detect(void)
 {
-	const struct x86_cpu_id *id = x86_match_cpu(models);
-	const struct model *model;
+	const struct x86_cpu_id *model = x86_match_cpu(models);
+	const struct pfm_pmu_ops *architectural;
 
-	if (!id || !pfm_intel_detect())
-		return false;
-	/* A hypervisor may put any PMU behind this model number. */
-	if (pfm_x86.general != NHM_ALL_GENERAL || !pfm_x86.global.control)
-		return true;
+	if (!model)
+		return NULL;
+	architectural = pfm_intel_detect();
+	/* A hypervisor may put any PMU, or none, behind this model number. */
+	if (pfm_x86.general != ALL_GENERAL || !pfm_x86.global.control)
+		return architectural;
 
-	model = (const struct model *)id->driver_data;
-	pfm_pmu.name = model->name;
-	pfm_pmu.load = load;
-	pfm_units_detect(model->westmere, model->uncore);
-	return true;
+	pfm_x86.uarch = model->driver_data;
+	pfm_pmu.name = pfm_x86.uarch == UARCH_WESTMERE ? "Intel Westmere" :
+							 "Intel Nehalem";
+	return &nehalem_ops;
 }

@@ -1,14 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The overflow interrupt. Its handler stays for the life of the module, since
- * an NMI can arrive after the last context has gone.
+ * The overflow NMI is passed to a handler that the core registers. That is the
+ * only call in the module that goes up the layers. The handler stays for the
+ * life of the module, because an NMI can arrive after the last context has
+ * gone.
  */
+#include <linux/static_call.h>
 #include <asm/apic.h>
 #include <asm/nmi.h>
 
-#include "x86.h"
+#include "nmi.h"
 
-/* Intel masks the entry as it delivers: SDM, "Local Vector Table". */
+/* Every sample makes this call, so it is worth sparing it a retpoline. */
+DEFINE_STATIC_CALL_NULL(pfm_nmi_handler, pfm_interrupt_fn);
+
+/*
+ * Let the local APIC deliver the next overflow. Intel's masks the entry each
+ * time that it delivers one: SDM, "Local Vector Table".
+ */
 void pfm_x86_unmask_nmi(void)
 {
 	/* apic_write() goes through a static call that is not exported. */
@@ -17,11 +26,12 @@ void pfm_x86_unmask_nmi(void)
 
 static int handle_nmi(unsigned int type, struct pt_regs *regs)
 {
-	return pfm_interrupt(regs) ? NMI_HANDLED : NMI_DONE;
+	return static_call(pfm_nmi_handler)(regs) ? NMI_HANDLED : NMI_DONE;
 }
 
-int __init pfm_x86_nmi_init(void)
+int __init pfm_x86_nmi_init(pfm_interrupt_fn *handler)
 {
+	static_call_update(pfm_nmi_handler, handler);
 	return register_nmi_handler(NMI_LOCAL, handle_nmi, 0, KBUILD_MODNAME);
 }
 

@@ -1,33 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Pentium Pro to Pentium M: SDM, "Performance Monitoring (P6 Family Processor)".
- * The enable bit of select 0 gates both counters.
+ * Pentium Pro to Pentium M: SDM, "Performance Monitoring (P6 Family
+ * Processor)". There is one enable bit for both counters, and it is in select
+ * 0.
  */
-#include <asm/cpu_device_id.h>
+#include "general.h"
+#include "models.h"
+#include "msr.h"
+#include "nmi.h"
+#include "p6.h"
+#include "processors.h"
 
-#include "x86.h"
+#define NR_COUNTERS 2
 
-#define MODEL_PENTIUM_PRO 1
+/*
+ * Pentium Pro erratum 26: before this stepping, CR4.PCE can crash the machine.
+ */
+#define STEPPING_WITH_SAFE_RDPMC 9
 
 static const char p6[] = "Intel P6 processor Family";
 static const char pentium_m[] = "Intel Pentium M";
 
 static const struct x86_cpu_id models[] __initconst = {
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, MODEL_PENTIUM_PRO, p6),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 3, p6),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 5, p6),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 6, p6),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 7, p6),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 8, p6),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 10, p6),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 11, p6),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 9, pentium_m),
-	X86_MATCH_VENDOR_FAM_MODEL(INTEL, 6, 13, pentium_m),
+	MATCH_INTEL(MODEL_PENTIUM_PRO, p6),
+	MATCH_INTEL(MODEL_KLAMATH, p6),
+	MATCH_INTEL(MODEL_DESCHUTES, p6),
+	MATCH_INTEL(MODEL_MENDOCINO, p6),
+	MATCH_INTEL(MODEL_KATMAI, p6),
+	MATCH_INTEL(MODEL_COPPERMINE, p6),
+	MATCH_INTEL(MODEL_CASCADES, p6),
+	MATCH_INTEL(MODEL_TUALATIN, p6),
+	MATCH_INTEL(MODEL_BANIAS, pentium_m),
+	MATCH_INTEL(MODEL_DOTHAN, pentium_m),
 	{}
 };
 
 static const struct pfm_x86_general counters __initconst = {
-	.nr = 2,
+	.nr = NR_COUNTERS,
 	.width = 40,
 	.select_name = "PERFEVTSEL",
 	.counter_name = "PERFCTR",
@@ -37,10 +46,16 @@ static const struct pfm_x86_general counters __initconst = {
 	.select_bits = SELECT_COMMON,
 };
 
-/* program->enable is select 0. One who writes only select 1 wants it to run. */
-static void prepare(struct pfm_program *program)
+/*
+ * Here program->enable is the value of select 0. A user who has written only
+ * select 1 wants that counter to run, so select 0 then gets just the enable
+ * bit.
+ */
+static void p6_prepare(struct pfm_program *program)
 {
-	/* Core Duo does have the bit in select 1, and needs both. */
+	/*
+	 * Only Core Duo has an enable bit in select 1. There, both must be set.
+	 */
 	u64 implied = pfm_pmu.pmcs[1].reserved & SELECT_ENABLE;
 
 	program->enable = program->written & BIT(0) ? program->pmcs[0] :
@@ -50,7 +65,7 @@ static void prepare(struct pfm_program *program)
 	if (!(program->enable & SELECT_ENABLE))
 		return;
 
-	for (unsigned int n = 0; n < 2; n++) {
+	for (unsigned int n = 0; n < NR_COUNTERS; n++) {
 		if (!pfm_x86_select_runs(program->pmcs[n] | implied))
 			continue;
 		program->counters |= BIT(n);
@@ -59,44 +74,46 @@ static void prepare(struct pfm_program *program)
 	}
 }
 
-/* Even if it is unused, or the last owner's event would run. */
-static unsigned long load(const struct pfm_program *program)
+/*
+ * An unused select 1 must be cleared, or select 0 would enable its old event.
+ */
+static unsigned long p6_load(const struct pfm_program *program)
 {
 	pfm_x86_write_pmc(1, program->counters & BIT(1) ? program->pmcs[1] : 0);
 	return 0;
 }
 
-static void start(const struct pfm_program *program)
+static void p6_start(const struct pfm_program *program)
 {
 	pfm_x86_write_pmc(0, program->enable);
 }
 
-static void stop(const struct pfm_program *program)
+static void p6_stop(const struct pfm_program *program)
 {
 	pfm_x86_write_pmc(0, program->enable & ~SELECT_ENABLE);
 }
 
-void __init pfm_p6_use_single_enable(void)
-{
-	pfm_pmu.start = start;
-	pfm_pmu.stop = stop;
-	pfm_pmu.load = load;
-	pfm_pmu.prepare = prepare;
-}
+const struct pfm_pmu_ops pfm_p6_ops __initconst = {
+	.privileged = pfm_x86_privileged,
+	.prepare = p6_prepare,
+	.load = p6_load,
+	.start = p6_start,
+	.stop = p6_stop,
+	.acknowledge = pfm_x86_unmask_nmi,
+};
 
-bool __init pfm_p6_detect(void)
+const struct pfm_pmu_ops *__init pfm_p6_detect(void)
 {
 	const struct x86_cpu_id *model = x86_match_cpu(models);
 
 	if (!model)
-		return false;
+		return NULL;
 
 	pfm_pmu.name = (const char *)model->driver_data;
 	pfm_x86_add_general(&counters);
 	pfm_pmu.pmcs[1].reserved |= SELECT_ENABLE;
-	pfm_p6_use_single_enable();
-	/* Pentium Pro erratum 26: setting CR4.PCE can crash the machine. */
 	pfm_x86.rdpmc_unsafe = model->model == MODEL_PENTIUM_PRO &&
-			       boot_cpu_data.x86_stepping < 9;
-	return true;
+			       boot_cpu_data.x86_stepping <
+				       STEPPING_WITH_SAFE_RDPMC;
+	return &pfm_p6_ops;
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * RDPMC in user mode. Whenever the kernel switches to an address space, it sets
- * CR4.PCE if that has a non-zero perf_rdpmc_allowed. We leave CR4 to it, and
- * only see to it that there is a switch.
+ * CR4.PCE if that address space has a non-zero perf_rdpmc_allowed. So we never
+ * write CR4. We change that field, and then make the kernel switch.
  */
 #include <linux/cpu.h>
 #include <linux/kthread.h>
@@ -14,11 +14,18 @@
 
 #include "x86.h"
 
-/* perf counts its mappings in the low bits. Ours are never taken back. */
-#define GRANTED BIT(30)
-#define SWEPT	BIT(29) /* no CPU has stayed in the address space since */
+/*
+ * perf counts its mappings in the low bits of perf_rdpmc_allowed, so we use two
+ * high ones, and never clear them. The first allows RDPMC. The second says that
+ * every CPU has entered the address space anew since then.
+ */
+#define GRANTED	    BIT(30)
+#define ON_ALL_CPUS BIT(29)
 
-/* A kernel thread borrows the last address space. This lets go of it. */
+/*
+ * A kernel thread stays in the address space of the task that ran before it.
+ * Leave that, so that the next task has to switch.
+ */
 static int leave_address_space(void *unused)
 {
 	preempt_disable();
@@ -36,15 +43,21 @@ bool pfm_arch_allow_reads(void)
 	if (pfm_x86.rdpmc_unsafe)
 		return false;
 
-	/* Fully ordered: a CPU is in the mask by now, or will see the grant. */
-	if (!(atomic_fetch_or(GRANTED, allowed) & SWEPT)) {
+	/*
+	 * This operation is fully ordered. A CPU that enters the address space
+	 * is either in its mask by now, or will see the grant.
+	 */
+	if (!(atomic_fetch_or(GRANTED, allowed) & ON_ALL_CPUS)) {
 		cpus_read_lock();
 		for_each_cpu(cpu, mm_cpumask(mm))
 			smp_call_on_cpu(cpu, leave_address_space, NULL, false);
 		cpus_read_unlock();
-		atomic_or(SWEPT, allowed);
+		atomic_or(ON_ALL_CPUS, allowed);
 	}
-	/* Root may have forbidden it, in /sys/devices/cpu/rdpmc. */
+	/*
+	 * The bit stays clear if root has forbidden RDPMC in
+	 * /sys/devices/cpu/rdpmc.
+	 */
 	return __read_cr4() & X86_CR4_PCE;
 }
 
@@ -64,7 +77,7 @@ static struct mm_struct *get_init_mm(void)
  * would wreck our counts. So make such a switch now, while they are idle. Any
  * address space will do; init's is always there, and can be trusted.
  */
-void pfm_arch_settle_cpu(void)
+void pfm_arch_prepare_cpu(void)
 {
 	struct mm_struct *mm = get_init_mm();
 

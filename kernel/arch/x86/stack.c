@@ -4,9 +4,12 @@
 #include <linux/uaccess.h>
 #include <asm/unwind.h>
 
-#include "x86.h"
+#include "pmu.h"
 
-/* The top of the entry stack, if this is i386 and @nmi is on it; or else 0. */
+/*
+ * Return the top of the entry stack if this is i386 and @nmi is on it, or else
+ * 0.
+ */
 static unsigned long entry_top(const struct pt_regs *nmi)
 {
 	unsigned long top = this_cpu_read(cpu_tss_rw.x86_tss.sp0);
@@ -18,10 +21,11 @@ static unsigned long entry_top(const struct pt_regs *nmi)
 }
 
 /*
- * On i386 an NMI has no stack of its own. A fault in a stack walk lets NMIs in
- * again, so each can come just before the last has returned, and they pile up.
+ * On i386 an NMI has no stack of its own. A page fault while we walk a user's
+ * stack unblocks NMIs. The next one can then come before this one has returned,
+ * and so on, until the stack overflows.
  */
-bool pfm_arch_nmi_is_cramped(const struct pt_regs *nmi)
+bool pfm_arch_nmi_stack_is_low(const struct pt_regs *nmi)
 {
 	unsigned long top = entry_top(nmi), frame = (unsigned long)nmi;
 
@@ -47,10 +51,15 @@ struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi)
 {
 	struct pt_regs *regs = entry_regs(nmi);
 
-	/* A worker has a copy of its creator's, and never runs in user mode. */
+	/*
+	 * A worker has a copy of its creator's registers, but never runs in
+	 * user mode.
+	 */
 	if (current->flags & (PF_KTHREAD | PF_IO_WORKER | PF_USER_WORKER))
 		return NULL;
-	/* An NMI may find them half written, so the address is checked too. */
+	/*
+	 * An NMI may find the registers half saved, so check the address too.
+	 */
 	if (!user_mode(regs) || regs->ip >= TASK_SIZE_MAX)
 		return NULL;
 	return regs;
@@ -77,7 +86,10 @@ unsigned int pfm_arch_kernel_stack(struct pt_regs *regs, u64 *frames,
 	return n;
 }
 
-/* A frame holds the caller's frame pointer, and then the return address. */
+/*
+ * Step to the caller's frame. A frame holds the caller's frame pointer, and
+ * then the return address. Both have 64 bits if @wide, and otherwise 32.
+ */
 static bool read_frame(unsigned long *fp, u64 *ip, bool wide)
 {
 	union {

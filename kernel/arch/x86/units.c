@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Joins Nehalem's units to the core's hooks, and to its counters' operations. */
+/*
+ * Joins Nehalem's units to the core's hooks, and to its counters' operations.
+ */
 #include "units.h"
 
 static void prepare(struct pfm_program *program)
@@ -34,15 +36,14 @@ static const char *unsupported(unsigned int pmc, u64 value, u32 flags)
 		       pfm_uncore_unsupported(pmc, value, flags);
 }
 
-static void release_cpu(void)
+void __init pfm_units_detect(void)
 {
-	pfm_lbr_release();
-	pfm_pebs_release();
-	pfm_x86_release_cpu();
-}
+	bool westmere = pfm_x86.uarch == UARCH_WESTMERE;
+	bool uncore = boot_cpu_data.x86_model != MODEL_NEHALEM_EX &&
+		      boot_cpu_data.x86_model != MODEL_WESTMERE_EX;
 
-void __init pfm_units_detect(bool westmere, bool uncore)
-{
+	if (pfm_x86.uarch == UARCH_OTHER)
+		return;
 	preempt_disable();
 	pfm_lbr_detect();
 	pfm_pebs_detect();
@@ -52,10 +53,9 @@ void __init pfm_units_detect(bool westmere, bool uncore)
 	preempt_enable();
 
 	pfm_pmu.unit_pmcs = pfm_pmu.avail_pmcs & ~pfm_x86.controls;
-	pfm_pmu.prepare = prepare;
-	pfm_pmu.privileged = privileged;
-	pfm_pmu.unsupported = unsupported;
-	pfm_pmu.release_cpu = release_cpu;
+	pfm_pmu.ops.prepare = prepare;
+	pfm_pmu.ops.privileged = privileged;
+	pfm_pmu.ops.unsupported = unsupported;
 }
 
 int pfm_arch_admit(struct pfm_file *f)

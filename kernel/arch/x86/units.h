@@ -4,7 +4,10 @@
 #define _PFM_X86_UNITS_H
 
 #include "cpu.h"
-#include "x86.h"
+#include "general.h"
+#include "intel.h"
+#include "models.h"
+#include "msr.h"
 
 /* libpfm's numbers. An uncore counter's PMD has the number of its PMC. */
 #define PMC_PEBS	 17
@@ -24,29 +27,6 @@
 #define UNIT_OFFCORE (BIT(PMC_OFFCORE_0) | BIT(PMC_OFFCORE_1))
 #define UNIT_UNCORE  GENMASK(PMC_UNCORE_MATCH - 1, PMC_UNCORE)
 #define UNIT_LBR     BIT(PMC_LBR)
-
-/* For a register that has no shadow, since other CPUs may write it too. */
-static inline void pfm_x86_update_msr(u32 msr, u64 value)
-{
-	if (native_rdmsrq(msr) != value)
-		native_wrmsrq(msr, value);
-}
-
-/* DEBUGCTL has a bit of ptrace's too. Returns what it held. */
-static inline u64 pfm_x86_update_debugctl(u64 bits, bool on)
-{
-	u64 old = native_rdmsrq(MSR_IA32_DEBUGCTLMSR);
-	u64 new = on ? old | bits : old & ~bits;
-
-	if (new != old)
-		native_wrmsrq(MSR_IA32_DEBUGCTLMSR, new);
-	return old;
-}
-
-static inline bool pfm_x86_is_kernel(u64 address)
-{
-	return address >= TASK_SIZE_MAX;
-}
 
 /*
  * Each unit has these, as far as it needs them:
@@ -87,6 +67,7 @@ void pfm_shares_drop(struct pfm_context *ctx);
 
 /* uncore.c */
 void pfm_uncore_detect(void);
+void pfm_uncore_exit(void);
 void pfm_uncore_prepare(struct pfm_program *program);
 const char *pfm_uncore_unsupported(unsigned int pmc, u64 value, u32 flags);
 bool pfm_uncore_is_busy(unsigned int cpu);
@@ -96,6 +77,6 @@ bool pfm_uncore_collect(struct pfm_cpu *cpu);
 void pfm_uncore_stop(struct pfm_cpu *cpu);
 
 /* units.c */
-void pfm_units_detect(bool westmere, bool uncore);
+void pfm_units_detect(void);
 
 #endif /* _PFM_X86_UNITS_H */

@@ -1,25 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the x86 processors share. "SDM" is volume 3 of Intel's Software
- * Developer's Manual, and "APM" volume 2 of AMD's Architecture Programmer's
- * Manual.
+ * What all x86 processors have in common.
  *
- * General counter n is counter n and PMD n, and its event select is PMC n.
- * Fixed counter n follows the general ones, and is PMD 16 + n.
+ * In this folder, "SDM" is volume 3 of Intel's Software Developer's Manual, and
+ * "APM" is volume 2 of AMD's Architecture Programmer's Manual.
+ *
+ * The register numbers are libpfm's. General counter n is counter n and PMD n,
+ * and its event select is PMC n. The fixed counters follow the general ones.
+ * Fixed counter n is PMD 16 + n, and PMC 16 controls them all.
  */
 #ifndef _PFM_X86_H
 #define _PFM_X86_H
 
 #include <linux/bitfield.h>
-#include <linux/percpu.h>
 
-#include "base/compat.h"
 #include "pmu.h"
 
 #define PMC_FIXED 16
 #define PMD_FIXED 16
 
-/* An event select: SDM, "Layout of IA32_PERFEVTSELx MSRs". */
+/*
+ * These are an event select's fields: SDM, "Layout of IA32_PERFEVTSELx MSRs".
+ */
 #define SELECT_CODE	 GENMASK_ULL(7, 0)
 #define SELECT_UMASK	 GENMASK_ULL(15, 8)
 #define SELECT_USER	 BIT_ULL(16)
@@ -34,105 +36,61 @@
 
 #define SELECT_EVENT (SELECT_CODE | SELECT_UMASK)
 #define SELECT_RINGS (SELECT_USER | SELECT_KERNEL)
-/* What every processor lets a user choose. */
+/* Users may choose these fields on every processor. */
 #define SELECT_COMMON                                             \
 	(SELECT_EVENT | SELECT_RINGS | SELECT_EDGE | SELECT_PIN | \
 	 SELECT_ENABLE | SELECT_INVERT | SELECT_CMASK)
 
 /**
- * struct pfm_x86_general - a processor's general counters
- * @nr: their number
- * @width: their bits
- * @select_name: the manual's name for a select, without its number
- * @counter_name: and for a counter
- * @select_msr: the first select
- * @counter_msr: the first counter
- * @write_msr: where the first counter takes all its bits. 0 if a write takes
- *	32 and extends the sign
- * @stride: the distance to the next of each
- * @select_bits: the bits of a select that users may choose
+ * struct pfm_x86_global - the MSRs that act on all of a core's counters at once
+ * @control: has an enable bit for each counter
+ * @status: has an overflow bit for each counter
+ * @clear: clears those bits of @status that are written to it
  */
-struct pfm_x86_general {
-	unsigned int nr, width;
-	const char *select_name, *counter_name;
-	u32 select_msr, counter_msr, write_msr, stride;
-	u64 select_bits;
-};
-
-/* The registers that act on all counters at once. */
 struct pfm_x86_global {
-	u32 control, status, clear;
+	u32 control;
+	u32 status;
+	u32 clear;
 };
 
+/* Units are not architectural, so they look for the cores that they know. */
+enum pfm_x86_uarch {
+	UARCH_OTHER,
+	UARCH_NEHALEM,
+	UARCH_WESTMERE,
+};
+
+/**
+ * struct pfm_x86 - what x86 knows about the processor, beyond struct pfm_pmu
+ * @global: the global registers, or zeroes if there are none
+ * @overflow_bits: the bits of the global status that an interrupt clears
+ * @general: the general counters, and so also the PMCs that are their selects
+ * @controls: the PMCs that make the core's counters run
+ * @freeze_bits: the bits of DEBUGCTL with which the hardware would change the
+ *	global control by itself
+ * @uarch: the kind of core
+ * @rdpmc_unsafe: true if an erratum forbids RDPMC in user mode
+ */
 struct pfm_x86 {
-	struct pfm_x86_global global; /* zero if there are none */
-	u64 overflow_bits;	      /* in the global status */
-	unsigned long general;	      /* the general counters */
-	unsigned long controls;	      /* the PMCs that make counters run */
-	u64 freeze_bits; /* of DEBUGCTL, which tamper with the global control */
+	struct pfm_x86_global global;
+	u64 overflow_bits;
+	unsigned long general;
+	unsigned long controls;
+	u64 freeze_bits;
+	enum pfm_x86_uarch uarch;
 	bool rdpmc_unsafe;
 };
 
 extern struct pfm_x86 pfm_x86;
-
-/* What this CPU's PMCs hold, while they are ours. */
-DECLARE_PER_CPU(u64[PFM_NR_PMCS], pfm_x86_pmcs);
-
-static __always_inline void pfm_x86_write_pmc(unsigned int n, u64 value)
-{
-	if (__this_cpu_read(pfm_x86_pmcs[n]) == value)
-		return;
-	__this_cpu_write(pfm_x86_pmcs[n], value);
-	native_wrmsrq(pfm_pmu.pmcs[n].addr, value);
-}
 
 static inline bool pfm_x86_select_runs(u64 select)
 {
 	return select & SELECT_ENABLE && select & SELECT_RINGS;
 }
 
-/* Each of these fills in pfm_pmu and pfm_x86, if the processor is its own. */
-bool pfm_amd_detect(void);
-bool pfm_intel_detect(void);
-bool pfm_nehalem_detect(void);
-bool pfm_p6_detect(void);
-
-/* claim.c */
-bool pfm_x86_claim_cpu(void);
-void pfm_x86_release_cpu(void);
-
-/* detect.c */
-bool pfm_x86_msr_works(u32 msr, u64 bits);
-
-/* general.c */
-void pfm_x86_add_pmc(unsigned int n, const struct pfm_reg *reg);
-void pfm_x86_describe_counter(unsigned int i, unsigned int pmd,
-			      const struct pfm_reg *reg, u32 read_addr,
-			      u32 write_addr);
-void pfm_x86_add_counter(unsigned int pmd, const struct pfm_reg *reg,
-			 u32 read_addr, u32 write_addr);
-void pfm_x86_add_general(const struct pfm_x86_general *general);
-void pfm_x86_use_global(const struct pfm_x86_global *global);
-void pfm_x86_prepare(struct pfm_program *program);
-unsigned long pfm_x86_load_selects(const struct pfm_program *program);
-const char *pfm_x86_privileged(unsigned int pmc, u64 value);
-
-/* intel.c */
-#define CAPABILITY_FULL_WIDTH BIT_ULL(13)
-u64 pfm_intel_capabilities(void);
-void pfm_intel_prepare(struct pfm_program *program);
-unsigned long pfm_intel_load(const struct pfm_program *program);
-const char *pfm_intel_privileged(unsigned int pmc, u64 value);
-
-/* nmi.c */
-int pfm_x86_nmi_init(void);
-void pfm_x86_nmi_exit(void);
-void pfm_x86_unmask_nmi(void);
-
-/* p6.c */
-void pfm_p6_use_single_enable(void);
-
-/* uncore.c */
-void pfm_uncore_exit(void);
+static inline bool pfm_x86_is_kernel(u64 address)
+{
+	return address >= TASK_SIZE_MAX;
+}
 
 #endif /* _PFM_X86_H */
