@@ -4,13 +4,13 @@ obj-m := perfmon.o
 perfmon-y := $(addprefix kernel/, \
 	access.o attach.o claim.o context.o counters.o device.o \
 	group.o inherit.o \
-	interrupt.o main.o member.o overflow.o read.o \
+	interrupt.o main.o member.o overflow.o pmu.o read.o \
 	records.o registers.o sets.o setup.o switch.o sysfs.o \
 	task.o user.o)
 
 perfmon-y += $(addprefix kernel/api/, buffer.o fast.o messages.o)
-perfmon-y += $(addprefix kernel/context/, fast.o)
-perfmon-y += $(addprefix kernel/cpu/, blocking.o)
+perfmon-y += $(addprefix kernel/context/, fast.o program.o reservations.o)
+perfmon-y += $(addprefix kernel/cpu/, blocking.o poll.o units.o)
 
 perfmon-y += $(addprefix kernel/output/, \
 	blocker.o buffer.o fast_page.o format_default.o format_ring.o messages.o)
@@ -18,7 +18,7 @@ perfmon-y += $(addprefix kernel/output/, \
 perfmon-y += $(addprefix kernel/arch/x86/, \
 	claim.o detect.o general.o msr.o nmi.o rdpmc.o stack.o \
 	amd.o intel.o nehalem.o p6.o \
-	lbr.o offcore.o pebs.o pebs_format.o shared.o uncore.o units.o)
+	lbr.o offcore.o pebs.o pebs_format.o uncore.o)
 
 perfmon-y += $(addprefix kernel/base/, \
 	headroom.o quota.o reason.o settings.o threads.o)

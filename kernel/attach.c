@@ -5,6 +5,8 @@
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 
+#include "context/program.h"
+#include "context/reservations.h"
 #include "cpu.h"
 #include "member.h"
 #include "user.h"
@@ -40,8 +42,8 @@ static const char *open_session(struct pfm_context *ctx)
 
 static void close_session(struct pfm_context *ctx)
 {
-	if (ctx->shares)
-		pfm_arch_dismiss(ctx);
+	if (ctx->reservations)
+		pfm_drop_reservations(ctx);
 	spin_lock(&sessions_lock);
 	if (ctx->flags & PFM_FL_SYSTEM_WIDE) {
 		cpumask_clear_cpu(ctx->target_cpu, &session_cpus);
@@ -196,6 +198,17 @@ static int finish_load(struct pfm_file *f, struct request *request)
 	return has_members ? 0 : -ESRCH;
 }
 
+static int admit_units(struct pfm_context *ctx, struct pfm_reason *why)
+{
+	for (unsigned int i = 0; i < ctx->nr_sets; i++) {
+		int error = pfm_program_check(&ctx->sets[i]->program, why);
+
+		if (error)
+			return error;
+	}
+	return pfm_reserve_units(ctx, why);
+}
+
 static int attach(struct pfm_file *f, struct request *request)
 {
 	struct pfm_context *ctx = f->ctx;
@@ -205,7 +218,7 @@ static int attach(struct pfm_file *f, struct request *request)
 	if (obstacle)
 		return pfm_refuse(&f->reason, -EBUSY, "%s", obstacle);
 
-	error = ctx->has_units ? pfm_arch_admit(f) : 0;
+	error = ctx->has_units ? admit_units(ctx, &f->reason) : 0;
 	if (error) {
 		close_session(ctx);
 		return error;

@@ -6,6 +6,7 @@
  */
 #include <linux/cpu.h>
 
+#include "cpu/units.h"
 #include "cpu.h"
 #include "member.h"
 #include "user.h"
@@ -33,8 +34,10 @@ static void give_up_cpu(void)
 
 	if (cpu->member)
 		pfm_cpu_unbind(cpu);
-	if (cpu->owned)
+	if (cpu->owned) {
+		pfm_units_release_cpu();
 		pfm_arch_release_cpu();
+	}
 	cpu->owned = false;
 	cpu->taken = false;
 	cpu->dirty = 0;

@@ -11,6 +11,7 @@
 #include <linux/sched/clock.h>
 #include <linux/static_call.h>
 
+#include "cpu/units.h"
 #include "cpu.h"
 
 /* A set with less time left than this has had its turn. */
@@ -64,7 +65,7 @@ static __always_inline void tally_events(struct pfm_cpu *cpu)
 	bool in_group = cpu->member->id;
 	unsigned long i;
 
-	pfm_for_each_reg(i, cpu->set->program.counters) {
+	pfm_for_each_bit(i, cpu->set->program.counters) {
 		const struct pfm_counter *counter = &pfm_pmu.counters[i];
 		u64 raw = pfm_arch_read(counter), mask = counter->mask;
 		u64 events = (raw - cpu->start[i]) & mask;
@@ -98,7 +99,7 @@ void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
 
 	static_call(pfm_pmu_stop)(&cpu->set->program);
 	if (unlikely(cpu->set->program.units))
-		pfm_arch_stop_units(cpu);
+		pfm_units_stop(cpu);
 	settle(cpu, regs);
 }
 
@@ -126,7 +127,7 @@ static void load_counters(struct pfm_cpu *cpu, unsigned long counters)
 {
 	unsigned int i;
 
-	pfm_for_each_reg(i, counters) {
+	pfm_for_each_bit(i, counters) {
 		const struct pfm_counter *counter = &pfm_pmu.counters[i];
 
 		cpu->start[i] = -next_period(cpu, i) & counter->mask;
@@ -183,7 +184,7 @@ static __always_inline void start_counting(struct pfm_cpu *cpu,
 		load_program(cpu, member);
 	begin_run(cpu, set);
 	if (unlikely(set->program.units))
-		pfm_arch_start_units(cpu);
+		pfm_units_start(cpu);
 	static_call(pfm_pmu_start)(&set->program);
 }
 
@@ -260,7 +261,7 @@ void pfm_cpu_collect_events(struct pfm_cpu *cpu)
 
 	tally_events(cpu);
 	if (unlikely(
-		    (cpu->set->program.units && !pfm_arch_collect_units(cpu)) ||
+		    (cpu->set->program.units && !pfm_units_collect(cpu)) ||
 		    cpu->overflowed ||
 		    cpu->set->program.counters & ~cpu->member->loaded)) {
 		pfm_cpu_pause(cpu, NULL);

@@ -20,13 +20,14 @@ struct pfm_cpu {
 	struct pfm_context *ctx;    /* the member's. Other CPUs compare it */
 	struct pfm_set *set;	    /* the member's, while it is counting */
 	u64 since;		    /* the clock, and */
-	u64 start[PFM_NR_COUNTERS]; /* the hardware, when last tallied */
+	u64 start[PFM_MAX_COUNTERS]; /* the hardware, when last tallied */
 	unsigned long overflowed;   /* seen, and not yet acted on */
 
 	u64 stamp;	       /* see pfm_member; no value is used twice */
 	unsigned long dirty;   /* counters that show somebody's counts */
 	unsigned long foreign; /* those that are not the stamp holder's */
 
+	bool polled;
 	bool owned;		/* the registers are ours */
 	bool taken;		/* they should be, but firmware has them */
 	bool busy;		/* an NMI must keep out, and set */
@@ -93,6 +94,11 @@ static __always_inline void pfm_cpu_leave(struct pfm_cpu *cpu)
 	pfm_cpu_set_busy(cpu, false);
 	if (unlikely(READ_ONCE(cpu->deferred)))
 		pfm_cpu_run_deferred(cpu);
+}
+
+static inline bool pfm_cpu_is_throttled(const struct pfm_cpu *cpu)
+{
+	return cpu->burst >= PFM_BURST;
 }
 
 /* Is the CPU to load its longest periods? If so, the bound member hears of it. */

@@ -115,7 +115,7 @@ static void zero_events(struct pfm_member *member, void *unused)
 		struct pfm_tally *tally = pfm_tally_of(member, set);
 		unsigned int i;
 
-		pfm_for_each_reg(i, set->program.counters |
+		pfm_for_each_bit(i, set->program.counters |
 					    set->program.unit_counters) {
 			take_off(&set->attrs[i].total, tally->counts[i].events);
 			tally->counts[i].events = 0;
@@ -133,7 +133,7 @@ static void zero_events_and_time(struct pfm_member *member, void *unused)
 static void zero_totals(struct pfm_context *ctx)
 {
 	for (unsigned int n = 0; n < ctx->nr_sets; n++)
-		for (unsigned int i = 0; i < pfm_pmu.nr_counters; i++)
+		for (unsigned int i = 0; i < pfm_pmu.nr_thread_counters; i++)
 			atomic64_set(&ctx->sets[n]->attrs[i].total, 0);
 }
 

@@ -4,16 +4,18 @@
 #include <linux/module.h>
 #include <linux/tracepoint.h>
 
+#include "context/reservations.h"
+#include "cpu/poll.h"
+#include "cpu/units.h"
 #include "api/fast.h"
 #include "cpu.h"
-
-struct pfm_pmu pfm_pmu __read_mostly;
 
 static int __init perfmon_init(void)
 {
 	int error;
 
 	pfm_settings_init();
+	pfm_pmu_init();
 	pfm_cpus_init();
 	error = pfm_hooks_init();
 	if (error)
@@ -22,9 +24,13 @@ static int __init perfmon_init(void)
 	if (error)
 		return error;
 	pfm_counters_init();
-	error = pfm_fast_init();
+	pfm_reservations_init();
+	error = pfm_units_init();
 	if (error)
 		goto exit_arch;
+	error = pfm_fast_init();
+	if (error)
+		goto exit_units;
 	error = pfm_sysfs_init();
 	if (error)
 		goto exit_fast;
@@ -32,13 +38,15 @@ static int __init perfmon_init(void)
 	if (error)
 		goto exit_sysfs;
 
-	pr_info("%s, %u counters\n", pfm_pmu.name, pfm_pmu.nr_counters);
+	pr_info("%s, %u counters\n", pfm_pmu.name, (unsigned int)hweight_long(pfm_pmu.core_counters));
 	return 0;
 
 exit_sysfs:
 	pfm_sysfs_exit();
 exit_fast:
 	pfm_fast_exit();
+exit_units:
+	pfm_units_exit();
 exit_arch:
 	pfm_arch_exit();
 	return error;
@@ -50,6 +58,8 @@ static void __exit perfmon_exit(void)
 	misc_deregister(&pfm_device);
 	pfm_sysfs_exit();
 	pfm_fast_exit();
+	pfm_poll_exit();
+	pfm_units_exit();
 	pfm_arch_exit();
 	tracepoint_synchronize_unregister();
 	/* Task work drops its reference while it is still in our code. */

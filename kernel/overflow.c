@@ -6,6 +6,7 @@
 #include <linux/math64.h>
 #include <linux/ptrace.h>
 
+#include "cpu/units.h"
 #include "cpu.h"
 #include "member.h"
 #include "user.h"
@@ -35,7 +36,7 @@ static __always_inline void reset(struct pfm_member *member,
 	unsigned long counters = overflowed;
 	unsigned int i;
 
-	pfm_for_each_reg(i, overflowed) {
+	pfm_for_each_bit(i, overflowed) {
 		u64 others = set->attrs[i].reset_pmds;
 
 		if (others) {
@@ -44,7 +45,7 @@ static __always_inline void reset(struct pfm_member *member,
 		}
 	}
 
-	pfm_for_each_reg(i, counters) {
+	pfm_for_each_bit(i, counters) {
 		struct pfm_count *count = &member->tally->counts[i];
 		const struct pfm_attr *attr = &set->attrs[i];
 		u64 carried = overflowed & BIT(i) ? count->value : 0;
@@ -77,7 +78,7 @@ static unsigned long count_down(struct pfm_member *member,
 	unsigned long switching = 0;
 	unsigned int i;
 
-	pfm_for_each_reg(i, counters) {
+	pfm_for_each_bit(i, counters) {
 		u64 *left = &member->tally->counts[i].switch_left;
 
 		if (!member->set->attrs[i].switch_count)
@@ -147,20 +148,14 @@ static noinline unsigned long record_precisely(struct pfm_member *member,
 					       const struct pfm_sample *rough,
 					       unsigned long counters)
 {
-	unsigned long precise = member->set->program.unit_counters;
 	unsigned long held = 0;
 	unsigned int i;
 
-	pfm_for_each_reg(i, counters) {
+	pfm_for_each_bit(i, counters) {
 		struct pfm_sample sample = *rough;
 
-		sample.precise = precise & BIT(i) ? pfm_arch_precise(i) : NULL;
-		if (sample.precise) {
-			sample.place.ip = sample.precise->ip;
-			sample.place.kernel = sample.precise->kernel;
-			if (!sample.place.kernel)
-				sample.kernel_regs = NULL;
-		}
+		sample.counter = i;
+		pfm_units_annotate(member->set->program.units, &sample);
 		held |= record(member, &sample, BIT(i));
 	}
 	return held;
@@ -204,7 +199,7 @@ void pfm_overflow(struct pfm_member *member, unsigned long counters,
 		switching = count_down(member, counters);
 	locate(member, &sample, regs);
 	if (buffer) {
-		if (unlikely(set->program.unit_counters))
+		if (unlikely(set->program.units))
 			member->held =
 				record_precisely(member, &sample, counters);
 		else

@@ -40,7 +40,7 @@
 
 struct mem_cgroup;
 struct pfm_quota;
-struct pfm_shares;
+struct pfm_reservations;
 
 struct pfm_set {
 	u16 id;
@@ -61,7 +61,7 @@ struct pfm_set {
 	atomic64_t total_duration;
 	struct pfm_program program;
 	/* How often each counter's value in @tally has been replaced. */
-	u32 resets[PFM_NR_COUNTERS];
+	u32 resets[16];
 	struct pfm_attr attrs[];
 };
 
@@ -131,7 +131,7 @@ struct pfm_context {
 	kuid_t loader;
 	unsigned int target_cpu;
 	struct file *anchor;	   /* keeps a persistent context open */
-	struct pfm_shares *shares; /* see pfm_arch_admit() */
+	struct pfm_reservations *reservations;
 	struct rb_root members;	   /* of a group, by id */
 	u32 last_id;
 	/* Members that have a task, those on their way in, and a running load. */
@@ -277,7 +277,7 @@ int pfm_read_timed(struct pfm_file *f, const struct pfarg_vec __user *user);
 __cold void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set);
 
 /* records.c */
-#define PFM_RECORDS_SIZE (PFM_NR_RECORDS * sizeof(u64))
+#define PFM_RECORDS_SIZE (pfm_pmu.nr_records * sizeof(u64))
 int pfm_records_alloc(struct pfm_file *f, struct pfm_set *set);
 void pfm_records_clear(struct pfm_context *ctx);
 void pfm_records_inherit(struct pfm_member *member, const struct pfm_set *set);
@@ -286,11 +286,6 @@ int pfm_record_write(struct pfm_file *f, struct pfm_set *set,
 		     const struct pfarg_pmr *pmr);
 int pfm_records_read(struct pfm_file *f, const struct pfarg_vec *vec, u32 first,
 		     u32 size);
-
-static inline bool pfm_is_record(u16 pmd)
-{
-	return pmd < PFM_NR_PMDS && pfm_pmu.record_pmds & BIT_ULL(pmd);
-}
 
 /* registers.c */
 int pfm_write_pmc(struct pfm_file *f, void *element);
@@ -331,9 +326,9 @@ static inline struct pfm_set *pfm_set_find(struct pfm_file *f, u16 id)
 static inline bool pfm_set_counter(const struct pfm_set *set, u16 pmd,
 				   unsigned int *counter)
 {
-	if (unlikely(pmd >= PFM_NR_PMDS || !(set->used_pmds & BIT_ULL(pmd))))
+	if (unlikely(pmd >= 64 || !(set->used_pmds & BIT_ULL(pmd))))
 		return false;
-	*counter = pfm_pmu.pmds[array_index_nospec(pmd, PFM_NR_PMDS)].counter;
+	*counter = pfm_counter_of(pmd);
 	return true;
 }
 

@@ -2,72 +2,114 @@
 /*
  * The one interface between the portable core and the hardware.
  *
- * Registers are numbered in three ways. Users name PMC n, which controls, and
- * PMD n, which holds data; both numberings are libpfm's, and have holes. The
- * PMDs that count are also counter 0 to nr_counters - 1, without holes, and
- * that is how the core indexes its arrays and its unsigned long bitmaps.
+ * Users name registers by libpfm's numbers, which have holes. PMC n controls
+ * something, and PMD n holds data. The core numbers the PMDs again, without
+ * holes, to index its arrays:
  *
- * A processor may also have units: hardware that the architecture drives by
- * itself, through the hooks at the end. A unit may take over some counters, add
- * counters that only system-wide contexts have, or add records, which are PMDs
- * that do not count. Records are numbered from 0 too, and their PMDs come last.
+ * - A PMD that counts events is a "counter". A mask of counters fits in one
+ *   word.
+ * - Any other PMD, such as an entry of a branch stack, is a "record".
+ *
+ * Every processor has the core's counters, which struct pfm_pmu_ops drives. All
+ * other hardware comes in "units", each behind a struct pfm_unit. A unit has
+ * PMCs of its own. It may add counters or records, or take over some of the
+ * core's counters. The core knows no unit by name.
  */
 #ifndef _PFM_PMU_H
 #define _PFM_PMU_H
 
-#include <linux/bitops.h>
+#include <linux/bitmap.h>
+#include <linux/nospec.h>
 #include <linux/types.h>
 
 #include <perfmon_v2.h>
 
-#define PFM_NR_PMCS	32
-#define PFM_NR_PMDS	64
-#define PFM_NR_COUNTERS 16
-#define PFM_NR_RECORDS	33
+/* A mask of counters or of units has 32 bits on some machines. */
+#define PFM_MAX_COUNTERS 31
+#define PFM_MAX_UNITS	 16
 
-/* Walks a bitmap of one word, which it evaluates once. */
-#define pfm_for_each_reg(n, bitmap)                \
-	for (typeof((bitmap) + 0) rest = (bitmap); \
+/* This stands for the counter of a PMD that has none. No mask has its bit. */
+#define PFM_NO_COUNTER PFM_MAX_COUNTERS
+
+/* Set @n to each bit of a one-word @mask in turn. @mask is evaluated once. */
+#define pfm_for_each_bit(n, mask)              \
+	for (typeof((mask) + 0) rest = (mask); \
 	     rest && ((n) = __ffs64(rest), true); rest &= rest - 1)
 
-struct pfm_context;
-struct pfm_cpu;
-struct pfm_file;
-struct pfm_precise;
+struct pfm_buffer;
+struct pfm_format;
+struct pfm_limits;
+struct pfm_reason;
+struct pfm_sample;
+struct pfm_unit;
 struct pt_regs;
 
+/**
+ * struct pfm_reg - the description of a PMC or a PMD
+ * @name: the manual's name for it
+ * @role: what it is for, as one of PFM_ROLE_*
+ * @addr: its address in the hardware
+ * @width: the number of its bits
+ * @dfl: a PMC's value until the user writes one
+ * @reserved: the bits of a PMC that always keep their default
+ * @interrupt: the bits of a PMC that PFM_REGFL_NO_EMUL64 clears
+ * @unit: the unit that it belongs to, or NULL. pmu.c fills this in
+ * @record: a record's index. pmu.c fills this in
+ */
 struct pfm_reg {
 	char name[24];
-	const char *role; /* one of PFM_ROLE_* */
+	const char *role;
 	u32 addr;
 	u8 width;
-	u8 counter; /* or record, of a PMD */
 	u64 dfl;
-	u64 reserved;  /* these bits always take their defaults */
-	u64 interrupt; /* PFM_REGFL_NO_EMUL64 clears these */
+	u64 reserved;
+	u64 interrupt;
+	const struct pfm_unit *unit;
+	unsigned int record;
 };
 
-/*
+/**
+ * struct pfm_counter - what it takes to read and write a counter
+ * @mask: the bits that it has
+ * @max_period: the most events that it can be set to count before it interrupts
+ * @read_addr: where pfm_arch_read() reads it
+ * @write_addr: where pfm_arch_write() writes it
+ * @pmd: the number by which users know it
+ *
  * A counter is loaded with a negative number, and interrupts when it reaches
  * zero. So it has wrapped if its top bit is clear.
  */
 struct pfm_counter {
-	u64 mask; /* the bits that it has */
+	u64 mask;
 	u64 max_period;
 	u32 read_addr;
 	u32 write_addr;
 	u32 pmd;
 };
 
-/* An event set, as the hardware sees it. pfm_pmu.prepare() fills in the end. */
+/**
+ * struct pfm_program - an event set, as the hardware sees it
+ * @pmcs: the value of each PMC. Those of a unit are 0 until they are written
+ * @written: the PMCs that the user has written
+ * @written_units: the units that have one of those PMCs
+ * @counters: the counters that run, and that the core reads and writes
+ * @unit_counters: the counters that run, and that a unit reads and writes
+ * @silent: the counters that run but do not interrupt, and so never overflow
+ * @enable: a value that the processor's start operation needs
+ * @units: the units that have to be started and stopped with this program
+ *
+ * The last five follow from the others. The prepare operations work them out.
+ */
 struct pfm_program {
-	u64 pmcs[PFM_NR_PMCS];
-	unsigned long written;	     /* the PMCs that the user gave */
-	unsigned long counters;	     /* those that run */
-	unsigned long silent;	     /* those that run and do not interrupt */
-	u64 enable;		     /* for start() */
-	unsigned long units;	     /* 0 unless it needs the units' hooks */
-	unsigned long unit_counters; /* those that run, but not among counters */
+	u64 pmcs[32];
+	unsigned long written[1];
+	unsigned long written_units;
+
+	unsigned long counters;
+	unsigned long unit_counters;
+	unsigned long silent;
+	u64 enable;
+	unsigned long units;
 };
 
 /**
@@ -98,112 +140,306 @@ struct pfm_pmu_ops {
 };
 
 /**
- * struct pfm_pmu - a processor's registers, and how to drive them
- * @ops: the operations of this kind of processor
+ * struct pfm_run_counter - one of a program's unit_counters, while it runs
+ * @left: in: the events that remain until it overflows. 0 stands for 2^64
+ * @period: in: the period that it was last reset to
+ * @next: in: the events after which to interrupt. This is @left, brought within
+ *	what the hardware and the rate limit allow
+ * @start: the unit's own: what the hardware held when it was last read
+ * @events: out: how far it has advanced since the start or the last collect
+ */
+struct pfm_run_counter {
+	u64 left;
+	u64 period;
+	u64 next;
+	u64 start;
+	u64 events;
+};
+
+/**
+ * struct pfm_run - all that units see of a measurement, from a start to a stop
+ * @program: in: the set that is to run
+ * @throttled: in: true if this CPU has reached its limit on interrupts
+ * @buffer: in: the sampling buffer, or NULL. A unit adds to it only if it has
+ *	the unit's own format
+ * @records: in and out: the values of the records, or NULL if the set uses none
+ * @limits: out: where to note that counts or samples were lost
+ * @reloaded: out: the counters for which the hardware has its own periods, and
+ *	whose left and period the unit has therefore replaced
+ * @overflowed: out: the counters that are to overflow now, whatever their
+ *	counts are. This is how a unit causes a sample by itself
+ * @nmi_pending: out: true if the unit has raised an interrupt
+ * @counters: indexed by counter. Only the program's unit_counters are valid
+ *
+ * The core takes the outputs after each stop or collect, and zeroes them.
+ */
+struct pfm_run {
+	const struct pfm_program *program;
+	bool throttled;
+	struct pfm_buffer *buffer;
+	u64 *records;
+	struct pfm_limits *limits;
+	unsigned long reloaded;
+	unsigned long overflowed;
+	bool nmi_pending;
+	struct pfm_run_counter counters[PFM_MAX_COUNTERS];
+};
+
+/**
+ * enum pfm_scope - which CPUs share a unit's registers
+ * @PFM_SCOPE_CPU: each CPU has its own
+ * @PFM_SCOPE_CORE: a core's threads share them, so contexts that may meet on a
+ *	core must agree on the values of its PMCs
+ * @PFM_SCOPE_SOCKET: a socket has one copy, which one system-wide context owns
+ */
+enum pfm_scope {
+	PFM_SCOPE_CPU,
+	PFM_SCOPE_CORE,
+	PFM_SCOPE_SOCKET,
+};
+
+/**
+ * struct pfm_unit - hardware beyond the core's counters, and how to drive it
+ * @name: what refusals call it, after "the"
+ * @scope: which CPUs share its registers
+ * @poll_ms: how often it must be collected while it runs, or 0 for never
+ * @format: a sampling format that it brings, or NULL
+ * @filters_events: true if @prepare must see every program, even one that has
+ *	written none of the unit's PMCs
+ * @unsupported: as in struct pfm_pmu_ops, for the unit's own PMCs
+ * @privileged: as in struct pfm_pmu_ops, for the unit's own PMCs
+ * @prepare: return true if a program uses the unit. It runs after the
+ *	processor's prepare, and puts the counters that the unit drives in
+ *	unit_counters
+ * @check: refuse a program that uses the unit, if it may not be loaded. It can
+ *	sleep
+ * @needs: for PFM_SCOPE_CORE, say whether such a program depends on one of the
+ *	unit's PMCs. Without this operation, it depends on all of them
+ * @is_busy: for PFM_SCOPE_SOCKET, say whether somebody else is using the unit
+ * @start: make the unit run. The core's counters start right afterwards
+ * @stop: stop it, right after the core's counters, and put its results in the
+ *	run. An interrupt is handled by a stop and a start, so this also clears
+ *	the unit's own cause of one
+ * @collect: put its results so far in the run, and leave it running. It returns
+ *	false to ask for a stop and a start instead. A unit that has @stop but
+ *	not @collect is always stopped to be read
+ * @annotate: add what the last stop found to the sample of one overflow
+ * @release_cpu: wipe this CPU's registers, which are about to be given back
+ *
+ * Only @prepare and @start are required. The operations from @is_busy on act on
+ * the calling CPU with interrupts off, and all but the first and last also run
+ * in NMIs.
+ */
+struct pfm_unit {
+	const char *name;
+	enum pfm_scope scope;
+	unsigned int poll_ms;
+	const struct pfm_format *format;
+	bool filters_events;
+
+	const char *(*unsupported)(unsigned int pmc, u64 value, u32 flags);
+	const char *(*privileged)(unsigned int pmc, u64 value);
+	bool (*prepare)(struct pfm_program *program);
+	int (*check)(const struct pfm_program *program, struct pfm_reason *why);
+	bool (*needs)(const struct pfm_program *program, unsigned int pmc);
+	bool (*is_busy)(void);
+
+	void (*start)(struct pfm_run *run);
+	void (*stop)(struct pfm_run *run);
+	bool (*collect)(struct pfm_run *run);
+	void (*annotate)(struct pfm_sample *sample);
+	void (*release_cpu)(void);
+};
+
+/**
+ * struct pfm_pmu - this machine's processor. It is constant after the module's
+ *	init
+ * @ops: how to drive the core's counters
+ * @name: the PMU's name, for people
  * @min_period: the fewest events between two interrupts
- * @period_step: periods are multiples of this power of two
- * @counters: the counters
- * @nr_counters: their number
- * @nr_system_counters: the same with those of @system_pmds, which come last
+ * @period_step: a power of two, of which every period must be a multiple
+ * @nr_counters: the number of counters, the units' included
+ * @nr_thread_counters: how many of them, from the first on, a thread may need
+ * @core_counters: the counters that belong to no unit
+ * @socket_counters: the counters of units with PFM_SCOPE_SOCKET
+ * @counters: how to read and write each counter
+ * @counter_of: the counter of each PMD, or PFM_NO_COUNTER
+ * @nr_records: the number of records
+ * @nr_units: the number of units
+ * @filtering_units: the units that have filters_events
+ * @recording_units: the units that have records
+ * @polled_units: the units that have a poll_ms
+ * @poll_ms: the shortest of their intervals
+ * @units: the units, in the order in which they start. They stop in reverse
+ * @nr_pmcs: one more than the highest number of a PMC
+ * @nr_pmds: one more than the highest number of a PMD
+ * @core_pmcs: the PMCs that belong to no unit. Their numbers are below 32
  * @avail_pmcs: the PMCs that exist
  * @avail_pmds: the PMDs that exist
- * @system_pmds: those that only a system-wide context has
- * @record_pmds: those that are records
- * @unit_pmcs: the PMCs that control units
- * @record_pmcs: those that make a unit fill the records
- * @pmcs: their descriptions
- * @pmds: likewise
- * @name: the PMU's
+ * @record_pmds: the PMDs that are records
+ * @pmcs: the description of each PMC
+ * @pmds: the description of each PMD
  */
 struct pfm_pmu {
 	struct pfm_pmu_ops ops;
+	const char *name;
 	unsigned int min_period;
 	unsigned int period_step;
-	struct pfm_counter counters[PFM_NR_COUNTERS];
+
 	unsigned int nr_counters;
-	unsigned int nr_system_counters;
-	unsigned long avail_pmcs;
-	u64 avail_pmds;
-	u64 system_pmds;
+	unsigned int nr_thread_counters;
+	unsigned long core_counters;
+	unsigned long socket_counters;
+	struct pfm_counter counters[PFM_MAX_COUNTERS];
+	u8 counter_of[PFM_MAX_PMDS];
+	unsigned int nr_records;
+
+	unsigned int nr_units;
+	unsigned long filtering_units;
+	unsigned long recording_units;
+	unsigned long polled_units;
+	unsigned int poll_ms;
+	struct pfm_unit units[PFM_MAX_UNITS];
+
+	unsigned int nr_pmcs;
+	unsigned int nr_pmds;
+	unsigned long core_pmcs;
+	DECLARE_BITMAP(avail_pmcs, PFM_MAX_PMCS);
+	DECLARE_BITMAP(avail_pmds, PFM_MAX_PMDS);
 	u64 record_pmds;
-	unsigned long unit_pmcs;
-	unsigned long record_pmcs;
-	struct pfm_reg pmcs[PFM_NR_PMCS];
-	struct pfm_reg pmds[PFM_NR_PMDS];
-	const char *name;
+	struct pfm_reg pmcs[PFM_MAX_PMCS];
+	struct pfm_reg pmds[PFM_MAX_PMDS];
 };
 
 extern struct pfm_pmu pfm_pmu;
+
+/*
+ * An architecture describes its processor with these, which pmu.c implements.
+ */
+typedef const struct pfm_unit *(*pfm_detect_fn)(void);
+
+void pfm_pmu_init(void);
+void pfm_pmu_add_pmc(unsigned int n, const struct pfm_reg *reg);
+void pfm_pmu_add_counter(const struct pfm_reg *reg,
+			 const struct pfm_counter *counter);
+unsigned int pfm_pmu_add_record(unsigned int n, const struct pfm_reg *reg);
+void pfm_pmu_add_unit(pfm_detect_fn detect);
+
+/*
+ * Return the description of PMC @n, or NULL if there is none. @n may be a
+ * user's.
+ */
+static inline const struct pfm_reg *pfm_pmc(unsigned int n)
+{
+	const struct pfm_reg *reg;
+
+	if (n >= PFM_MAX_PMCS)
+		return NULL;
+	reg = &pfm_pmu.pmcs[array_index_nospec(n, PFM_MAX_PMCS)];
+	return reg->role ? reg : NULL;
+}
+
+/*
+ * Return the description of PMD @n, or NULL if there is none. @n may be a
+ * user's.
+ */
+static inline const struct pfm_reg *pfm_pmd(unsigned int n)
+{
+	const struct pfm_reg *reg;
+
+	if (n >= PFM_MAX_PMDS)
+		return NULL;
+	reg = &pfm_pmu.pmds[array_index_nospec(n, PFM_MAX_PMDS)];
+	return reg->role ? reg : NULL;
+}
+
+/* Return the counter that is PMD @n, or PFM_NO_COUNTER. @n may be a user's. */
+static __always_inline unsigned int pfm_counter_of(unsigned int n)
+{
+	if (unlikely(n >= PFM_MAX_PMDS))
+		return PFM_NO_COUNTER;
+	return pfm_pmu.counter_of[array_index_nospec(n, PFM_MAX_PMDS)];
+}
+
+static inline bool pfm_is_record(unsigned int n)
+{
+	return pfm_pmd(n) && pfm_counter_of(n) == PFM_NO_COUNTER;
+}
+
+/* Return the bit that stands for one of pfm_pmu.units in a mask of units. */
+static inline unsigned long pfm_unit_bit(const struct pfm_unit *unit)
+{
+	return BIT(unit - pfm_pmu.units);
+}
 
 /* Set the bit of each counter's PMD in @pmds, which is a bitmap of the ABI. */
 static inline void pfm_counters_to_pmds(unsigned long counters, u64 *pmds)
 {
 	unsigned int i;
 
-	pfm_for_each_reg(i, counters)
-		pmds[0] |= BIT_ULL(pfm_pmu.counters[i].pmd);
+	pfm_for_each_bit(i, counters) {
+		unsigned int n = pfm_pmu.counters[i].pmd;
+
+		pmds[n / 64] |= BIT_ULL(n % 64);
+	}
 }
 
 /*
- * What an architecture provides. Its <asm/perfmon.h> adds, inline:
- *
- *	pfm_arch_read(counter), pfm_arch_write(counter, value)
- *	pfm_arch_may_read(task): can the task read counters from user mode?
- *	pfm_arch_trace_next_return(), with PFM_ARCH_RETURN_TRACEPOINT
+ * The rest of this header is what an architecture provides. The core calls
+ * nothing else of it. Its <asm/perfmon.h> adds the parts that have to be
+ * inline: pfm_arch_read(), pfm_arch_write(), pfm_arch_may_read(), and
+ * pfm_arch_trace_next_return() with PFM_ARCH_RETURN_TRACEPOINT.
  */
 
+/*
+ * The core's overflow handler runs in an NMI, and says whether that was ours.
+ */
 typedef bool pfm_interrupt_fn(struct pt_regs *regs);
 
-/* Fills in pfm_pmu, or says in the log why not. */
-int pfm_arch_init(pfm_interrupt_fn *handler);
+/*
+ * Describe the processor and register @handler, or else say in the log why not.
+ */
+int pfm_arch_init(pfm_interrupt_fn handler);
 void pfm_arch_exit(void);
 
-/* Keeps perf off the counters. False if it has them. */
+/*
+ * Keep perf off the counters of all CPUs. This returns false if perf has them.
+ */
 bool pfm_arch_reserve(void);
 void pfm_arch_release(void);
-/* Runs in a kernel thread on each CPU, before claim_cpu(). */
+
+/*
+ * Get this CPU ready to be claimed. This runs in a kernel thread, and may
+ * sleep.
+ */
 void pfm_arch_prepare_cpu(void);
+/* Take this CPU's counters. This returns false if firmware is using one. */
 bool pfm_arch_claim_cpu(void);
+/* Give this CPU's stopped counters back, with nothing of ours left in them. */
 void pfm_arch_release_cpu(void);
-/* Turns off every control register of this stopped CPU. */
+/* Turn off every select of this CPU, whose counters are stopped. */
 void pfm_arch_wipe(void);
 
-/* Lets the calling process read counters from user mode, if it can. */
+/* Let the calling process read counters in user mode, or else return false. */
 bool pfm_arch_allow_reads(void);
 
 /*
- * The current task's registers at its last entry from user mode, or NULL. They
- * never hold a kernel address. @nmi is the NMI's registers, if this is one.
+ * Return the registers with which the current task last left user mode, or
+ * NULL. They never hold a kernel address. @nmi is the NMI's registers, if this
+ * is one.
  */
 struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi);
-/* Has this NMI found its stack half full? Then NMIs must cease for a while. */
+/* Return true if nested NMIs have half filled the stack, and so must cease. */
 bool pfm_arch_nmi_stack_is_low(const struct pt_regs *nmi);
-/* These return the number of frames, which start with the one in @regs. */
+
+/*
+ * These store a call chain, from the address in @regs on, and return its
+ * length.
+ */
 unsigned int pfm_arch_kernel_stack(struct pt_regs *regs, u64 *frames,
 				   unsigned int max);
 unsigned int pfm_arch_user_stack(struct pt_regs *regs, u64 *frames,
 				 unsigned int max);
-
-/*
- * For a context that has written one of unit_pmcs. The first decides whether it
- * may be loaded, and the second whether it may stay so, with @extra (or NULL)
- * beside its sets' programs. Both refuse with a reason. They may set
- * ctx->shares, which calls for the third when the load ends; that one cannot
- * sleep.
- */
-int pfm_arch_admit(struct pfm_file *f);
-int pfm_arch_readmit(struct pfm_file *f, const struct pfm_program *extra);
-void pfm_arch_dismiss(struct pfm_context *ctx);
-
-/*
- * For a cpu->set whose program has units: before start(), and after stop(). The
- * third tallies them as they run, and returns false if they must stop for that.
- */
-void pfm_arch_start_units(struct pfm_cpu *cpu);
-void pfm_arch_stop_units(struct pfm_cpu *cpu);
-bool pfm_arch_collect_units(struct pfm_cpu *cpu);
-/* What that stop found out about one of the unit_counters, or NULL. */
-const struct pfm_precise *pfm_arch_precise(unsigned int counter);
 
 #include <asm/perfmon.h>
 

@@ -4,7 +4,7 @@
 #include "user.h"
 
 /* So many elements are read at one instant. */
-#define BATCH PFM_NR_COUNTERS
+#define BATCH 16
 
 /* Every kind of element begins as a struct pfarg_pmr does. */
 struct layout {
@@ -70,7 +70,7 @@ void pfm_explain_unused(struct pfm_file *f, u16 pmd, u16 set)
 {
 	if (pfm_is_record(pmd))
 		pfm_explain(&f->reason, "PMD%u is not a counter", pmd);
-	else if (pmd < PFM_NR_PMDS && pfm_pmu.avail_pmds & BIT_ULL(pmd))
+	else if (pfm_pmd(pmd))
 		pfm_explain(
 			&f->reason,
 			"PMD%u of set %u was neither written nor named in a bitmap",

@@ -17,7 +17,7 @@ int pfm_records_alloc(struct pfm_file *f, struct pfm_set *set)
 	set->tally->records = pfm_alloc(f->ctx->quota, PFM_RECORDS_SIZE);
 	return set->tally->records ?
 		       0 :
-		       pfm_no_memory(&f->reason, "the branch stack");
+		       pfm_no_memory(&f->reason, "the set's records");
 }
 
 /* At load: they tell of the last target. */
@@ -42,13 +42,13 @@ void pfm_records_reset(struct pfm_tally *tally, u64 pmds)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, pmds & pfm_pmu.record_pmds)
-		tally->records[pfm_pmu.pmds[n].counter] = 0;
+	pfm_for_each_bit(n, pmds & pfm_pmu.record_pmds)
+		tally->records[pfm_pmu.pmds[n].record] = 0;
 }
 
 static unsigned int index_of(u16 pmd)
 {
-	return pfm_pmu.pmds[array_index_nospec(pmd, PFM_NR_PMDS)].counter;
+	return pfm_pmd(pmd)->record;
 }
 
 struct record_write {
@@ -80,7 +80,7 @@ int pfm_record_write(struct pfm_file *f, struct pfm_set *set,
 
 struct snapshot {
 	struct pfm_set *set;
-	u64 records[PFM_NR_RECORDS];
+	u64 records[33];
 };
 
 static void take_snapshot(struct pfm_member *member, void *arg)
@@ -102,8 +102,8 @@ static int read_record(struct pfm_file *f, u32 member, struct pfarg_pmr *pmr,
 	if (!set->tally->records)
 		return pfm_refuse(
 			&f->reason, -EINVAL,
-			"PMD%u is part of the branch stack, which set %u does not use",
-			pmr->reg_num, pmr->reg_set);
+			"PMD%u is part of the %s, which set %u does not use",
+			pmr->reg_num, pfm_pmd(pmr->reg_num)->unit->name, pmr->reg_set);
 	if (set != snapshot->set) {
 		snapshot->set = set;
 		error = pfm_inspect(f, member, take_snapshot, snapshot);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Checking and writing registers. */
+#include "context/program.h"
+#include "context/reservations.h"
 #include "member.h"
 #include "user.h"
 
@@ -8,8 +10,8 @@ unsigned long pfm_pmds_to_counters(u64 pmds)
 	unsigned long counters = 0;
 	unsigned int n;
 
-	pfm_for_each_reg(n, pmds & ~pfm_pmu.record_pmds)
-		counters |= BIT(pfm_pmu.pmds[n].counter);
+	pfm_for_each_bit(n, pmds & ~pfm_pmu.record_pmds)
+		counters |= BIT(pfm_pmu.counter_of[n]);
 	return counters;
 }
 
@@ -49,9 +51,7 @@ static void commit_pmc(struct pfm_member *member, void *arg)
 	const struct pmc_write *write = arg;
 	struct pfm_set *set = write->set;
 
-	set->program.pmcs[write->n] = write->value;
-	set->program.written |= BIT(write->n);
-	pfm_pmu.ops.prepare(&set->program);
+	pfm_program_write(&set->program, write->n, write->value);
 	__assign_bit(write->n, &set->privileged, write->privileged);
 	if (member && member->set == set) {
 		member->programmed = false;
@@ -60,17 +60,30 @@ static void commit_pmc(struct pfm_member *member, void *arg)
 	}
 }
 
+static const char *unsupported(const struct pfm_unit *unit, unsigned int pmc, u64 value, u32 flags)
+{
+	typeof(unit->unsupported) op = unit ? unit->unsupported : pfm_pmu.ops.unsupported;
+
+	return op ? op(pmc, value, flags) : NULL;
+}
+
+static const char *privileged(const struct pfm_unit *unit, unsigned int pmc, u64 value)
+{
+	typeof(unit->privileged) op = unit ? unit->privileged : pfm_pmu.ops.privileged;
+
+	return op ? op(pmc, value) : NULL;
+}
+
 static int check_pmc(struct pfm_file *f, const struct pfarg_pmr *pmr,
 		     struct pmc_write *write)
 {
 	const struct pfm_reg *reg;
 	const char *why;
 
-	if (pmr->reg_num >= PFM_NR_PMCS ||
-	    !(pfm_pmu.avail_pmcs & BIT(pmr->reg_num)))
+	if (!pfm_pmc(pmr->reg_num))
 		return pfm_refuse(&f->reason, -EINVAL, "PMC%u is not available",
 				  pmr->reg_num);
-	write->n = array_index_nospec(pmr->reg_num, PFM_NR_PMCS);
+	write->n = array_index_nospec(pmr->reg_num, PFM_MAX_PMCS);
 	reg = &pfm_pmu.pmcs[write->n];
 	if (pmr->reg_flags & ~(reg->interrupt ? PFM_REGFL_NO_EMUL64 : 0))
 		return pfm_refuse(&f->reason, -EINVAL,
@@ -82,14 +95,13 @@ static int check_pmc(struct pfm_file *f, const struct pfarg_pmr *pmr,
 	if (pmr->reg_flags & PFM_REGFL_NO_EMUL64)
 		write->value &= ~reg->interrupt;
 
-	why = pfm_pmu.ops.unsupported ?
-		      pfm_pmu.ops.unsupported(write->n, write->value,
-					      f->ctx->flags) :
-		      NULL;
+	if (reg->unit && reg->unit->scope == PFM_SCOPE_SOCKET && !(f->ctx->flags & PFM_FL_SYSTEM_WIDE))
+		return pfm_refuse(&f->reason, -EINVAL, "PMC%u: the %s counts for a whole socket, so it needs a system-wide context", write->n, reg->unit->name);
+	why = unsupported(reg->unit, write->n, write->value, f->ctx->flags);
 	if (why)
 		return pfm_refuse(&f->reason, -EINVAL, "PMC%u: %s", write->n,
 				  why);
-	why = pfm_pmu.ops.privileged(write->n, write->value);
+	why = privileged(reg->unit, write->n, write->value);
 	write->privileged = why;
 	if (why && pfm_need_capability(f, why)) {
 		pfm_prefix_reason(&f->reason, "PMC", write->n);
@@ -112,22 +124,21 @@ static void apply_pmc(struct pfm_context *ctx, struct pmc_write *write)
 static noinline int apply_with_units(struct pfm_file *f,
 				     struct pmc_write *write)
 {
+	const struct pfm_unit *unit = pfm_pmu.pmcs[write->n].unit;
 	struct pfm_program program = write->set->program;
 	int error;
 
-	if (pfm_pmu.record_pmcs & BIT(write->n) &&
+	if (unit && pfm_pmu.recording_units & pfm_unit_bit(unit) &&
 	    pfm_records_alloc(f, write->set))
 		return -ENOMEM;
 
 	f->ctx->has_units = true;
-	program.pmcs[write->n] = write->value;
-	program.written |= BIT(write->n);
-	pfm_pmu.ops.prepare(&program);
-	error = pfm_arch_readmit(f, &program);
+	pfm_program_write(&program, write->n, write->value);
+	error = pfm_program_check(&program, &f->reason) ?: pfm_update_reservations(f->ctx, &program, &f->reason);
 	if (error)
 		return error;
 	apply_pmc(f->ctx, write);
-	return pfm_arch_readmit(f, NULL);
+	return pfm_update_reservations(f->ctx, NULL, &f->reason);
 }
 
 /* A struct pfarg_pmc begins with the same fields. */
@@ -145,7 +156,7 @@ int pfm_write_pmc(struct pfm_file *f, void *element)
 	if (error)
 		return error;
 
-	if (unlikely(ctx->has_units || pfm_pmu.unit_pmcs & BIT(write.n)))
+	if (unlikely(ctx->has_units || pfm_pmu.pmcs[write.n].unit))
 		return apply_with_units(f, &write);
 	apply_pmc(ctx, &write);
 	return 0;
@@ -161,8 +172,8 @@ static void commit_pmd(struct pfm_member *member, void *arg)
 {
 	const struct pmd_write *write = arg;
 	const struct pfarg_pmr *pmr = write->pmr;
-	unsigned int n = array_index_nospec(pmr->reg_num, PFM_NR_PMDS);
-	unsigned int i = pfm_pmu.pmds[n].counter;
+	unsigned int n = array_index_nospec(pmr->reg_num, PFM_MAX_PMDS);
+	unsigned int i = pfm_pmu.counter_of[n];
 	struct pfm_set *set = write->set;
 	struct pfm_count *count = &set->tally->counts[i];
 	struct pfm_attr *attr = &set->attrs[i];
@@ -184,15 +195,23 @@ static void commit_pmd(struct pfm_member *member, void *arg)
 		member->loaded &= ~BIT(i);
 }
 
+static u64 socket_pmds(void)
+{
+	u64 pmds = 0;
+
+	pfm_counters_to_pmds(pfm_pmu.socket_counters, &pmds);
+	return pmds;
+}
+
 /* @pmds are available, and some of them belong to units. */
 static noinline int check_unit_pmds(struct pfm_file *f, struct pfm_set *set,
 				    u64 pmds)
 {
-	if (pmds & pfm_pmu.system_pmds && !(f->ctx->flags & PFM_FL_SYSTEM_WIDE))
+	if (pmds & socket_pmds() && !(f->ctx->flags & PFM_FL_SYSTEM_WIDE))
 		return pfm_refuse(
 			&f->reason, -EINVAL,
 			"PMD%u counts for a whole socket, so it needs a system-wide context",
-			(u32)__ffs64(pmds & pfm_pmu.system_pmds));
+			(u32)__ffs64(pmds & socket_pmds()));
 	return pmds & pfm_pmu.record_pmds ? pfm_records_alloc(f, set) : 0;
 }
 
@@ -204,8 +223,7 @@ static int write_pmd(struct pfm_file *f, const struct pfarg_pmr *pmr,
 
 	if (IS_ERR(write.set))
 		return PTR_ERR(write.set);
-	if (pmr->reg_num >= PFM_NR_PMDS ||
-	    !(pfm_pmu.avail_pmds & BIT_ULL(pmr->reg_num)))
+	if (!pfm_pmd(pmr->reg_num))
 		return pfm_refuse(&f->reason, -EINVAL, "PMD%u is not available",
 				  pmr->reg_num);
 	if (pmr->reg_flags & ~(PFM_REGFL_OVFL_NOTIFY | PFM_REGFL_RANDOM))
@@ -214,7 +232,7 @@ static int write_pmd(struct pfm_file *f, const struct pfarg_pmr *pmr,
 				  pmr->reg_flags);
 
 	named |= BIT_ULL(pmr->reg_num);
-	if (unlikely(named & (pfm_pmu.system_pmds | pfm_pmu.record_pmds))) {
+	if (unlikely(named & (socket_pmds() | pfm_pmu.record_pmds))) {
 		int error = check_unit_pmds(f, write.set, named);
 
 		if (error)
@@ -229,8 +247,11 @@ static int write_pmd(struct pfm_file *f, const struct pfarg_pmr *pmr,
 static int check_bitmap(struct pfm_file *f, u16 pmd, const char *name,
 			const u64 bitmap[PFM_PMD_BV])
 {
+	u64 avail[PFM_PMD_BV];
+
+	bitmap_to_arr64(avail, pfm_pmu.avail_pmds, PFM_MAX_PMDS);
 	for (unsigned int word = 0; word < PFM_PMD_BV; word++) {
-		u64 bad = bitmap[word] & ~(word ? 0 : pfm_pmu.avail_pmds);
+		u64 bad = bitmap[word] & ~avail[word];
 
 		if (bad)
 			return pfm_refuse(

@@ -3,13 +3,13 @@
 #include <linux/log2.h>
 #include <linux/math64.h>
 
+#include "context/program.h"
 #include "member.h"
 #include "user.h"
 
 static unsigned int nr_counters(const struct pfm_context *ctx)
 {
-	return ctx->flags & PFM_FL_SYSTEM_WIDE ? pfm_pmu.nr_system_counters :
-						 pfm_pmu.nr_counters;
+	return ctx->flags & PFM_FL_SYSTEM_WIDE ? pfm_pmu.nr_counters : pfm_pmu.nr_thread_counters;
 }
 
 /* A set and its own tally are one allocation. */
@@ -54,12 +54,7 @@ struct pfm_set *pfm_set_search(struct pfm_file *f, u16 id)
 
 static void default_program(struct pfm_set *set)
 {
-	unsigned int n;
-
-	set->program = (struct pfm_program){};
-	/* Those of units matter only once they are written. */
-	pfm_for_each_reg(n, pfm_pmu.avail_pmcs & ~pfm_pmu.unit_pmcs)
-		set->program.pmcs[n] = pfm_pmu.pmcs[n].dfl;
+	pfm_program_reset(&set->program);
 	set->privileged = 0;
 }
 
@@ -148,7 +143,7 @@ void pfm_set_enter(struct pfm_member *member, struct pfm_set *set)
 		atomic64_inc(&set->total_runs);
 	tally->time_left = set->timeout;
 	if (set->flags & PFM_SETFL_OVFL_SWITCH)
-		pfm_for_each_reg(i, set->program.counters |
+		pfm_for_each_bit(i, set->program.counters |
 					    set->program.unit_counters)
 			tally->counts[i].switch_left =
 				set->attrs[i].switch_count;
@@ -289,9 +284,9 @@ int pfm_set_report_v2(struct pfm_file *f, u32 member, void *element)
 		.set_runs = report.info.set_runs,
 		.set_timeout = report.info.set_timeout,
 		.set_act_duration = report.info.set_duration,
-		.set_avail_pmcs = { pfm_pmu.avail_pmcs },
-		.set_avail_pmds = { pfm_pmu.avail_pmds },
 	};
+	bitmap_to_arr64(info->set_avail_pmcs, pfm_pmu.avail_pmcs, PFM_MAX_PMCS);
+	bitmap_to_arr64(info->set_avail_pmds, pfm_pmu.avail_pmds, PFM_MAX_PMDS);
 	return 0;
 }
 

@@ -78,7 +78,7 @@ static void hide_counts(struct pfm_cpu *cpu)
 		pfm_cpu_forget(cpu);
 		cpu->foreign = cpu->dirty;
 	}
-	pfm_for_each_reg(i, cpu->foreign)
+	pfm_for_each_bit(i, cpu->foreign)
 		pfm_arch_write(&pfm_pmu.counters[i], 0);
 	cpu->dirty &= ~cpu->foreign;
 	cpu->foreign = 0;

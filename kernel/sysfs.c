@@ -17,7 +17,7 @@
 static struct directory {
 	struct kobject *kobj;
 	const void *subject;
-} directories[4 + PFM_NR_PMCS + PFM_NR_PMDS + MAX_FORMATS];
+} directories[4 + PFM_MAX_PMCS + PFM_MAX_PMDS + MAX_FORMATS];
 static unsigned int nr_directories;
 
 static const void *subject(const struct kobject *kobj)
@@ -137,12 +137,12 @@ static struct kobject *add(struct kobject *parent, const char *name,
 }
 
 static bool add_registers(struct kobject *parent, const char *kind,
-			  u64 available, const struct pfm_reg *regs)
+			  const unsigned long *available, const struct pfm_reg *regs)
 {
 	unsigned int n;
 	char name[8];
 
-	pfm_for_each_reg(n, available) {
+	for_each_set_bit(n, available, PFM_MAX_PMDS) {
 		snprintf(name, sizeof(name), "%s%u", kind, n);
 		if (!add(parent, name, reg_files, &regs[n]))
 			return false;
@@ -185,11 +185,11 @@ static struct role *find_or_add_role(const char *name)
 	return role;
 }
 
-static bool collect_roles(u64 available, const struct pfm_reg *regs)
+static bool collect_roles(const unsigned long *available, const struct pfm_reg *regs)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, available) {
+	for_each_set_bit(n, available, PFM_MAX_PMDS) {
 		struct role *role = find_or_add_role(regs[n].role);
 
 		if (!role)

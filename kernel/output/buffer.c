@@ -35,18 +35,21 @@ struct allocation {
 
 atomic64_t pfm_buffer_bytes;
 
-static const struct pfm_format *formats[] = { &pfm_default_format,
-					      &pfm_ring_format, NULL, NULL };
-
-void __init pfm_format_add(const struct pfm_format *format)
-{
-	formats[ARRAY_SIZE(formats) - 2] = format;
-}
-
 /* Return the @nth format that this machine has, or NULL past the last. */
 const struct pfm_format *pfm_format_at(unsigned int n)
 {
-	return formats[n];
+	static const struct pfm_format *const portable[] = {
+		&pfm_default_format,
+		&pfm_ring_format,
+	};
+
+	if (n < ARRAY_SIZE(portable))
+		return portable[n];
+	n -= ARRAY_SIZE(portable);
+	for (unsigned int u = 0; u < pfm_pmu.nr_units; u++)
+		if (pfm_pmu.units[u].format && !n--)
+			return pfm_pmu.units[u].format;
+	return NULL;
 }
 
 /* Return the format with this name, in any letter case, or refuse with NULL. */

@@ -13,7 +13,6 @@ struct pfm_quota;
 /* This is the number of bytes in all sampling buffers together. */
 extern atomic64_t pfm_buffer_bytes;
 
-void pfm_format_add(const struct pfm_format *format);
 const struct pfm_format *pfm_format_at(unsigned int n);
 const struct pfm_format *pfm_format_find(const char *name,
 					 struct pfm_reason *why);

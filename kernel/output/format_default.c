@@ -12,7 +12,7 @@
 static size_t largest_entry(void)
 {
 	return sizeof(struct pfm_dfl_smpl_entry) +
-	       hweight64(pfm_pmu.avail_pmds) * sizeof(u64);
+	       (pfm_pmu.nr_counters + pfm_pmu.nr_records) * sizeof(u64);
 }
 
 static int default_check(const struct pfm_buffer *buffer, const void *data,

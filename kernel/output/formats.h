@@ -18,12 +18,10 @@ static inline u64 *pfm_sample_values(const struct pfm_sample *sample, u64 *to)
 	const struct pfm_tally *tally = sample->tally;
 	unsigned int n;
 
-	pfm_for_each_reg(n, sample->attrs[sample->counter].smpl_pmds) {
-		unsigned int i = pfm_pmu.pmds[n].counter;
+	pfm_for_each_bit(n, sample->attrs[sample->counter].smpl_pmds) {
+		unsigned int i = pfm_pmu.counter_of[n];
 
-		*to++ = pfm_pmu.record_pmds & BIT_ULL(n) ?
-				tally->records[i] :
-				tally->counts[i].value;
+*to++ = i == PFM_NO_COUNTER ? tally->records[pfm_pmu.pmds[n].record] : tally->counts[i].value;
 	}
 	return to;
 }

@@ -11,7 +11,7 @@ static struct pfm_dfl_smpl_hdr *buffer_for(struct kunit *test, int samples)
 	struct pfm_dfl_smpl_arg arg = {
 		sizeof(struct pfm_dfl_smpl_hdr) +
 		samples * sizeof(struct pfm_dfl_smpl_entry) +
-		hweight64(pfm_pmu.avail_pmds) * sizeof(u64)
+		(pfm_pmu.nr_counters + pfm_pmu.nr_records) * sizeof(u64)
 	};
 
 	pfm_test_format(test, PFM_DFL_SMPL_NAME, &arg, sizeof(arg));

@@ -91,7 +91,7 @@ static void overflow(struct pfm_member *member, void *arg)
 	const struct overflow *what = arg;
 	unsigned int i;
 
-	pfm_for_each_reg(i, what->counters)
+	pfm_for_each_bit(i, what->counters)
 		member->tally->counts[i].value = what->skid;
 	pfm_overflow(member, what->counters, NULL);
 }

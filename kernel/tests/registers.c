@@ -14,8 +14,8 @@ static int write_pmc(struct kunit *test, u16 n, u32 flags, u64 value)
 static void only_available_registers(struct kunit *test)
 {
 	for (u16 n = 0; n <= PFM_MAX_PMCS; n++) {
-		bool pmc = n < PFM_NR_PMCS && pfm_pmu.avail_pmcs & BIT(n);
-		bool pmd = n < PFM_NR_PMDS && pfm_pmu.avail_pmds & BIT_ULL(n);
+		bool pmc = pfm_pmc(n);
+		bool pmd = pfm_pmd(n);
 		struct pfarg_pmr pmr = { n };
 
 		if (!pmc)

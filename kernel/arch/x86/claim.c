@@ -9,7 +9,6 @@
 
 #include "msr.h"
 #include "nmi.h"
-#include "units.h"
 
 /* perf does not set these up again, so they are put back as we found them. */
 struct borrowed {
@@ -36,7 +35,7 @@ static void release_counters(unsigned long counters)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, counters) {
+	pfm_for_each_bit(n, counters) {
 		release_perfctr_nmi(pfm_pmu.pmds[n].addr);
 		release_evntsel_nmi(pfm_pmu.pmcs[n].addr);
 	}
@@ -50,7 +49,7 @@ bool pfm_arch_reserve(void)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, pfm_x86.general) {
+	pfm_for_each_bit(n, pfm_x86.general) {
 		if (!reserve_counter(n)) {
 			release_counters(BIT(n) - 1);
 			return false;
@@ -68,7 +67,7 @@ void pfm_arch_wipe(void)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, pfm_x86.controls)
+	pfm_for_each_bit(n, pfm_pmu.core_pmcs)
 		pfm_x86_write_pmc(n, 0);
 }
 
@@ -78,10 +77,10 @@ void pfm_arch_wipe(void)
  */
 static bool firmware_counts(void)
 {
-	struct pfm_program found = { .written = pfm_x86.controls };
+	struct pfm_program found = { .written = { pfm_pmu.core_pmcs } };
 	unsigned int n;
 
-	pfm_for_each_reg(n, pfm_x86.controls) {
+	pfm_for_each_bit(n, pfm_pmu.core_pmcs) {
 		found.pmcs[n] = native_rdmsrq(pfm_pmu.pmcs[n].addr);
 		__this_cpu_write(pfm_x86_shadow[n], found.pmcs[n]);
 	}
@@ -131,11 +130,10 @@ bool pfm_arch_claim_cpu(void)
 void pfm_arch_release_cpu(void)
 {
 	struct borrowed *saved = this_cpu_ptr(&borrowed);
+	unsigned int i;
 
-	pfm_lbr_release();
-	pfm_pebs_release();
 	pfm_arch_wipe();
-	for (unsigned int i = 0; i < pfm_pmu.nr_counters; i++)
+	pfm_for_each_bit(i, pfm_pmu.core_counters)
 		pfm_arch_write(&pfm_pmu.counters[i], 0);
 	if (pfm_x86.global.control) {
 		clear_status();

@@ -19,6 +19,26 @@ static const struct pfm_pmu_ops *(*const processors[])(void)__initconst = {
 	pfm_amd_detect,
 };
 
+/*
+ * Units start in this order, and stop in reverse. The branch stack comes last,
+ * so that it records as few of our own branches as it can.
+ */
+static const pfm_detect_fn units[] __initconst = {
+	pfm_offcore_detect,
+	pfm_uncore_detect,
+	pfm_pebs_detect,
+	pfm_lbr_detect,
+};
+
+/* A probe reads and restores an MSR, so it must stay on one CPU. */
+static void __init detect_units(void)
+{
+	preempt_disable();
+	for (unsigned int i = 0; i < ARRAY_SIZE(units); i++)
+		pfm_pmu_add_unit(units[i]);
+	preempt_enable();
+}
+
 static bool __init detect(void)
 {
 	pfm_pmu.min_period = MIN_PERIOD;
@@ -28,7 +48,7 @@ static bool __init detect(void)
 
 		if (ops) {
 			pfm_pmu.ops = *ops;
-			pfm_units_detect();
+			detect_units();
 			return true;
 		}
 	}
@@ -45,7 +65,7 @@ static u32 __init find_dead_msr(void)
 	unsigned int n;
 	u64 value;
 
-	pfm_for_each_reg(n, pfm_x86.controls) {
+	pfm_for_each_bit(n, pfm_pmu.core_pmcs) {
 		if (rdmsrq_safe(pfm_pmu.pmcs[n].addr, &value))
 			return pfm_pmu.pmcs[n].addr;
 		if (pfm_x86.general & BIT(n) && !(value & SELECT_RINGS))
@@ -81,7 +101,7 @@ static int __init probe(void)
 	return -ENODEV;
 }
 
-int __init pfm_arch_init(pfm_interrupt_fn *handler)
+int __init pfm_arch_init(pfm_interrupt_fn handler)
 {
 	const struct cpuinfo_x86 *c = &boot_cpu_data;
 
@@ -102,6 +122,5 @@ int __init pfm_arch_init(pfm_interrupt_fn *handler)
 
 void pfm_arch_exit(void)
 {
-	pfm_uncore_exit();
 	pfm_x86_nmi_exit();
 }

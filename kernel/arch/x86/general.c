@@ -10,39 +10,22 @@
 
 struct pfm_x86 pfm_x86 __read_mostly;
 
-void __init pfm_x86_add_pmc(unsigned int n, const struct pfm_reg *reg)
+/*
+ * Add one of the core's counters. @write_addr is as write_msr in
+ * pfm_x86_general.
+ */
+void __init pfm_x86_add_counter(unsigned int pmd, const struct pfm_reg *reg,
+				u32 read_addr, u32 write_addr)
 {
-	pfm_pmu.pmcs[n] = *reg;
-	pfm_pmu.pmcs[n].width = 64;
-	pfm_pmu.avail_pmcs |= BIT(n);
-}
-
-/* @write_addr is 0 if a write takes 32 bits and extends the sign. */
-void __init pfm_x86_describe_counter(unsigned int i, unsigned int pmd,
-				     const struct pfm_reg *reg, u32 read_addr,
-				     u32 write_addr)
-{
-	u64 mask = GENMASK_ULL(reg->width - 1, 0);
-	u64 longest = write_addr ? mask >> 1 : S32_MAX;
-
-	pfm_pmu.counters[i] = (struct pfm_counter){
-		.mask = mask,
-		.max_period = round_down(longest, pfm_pmu.period_step),
+	/* A counter must start out negative, so a period has one bit less. */
+	const struct pfm_counter counter = {
+		.max_period = write_addr ? GENMASK_ULL(reg->width - 2, 0) : S32_MAX,
 		.read_addr = read_addr,
 		.write_addr = write_addr ?: reg->addr,
 		.pmd = pmd,
 	};
-	pfm_pmu.pmds[pmd] = *reg;
-	pfm_pmu.pmds[pmd].counter = i;
-	pfm_pmu.avail_pmds |= BIT_ULL(pmd);
-}
 
-void __init pfm_x86_add_counter(unsigned int pmd, const struct pfm_reg *reg,
-				u32 read_addr, u32 write_addr)
-{
-	pfm_x86_describe_counter(pfm_pmu.nr_counters++, pmd, reg, read_addr,
-				 write_addr);
-	pfm_pmu.nr_system_counters = pfm_pmu.nr_counters;
+	pfm_pmu_add_counter(reg, &counter);
 }
 
 /* Find the general counters that run, and those that do not interrupt. */
@@ -51,7 +34,7 @@ void pfm_x86_prepare(struct pfm_program *program)
 	unsigned long counters = 0, silent = 0;
 	unsigned int n;
 
-	pfm_for_each_reg(n, program->written & pfm_x86.general) {
+	pfm_for_each_bit(n, program->written[0] & pfm_x86.general) {
 		if (!pfm_x86_select_runs(program->pmcs[n]))
 			continue;
 		counters |= BIT(n);
@@ -77,7 +60,7 @@ void pfm_x86_start_each(const struct pfm_program *program)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, program->counters)
+	pfm_for_each_bit(n, program->counters)
 		pfm_x86_write_pmc(n, program->pmcs[n]);
 }
 
@@ -85,7 +68,7 @@ void pfm_x86_stop_each(const struct pfm_program *program)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, program->counters)
+	pfm_for_each_bit(n, program->counters)
 		pfm_x86_write_pmc(n, program->pmcs[n] & ~SELECT_ENABLE);
 }
 
@@ -117,14 +100,13 @@ void __init pfm_x86_add_general(const struct pfm_x86_general *general)
 			 general->select_name, n);
 		snprintf(counter.name, sizeof(counter.name), "%s%u",
 			 general->counter_name, n);
-		pfm_x86_add_pmc(n, &select);
+		pfm_pmu_add_pmc(n, &select);
 		pfm_x86_add_counter(n, &counter, n,
 				    general->write_msr ?
 					    general->write_msr + offset :
 					    0);
 	}
 	pfm_x86.general = BIT(general->nr) - 1;
-	pfm_x86.controls = pfm_x86.general;
 	pfm_x86.overflow_bits = pfm_x86.general;
 }
 
@@ -148,7 +130,7 @@ unsigned long pfm_x86_load_global(const struct pfm_program *program)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, program->counters & pfm_x86.general)
+	pfm_for_each_bit(n, program->counters & pfm_x86.general)
 		pfm_x86_write_pmc(n, program->pmcs[n]);
 	return 0;
 }

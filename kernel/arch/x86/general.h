@@ -30,10 +30,6 @@ struct pfm_x86_general {
 	u64 select_bits;
 };
 
-void pfm_x86_add_pmc(unsigned int n, const struct pfm_reg *reg);
-void pfm_x86_describe_counter(unsigned int i, unsigned int pmd,
-			      const struct pfm_reg *reg, u32 read_addr,
-			      u32 write_addr);
 void pfm_x86_add_counter(unsigned int pmd, const struct pfm_reg *reg,
 			 u32 read_addr, u32 write_addr);
 void pfm_x86_add_general(const struct pfm_x86_general *general);

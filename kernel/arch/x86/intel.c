@@ -103,7 +103,7 @@ void pfm_intel_prepare(struct pfm_program *program)
 	u64 control;
 
 	pfm_x86_prepare(program);
-	if (!(program->written & BIT(PMC_FIXED)))
+	if (!test_bit(PMC_FIXED, program->written))
 		return;
 
 	control = program->pmcs[PMC_FIXED];
@@ -259,8 +259,7 @@ static void __init add_fixed(const struct shape *s)
 		.interrupt = each_fixed(FIXED_INTERRUPT),
 	};
 
-	pfm_x86_add_pmc(PMC_FIXED, &control);
-	pfm_x86.controls |= BIT(PMC_FIXED);
+	pfm_pmu_add_pmc(PMC_FIXED, &control);
 	for (unsigned int n = 0; n < nr_fixed; n++) {
 		struct pfm_reg counter = {
 			.role = PFM_ROLE_FIXED_COUNTER,

@@ -11,13 +11,14 @@
 #include "x86.h"
 
 /*
- * This is a copy of each PMC in pfm_x86.controls, while the registers are ours.
+ * This is a copy of each PMC in pfm_pmu.core_pmcs, while the registers are
+ * ours.
  */
 DECLARE_PER_CPU(u64[PMC_FIXED + 1], pfm_x86_shadow);
 
 bool pfm_x86_msr_works(u32 msr, u64 bits);
 
-/* Write one of pfm_x86.controls, unless it has the value already. */
+/* Write one of pfm_pmu.core_pmcs, unless it has the value already. */
 static __always_inline void pfm_x86_write_pmc(unsigned int n, u64 value)
 {
 	if (__this_cpu_read(pfm_x86_shadow[n]) == value)

@@ -42,7 +42,7 @@ static bool has_new_event(const struct pfm_program *program)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, (unsigned long)program->enable & ALL_GENERAL)
+	pfm_for_each_bit(n, (unsigned long)program->enable & ALL_GENERAL)
 		if ((program->pmcs[n] ^ __this_cpu_read(pfm_x86_shadow[n])) &
 		    SELECT_EVENT)
 			return true;

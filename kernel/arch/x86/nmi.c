@@ -29,7 +29,7 @@ static int handle_nmi(unsigned int type, struct pt_regs *regs)
 	return static_call(pfm_nmi_handler)(regs) ? NMI_HANDLED : NMI_DONE;
 }
 
-int __init pfm_x86_nmi_init(pfm_interrupt_fn *handler)
+int __init pfm_x86_nmi_init(pfm_interrupt_fn handler)
 {
 	static_call_update(pfm_nmi_handler, handler);
 	return register_nmi_handler(NMI_LOCAL, handle_nmi, 0, KBUILD_MODNAME);

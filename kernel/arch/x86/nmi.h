@@ -5,7 +5,7 @@
 
 #include "pmu.h"
 
-int pfm_x86_nmi_init(pfm_interrupt_fn *handler);
+int pfm_x86_nmi_init(pfm_interrupt_fn handler);
 void pfm_x86_nmi_exit(void);
 void pfm_x86_unmask_nmi(void);
 

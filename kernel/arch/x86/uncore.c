@@ -1,18 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A socket's uncore: SDM, "Performance Monitoring Facility in the Uncore". The
- * CPU that its context is loaded on drives it.
+ * A socket's uncore: SDM, "Performance Monitoring Facility in the Uncore". It
+ * is driven by the CPU that its context is loaded on.
  *
- * It cannot be reserved, so we hold it only while the set counts, leave it
- * alone if somebody else has it, and check that it is still ours before we
- * trust a count. Its interrupt can be lost, and cannot reach some cores at all,
- * so we also poll.
+ * There is no way to reserve it against perf or firmware. So we hold it only
+ * while the set counts, leave it alone if somebody else has it, and check that
+ * it is still ours before we trust a count. Its interrupt can be lost, and
+ * cannot reach some cores at all, so it is polled too.
  */
 #include <linux/smp.h>
 #include <linux/topology.h>
-#include <linux/workqueue.h>
 
+#include "base/limits.h"
+#include "models.h"
+#include "msr.h"
 #include "units.h"
+
+/*
+ * The fixed counter comes first, and then the eight general ones. In this file,
+ * @n is the number of a counter's PMC, which is also the number of its PMD.
+ */
+#define PMC_UNCORE_FIXED 20
+#define PMC_GENERAL	 21
+#define NR_GENERAL	 8
+#define PMC_MATCH	 29
+#define ALL_COUNTERS	 GENMASK(PMC_GENERAL + NR_GENERAL - 1, PMC_UNCORE_FIXED)
 
 #define MSR_CONTROL	  0x391
 #define MSR_STATUS	  0x392
@@ -25,14 +37,18 @@
 
 #define WIDTH 48
 
-#define CONTROL_FIXED	BIT_ULL(32)
-#define CONTROL_CORE(n) BIT_ULL(48 + (n)) /* takes the interrupt */
+#define CONTROL_FIXED BIT_ULL(32)
+/*
+ * This bit sends the interrupt to core @n. Only the first few cores have one.
+ */
+#define CONTROL_CORE(n) BIT_ULL(48 + (n))
 #define ROUTED_CORES	4
 
 #define FIXED_ENABLE	BIT_ULL(0)
 #define FIXED_INTERRUPT BIT_ULL(2)
 
-#define SELECT_RESET_OCCUPANCY BIT_ULL(17) /* reads as 0 */
+/* This bit of a select acts when it is written, and always reads as 0. */
+#define SELECT_RESET_OCCUPANCY BIT_ULL(17)
 #define SELECT_BITS                                                            \
 	(SELECT_EVENT | SELECT_RESET_OCCUPANCY | SELECT_EDGE | SELECT_ENABLE | \
 	 SELECT_INVERT | SELECT_CMASK)
@@ -45,231 +61,212 @@
 #define DEBUGCTL_UNCORE_INTERRUPT BIT_ULL(13)
 #define CORE_STATUS_UNCORE	  BIT_ULL(61)
 
-#define POLL_JIFFIES (HZ / 10)
+/*
+ * This is what the CPU has put in MSR_CONTROL, or 0 if the uncore is not ours.
+ */
+static DEFINE_PER_CPU(u64, our_control);
 
-/* What this CPU put in MSR_CONTROL, or 0 if the uncore is not ours. */
-static DEFINE_PER_CPU(u64, control);
-
-static void poll_all(struct work_struct *work);
-static DECLARE_DELAYED_WORK(poller, poll_all);
-static struct cpumask watched;
-
-/* Below, @n is the number of a counter's PMC, and so of its PMD. */
 static u64 enable_bit(unsigned int n)
 {
-	return n == PMC_UNCORE ? FIXED_ENABLE : SELECT_ENABLE;
+	return n == PMC_UNCORE_FIXED ? FIXED_ENABLE : SELECT_ENABLE;
 }
 
 static u64 control_bit(unsigned int n)
 {
-	return n == PMC_UNCORE ? CONTROL_FIXED : BIT_ULL(n - PMC_UNCORE - 1);
+	return n == PMC_UNCORE_FIXED ? CONTROL_FIXED : BIT_ULL(n - PMC_GENERAL);
 }
 
-static bool holds(const struct pfm_program *program, unsigned int n)
+/* Return the PMCs with which @program enables a counter. */
+static unsigned long enabled_pmcs(const struct pfm_program *program)
+{
+	unsigned long enabled = 0;
+	unsigned int n;
+
+	pfm_for_each_bit(n, ALL_COUNTERS)
+		if (program->pmcs[n] & enable_bit(n))
+			enabled |= BIT(n);
+	return enabled;
+}
+
+static bool has_our_select(const struct pfm_program *program, unsigned int n)
 {
 	return native_rdmsrq(pfm_pmu.pmcs[n].addr) ==
 	       (program->pmcs[n] & ~SELECT_RESET_OCCUPANCY);
 }
 
-/* perf leaves the global control on when it is done, so only selects tell. */
-static void check_busy(void *busy)
+/*
+ * Only the selects can tell, because perf leaves the global control on
+ * afterwards.
+ */
+static bool uncore_is_busy(void)
 {
 	unsigned int n;
 
-	pfm_for_each_reg(n, UNIT_UNCORE)
+	pfm_for_each_bit(n, ALL_COUNTERS)
 		if (native_rdmsrq(pfm_pmu.pmcs[n].addr) & enable_bit(n))
-			*(bool *)busy = true;
+			return true;
+	return false;
 }
 
-bool pfm_uncore_is_busy(unsigned int cpu)
+static void uncore_start(struct pfm_run *run)
 {
-	bool busy = false;
-
-	smp_call_function_single(cpu, check_busy, &busy, true);
-	return busy;
-}
-
-void pfm_uncore_start(struct pfm_cpu *cpu)
-{
-	const struct pfm_program *program = &cpu->set->program;
+	const struct pfm_program *program = run->program;
 	unsigned int n, core = topology_core_id(smp_processor_id());
-	u64 enable = core < ROUTED_CORES ? CONTROL_CORE(core) : 0;
-	bool busy = false;
+	u64 control = core < ROUTED_CORES ? CONTROL_CORE(core) : 0;
 
-	check_busy(&busy);
-	if (busy) {
-		pfm_limit_applied(&cpu->member->ctx->limits, PFM_LIMIT_TAKEN);
+	if (uncore_is_busy()) {
+		pfm_limit_applied(run->limits, PFM_LIMIT_TAKEN);
 		return;
 	}
 
 	pfm_x86_update_msr(MSR_CONTROL, 0);
-	pfm_x86_update_msr(MSR_MATCH, program->pmcs[PMC_UNCORE_MATCH]);
-	pfm_for_each_reg(n, program->units & UNIT_UNCORE) {
-		unsigned int i = pfm_pmu.pmds[n].counter;
+	pfm_x86_update_msr(MSR_MATCH, program->pmcs[PMC_MATCH]);
+	pfm_for_each_bit(n, enabled_pmcs(program)) {
+		unsigned int i = pfm_pmu.counter_of[n];
+		struct pfm_run_counter *state = &run->counters[i];
 
-		cpu->start[i] = -pfm_cpu_period(cpu, i) &
-				pfm_pmu.counters[i].mask;
-		native_wrmsrq(pfm_pmu.pmds[n].addr, cpu->start[i]);
+		state->start = -state->next & pfm_pmu.counters[i].mask;
+		native_wrmsrq(pfm_pmu.pmds[n].addr, state->start);
 		native_wrmsrq(pfm_pmu.pmcs[n].addr, program->pmcs[n]);
-		enable |= control_bit(n);
+		control |= control_bit(n);
 	}
 	pfm_x86_update_debugctl(DEBUGCTL_UNCORE_INTERRUPT, true);
-	native_wrmsrq(MSR_CONTROL, enable);
-	__this_cpu_write(control, enable);
+	native_wrmsrq(MSR_CONTROL, control);
+	__this_cpu_write(our_control, control);
 }
 
-static void give_up(struct pfm_cpu *cpu)
+/* Clear those of our selects that nobody else has overwritten. */
+static void give_up(const struct pfm_program *program)
 {
-	const struct pfm_program *program = &cpu->set->program;
 	unsigned int n;
 
-	pfm_for_each_reg(n, program->units & UNIT_UNCORE)
-		if (holds(program, n))
+	pfm_for_each_bit(n, enabled_pmcs(program))
+		if (has_our_select(program, n))
 			native_wrmsrq(pfm_pmu.pmcs[n].addr, 0);
 	pfm_x86_update_debugctl(DEBUGCTL_UNCORE_INTERRUPT, false);
-	__this_cpu_write(control, 0);
+	__this_cpu_write(our_control, 0);
 }
 
-/* If it has been overwritten, the counts since the last look are lost. */
-static bool still_ours(struct pfm_cpu *cpu)
+/*
+ * If somebody has overwritten a control, the events since the last read are
+ * lost.
+ */
+static bool is_still_ours(struct pfm_run *run)
 {
-	const struct pfm_program *program = &cpu->set->program;
-	bool ours = native_rdmsrq(MSR_CONTROL) == __this_cpu_read(control);
+	u64 control = __this_cpu_read(our_control);
 	unsigned int n;
+	bool ours;
 
-	if (!__this_cpu_read(control))
+	if (!control)
 		return false;
-	pfm_for_each_reg(n, program->units & UNIT_UNCORE)
-		ours &= holds(program, n);
+	ours = native_rdmsrq(MSR_CONTROL) == control;
+	pfm_for_each_bit(n, enabled_pmcs(run->program))
+		ours &= has_our_select(run->program, n);
 	if (!ours) {
-		pfm_limit_applied(&cpu->member->ctx->limits, PFM_LIMIT_TAKEN);
-		give_up(cpu);
+		pfm_limit_applied(run->limits, PFM_LIMIT_TAKEN);
+		give_up(run->program);
 	}
 	return ours;
 }
 
-/* Returns false if a counter has wrapped. */
-static bool tally(struct pfm_cpu *cpu)
+/* Put the counters' new events in @run, and return true if one has wrapped. */
+static bool read_counters(struct pfm_run *run)
 {
-	const struct pfm_program *program = &cpu->set->program;
 	bool wrapped = false;
 	unsigned int n;
 
-	pfm_for_each_reg(n, program->units & UNIT_UNCORE) {
-		unsigned int i = pfm_pmu.pmds[n].counter;
+	pfm_for_each_bit(n, enabled_pmcs(run->program)) {
+		unsigned int i = pfm_pmu.counter_of[n];
+		struct pfm_run_counter *state = &run->counters[i];
 		u64 raw = native_rdmsrq(pfm_pmu.pmds[n].addr);
 		u64 mask = pfm_pmu.counters[i].mask;
 
-		pfm_cpu_add_events(cpu, i, (raw - cpu->start[i]) & mask);
-		cpu->start[i] = raw;
+		state->events = (raw - state->start) & mask;
+		state->start = raw;
 		if (raw > mask >> 1)
 			continue;
 		wrapped = true;
-		if (!(program->silent & BIT(i)))
-			cpu->owed = true;
+		if (!(run->program->silent & BIT(i)))
+			run->nmi_pending = true;
 	}
-	return !wrapped;
+	return wrapped;
 }
 
-/* False asks for a stop and a start, which also takes back a freed uncore. */
-bool pfm_uncore_collect(struct pfm_cpu *cpu)
+/*
+ * The uncore keeps running if it can, because while it stood still it would
+ * miss the other CPUs' events. If it was taken, the stop and start try to get
+ * it back.
+ */
+static bool uncore_collect(struct pfm_run *run)
 {
-	return still_ours(cpu) && tally(cpu);
+	return is_still_ours(run) && !read_counters(run);
 }
 
-void pfm_uncore_stop(struct pfm_cpu *cpu)
+static void uncore_stop(struct pfm_run *run)
 {
-	if (!still_ours(cpu))
+	if (!is_still_ours(run))
 		return;
 	native_wrmsrq(MSR_CONTROL, 0);
-	if (!tally(cpu))
+	if (read_counters(run))
 		native_wrmsrq(MSR_STATUS_CLEAR, native_rdmsrq(MSR_STATUS));
-	give_up(cpu);
+	give_up(run->program);
 }
 
-static void poll_one(void *unused)
+static bool uncore_prepare(struct pfm_program *program)
 {
-	struct pfm_cpu *cpu = pfm_cpu_enter();
-
-	pfm_cpu_collect(cpu);
-	pfm_cpu_leave(cpu);
-}
-
-static void poll_later(void)
-{
-	queue_delayed_work(system_freezable_wq, &poller, POLL_JIFFIES);
-}
-
-static void poll_all(struct work_struct *work)
-{
-	unsigned int cpu;
-
-	for_each_cpu(cpu, &watched)
-		smp_call_function_single(cpu, poll_one, NULL, true);
-	if (!cpumask_empty(&watched))
-		poll_later();
-}
-
-/* Says whether the context that is loaded on @cpu has the uncore. */
-void pfm_uncore_watch(unsigned int cpu, bool watch)
-{
-	assign_bit(cpu, cpumask_bits(&watched), watch);
-	if (watch)
-		poll_later();
-}
-
-void pfm_uncore_exit(void)
-{
-	cancel_delayed_work_sync(&poller);
-}
-
-void pfm_uncore_prepare(struct pfm_program *program)
-{
+	unsigned long enabled = enabled_pmcs(program);
 	unsigned int n;
 
-	pfm_for_each_reg(n, program->written & UNIT_UNCORE) {
-		unsigned int i = pfm_pmu.pmds[n].counter;
+	pfm_for_each_bit(n, enabled) {
+		unsigned int i = pfm_pmu.counter_of[n];
 
-		if (!(program->pmcs[n] & enable_bit(n)))
-			continue;
-		program->units |= BIT(n);
 		program->unit_counters |= BIT(i);
 		if (!(program->pmcs[n] & pfm_pmu.pmcs[n].interrupt))
 			program->silent |= BIT(i);
 	}
+	return enabled;
 }
 
-const char *pfm_uncore_unsupported(unsigned int pmc, u64 value, u32 flags)
+static const char *uncore_unsupported(unsigned int pmc, u64 value, u32 flags)
 {
-	if (pmc < PMC_UNCORE || pmc > PMC_UNCORE_MATCH)
-		return NULL;
-	if (!(flags & PFM_FL_SYSTEM_WIDE))
-		return "the uncore counts for a whole socket, so it needs a system-wide context";
-	if (pmc == PMC_UNCORE_MATCH &&
-	    !(VALID_MODES & BIT(FIELD_GET(MATCH_MODE, value))))
+	if (pmc == PMC_MATCH && !(VALID_MODES & BIT(FIELD_GET(MATCH_MODE, value))))
 		return "the match mode must be 0, 1, 2, 4 or 6";
 	return NULL;
 }
 
-static void __init add_counter(unsigned int n, const struct pfm_reg *select,
-			       struct pfm_reg *counter)
+static const char *uncore_privileged(unsigned int pmc, u64 value)
 {
-	counter->width = WIDTH;
-	pfm_x86_add_pmc(n, select);
-	pfm_x86_describe_counter(pfm_pmu.nr_system_counters++, n, counter, 0,
-				 counter->addr);
-	pfm_pmu.system_pmds |= BIT_ULL(n);
+	return pmc == PMC_MATCH ? NULL : "the uncore";
 }
 
-void __init pfm_uncore_detect(void)
+static const struct pfm_unit uncore_unit __initconst = {
+	.name = "uncore",
+	.scope = PFM_SCOPE_SOCKET,
+	.poll_ms = 100,
+	.unsupported = uncore_unsupported,
+	.privileged = uncore_privileged,
+	.prepare = uncore_prepare,
+	.is_busy = uncore_is_busy,
+	.start = uncore_start,
+	.stop = uncore_stop,
+	.collect = uncore_collect,
+};
+
+static void __init add_counter(unsigned int n, const struct pfm_reg *select,
+			       const struct pfm_reg *reg)
 {
-	static const struct pfm_reg match __initconst = {
-		.name = "UNC_ADDR_OPCODE_MATCH",
-		.role = PFM_ROLE_UNCORE_MATCH,
-		.addr = MSR_MATCH,
-		.reserved = ~(MATCH_ADDRESS | MATCH_OPCODE | MATCH_MODE),
+	const struct pfm_counter counter = {
+		.max_period = GENMASK_ULL(WIDTH - 2, 0),
+		.pmd = n,
 	};
-	static const struct pfm_reg fixed __initconst = {
+
+	pfm_pmu_add_pmc(n, select);
+	pfm_pmu_add_counter(reg, &counter);
+}
+
+static void __init add_fixed(void)
+{
+	static const struct pfm_reg control __initconst = {
 		.name = "UNC_FIXED_CTRL",
 		.role = PFM_ROLE_UNCORE_FIXED_CONTROL,
 		.addr = MSR_FIXED_CONTROL,
@@ -277,34 +274,61 @@ void __init pfm_uncore_detect(void)
 		.reserved = ~FIXED_ENABLE,
 		.interrupt = FIXED_INTERRUPT,
 	};
+	static const struct pfm_reg counter __initconst = {
+		.name = "UNC_FIXED_CTR",
+		.role = PFM_ROLE_UNCORE_FIXED_COUNTER,
+		.addr = MSR_FIXED_COUNTER,
+		.width = WIDTH,
+	};
 
-	/* perf may be counting, but never uses this register. */
+	add_counter(PMC_UNCORE_FIXED, &control, &counter);
+}
+
+static void __init add_general(unsigned int i)
+{
+	struct pfm_reg select = {
+		.role = PFM_ROLE_UNCORE_SELECT,
+		.addr = MSR_SELECT + i,
+		.dfl = SELECT_INTERRUPT,
+		.reserved = ~SELECT_BITS,
+		.interrupt = SELECT_INTERRUPT,
+	};
+	struct pfm_reg counter = {
+		.role = PFM_ROLE_UNCORE_COUNTER,
+		.addr = MSR_COUNTER + i,
+		.width = WIDTH,
+	};
+
+	snprintf(select.name, sizeof(select.name), "UNC_PERFEVTSEL%u", i);
+	snprintf(counter.name, sizeof(counter.name), "UNC_PMC%u", i);
+	add_counter(PMC_GENERAL + i, &select, &counter);
+}
+
+const struct pfm_unit *__init pfm_uncore_detect(void)
+{
+	static const struct pfm_reg match __initconst = {
+		.name = "UNC_ADDR_OPCODE_MATCH",
+		.role = PFM_ROLE_UNCORE_MATCH,
+		.addr = MSR_MATCH,
+		.reserved = ~(MATCH_ADDRESS | MATCH_OPCODE | MATCH_MODE),
+	};
+
+	/* The EX parts have another kind of uncore. */
+	if (pfm_x86.uarch == UARCH_OTHER ||
+	    boot_cpu_data.x86_model == MODEL_NEHALEM_EX ||
+	    boot_cpu_data.x86_model == MODEL_WESTMERE_EX)
+		return NULL;
+	/*
+	 * perf may be counting now, so probe the one register that it never
+	 * uses.
+	 */
 	if (!pfm_x86_msr_works(MSR_MATCH, MATCH_ADDRESS))
-		return;
+		return NULL;
 
-	pfm_x86_add_pmc(PMC_UNCORE_MATCH, &match);
-	add_counter(PMC_UNCORE, &fixed,
-		    &(struct pfm_reg){ "UNC_FIXED_CTR",
-				       PFM_ROLE_UNCORE_FIXED_COUNTER,
-				       MSR_FIXED_COUNTER });
-	for (unsigned int n = PMC_UNCORE + 1; n < PMC_UNCORE_MATCH; n++) {
-		unsigned int i = n - PMC_UNCORE - 1;
-		struct pfm_reg counter = {
-			.role = PFM_ROLE_UNCORE_COUNTER,
-			.addr = MSR_COUNTER + i,
-		};
-		struct pfm_reg select = {
-			.role = PFM_ROLE_UNCORE_SELECT,
-			.addr = MSR_SELECT + i,
-			.dfl = SELECT_INTERRUPT,
-			.reserved = ~SELECT_BITS,
-			.interrupt = SELECT_INTERRUPT,
-		};
-
-		snprintf(select.name, sizeof(select.name), "UNC_PERFEVTSEL%u",
-			 i);
-		snprintf(counter.name, sizeof(counter.name), "UNC_PMC%u", i);
-		add_counter(n, &select, &counter);
-	}
+	pfm_pmu_add_pmc(PMC_MATCH, &match);
+	add_fixed();
+	for (unsigned int i = 0; i < NR_GENERAL; i++)
+		add_general(i);
 	pfm_x86.overflow_bits |= CORE_STATUS_UNCORE;
+	return &uncore_unit;
 }

@@ -65,7 +65,6 @@ enum pfm_x86_uarch {
  * @global: the global registers, or zeroes if there are none
  * @overflow_bits: the bits of the global status that an interrupt clears
  * @general: the general counters, and so also the PMCs that are their selects
- * @controls: the PMCs that make the core's counters run
  * @freeze_bits: the bits of DEBUGCTL with which the hardware would change the
  *	global control by itself
  * @uarch: the kind of core
@@ -75,7 +74,6 @@ struct pfm_x86 {
 	struct pfm_x86_global global;
 	u64 overflow_bits;
 	unsigned long general;
-	unsigned long controls;
 	u64 freeze_bits;
 	enum pfm_x86_uarch uarch;
 	bool rdpmc_unsafe;

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A program holds a set's PMCs, and what follows from them: which counters run,
+ * and which units. That is worked out at each write, so that a start finds it
+ * ready.
+ */
+#include "context/program.h"
+
+/* Make @program one in which no PMC has been written. */
+void pfm_program_reset(struct pfm_program *program)
+{
+	unsigned int n;
+
+	*program = (struct pfm_program){};
+	pfm_for_each_bit(n, pfm_pmu.core_pmcs)
+		program->pmcs[n] = pfm_pmu.pmcs[n].dfl;
+}
+
+/*
+ * Give an available PMC a value that has been checked. The program is not
+ * running.
+ */
+void pfm_program_write(struct pfm_program *program, unsigned int pmc, u64 value)
+{
+	const struct pfm_unit *unit = pfm_pmu.pmcs[pmc].unit;
+	unsigned int u;
+
+	program->pmcs[pmc] = value;
+	__set_bit(pmc, program->written);
+	if (unit)
+		program->written_units |= pfm_unit_bit(unit);
+
+	program->unit_counters = 0;
+	program->units = 0;
+	pfm_pmu.ops.prepare(program);
+	pfm_for_each_bit(u, program->written_units | pfm_pmu.filtering_units)
+		if (pfm_pmu.units[u].prepare(program))
+			program->units |= BIT(u);
+}
+
+/* Ask each unit that @program uses whether it may be loaded. This may sleep. */
+int pfm_program_check(const struct pfm_program *program, struct pfm_reason *why)
+{
+	unsigned int u;
+
+	pfm_for_each_bit(u, program->units) {
+		const struct pfm_unit *unit = &pfm_pmu.units[u];
+		int error = unit->check ? unit->check(program, why) : 0;
+
+		if (error)
+			return error;
+	}
+	return 0;
+}

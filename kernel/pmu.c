@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Building the description of the processor. The architecture adds its
+ * registers one by one while the module loads, and the core sizes everything
+ * from the result.
+ */
+#include <linux/bug.h>
+#include <linux/minmax.h>
+#include <linux/string.h>
+
+#include "pmu.h"
+
+struct pfm_pmu pfm_pmu;
+
+/* New registers belong to this unit, or to none while it is NULL. */
+static struct pfm_unit *new_unit;
+
+void __init pfm_pmu_init(void)
+{
+	memset(pfm_pmu.counter_of, PFM_NO_COUNTER, sizeof(pfm_pmu.counter_of));
+}
+
+/* Add PMC @n. Every PMC has 64 bits, so @reg need not say that. */
+void pfm_pmu_add_pmc(unsigned int n, const struct pfm_reg *reg)
+{
+	pfm_pmu.pmcs[n] = *reg;
+	pfm_pmu.pmcs[n].width = 64;
+	pfm_pmu.pmcs[n].unit = new_unit;
+	__set_bit(n, pfm_pmu.avail_pmcs);
+	pfm_pmu.nr_pmcs = max(pfm_pmu.nr_pmcs, n + 1);
+	if (!new_unit)
+		pfm_pmu.core_pmcs |= BIT(n);
+}
+
+static void add_pmd(unsigned int n, const struct pfm_reg *reg)
+{
+	pfm_pmu.pmds[n] = *reg;
+	pfm_pmu.pmds[n].unit = new_unit;
+	__set_bit(n, pfm_pmu.avail_pmds);
+	pfm_pmu.nr_pmds = max(pfm_pmu.nr_pmds, n + 1);
+}
+
+/*
+ * Add the next counter, as PMD counter->pmd. Its mask follows from reg->width.
+ */
+void pfm_pmu_add_counter(const struct pfm_reg *reg,
+			 const struct pfm_counter *counter)
+{
+	unsigned int i = pfm_pmu.nr_counters;
+
+	if (WARN_ON(i == PFM_MAX_COUNTERS))
+		return;
+	add_pmd(counter->pmd, reg);
+	pfm_pmu.counter_of[counter->pmd] = i;
+	pfm_pmu.counters[i] = *counter;
+	pfm_pmu.counters[i].mask = GENMASK_ULL(reg->width - 1, 0);
+	pfm_pmu.counters[i].max_period =
+		round_down(counter->max_period, pfm_pmu.period_step);
+	pfm_pmu.nr_counters++;
+	if (!new_unit) {
+		pfm_pmu.core_counters |= BIT(i);
+		pfm_pmu.nr_thread_counters++;
+	}
+}
+
+/*
+ * Add the next record, as PMD @n of a unit. Return its index in
+ * pfm_run.records.
+ */
+unsigned int pfm_pmu_add_record(unsigned int n, const struct pfm_reg *reg)
+{
+	add_pmd(n, reg);
+	pfm_pmu.pmds[n].record = pfm_pmu.nr_records;
+	pfm_pmu.record_pmds |= BIT_ULL(n);
+	pfm_pmu.recording_units |= pfm_unit_bit(new_unit);
+	return pfm_pmu.nr_records++;
+}
+
+/* Note what the core asks most often about a unit, and about its @counters. */
+static void summarize(const struct pfm_unit *unit, unsigned long counters)
+{
+	if (unit->scope == PFM_SCOPE_SOCKET)
+		pfm_pmu.socket_counters |= counters;
+	else if (counters)
+		pfm_pmu.nr_thread_counters = pfm_pmu.nr_counters;
+	if (unit->filters_events)
+		pfm_pmu.filtering_units |= pfm_unit_bit(unit);
+	if (unit->poll_ms)
+		pfm_pmu.polled_units |= pfm_unit_bit(unit);
+	pfm_pmu.poll_ms = min_not_zero(pfm_pmu.poll_ms, unit->poll_ms);
+}
+
+/**
+ * pfm_pmu_add_unit() - add a unit, if this machine has it
+ * @detect: returns NULL if the machine lacks the unit. Otherwise it adds the
+ *	unit's registers, and returns its table, which is copied
+ */
+void pfm_pmu_add_unit(pfm_detect_fn detect)
+{
+	unsigned int first = pfm_pmu.nr_counters;
+	const struct pfm_unit *table;
+
+	if (WARN_ON(pfm_pmu.nr_units == PFM_MAX_UNITS))
+		return;
+	new_unit = &pfm_pmu.units[pfm_pmu.nr_units];
+	table = detect();
+	if (table) {
+		*new_unit = *table;
+		pfm_pmu.nr_units++;
+		summarize(new_unit, BIT(pfm_pmu.nr_counters) - BIT(first));
+	}
+	new_unit = NULL;
+}
