@@ -2,15 +2,17 @@
 obj-m := perfmon.o
 
 perfmon-y := $(addprefix kernel/, \
-	access.o attach.o claim.o context.o counters.o device.o \
+	access.o attach.o claim.o context.o device.o \
 	group.o inherit.o \
-	interrupt.o main.o member.o overflow.o pmu.o read.o \
-	records.o registers.o sets.o setup.o switch.o sysfs.o \
+	main.o member.o pmu.o read.o \
+	records.o registers.o sets.o setup.o sysfs.o \
 	task.o user.o)
 
 perfmon-y += $(addprefix kernel/api/, buffer.o fast.o messages.o)
 perfmon-y += $(addprefix kernel/context/, fast.o program.o reservations.o)
-perfmon-y += $(addprefix kernel/cpu/, blocking.o poll.o units.o)
+perfmon-y += $(addprefix kernel/cpu/, \
+	blocking.o counters.o hotplug.o interrupt.o lookup.o overflow.o owner.o \
+	poll.o reset.o set.o state.o switch.o timers.o units.o)
 
 perfmon-y += $(addprefix kernel/output/, \
 	blocker.o buffer.o fast_page.o format_default.o format_ring.o messages.o)

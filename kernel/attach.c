@@ -7,7 +7,6 @@
 
 #include "context/program.h"
 #include "context/reservations.h"
-#include "cpu.h"
 #include "member.h"
 #include "user.h"
 
@@ -54,9 +53,9 @@ static void close_session(struct pfm_context *ctx)
 	spin_unlock(&sessions_lock);
 
 	/* The release that this may cause comes later, in task context. */
-	if (ctx->anchor)
-		fput(ctx->anchor);
-	ctx->anchor = NULL;
+	if (ctx->persistent_file)
+		fput(ctx->persistent_file);
+	ctx->persistent_file = NULL;
 }
 
 /*
@@ -71,7 +70,7 @@ void pfm_count_leaver(struct pfm_context *ctx)
 	close_session(ctx);
 	WRITE_ONCE(ctx->loaded, false);
 	if (ctx->announce_end)
-		pfm_post(&ctx->messages, PFM_MSG_END);
+		pfm_post(&ctx->common.messages, PFM_MSG_END);
 }
 
 /* The caller holds the mutex, or the last reference. */
@@ -86,8 +85,7 @@ void pfm_unload(struct pfm_context *ctx)
 	spin_unlock(&ctx->lock);
 
 	if (was_loaded && ctx->flags & PFM_FL_SYSTEM_WIDE)
-		RCU_INIT_POINTER(per_cpu(pfm_cpus, ctx->target_cpu).resident,
-				 NULL);
+		pfm_set_system_member(ctx->target_cpu, NULL);
 	pfm_members_remove(ctx);
 	ctx->live = 0;
 	if (was_loaded)
@@ -111,7 +109,7 @@ struct request {
 static void begin_load(struct pfm_context *ctx, const struct request *request)
 {
 	spin_lock(&ctx->lock);
-	ctx->halts = BIT(PFM_HALT_STOPPED);
+	ctx->common.halts = BIT(PFM_HALT_STOPPED);
 	ctx->last_id = 0;
 	ctx->live = 1;
 	ctx->joined = 0;
@@ -190,9 +188,9 @@ static int finish_load(struct pfm_file *f, struct request *request)
 		if (request->blocker)
 			swap(ctx->member->blocker, request->blocker);
 		if (ctx->flags & PFM_FL_PERSIST)
-			ctx->anchor = get_file(f->file);
+			ctx->persistent_file = get_file(f->file);
 		ctx->start_at_exec = ctx->flags & PFM_FL_START_AT_EXEC;
-		pfm_messages_clear(&ctx->messages);
+		pfm_messages_clear(&ctx->common.messages);
 	}
 	spin_unlock(&ctx->lock);
 	return has_members ? 0 : -ESRCH;
@@ -269,9 +267,7 @@ static int load_on_cpu(struct pfm_file *f, struct request *request, u32 cpu)
 	if (error)
 		return error;
 
-	/* A CPU that is offline binds the member when it arrives. */
-	rcu_assign_pointer(per_cpu(pfm_cpus, cpu).resident, ctx->member);
-	smp_call_function_single(cpu, pfm_bind_current, NULL, true);
+	pfm_set_system_member(cpu, ctx->member);
 	return 0;
 }
 
@@ -391,7 +387,7 @@ int pfm_load(struct pfm_file *f, const struct pfarg_load __user *user)
 /* On success, has taken a reference. */
 static int reopen(struct pfm_file *f, struct pfm_member *member)
 {
-	struct pfm_context *ctx = member->ctx;
+	struct pfm_context *ctx = pfm_context_of(member);
 
 	lockdep_assert_held(&ctx->lock);
 	if (!member->task || !ctx->loaded)
@@ -399,7 +395,7 @@ static int reopen(struct pfm_file *f, struct pfm_member *member)
 	if (!(ctx->flags & PFM_FL_PERSIST))
 		return pfm_refuse(&f->reason, -EBUSY,
 				  "the thread's context lacks PFM_FL_PERSIST");
-	if (!ctx->anchor) /* The load is still under way. */
+	if (!ctx->persistent_file) /* The load is still under way. */
 		return -ENOENT;
 	if ((ctx->loader_capable || ctx->privileged ||
 	     !uid_eq(ctx->loader, current_euid())) &&
@@ -428,7 +424,7 @@ int pfm_find(struct pfm_file *f, const u32 __user *user)
 	rcu_read_lock();
 	member = pfm_member_of(task);
 	if (!error && member) {
-		ctx = member->ctx;
+		ctx = pfm_context_of(member);
 		spin_lock(&ctx->lock);
 		error = reopen(f, member);
 		spin_unlock(&ctx->lock);

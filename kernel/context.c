@@ -3,6 +3,7 @@
 #include <linux/memcontrol.h>
 #include <linux/pid_namespace.h>
 
+#include "cpu/overflow.h"
 #include "api/buffer.h"
 #include "member.h"
 #include "user.h"
@@ -46,10 +47,10 @@ void pfm_context_unpin(struct pfm_context *ctx)
 
 static void free_context(struct pfm_context *ctx)
 {
-	if (ctx->buffer)
-		pfm_buffer_free(ctx->buffer);
+	if (ctx->common.buffer)
+		pfm_buffer_free(ctx->common.buffer);
 	pfm_sets_free(ctx);
-	put_pid_ns(ctx->pid_ns);
+	put_pid_ns(ctx->common.pid_ns);
 	pfm_context_unpin(ctx);
 }
 
@@ -69,14 +70,14 @@ struct pfm_context *pfm_context_alloc(struct pfm_file *f, u32 flags)
 		return ERR_PTR(pfm_no_memory(&f->reason, "the context"));
 	ctx->quota = quota;
 	ctx->flags = flags;
-	ctx->pid_ns = get_pid_ns(task_active_pid_ns(current));
+	ctx->common.pid_ns = get_pid_ns(task_active_pid_ns(current));
 	mutex_init(&ctx->mutex);
 	spin_lock_init(&ctx->lock);
 	if (pfm_is_group(ctx))
 		ctx->memcg = get_mem_cgroup_from_mm(current->mm);
 	refcount_set(&ctx->pins, 1);
 	kref_init(&ctx->ref);
-	pfm_messages_init(&ctx->messages, flags & PFM_FL_OVFL_NO_MSG);
+	pfm_messages_init(&ctx->common.messages, flags & PFM_FL_OVFL_NO_MSG);
 
 	error = pfm_set_add(ctx, 0) ? pfm_claim(f, flags) :
 				      pfm_no_memory(&f->reason, "set 0");
@@ -93,7 +94,7 @@ static void release(struct kref *ref)
 	u32 flags = ctx->flags;
 
 	pfm_unload(ctx);
-	pfm_messages_exit(&ctx->messages);
+	pfm_messages_exit(&ctx->common.messages);
 	free_context(ctx);
 	pfm_unclaim(flags);
 }
@@ -180,7 +181,7 @@ int pfm_start(struct pfm_file *f, const struct pfarg_start __user *user)
 		error = choose_set(f, user);
 	if (error)
 		return error;
-	clear_bit(PFM_HALT_STOPPED, &ctx->halts);
+	clear_bit(PFM_HALT_STOPPED, &ctx->common.halts);
 	pfm_context_refresh(ctx);
 	return 0;
 }
@@ -191,7 +192,7 @@ int pfm_stop(struct pfm_file *f)
 
 	if (!pfm_is_loaded(ctx))
 		return not_loaded(f);
-	set_bit(PFM_HALT_STOPPED, &ctx->halts);
+	set_bit(PFM_HALT_STOPPED, &ctx->common.halts);
 	pfm_context_refresh(ctx);
 	return 0;
 }
@@ -202,7 +203,7 @@ static u32 state_of(const struct pfm_context *ctx)
 
 	if (!ctx->loaded)
 		return state;
-	if (!test_bit(PFM_HALT_STOPPED, &ctx->halts))
+	if (!test_bit(PFM_HALT_STOPPED, &ctx->common.halts))
 		state |= PFM_STATE_STARTED;
 	if (ctx->member && test_bit(PFM_HALT_MASKED, &ctx->member->halts))
 		state |= PFM_STATE_MASKED;
@@ -217,8 +218,8 @@ int pfm_get_info(struct pfm_file *f, struct pfarg_info __user *user)
 	/* A unit learns of some limits only when it looks at the hardware. */
 	if (ctx->has_units && ctx->member)
 		pfm_member_inspect(ctx->member, NULL, NULL);
-	info.limits = atomic_read(&ctx->limits.applied);
-	info.missed = atomic64_read(&ctx->limits.missed);
+	info.limits = atomic_read(&ctx->common.limits.applied);
+	info.missed = atomic64_read(&ctx->common.limits.missed);
 
 	spin_lock(&ctx->lock);
 	info.state = state_of(ctx);
@@ -239,5 +240,29 @@ int pfm_set_label(struct pfm_file *f, const struct pfarg_label __user *user)
 		return pfm_refuse(&f->reason, -EBUSY,
 				  "a loaded context's label cannot change");
 	f->ctx->label = label;
+	return 0;
+}
+
+static void restart(struct pfm_member *member, void *answered)
+{
+	*(bool *)answered = pfm_member_restart(member);
+}
+
+int pfm_restart(struct pfm_file *f)
+{
+	struct pfm_context *ctx = f->ctx;
+	bool answered = false;
+
+	if (ctx->member)
+		pfm_member_change(ctx->member, restart, &answered);
+	if (!answered)
+		return pfm_refuse(&f->reason, -EBUSY,
+				  "there is no notification to answer");
+
+	/* The lock keeps an exiting target from freeing the blocker. */
+	spin_lock(&ctx->lock);
+	if (ctx->member->blocker)
+		pfm_blocker_wake(ctx->member->blocker);
+	spin_unlock(&ctx->lock);
 	return 0;
 }

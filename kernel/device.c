@@ -175,8 +175,8 @@ static __poll_t device_poll(struct file *file, poll_table *table)
 
 	if (!context_of(f))
 		return EPOLLERR;
-	poll_wait(file, &f->ctx->messages.wait, table);
-	return pfm_has_message(&f->ctx->messages) ? EPOLLIN | EPOLLRDNORM : 0;
+	poll_wait(file, &f->ctx->common.messages.wait, table);
+	return pfm_has_message(&f->ctx->common.messages) ? EPOLLIN | EPOLLRDNORM : 0;
 }
 
 static int device_fasync(int fd, struct file *file, int on)
@@ -185,7 +185,7 @@ static int device_fasync(int fd, struct file *file, int on)
 
 	if (!context_of(f))
 		return no_context(f);
-	return fasync_helper(fd, file, on, &f->ctx->messages.fasync);
+	return fasync_helper(fd, file, on, &f->ctx->common.messages.fasync);
 }
 
 /* Holds mmap_lock, which ioctls take under the mutex: so no mutex here. */

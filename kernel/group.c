@@ -40,7 +40,7 @@ static struct pfm_member *search(struct pfm_context *ctx,
 {
 	if (arg->tid)
 		return pfm_member_in(ctx, pid_task(find_pid_ns(arg->tid,
-							       ctx->pid_ns),
+							       ctx->common.pid_ns),
 						   PIDTYPE_PID));
 	if (arg->id == PFM_MEMBER_SELF)
 		return pfm_member_in(ctx, current);
@@ -49,7 +49,7 @@ static struct pfm_member *search(struct pfm_context *ctx,
 
 static void describe(struct pfm_member *member, struct pfarg_member *arg)
 {
-	lockdep_assert_held(&member->ctx->lock);
+	lockdep_assert_held(&pfm_context_of(member)->lock);
 	*arg = (struct pfarg_member){ member->id, member->tid, member->pid };
 	if (!test_bit(PFM_HALT_OFF, &member->halts))
 		arg->state |= PFM_MEMBER_ON;
@@ -107,7 +107,7 @@ static void take_off(atomic64_t *total, u64 events)
 
 static void zero_events(struct pfm_member *member, void *unused)
 {
-	const struct pfm_context *ctx = member->ctx;
+	const struct pfm_context *ctx = pfm_context_of(member);
 
 	member->gaps++;
 	for (unsigned int n = 0; n < ctx->nr_sets; n++) {
@@ -126,8 +126,8 @@ static void zero_events(struct pfm_member *member, void *unused)
 static void zero_events_and_time(struct pfm_member *member, void *unused)
 {
 	zero_events(member, NULL);
-	for (unsigned int n = 0; n < member->ctx->nr_sets; n++)
-		pfm_tally_of(member, member->ctx->sets[n])->duration = 0;
+	for (unsigned int n = 0; n < pfm_context_of(member)->nr_sets; n++)
+		pfm_tally_of(member, pfm_context_of(member)->sets[n])->duration = 0;
 }
 
 static void zero_totals(struct pfm_context *ctx)
@@ -139,9 +139,9 @@ static void zero_totals(struct pfm_context *ctx)
 
 static void reset_totals(struct pfm_member *member)
 {
-	struct pfm_context *ctx = member->ctx;
+	struct pfm_context *ctx = pfm_context_of(member);
 
-	pfm_group_collect(ctx);
+	pfm_group_collect(&ctx->common);
 	pfm_member_change(member, zero_events, NULL);
 	zero_totals(ctx);
 	spin_lock(&ctx->lock);
@@ -157,7 +157,7 @@ static void reset_member(struct pfm_member *member)
 /* Nobody counts meanwhile, so that the totals stay the sum of the members. */
 static void reset_all(struct pfm_context *ctx)
 {
-	set_bit(PFM_HALT_RESETTING, &ctx->halts);
+	set_bit(PFM_HALT_RESETTING, &ctx->common.halts);
 	pfm_context_refresh(ctx);
 
 	pfm_members_each(ctx, reset_member);
@@ -166,13 +166,13 @@ static void reset_all(struct pfm_context *ctx)
 		atomic64_set(&ctx->sets[n]->total_duration, 0);
 	ctx->inconsistent = false;
 
-	clear_bit(PFM_HALT_RESETTING, &ctx->halts);
+	clear_bit(PFM_HALT_RESETTING, &ctx->common.halts);
 	pfm_context_refresh(ctx);
 }
 
 static void expel(struct pfm_member *member)
 {
-	struct pfm_context *ctx = member->ctx;
+	struct pfm_context *ctx = pfm_context_of(member);
 
 	pfm_member_evict(member);
 	pfm_member_change(member, zero_events, NULL);

@@ -27,7 +27,7 @@ void pfm_lose_thread(struct pfm_context *ctx, int error)
 	lockdep_assert_held(&ctx->lock);
 	ctx->lost++;
 	if (error == -ENOMEM)
-		pfm_limit_applied(&ctx->limits, PFM_LIMIT_MEMORY);
+		pfm_limit_applied(&ctx->common.limits, PFM_LIMIT_MEMORY);
 }
 
 /* Consumes @member, which is NULL if there was no memory. */
@@ -97,7 +97,7 @@ void pfm_inherit(struct pfm_member *parent, struct task_struct *child)
 {
 	unsigned long off = READ_ONCE(parent->halts) & BIT(PFM_HALT_OFF);
 	struct pfm_set *set = READ_ONCE(parent->set);
-	struct pfm_context *ctx = parent->ctx;
+	struct pfm_context *ctx = pfm_context_of(parent);
 	struct pfm_member *member;
 
 	lockdep_assert_held(&ctx->lock);

@@ -8,7 +8,10 @@
 #include "cpu/poll.h"
 #include "cpu/units.h"
 #include "api/fast.h"
-#include "cpu.h"
+#include "cpu/counters.h"
+#include "cpu/interrupt.h"
+#include "cpu/timers.h"
+#include "perfmon.h"
 
 static int __init perfmon_init(void)
 {
@@ -17,6 +20,8 @@ static int __init perfmon_init(void)
 	pfm_settings_init();
 	pfm_pmu_init();
 	pfm_cpus_init();
+	pfm_interrupt_init();
+	pfm_timers_init();
 	error = pfm_hooks_init();
 	if (error)
 		return error;
@@ -38,7 +43,8 @@ static int __init perfmon_init(void)
 	if (error)
 		goto exit_sysfs;
 
-	pr_info("%s, %u counters\n", pfm_pmu.name, (unsigned int)hweight_long(pfm_pmu.core_counters));
+	pr_info("%s, %u counters\n", pfm_pmu.name,
+		(unsigned int)hweight_long(pfm_pmu.core_counters));
 	return 0;
 
 exit_sysfs:

@@ -13,9 +13,6 @@
 #include "context/fast.h"
 #include "member.h"
 
-struct hlist_head pfm_members[1 << PFM_MEMBER_BITS];
-static DEFINE_SPINLOCK(members_lock);
-
 /* At load: a group's members need room only for the counters in use. */
 void pfm_members_prepare(struct pfm_context *ctx)
 {
@@ -32,14 +29,14 @@ void pfm_members_prepare(struct pfm_context *ctx)
 		const struct pfm_set *set = ctx->sets[i];
 
 		counters |= set->program.counters | set->program.unit_counters |
-			    pfm_pmds_to_counters(set->used_pmds);
+			    set->used;
 		if (set->tally->records)
 			records = PFM_RECORDS_SIZE;
 	}
 	ctx->counts_size = ALIGN(struct_size(tally, counts, fls_long(counters)),
 				 sizeof(u64));
-	ctx->tally_size = ctx->counts_size + records;
-	WRITE_ONCE(ctx->tallies_size, ctx->nr_sets * ctx->tally_size);
+	ctx->common.tally_size = ctx->counts_size + records;
+	WRITE_ONCE(ctx->tallies_size, ctx->nr_sets * ctx->common.tally_size);
 }
 
 static struct pfm_member *member_at(const struct rb_node *node)
@@ -101,7 +98,7 @@ void pfm_members_each(struct pfm_context *ctx,
 /* Gives @member the next id that is free, and tallies of its own. */
 static void join_group(struct pfm_member *member)
 {
-	struct pfm_context *ctx = member->ctx;
+	struct pfm_context *ctx = pfm_context_of(member);
 
 	do
 		ctx->last_id = ctx->last_id % (PFM_MEMBER_SELF - 1) + 1;
@@ -120,43 +117,10 @@ static void join_group(struct pfm_member *member)
 
 void pfm_member_identify(struct pfm_member *member)
 {
-	struct pid_namespace *ns = member->ctx->pid_ns;
+	struct pid_namespace *ns = pfm_context_of(member)->common.pid_ns;
 
 	WRITE_ONCE(member->tid, task_pid_nr_ns(member->task, ns));
 	WRITE_ONCE(member->pid, task_tgid_nr_ns(member->task, ns));
-}
-
-static void unhash(struct pfm_member *member)
-{
-	spin_lock(&members_lock);
-	hlist_del_rcu(&member->node);
-	spin_unlock(&members_lock);
-	put_task_struct(member->task);
-	WRITE_ONCE(member->task, NULL);
-}
-
-static int hash(struct pfm_member *member, struct task_struct *task)
-{
-	spin_lock(&members_lock);
-	if (pfm_member_of(task)) {
-		spin_unlock(&members_lock);
-		return -EEXIST;
-	}
-	member->task = get_task_struct(task);
-	hlist_add_head_rcu(&member->node, pfm_member_chain(task));
-	spin_unlock(&members_lock);
-
-	/*
-	 * Either the task's exit hook finds the member, or we see it exiting.
-	 * do_exit() has full barriers between the flag and the tracepoint.
-	 */
-	smp_mb();
-	if (READ_ONCE(task->flags) & PF_EXITING) {
-		unhash(member);
-		return -ESRCH;
-	}
-	pfm_member_identify(member);
-	return 0;
 }
 
 /*
@@ -197,14 +161,16 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 		return -ENOMEM;
 
 	raw_spin_lock_init(&member->lock);
-	member->ctx = ctx;
+	member->common = &ctx->common;
 	member->cpu = -1;
 	member->halts = halts | BIT(PFM_HALT_NEW);
-	error = task ? hash(member, task) : 0;
+	error = task ? pfm_member_hash(member, task) : 0;
 	if (error) {
 		pfm_free_rcu(member);
 		return error;
 	}
+	if (task)
+		pfm_member_identify(member);
 	if (pfm_is_group(ctx))
 		join_group(member);
 	else
@@ -221,7 +187,7 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 
 static void mark_gone(struct pfm_member *member, void *unused)
 {
-	__set_bit(PFM_HALT_GONE, &member->halts);
+	__set_bit(PFM_HALT_EVICTED, &member->halts);
 }
 
 /* On return its tallies are final, and no CPU refers to it. */
@@ -233,7 +199,7 @@ void pfm_member_evict(struct pfm_member *member)
 /* Parts an evicted member from its task. The last to leave ends the load. */
 void pfm_member_leave(struct pfm_member *member)
 {
-	struct pfm_context *ctx = member->ctx;
+	struct pfm_context *ctx = pfm_context_of(member);
 
 	lockdep_assert_held(&ctx->lock);
 	if (!member->task)
@@ -241,7 +207,7 @@ void pfm_member_leave(struct pfm_member *member)
 
 	if (member->id)
 		get_task_comm(member->comm, member->task);
-	unhash(member);
+	pfm_member_unhash(member);
 	pfm_fast_disarm(member);
 	pfm_blocker_free(member->blocker);
 	member->blocker = NULL;
@@ -250,7 +216,7 @@ void pfm_member_leave(struct pfm_member *member)
 
 void pfm_member_free(struct pfm_member *member)
 {
-	struct pfm_context *ctx = member->ctx;
+	struct pfm_context *ctx = pfm_context_of(member);
 
 	lockdep_assert_held(&ctx->lock);
 	if (RB_EMPTY_NODE(&member->by_id))
@@ -264,7 +230,7 @@ void pfm_member_free(struct pfm_member *member)
 
 static void remove_member(struct pfm_member *member)
 {
-	struct pfm_context *ctx = member->ctx;
+	struct pfm_context *ctx = pfm_context_of(member);
 
 	pfm_member_evict(member);
 	spin_lock(&ctx->lock);

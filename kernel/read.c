@@ -52,7 +52,7 @@ int pfm_inspect(struct pfm_file *f, u32 id, pfm_member_fn fn, void *arg)
 		/* Totals that @fn reads much later would be of mixed ages. */
 		preempt_disable();
 		if (pfm_is_group(ctx))
-			pfm_group_collect(ctx);
+			pfm_group_collect(&ctx->common);
 		fn(NULL, arg);
 		preempt_enable();
 		return 0;

@@ -34,16 +34,7 @@ void pfm_records_inherit(struct pfm_member *member, const struct pfm_set *set)
 {
 	struct pfm_tally *tally = pfm_tally_of(member, set);
 
-	tally->records = (void *)tally + member->ctx->counts_size;
-}
-
-/* Zeroes the records among @pmds. */
-void pfm_records_reset(struct pfm_tally *tally, u64 pmds)
-{
-	unsigned int n;
-
-	pfm_for_each_bit(n, pmds & pfm_pmu.record_pmds)
-		tally->records[pfm_pmu.pmds[n].record] = 0;
+	tally->records = (void *)tally + pfm_context_of(member)->counts_size;
 }
 
 static unsigned int index_of(u16 pmd)
@@ -103,7 +94,8 @@ static int read_record(struct pfm_file *f, u32 member, struct pfarg_pmr *pmr,
 		return pfm_refuse(
 			&f->reason, -EINVAL,
 			"PMD%u is part of the %s, which set %u does not use",
-			pmr->reg_num, pfm_pmd(pmr->reg_num)->unit->name, pmr->reg_set);
+			pmr->reg_num, pfm_pmd(pmr->reg_num)->unit->name,
+			pmr->reg_set);
 	if (set != snapshot->set) {
 		snapshot->set = set;
 		error = pfm_inspect(f, member, take_snapshot, snapshot);

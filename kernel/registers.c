@@ -60,16 +60,20 @@ static void commit_pmc(struct pfm_member *member, void *arg)
 	}
 }
 
-static const char *unsupported(const struct pfm_unit *unit, unsigned int pmc, u64 value, u32 flags)
+static const char *unsupported(const struct pfm_unit *unit, unsigned int pmc,
+			       u64 value, u32 flags)
 {
-	typeof(unit->unsupported) op = unit ? unit->unsupported : pfm_pmu.ops.unsupported;
+	typeof(unit->unsupported) op = unit ? unit->unsupported :
+					      pfm_pmu.ops.unsupported;
 
 	return op ? op(pmc, value, flags) : NULL;
 }
 
-static const char *privileged(const struct pfm_unit *unit, unsigned int pmc, u64 value)
+static const char *privileged(const struct pfm_unit *unit, unsigned int pmc,
+			      u64 value)
 {
-	typeof(unit->privileged) op = unit ? unit->privileged : pfm_pmu.ops.privileged;
+	typeof(unit->privileged) op = unit ? unit->privileged :
+					     pfm_pmu.ops.privileged;
 
 	return op ? op(pmc, value) : NULL;
 }
@@ -95,8 +99,12 @@ static int check_pmc(struct pfm_file *f, const struct pfarg_pmr *pmr,
 	if (pmr->reg_flags & PFM_REGFL_NO_EMUL64)
 		write->value &= ~reg->interrupt;
 
-	if (reg->unit && reg->unit->scope == PFM_SCOPE_SOCKET && !(f->ctx->flags & PFM_FL_SYSTEM_WIDE))
-		return pfm_refuse(&f->reason, -EINVAL, "PMC%u: the %s counts for a whole socket, so it needs a system-wide context", write->n, reg->unit->name);
+	if (reg->unit && reg->unit->scope == PFM_SCOPE_SOCKET &&
+	    !(f->ctx->flags & PFM_FL_SYSTEM_WIDE))
+		return pfm_refuse(
+			&f->reason, -EINVAL,
+			"PMC%u: the %s counts for a whole socket, so it needs a system-wide context",
+			write->n, reg->unit->name);
 	why = unsupported(reg->unit, write->n, write->value, f->ctx->flags);
 	if (why)
 		return pfm_refuse(&f->reason, -EINVAL, "PMC%u: %s", write->n,
@@ -134,7 +142,8 @@ static noinline int apply_with_units(struct pfm_file *f,
 
 	f->ctx->has_units = true;
 	pfm_program_write(&program, write->n, write->value);
-	error = pfm_program_check(&program, &f->reason) ?: pfm_update_reservations(f->ctx, &program, &f->reason);
+	error = pfm_program_check(&program, &f->reason) ?:
+			pfm_update_reservations(f->ctx, &program, &f->reason);
 	if (error)
 		return error;
 	apply_pmc(f->ctx, write);
@@ -187,8 +196,7 @@ static void commit_pmd(struct pfm_member *member, void *arg)
 	count->last_reset = pmr->reg_value;
 	set->resets[i]++;
 	set->tally->pending &= ~BIT(i);
-	set->used_pmds |= (BIT_ULL(n) | attr->reset_pmds | attr->smpl_pmds) &
-			  ~pfm_pmu.record_pmds;
+	set->used |= pfm_pmds_to_counters(BIT_ULL(n) | attr->reset_pmds | attr->smpl_pmds);
 	__assign_bit(i, &set->notify, pmr->reg_flags & PFM_REGFL_OVFL_NOTIFY);
 	__assign_bit(i, &set->random, pmr->reg_flags & PFM_REGFL_RANDOM);
 	if (member && member->set == set)

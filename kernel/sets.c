@@ -9,7 +9,8 @@
 
 static unsigned int nr_counters(const struct pfm_context *ctx)
 {
-	return ctx->flags & PFM_FL_SYSTEM_WIDE ? pfm_pmu.nr_counters : pfm_pmu.nr_thread_counters;
+	return ctx->flags & PFM_FL_SYSTEM_WIDE ? pfm_pmu.nr_counters :
+						 pfm_pmu.nr_thread_counters;
 }
 
 /* A set and its own tally are one allocation. */
@@ -124,33 +125,6 @@ void pfm_sets_link(struct pfm_context *ctx)
 	}
 }
 
-/* As the owner of a member that is not counting; perhaps in an NMI. */
-void pfm_set_enter(struct pfm_member *member, struct pfm_set *set)
-{
-	struct pfm_tally *tally = pfm_tally_of(member, set);
-	unsigned int i;
-
-	member->gaps += set != member->set;
-	WRITE_ONCE(member->set, set);
-	member->tally = tally;
-	member->loaded = 0;
-	member->programmed = false;
-	member->switch_due = false;
-	member->held = 0;
-
-	tally->runs++;
-	if (member->id)
-		atomic64_inc(&set->total_runs);
-	tally->time_left = set->timeout;
-	if (set->flags & PFM_SETFL_OVFL_SWITCH)
-		pfm_for_each_bit(i, set->program.counters |
-					    set->program.unit_counters)
-			tally->counts[i].switch_left =
-				set->attrs[i].switch_count;
-	if (tally->pending)
-		pfm_reset_long(member);
-}
-
 static int check_unloaded(struct pfm_file *f)
 {
 	if (pfm_is_loaded(f->ctx))
@@ -193,7 +167,7 @@ static void define(struct pfm_context *ctx, struct pfm_set *set,
 	if (set->flags & PFM_SETFL_TIME_SWITCH) {
 		set->timeout = max_t(u64, desc->set_timeout, PFM_MIN_TIMEOUT);
 		if (set->timeout != desc->set_timeout)
-			pfm_limit_applied(&ctx->limits, PFM_LIMIT_TIMEOUT);
+			pfm_limit_applied(&ctx->common.limits, PFM_LIMIT_TIMEOUT);
 	}
 	set->tally->time_left = set->timeout;
 	set->tally->runs = 0;

@@ -137,7 +137,8 @@ static struct kobject *add(struct kobject *parent, const char *name,
 }
 
 static bool add_registers(struct kobject *parent, const char *kind,
-			  const unsigned long *available, const struct pfm_reg *regs)
+			  const unsigned long *available,
+			  const struct pfm_reg *regs)
 {
 	unsigned int n;
 	char name[8];
@@ -185,7 +186,8 @@ static struct role *find_or_add_role(const char *name)
 	return role;
 }
 
-static bool collect_roles(const unsigned long *available, const struct pfm_reg *regs)
+static bool collect_roles(const unsigned long *available,
+			  const struct pfm_reg *regs)
 {
 	unsigned int n;
 

@@ -7,7 +7,6 @@
 
 #include "context/fast.h"
 #include "cpu/blocking.h"
-#include "cpu.h"
 #include "member.h"
 
 /*
@@ -24,18 +23,18 @@ static void on_fork(void *data, struct task_struct *child,
 
 	rcu_read_lock();
 	member = pfm_member_of(current);
-	if (member && member->ctx->flags & follow) {
-		spin_lock(&member->ctx->lock);
-		if (member->task && member->ctx->loaded)
+	if (member && pfm_context_of(member)->flags & follow) {
+		spin_lock(&pfm_context_of(member)->lock);
+		if (member->task && pfm_context_of(member)->loaded)
 			pfm_inherit(member, child);
-		spin_unlock(&member->ctx->lock);
+		spin_unlock(&pfm_context_of(member)->lock);
 	}
 	rcu_read_unlock();
 }
 
 static void retire(struct pfm_member *member)
 {
-	struct pfm_context *ctx = member->ctx;
+	struct pfm_context *ctx = pfm_context_of(member);
 
 	pfm_member_evict(member);
 	spin_lock(&ctx->lock);
@@ -60,7 +59,7 @@ static void on_exit(void *data, PFM_EXIT_ARGS(task))
 
 static void follow_exec(struct pfm_member *member)
 {
-	struct pfm_context *ctx = member->ctx;
+	struct pfm_context *ctx = pfm_context_of(member);
 	bool forbidden = false, start = false;
 
 	spin_lock(&ctx->lock);
@@ -75,7 +74,7 @@ static void follow_exec(struct pfm_member *member)
 		pfm_lose_thread(ctx, -EPERM);
 	if (start) {
 		ctx->start_at_exec = false;
-		clear_bit(PFM_HALT_STOPPED, &ctx->halts);
+		clear_bit(PFM_HALT_STOPPED, &ctx->common.halts);
 	}
 	spin_unlock(&ctx->lock);
 
@@ -106,7 +105,7 @@ struct hook {
 };
 
 static struct hook hooks[] = {
-	{ "sched_switch", pfm_switch },
+	{ "sched_switch", pfm_on_switch },
 	{ "task_newtask", on_fork },
 	{ "sched_process_exec", on_exec },
 	{ "sched_process_exit", on_exit },

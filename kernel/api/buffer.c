@@ -8,7 +8,7 @@
 int pfm_add_buffer(struct pfm_file *f, struct pfm_context *ctx,
 		   const struct pfarg_create *create)
 {
-	struct pfm_buffer wanted = { .limits = &ctx->limits,
+	struct pfm_buffer wanted = { .limits = &ctx->common.limits,
 				     .flags = ctx->flags };
 	const char __user *user_name = pfm_user_ptr(create->fmt_name);
 	u64 arg[PFM_FORMAT_ARG_MAX / sizeof(u64)];
@@ -36,7 +36,7 @@ int pfm_add_buffer(struct pfm_file *f, struct pfm_context *ctx,
 	buffer = pfm_buffer_create(&wanted, arg, ctx->quota, &f->reason);
 	if (IS_ERR(buffer))
 		return PTR_ERR(buffer);
-	ctx->buffer = buffer;
+	ctx->common.buffer = buffer;
 	return 0;
 }
 
@@ -57,7 +57,7 @@ static const struct vm_operations_struct buffer_vm_ops = {
 /* Handle an mmap() at any offset but PFM_FAST_OFFSET. */
 int pfm_map_buffer(struct pfm_file *f, struct vm_area_struct *vma)
 {
-	struct pfm_buffer *buffer = f->ctx->buffer;
+	struct pfm_buffer *buffer = f->ctx->common.buffer;
 
 	if (!buffer)
 		return pfm_refuse(&f->reason, -EINVAL,

@@ -8,7 +8,7 @@
 /* A message that cannot be copied out stays for the next read. */
 static int take_message(struct pfm_file *f, char __user *user)
 {
-	struct pfm_messages *messages = &f->ctx->messages;
+	struct pfm_messages *messages = &f->ctx->common.messages;
 	struct pfarg_ovfl_msg msg;
 
 	lockdep_assert_held(&f->ctx->mutex);
@@ -24,7 +24,7 @@ static int take_message(struct pfm_file *f, char __user *user)
 ssize_t pfm_read_message(struct pfm_file *f, char __user *user, size_t size)
 {
 	struct pfm_context *ctx = f->ctx;
-	struct pfm_messages *messages = &ctx->messages;
+	struct pfm_messages *messages = &ctx->common.messages;
 	int error;
 
 	if (size < sizeof(union pfarg_msg))

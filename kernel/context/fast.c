@@ -16,7 +16,7 @@ void pfm_fast_disarm(struct pfm_member *member)
 {
 	struct pfm_fast_mapping *fast = member->fast_page;
 
-	lockdep_assert_held(&member->ctx->lock);
+	lockdep_assert_held(&pfm_context_of(member)->lock);
 	/*
 	 * Only an interrupt on this CPU could publish the page. Any that began
 	 * before this store has ended, and any later one finds no page.

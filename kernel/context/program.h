@@ -6,7 +6,9 @@
 #include "pmu.h"
 
 void pfm_program_reset(struct pfm_program *program);
-void pfm_program_write(struct pfm_program *program, unsigned int pmc, u64 value);
-int pfm_program_check(const struct pfm_program *program, struct pfm_reason *why);
+void pfm_program_write(struct pfm_program *program, unsigned int pmc,
+		       u64 value);
+int pfm_program_check(const struct pfm_program *program,
+		      struct pfm_reason *why);
 
 #endif /* _PFM_CONTEXT_PROGRAM_H */

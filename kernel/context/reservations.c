@@ -156,7 +156,8 @@ static bool is_used_outside(const struct pfm_context *ctx, unsigned int i)
 
 	if (query.unit->is_busy &&
 	    (!ctx->reservations || list_empty(&ctx->reservations->of[i].node)))
-		smp_call_function_single(ctx->target_cpu, ask_unit, &query, true);
+		smp_call_function_single(ctx->target_cpu, ask_unit, &query,
+					 true);
 	return query.busy;
 }
 
@@ -188,7 +189,8 @@ static bool may_meet(int a, int b)
  * Return true if @own would disturb another user of resource @i, with this
  * @value.
  */
-static bool has_conflict(unsigned int i, const struct reservation *own, u64 value)
+static bool has_conflict(unsigned int i, const struct reservation *own,
+			 u64 value)
 {
 	const struct reservation *other;
 
@@ -221,14 +223,16 @@ static int check_socket(const struct pfm_context *ctx, unsigned int i,
 			why, -EBUSY,
 			"another context has a socket's %s, which may be that of this offline CPU",
 			name);
-	return pfm_refuse(why, -EBUSY, "another context has the %s of socket %d",
-			  name, own->socket);
+	return pfm_refuse(why, -EBUSY,
+			  "another context has the %s of socket %d", name,
+			  own->socket);
 }
 
 static int check_core(const struct pfm_context *ctx, unsigned int i, u64 value,
 		      struct pfm_reason *why)
 {
-	const char *where = ctx->flags & PFM_FL_SYSTEM_WIDE ? "CPU of this core" : "thread";
+	const char *where =
+		ctx->flags & PFM_FL_SYSTEM_WIDE ? "CPU of this core" : "thread";
 	unsigned int pmc = resources[i].pmc;
 
 	if (!cpu_smt_possible())
@@ -252,23 +256,26 @@ static int check_needs(const struct pfm_context *ctx, const struct needs *needs,
 	unsigned int i;
 
 	pfm_for_each_bit(i, needs->used) {
-		int error = is_per_socket(i) ? check_socket(ctx, i, why) :
-					       check_core(ctx, i, needs->values[i], why);
+		int error = is_per_socket(i) ?
+				    check_socket(ctx, i, why) :
+				    check_core(ctx, i, needs->values[i], why);
 
 		if (error)
 			return error;
 	}
 	if (needs->busy)
-		return pfm_refuse(why, -EBUSY,
-				  "perf or firmware is using this socket's %s counters",
-				  needs->busy->name);
+		return pfm_refuse(
+			why, -EBUSY,
+			"perf or firmware is using this socket's %s counters",
+			needs->busy->name);
 	return 0;
 }
 
 /*
  * Return reservations that know where @ctx runs and hold nothing yet, or NULL.
  */
-static struct pfm_reservations *alloc_reservations(const struct pfm_context *ctx)
+static struct pfm_reservations *
+alloc_reservations(const struct pfm_context *ctx)
 {
 	struct pfm_reservations *all;
 

@@ -5,8 +5,8 @@
  */
 #include <linux/signal.h>
 
-#include "cpu.h"
 #include "cpu/blocking.h"
+#include "cpu/interrupt.h"
 #include "output/blocker.h"
 
 static struct pfm_blocker *bound_blocker(const struct pfm_cpu *cpu)

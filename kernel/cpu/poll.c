@@ -7,7 +7,8 @@
 #include <linux/smp.h>
 #include <linux/workqueue.h>
 
-#include "cpu.h"
+#include "cpu/counters.h"
+#include "cpu/interrupt.h"
 #include "cpu/poll.h"
 
 /* This is the number of loaded contexts that need polling. */

@@ -7,7 +7,7 @@
  * The counters' code calls it only for a set whose program has units, so any
  * other set pays for one test of that mask.
  */
-#include "cpu.h"
+#include "cpu/tally.h"
 #include "cpu/units.h"
 
 /*
@@ -34,15 +34,15 @@ static void describe_run(struct pfm_cpu *cpu, struct pfm_run *run)
 
 	run->program = &cpu->set->program;
 	run->throttled = pfm_cpu_is_throttled(cpu);
-	run->buffer = member->ctx->buffer;
+	run->buffer = member->common->buffer;
 	run->records = member->tally->records;
-	run->limits = &member->ctx->limits;
+	run->limits = &member->common->limits;
 	pfm_for_each_bit(i, run->program->unit_counters) {
 		const struct pfm_count *count = &member->tally->counts[i];
 
 		run->counters[i].left = -count->value;
 		run->counters[i].period = -count->last_reset;
-		run->counters[i].next = pfm_cpu_period(cpu, i);
+		run->counters[i].next = pfm_next_period(cpu, i);
 	}
 }
 
@@ -58,11 +58,11 @@ static void take_results(struct pfm_cpu *cpu, struct pfm_run *run)
 			member->tally->counts[i].value = -state->left;
 			member->tally->counts[i].last_reset = -state->period;
 		}
-		pfm_cpu_add_events(cpu, i, state->events);
+		pfm_add_events(cpu, member->tally, pfm_in_group(member), i, state->events);
 		state->events = 0;
 	}
 	cpu->overflowed |= run->overflowed;
-	cpu->owed |= run->nmi_pending;
+	cpu->nmi_pending |= run->nmi_pending;
 	run->reloaded = 0;
 	run->overflowed = 0;
 	run->nmi_pending = false;
@@ -78,7 +78,8 @@ void pfm_units_start(struct pfm_cpu *cpu)
 	describe_run(cpu, run);
 	pfm_for_each_bit(u, program->units)
 		pfm_pmu.units[u].start(run);
-	pfm_cpu_mark_written(cpu, program->unit_counters & pfm_pmu.core_counters);
+	pfm_cpu_mark_written(cpu,
+			     program->unit_counters & pfm_pmu.core_counters);
 	WRITE_ONCE(cpu->polled, program->units & pfm_pmu.polled_units);
 }
 

@@ -12,6 +12,7 @@
 #include <linux/kref.h>
 
 #include "base/counts.h"
+#include "base/limits.h"
 #include "pmu.h"
 
 /* No set has this id. */
@@ -58,20 +59,16 @@ struct pfm_fast_mapping {
 
 /**
  * struct pfm_fast_state - what a page is told about its thread and its CPU
- * @running_set: the id of the set that is counting, or PFM_NO_SET
+ * @set: the id of the set that the thread is in
  * @running: the counters that the hardware is advancing for that set
  * @start: what the hardware held in each counter when it was last read
  * @gaps: how often the thread's counts have had a gap
- * @whole: false if the page's counters are missing events now
- * @limits: the context's PFM_LIMIT_*
  */
 struct pfm_fast_state {
-	u32 running_set;
+	u32 set;
 	unsigned long running;
 	const u64 *start;
 	u32 gaps;
-	bool whole;
-	u32 limits;
 };
 
 struct pfm_fast_mapping *pfm_fast_alloc(struct pfm_quota *quota,
@@ -83,9 +80,12 @@ void pfm_fast_add(struct pfm_fast_mapping *fast,
 		  const struct pfm_fast_source *source);
 void pfm_fast_release(struct pfm_fast_mapping *fast);
 
-/* Make the page valid, with the counts as they are now. */
+/*
+ * Make the page valid, with the counts as they are now. @misses_events says
+ * that the thread may run while even its own set counts nothing.
+ */
 static __always_inline void pfm_fast_publish(struct pfm_fast_mapping *fast,
-					     const struct pfm_fast_state *state)
+					     const struct pfm_fast_state *state, bool misses_events, const struct pfm_limits *limits)
 {
 	struct pfm_fast_page *page = fast->page;
 	u32 epoch = state->gaps;
@@ -101,14 +101,14 @@ static __always_inline void pfm_fast_publish(struct pfm_fast_mapping *fast,
 		 */
 		out->mask = 0;
 		epoch += *source->resets;
-		if (source->set == state->running_set &&
+		if (source->set == state->set &&
 		    state->running & BIT(i)) {
 			out->start = state->start[i];
 			out->mask = pfm_pmu.counters[i].mask;
 		}
 	}
-	page->epoch = state->whole ? pfm_valid_epoch(epoch) : 0;
-	page->limits = state->limits;
+	page->epoch = fast->set == state->set && !misses_events ? pfm_valid_epoch(epoch) : 0;
+	page->limits = atomic_read(&limits->applied);
 	fast->seq = fast->seq + 1 ?: 1;
 	WRITE_ONCE(page->seq, fast->seq);
 }

@@ -21,7 +21,9 @@ static inline u64 *pfm_sample_values(const struct pfm_sample *sample, u64 *to)
 	pfm_for_each_bit(n, sample->attrs[sample->counter].smpl_pmds) {
 		unsigned int i = pfm_pmu.counter_of[n];
 
-*to++ = i == PFM_NO_COUNTER ? tally->records[pfm_pmu.pmds[n].record] : tally->counts[i].value;
+		*to++ = i == PFM_NO_COUNTER ?
+				tally->records[pfm_pmu.pmds[n].record] :
+				tally->counts[i].value;
 	}
 	return to;
 }

@@ -18,7 +18,7 @@ static struct pfm_dfl_smpl_hdr *buffer_for(struct kunit *test, int samples)
 	pfm_test_period(test, 0, 0, PFM_REGFL_OVFL_NOTIFY);
 	pfm_test_period(test, 0, 1, 0);
 	pfm_test_load(test);
-	return ctx_of(test)->buffer->memory;
+	return ctx_of(test)->common.buffer->memory;
 }
 
 static void merged_overflows_are_missed(struct kunit *test)
@@ -28,13 +28,13 @@ static void merged_overflows_are_missed(struct kunit *test)
 
 	pfm_test_overflow(test, BIT(0), PERIOD - 1);
 	KUNIT_EXPECT_EQ(test, pfm_test_read(test, 0, 0), -1ULL);
-	KUNIT_EXPECT_EQ(test, atomic_read(&ctx->limits.applied), 0);
+	KUNIT_EXPECT_EQ(test, atomic_read(&ctx->common.limits.applied), 0);
 
 	pfm_test_overflow(test, BIT(0), 3 * PERIOD + 5);
 	KUNIT_EXPECT_EQ(test, pfm_test_read(test, 0, 0), -PERIOD + 5);
-	KUNIT_EXPECT_EQ(test, atomic_read(&ctx->limits.applied),
+	KUNIT_EXPECT_EQ(test, atomic_read(&ctx->common.limits.applied),
 			PFM_LIMIT_PERIOD);
-	KUNIT_EXPECT_EQ(test, atomic64_read(&ctx->limits.missed), 3);
+	KUNIT_EXPECT_EQ(test, atomic64_read(&ctx->common.limits.missed), 3);
 	KUNIT_EXPECT_EQ(test, hdr->hdr_count, 2);
 }
 
@@ -78,13 +78,13 @@ static struct pfm_ring *full_ring(struct kunit *test)
 	pfm_test_load(test);
 	for (int i = 0; i < RING_HOLDS; i++)
 		pfm_test_overflow(test, BIT(0), 0);
-	return ctx_of(test)->buffer->memory + sizeof(struct pfm_ring_smpl_hdr);
+	return ctx_of(test)->common.buffer->memory + sizeof(struct pfm_ring_smpl_hdr);
 }
 
 static void a_ring_pads_to_its_end(struct kunit *test)
 {
 	struct pfm_ring *ring = full_ring(test);
-	void *data = ctx_of(test)->buffer->memory + PAGE_SIZE;
+	void *data = ctx_of(test)->common.buffer->memory + PAGE_SIZE;
 	const struct pfm_ring_sample *filler = data + ring->head;
 
 	ring->tail = RING_SAMPLE - 8;

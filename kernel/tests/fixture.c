@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/mman.h>
 
+#include "cpu/overflow.h"
 #include "fixture.h"
 
 /* The user's page, with @size bytes from @data at @offset. */

@@ -74,10 +74,10 @@ static void bitmaps_put_pmds_in_use(struct kunit *test)
 	struct pfm_file *f = file_of(test);
 
 	EXPECT_REFUSED(test, pfm_write_pmd_v2(f, &pmd), -EINVAL, "PMD67");
-	KUNIT_EXPECT_EQ(test, f->ctx->sets[0]->used_pmds, 0);
+	KUNIT_EXPECT_EQ(test, f->ctx->sets[0]->used, 0);
 	pmd.reg_smpl_pmds[1] = 0;
 	KUNIT_EXPECT_EQ(test, pfm_write_pmd_v2(f, &pmd), 0);
-	KUNIT_EXPECT_EQ(test, f->ctx->sets[0]->used_pmds, BIT(0) | BIT(1));
+	KUNIT_EXPECT_EQ(test, f->ctx->sets[0]->used, BIT(0) | BIT(1));
 }
 
 PFM_SUITE(registers, KUNIT_CASE(only_available_registers),

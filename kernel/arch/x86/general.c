@@ -19,7 +19,8 @@ void __init pfm_x86_add_counter(unsigned int pmd, const struct pfm_reg *reg,
 {
 	/* A counter must start out negative, so a period has one bit less. */
 	const struct pfm_counter counter = {
-		.max_period = write_addr ? GENMASK_ULL(reg->width - 2, 0) : S32_MAX,
+		.max_period = write_addr ? GENMASK_ULL(reg->width - 2, 0) :
+					   S32_MAX,
 		.read_addr = read_addr,
 		.write_addr = write_addr ?: reg->addr,
 		.pmd = pmd,

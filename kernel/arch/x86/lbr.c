@@ -88,7 +88,8 @@ static void lbr_start(struct pfm_run *run)
 	 * DEBUGCTL for ptrace. The kernel then wrote our enable bit back, and
 	 * the stack has been recording other tasks since.
 	 */
-	if (pfm_x86_update_debugctl(DEBUGCTL_RECORDING, false) & DEBUGCTLMSR_LBR)
+	if (pfm_x86_update_debugctl(DEBUGCTL_RECORDING, false) &
+	    DEBUGCTLMSR_LBR)
 		shadow->valid = false;
 	pfm_x86_update_msr(MSR_LBR_SELECT, run->program->pmcs[PMC_SELECT]);
 	restore(shadow, run->records + first_record);

@@ -59,7 +59,7 @@ static void p6_prepare(struct pfm_program *program)
 	u64 implied = pfm_pmu.pmcs[1].reserved & SELECT_ENABLE;
 
 	program->enable = test_bit(0, program->written) ? program->pmcs[0] :
-						      SELECT_ENABLE;
+							  SELECT_ENABLE;
 	program->counters = 0;
 	program->silent = 0;
 	if (!(program->enable & SELECT_ENABLE))

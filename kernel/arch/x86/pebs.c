@@ -180,7 +180,8 @@ static void pebs_start(struct pfm_run *run)
 	unsigned int n, batch = 1;
 
 	if (batched)
-		batch = clamp(pfm_pebs_format_room(run->buffer), 1U, (u32)BATCH);
+		batch = clamp(pfm_pebs_format_room(run->buffer), 1U,
+			      (u32)BATCH);
 	/*
 	 * Drop any record that came just after the last stop. It is another
 	 * task's.
@@ -190,10 +191,12 @@ static void pebs_start(struct pfm_run *run)
 
 	pfm_for_each_bit(n, precise) {
 		const struct pfm_counter *counter = &pfm_pmu.counters[n];
-		u64 period = batched ? pfm_pebs_format_period(run->buffer, n) : IDLE_PERIOD;
+		u64 period = batched ? pfm_pebs_format_period(run->buffer, n) :
+				       IDLE_PERIOD;
 
 		store->resets[n] = -period & counter->mask;
-		run->counters[n].start = -events_until_armed(run, n) & counter->mask;
+		run->counters[n].start = -events_until_armed(run, n) &
+					 counter->mask;
 		pfm_arch_write(counter, run->counters[n].start);
 		pfm_x86_write_pmc(n, program->pmcs[n] & ~SELECT_INTERRUPT);
 	}
@@ -261,7 +264,8 @@ static void read_counter(struct pfm_run *run, struct pebs *pebs,
 	 * it.
 	 */
 	state->events = (-state->start & counter->mask) + 1 + raw - reset;
-	record = last_record(pebs->store, count, precise_counters(run->program), n);
+	record = last_record(pebs->store, count, precise_counters(run->program),
+			     n);
 	if (!record || !hide_kernel(run->program, record))
 		return;
 	pebs->recorded |= BIT(n);
@@ -344,7 +348,8 @@ static void drain(struct pfm_run *run, struct store *store, unsigned int count)
 	unsigned int n;
 
 	for (unsigned int i = 0; i < count; i++) {
-		if (!run->buffer->full && hide_kernel(run->program, &store->records[i]))
+		if (!run->buffer->full &&
+		    hide_kernel(run->program, &store->records[i]))
 			pfm_pebs_format_add(run->buffer, &store->records[i]);
 		else
 			atomic64_inc(&run->limits->missed);

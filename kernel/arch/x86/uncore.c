@@ -229,7 +229,8 @@ static bool uncore_prepare(struct pfm_program *program)
 
 static const char *uncore_unsupported(unsigned int pmc, u64 value, u32 flags)
 {
-	if (pmc == PMC_MATCH && !(VALID_MODES & BIT(FIELD_GET(MATCH_MODE, value))))
+	if (pmc == PMC_MATCH &&
+	    !(VALID_MODES & BIT(FIELD_GET(MATCH_MODE, value))))
 		return "the match mode must be 0, 1, 2, 4 or 6";
 	return NULL;
 }

@@ -11,8 +11,13 @@
 #include <linux/sched/clock.h>
 #include <linux/static_call.h>
 
+#include "cpu/counters.h"
+#include "cpu/overflow.h"
+#include "cpu/tally.h"
+#include "cpu/timers.h"
 #include "cpu/units.h"
-#include "cpu.h"
+#include "output/blocker.h"
+#include "output/fast_page.h"
 
 /* A set with less time left than this has had its turn. */
 #define TIMEOUT_SLACK (5 * NSEC_PER_USEC)
@@ -35,34 +40,14 @@ static __always_inline void tally_time(struct pfm_cpu *cpu)
 	cpu->since = now;
 	tally->duration += elapsed;
 	tally->time_left -= min(elapsed, tally->time_left);
-	if (cpu->member->id)
+	if (pfm_in_group(cpu->member))
 		atomic64_add(elapsed, &cpu->set->total_duration);
-}
-
-static __always_inline void add_events(struct pfm_cpu *cpu,
-				       struct pfm_tally *tally, bool in_group,
-				       unsigned long i, u64 events)
-{
-	struct pfm_count *count = &tally->counts[i];
-
-	if (unlikely(check_add_overflow(count->value, events, &count->value)))
-		cpu->overflowed |= BIT(i) & ~cpu->set->program.silent;
-	if (in_group) {
-		count->events += events;
-		atomic64_add(events, &cpu->set->attrs[i].total);
-	}
-}
-
-/* For a unit, which reads its counters by itself. */
-void pfm_cpu_add_events(struct pfm_cpu *cpu, unsigned int i, u64 events)
-{
-	add_events(cpu, cpu->member->tally, cpu->member->id, i, events);
 }
 
 static __always_inline void tally_events(struct pfm_cpu *cpu)
 {
 	struct pfm_tally *tally = cpu->member->tally;
-	bool in_group = cpu->member->id;
+	bool in_group = pfm_in_group(cpu->member);
 	unsigned long i;
 
 	pfm_for_each_bit(i, cpu->set->program.counters) {
@@ -71,16 +56,21 @@ static __always_inline void tally_events(struct pfm_cpu *cpu)
 		u64 events = (raw - cpu->start[i]) & mask;
 
 		cpu->start[i] = raw;
-		add_events(cpu, tally, in_group, i, events);
+		pfm_add_events(cpu, tally, in_group, i, events);
+		/*
+		 * A counter that has wrapped has raised an NMI, and needs a new
+		 * period.
+		 */
 		if (unlikely(raw <= mask >> 1)) {
 			cpu->member->loaded &= ~BIT(i);
 			if (!(cpu->set->program.silent & BIT(i)))
-				cpu->owed = true;
+				cpu->nmi_pending = true;
 		}
 	}
 }
 
-static __always_inline void settle(struct pfm_cpu *cpu, struct pt_regs *regs)
+/* Tally the counters, which stand still, and act on their overflows. */
+static __always_inline void end_run(struct pfm_cpu *cpu, struct pt_regs *regs)
 {
 	tally_events(cpu);
 	tally_time(cpu);
@@ -91,7 +81,11 @@ static __always_inline void settle(struct pfm_cpu *cpu, struct pt_regs *regs)
 	}
 }
 
-/* Stops the counters and tallies them. @regs is an NMI's, or NULL. */
+/**
+ * pfm_cpu_pause() - stop the counters, if they run, and add them to the tally
+ * @cpu: this CPU
+ * @regs: the NMI's registers, for any samples; or NULL outside an NMI
+ */
 void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
 {
 	if (!cpu->set)
@@ -100,27 +94,7 @@ void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
 	static_call(pfm_pmu_stop)(&cpu->set->program);
 	if (unlikely(cpu->set->program.units))
 		pfm_units_stop(cpu);
-	settle(cpu, regs);
-}
-
-/* The number of events after which counter @i is to interrupt. */
-static __always_inline u64 next_period(struct pfm_cpu *cpu, unsigned int i)
-{
-	struct pfm_member *member = cpu->member;
-	u64 max = pfm_pmu.counters[i].max_period;
-	u64 left = -member->tally->counts[i].value;
-
-	if (!left || left >= max || member->set->program.silent & BIT(i))
-		return max;
-	if (pfm_cpu_must_rest(cpu))
-		return max;
-	return round_up(max_t(u64, left, pfm_pmu.min_period),
-			pfm_pmu.period_step);
-}
-
-u64 pfm_cpu_period(struct pfm_cpu *cpu, unsigned int i)
-{
-	return next_period(cpu, i);
+	end_run(cpu, regs);
 }
 
 static void load_counters(struct pfm_cpu *cpu, unsigned long counters)
@@ -130,7 +104,7 @@ static void load_counters(struct pfm_cpu *cpu, unsigned long counters)
 	pfm_for_each_bit(i, counters) {
 		const struct pfm_counter *counter = &pfm_pmu.counters[i];
 
-		cpu->start[i] = -next_period(cpu, i) & counter->mask;
+		cpu->start[i] = -pfm_next_period(cpu, i) & counter->mask;
 		pfm_arch_write(counter, cpu->start[i]);
 	}
 	cpu->member->loaded |= counters;
@@ -143,14 +117,17 @@ static void load_program(struct pfm_cpu *cpu, struct pfm_member *member)
 
 	member->programmed = true;
 	member->loaded &= ~clobbered;
-	/* What is in those now is not the member's to see. */
+	/*
+	 * The load has counted something in those, which the member is not to
+	 * see.
+	 */
 	cpu->dirty |= clobbered;
-	cpu->foreign |= clobbered;
+	cpu->dirty_by_others |= clobbered;
 }
 
 static __always_inline bool is_halted(const struct pfm_member *member)
 {
-	return member->halts | READ_ONCE(member->ctx->halts);
+	return member->halts | READ_ONCE(member->common->halts);
 }
 
 static __always_inline bool is_out_of_time(const struct pfm_member *member)
@@ -158,7 +135,9 @@ static __always_inline bool is_out_of_time(const struct pfm_member *member)
 	return member->set->timeout && member->tally->time_left < TIMEOUT_SLACK;
 }
 
-/* The hardware has the PMCs of @set, which is the member's. */
+/*
+ * Load the periods and start the clock. The hardware has @set's PMCs already.
+ */
 static __always_inline void begin_run(struct pfm_cpu *cpu, struct pfm_set *set)
 {
 	unsigned long stale = set->program.counters & ~cpu->member->loaded;
@@ -168,7 +147,7 @@ static __always_inline void begin_run(struct pfm_cpu *cpu, struct pfm_set *set)
 	cpu->set = set;
 	cpu->since = local_clock();
 	if (set->timeout)
-		pfm_cpu_set_alarm(cpu);
+		pfm_cpu_start_timeout(cpu);
 }
 
 static __always_inline void start_counting(struct pfm_cpu *cpu,
@@ -194,23 +173,27 @@ static noinline void publish_fast_page(struct pfm_cpu *cpu)
 	struct pfm_fast_mapping *fast = member->fast_page;
 	const struct pfm_set *set = cpu->set;
 	const struct pfm_fast_state state = {
-		.running_set = set ? set->id : PFM_NO_SET,
+		.set = member->set->id,
 		.running = set ? set->program.counters : 0,
 		.start = cpu->start,
 		.gaps = member->gaps,
-		.whole = fast->set == member->set->id &&
-			 !pfm_misses_events(member, member->set),
-		.limits = atomic_read(&member->ctx->limits.applied),
 	};
 
 	/* Only the ioctl knows how to read the counters that a unit drives. */
 	if (unlikely(set && set->program.unit_counters))
 		pfm_fast_invalidate(fast);
 	else
-		pfm_fast_publish(fast, &state);
+		pfm_fast_publish(fast, &state, pfm_misses_events(member), &member->common->limits);
 }
 
-/* Lets the paused member count, unless something halts it. */
+/**
+ * pfm_cpu_resume() - let the paused member count again, unless something halts
+ *	it
+ * @cpu: this CPU, which has a member
+ *
+ * This loads whatever the registers lack, and nothing else. If the member's set
+ * has had its turn, the member moves on to the next.
+ */
 void pfm_cpu_resume(struct pfm_cpu *cpu)
 {
 	struct pfm_member *member = cpu->member;
@@ -223,22 +206,34 @@ void pfm_cpu_resume(struct pfm_cpu *cpu)
 		publish_fast_page(cpu);
 }
 
-/*
- * Counters that count only user mode stand still in the kernel, so an NMI can
- * pause them without a write to the hardware. Returns the set that this has left
- * enabled, for pfm_cpu_resume_lightly(); or NULL, having done nothing.
+/**
+ * pfm_cpu_pause_enabled() - pause in an NMI without writing to the hardware, if
+ *	possible
+ * @cpu: this CPU
+ * @regs: as for pfm_cpu_pause()
+ *
+ * Counters that count only user mode stand still in the kernel anyway, so they
+ * can be tallied and reloaded while they are enabled. That saves two MSR writes
+ * for each sample.
+ *
+ * Return: the set that is still enabled, for pfm_cpu_resume_enabled(). NULL
+ * means that nothing was done, and that the caller must use pfm_cpu_pause().
  */
-struct pfm_set *pfm_cpu_pause_lightly(struct pfm_cpu *cpu, struct pt_regs *regs)
+struct pfm_set *pfm_cpu_pause_enabled(struct pfm_cpu *cpu, struct pt_regs *regs)
 {
 	struct pfm_set *set = cpu->set;
 
 	if (!set || set->privileged || set->program.units)
 		return NULL;
-	settle(cpu, regs);
+	end_run(cpu, regs);
 	return set;
 }
 
-void pfm_cpu_resume_lightly(struct pfm_cpu *cpu, struct pfm_set *enabled)
+/*
+ * Go on after pfm_cpu_pause_enabled(). If the set is not to go on, stop it
+ * after all.
+ */
+void pfm_cpu_resume_enabled(struct pfm_cpu *cpu, struct pfm_set *enabled)
 {
 	struct pfm_member *member = cpu->member;
 
@@ -253,22 +248,26 @@ void pfm_cpu_resume_lightly(struct pfm_cpu *cpu, struct pfm_set *enabled)
 		publish_fast_page(cpu);
 }
 
-/* Tallies the counters, and stops them only if one needs reloading. */
+/*
+ * Bring the member's counts up to date while its counters keep running. They
+ * are paused only if one has overflowed or wrapped, or if a unit cannot be read
+ * otherwise.
+ */
 void pfm_cpu_collect_events(struct pfm_cpu *cpu)
 {
 	if (!cpu->set)
 		return;
 
 	tally_events(cpu);
-	if (unlikely(
-		    (cpu->set->program.units && !pfm_units_collect(cpu)) ||
-		    cpu->overflowed ||
-		    cpu->set->program.counters & ~cpu->member->loaded)) {
+	if (unlikely((cpu->set->program.units && !pfm_units_collect(cpu)) ||
+		     cpu->overflowed ||
+		     cpu->set->program.counters & ~cpu->member->loaded)) {
 		pfm_cpu_pause(cpu, NULL);
 		pfm_cpu_resume(cpu);
 	}
 }
 
+/* Bring the member's counts and its set's duration up to date. */
 void pfm_cpu_collect(struct pfm_cpu *cpu)
 {
 	pfm_cpu_collect_events(cpu);
