@@ -2,14 +2,16 @@
 obj-m := perfmon.o
 
 perfmon-y := $(addprefix kernel/, \
-	access.o attach.o claim.o context.o device.o \
-	group.o inherit.o \
-	main.o member.o pmu.o read.o \
-	records.o registers.o sets.o setup.o sysfs.o \
-	task.o user.o)
+	attach.o claim.o context.o device.o group.o inherit.o main.o member.o \
+	pmu.o setup.o sysfs.o task.o)
 
-perfmon-y += $(addprefix kernel/api/, buffer.o fast.o messages.o)
-perfmon-y += $(addprefix kernel/context/, fast.o program.o reservations.o)
+perfmon-y += $(addprefix kernel/api/, \
+	array.o buffer.o elements.o fast.o messages.o read.o)
+
+perfmon-y += $(addprefix kernel/context/, \
+	access.o fast.o pmcs.o pmds.o program.o read.o records.o reservations.o \
+	sets.o)
+
 perfmon-y += $(addprefix kernel/cpu/, \
 	blocking.o counters.o hotplug.o interrupt.o lookup.o overflow.o owner.o \
 	poll.o reset.o set.o state.o switch.o timers.o units.o)

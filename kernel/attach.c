@@ -8,7 +8,7 @@
 #include "context/program.h"
 #include "context/reservations.h"
 #include "member.h"
-#include "user.h"
+#include "perfmon.h"
 
 /* A session is a loaded context. The two kinds exclude each other. */
 static DEFINE_SPINLOCK(sessions_lock);
@@ -216,7 +216,7 @@ static int attach(struct pfm_file *f, struct request *request)
 	if (obstacle)
 		return pfm_refuse(&f->reason, -EBUSY, "%s", obstacle);
 
-	error = ctx->has_units ? admit_units(ctx, &f->reason) : 0;
+	error = ctx->uses_units ? admit_units(ctx, &f->reason) : 0;
 	if (error) {
 		close_session(ctx);
 		return error;
@@ -283,19 +283,6 @@ static struct task_struct *get_thread(struct pfm_file *f, u32 tid)
 	return task;
 }
 
-static int need_rights(struct pfm_file *f, struct task_struct *task,
-		       bool *privileged)
-{
-	if (task->flags & PF_KTHREAD)
-		return pfm_refuse(&f->reason, -EPERM,
-				  "the target is a kernel thread");
-	if (pfm_is_callers(task))
-		return 0;
-	*privileged = true;
-	return pfm_need_capability(
-		f, "a target that the caller neither belongs to nor traces");
-}
-
 static int load_on_thread(struct pfm_file *f, struct request *request)
 {
 	struct task_struct *task = request->task;
@@ -306,7 +293,7 @@ static int load_on_thread(struct pfm_file *f, struct request *request)
 	/* Keep a set-uid exec from coming between the check and the load. */
 	if (stranger && down_read_killable(exec_lock))
 		return pfm_refuse(&f->reason, -EINTR, "the caller was killed");
-	error = need_rights(f, task, &request->privileged);
+	error = pfm_may_measure(task, &request->privileged, &f->caller);
 	if (!error)
 		error = attach(f, request);
 	if (stranger)
@@ -363,7 +350,7 @@ int pfm_load(struct pfm_file *f, const struct pfarg_load __user *user)
 	bool system_wide = ctx->flags & PFM_FL_SYSTEM_WIDE;
 	struct request request = {
 		.privileged = system_wide || has_privileged_set(ctx),
-		.capable = pfm_capable(f),
+		.capable = pfm_capable(&f->caller),
 	};
 	struct pfarg_load arg;
 
@@ -372,11 +359,11 @@ int pfm_load(struct pfm_file *f, const struct pfarg_load __user *user)
 	if (pfm_is_loaded(ctx))
 		return pfm_refuse(&f->reason, -EBUSY,
 				  "the context is loaded already");
-	request.set = pfm_set_find(f, arg.load_set);
+	request.set = pfm_set_find(f->ctx, arg.load_set, &f->reason);
 	if (!request.set)
 		return -EINVAL;
 	if (request.privileged &&
-	    pfm_need_capability(f, "loading a privileged context"))
+	    pfm_need_capability(&f->caller, "loading a privileged context"))
 		return -EPERM;
 
 	if (system_wide)
@@ -399,7 +386,7 @@ static int reopen(struct pfm_file *f, struct pfm_member *member)
 		return -ENOENT;
 	if ((ctx->loader_capable || ctx->privileged ||
 	     !uid_eq(ctx->loader, current_euid())) &&
-	    pfm_need_capability(f, "opening another user's context"))
+	    pfm_need_capability(&f->caller, "opening another user's context"))
 		return -EPERM;
 	kref_get(&ctx->ref); /* The anchor holds one. */
 	return 0;
@@ -420,7 +407,7 @@ int pfm_find(struct pfm_file *f, const u32 __user *user)
 	if (!task)
 		return -ESRCH;
 
-	error = need_rights(f, task, &privileged);
+	error = pfm_may_measure(task, &privileged, &f->caller);
 	rcu_read_lock();
 	member = pfm_member_of(task);
 	if (!error && member) {

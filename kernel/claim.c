@@ -8,7 +8,7 @@
 
 #include "cpu/hotplug.h"
 #include "member.h"
-#include "user.h"
+#include "perfmon.h"
 
 static DEFINE_MUTEX(claim_mutex);
 static unsigned int contexts;

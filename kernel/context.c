@@ -6,7 +6,7 @@
 #include "cpu/overflow.h"
 #include "api/buffer.h"
 #include "member.h"
-#include "user.h"
+#include "perfmon.h"
 
 #define THREAD_FLAGS                                               \
 	(PFM_FL_NOTIFY_BLOCK | PFM_FL_GROUP | PFM_FL_KEEP_EXITED | \
@@ -34,15 +34,6 @@ static int check_flags(struct pfm_file *f, u32 flags)
 		return pfm_refuse(&f->reason, -EINVAL,
 				  "a group cannot have PFM_FL_NOTIFY_BLOCK");
 	return 0;
-}
-
-void pfm_context_unpin(struct pfm_context *ctx)
-{
-	if (!refcount_dec_and_test(&ctx->pins))
-		return;
-	mem_cgroup_put(ctx->memcg);
-	/* A hook may still be on its way from a member to the lock. */
-	pfm_free_rcu(ctx);
 }
 
 static void free_context(struct pfm_context *ctx)
@@ -124,7 +115,7 @@ int pfm_create(struct pfm_file *f, const struct pfarg_create __user *user)
 		return -EFAULT;
 	error = check_flags(f, arg.flags);
 	if (!error)
-		error = pfm_may_create(f, arg.flags);
+		error = pfm_may_create(arg.flags, &f->caller);
 	if (error)
 		return error;
 
@@ -162,7 +153,7 @@ static noinline int choose_set(struct pfm_file *f,
 		return pfm_refuse(
 			&f->reason, -EINVAL,
 			"a group cannot start in a given set: its members rotate on their own");
-	set = pfm_set_find(f, arg.start_set);
+	set = pfm_set_find(f->ctx, arg.start_set, &f->reason);
 	if (!set)
 		return -EINVAL;
 	pfm_member_change(f->ctx->member, enter_set, set);
@@ -176,7 +167,7 @@ int pfm_start(struct pfm_file *f, const struct pfarg_start __user *user)
 
 	if (!pfm_is_loaded(ctx))
 		return not_loaded(f);
-	error = pfm_may_enable(f);
+	error = pfm_may_change(f->ctx, &f->caller);
 	if (!error && user)
 		error = choose_set(f, user);
 	if (error)
@@ -216,7 +207,7 @@ int pfm_get_info(struct pfm_file *f, struct pfarg_info __user *user)
 	struct pfarg_info info = { .flags = ctx->flags, .label = ctx->label };
 
 	/* A unit learns of some limits only when it looks at the hardware. */
-	if (ctx->has_units && ctx->member)
+	if (ctx->uses_units && ctx->member)
 		pfm_member_inspect(ctx->member, NULL, NULL);
 	info.limits = atomic_read(&ctx->common.limits.applied);
 	info.missed = atomic64_read(&ctx->common.limits.missed);

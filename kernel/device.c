@@ -8,7 +8,7 @@
 #include "api/buffer.h"
 #include "api/fast.h"
 #include "api/messages.h"
-#include "user.h"
+#include "perfmon.h"
 
 static int device_open(struct inode *inode, struct file *file)
 {
@@ -16,9 +16,7 @@ static int device_open(struct inode *inode, struct file *file)
 
 	if (!f)
 		return -ENOMEM;
-	f->file = file;
-	f->capable = pfm_caller_capable();
-	pfm_reason_init(&f->reason);
+	pfm_file_init(f, file);
 	file->private_data = f;
 	return stream_open(inode, file);
 }
@@ -52,6 +50,13 @@ static int get_registers(struct pfm_file *f, struct pfarg_sinfo __user *user)
 	bitmap_to_arr64(info.sif_avail_pmcs, pfm_pmu.avail_pmcs, PFM_MAX_PMCS);
 	bitmap_to_arr64(info.sif_avail_pmds, pfm_pmu.avail_pmds, PFM_MAX_PMDS);
 	return pfm_copy_out(f, user, &info, sizeof(info));
+}
+
+static int pfm_get_reason(struct pfm_file *f, struct pfarg_reason __user *user)
+{
+	struct pfarg_reason reason = pfm_last_reason(&f->reason);
+
+	return pfm_copy_out(f, user, &reason, sizeof(reason));
 }
 
 static noinline int descriptor_ioctl(struct pfm_file *f, unsigned int cmd,
@@ -92,44 +97,44 @@ static int context_ioctl(struct pfm_file *f, unsigned int cmd,
 		return 0;
 
 	case PFM_IOC_READ_PMD_VALUES:
-		return pfm_read_values(f, user);
+		return pfm_ioctl_read_values(f, user);
 	case PFM_IOC_READ_PMDS:
-		return pfm_read_v2(f, user);
+		return pfm_ioctl_read_v2(f, user);
 	case PFM_IOC_READ_PMD_ATTRS:
-		return pfm_read_v3(f, user);
+		return pfm_ioctl_read_v3(f, user);
 	case PFM_IOC_READ_TIMED:
-		return pfm_read_timed(f, user);
+		return pfm_ioctl_read_timed(f, user);
 	case PFM_IOC_WRITE_PMC_VALUES:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
-				       pfm_write_pmc);
+				       pfm_apply_pmc);
 	case PFM_IOC_WRITE_PMCS:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_pmc),
-				       pfm_write_pmc);
+				       pfm_apply_pmc);
 	case PFM_IOC_WRITE_PMD_VALUES:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
-				       pfm_write_pmd_value);
+				       pfm_apply_pmd_value);
 	case PFM_IOC_WRITE_PMDS:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_pmd),
-				       pfm_write_pmd_v2);
+				       pfm_apply_pmd_v2);
 	case PFM_IOC_WRITE_PMD_ATTRS:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_pmd_attr),
-				       pfm_write_pmd_v3);
+				       pfm_apply_pmd_v3);
 	case PFM_IOC_SET_PERIODS:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
-				       pfm_write_period);
+				       pfm_apply_period);
 
 	case PFM_IOC_CREATE_SETS:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_setdesc),
-				       pfm_set_create);
+				       pfm_apply_create_set);
 	case PFM_IOC_DELETE_SETS:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_setdesc),
-				       pfm_set_delete);
+				       pfm_apply_delete_set);
 	case PFM_IOC_GETINFO_SETS:
 		return pfm_array_fill(f, user, sizeof(struct pfarg_setinfo),
-				      pfm_set_report_v2);
+				      pfm_fill_set_info_v2);
 	case PFM_IOC_GET_SET_STATS:
 		return pfm_array_fill(f, user, sizeof(struct pfarg_set_info),
-				      pfm_set_report_v3);
+				      pfm_fill_set_info_v3);
 
 	case PFM_IOC_GET_INFO:
 		return pfm_get_info(f, user);
@@ -176,7 +181,9 @@ static __poll_t device_poll(struct file *file, poll_table *table)
 	if (!context_of(f))
 		return EPOLLERR;
 	poll_wait(file, &f->ctx->common.messages.wait, table);
-	return pfm_has_message(&f->ctx->common.messages) ? EPOLLIN | EPOLLRDNORM : 0;
+	return pfm_has_message(&f->ctx->common.messages) ?
+		       EPOLLIN | EPOLLRDNORM :
+		       0;
 }
 
 static int device_fasync(int fd, struct file *file, int on)

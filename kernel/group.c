@@ -1,21 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The calls that describe and control a group's members. */
 #include "member.h"
-#include "user.h"
+#include "perfmon.h"
 
-static int check_group(struct pfm_file *f)
+static int check_group(const struct pfm_context *ctx, struct pfm_reason *why)
 {
-	if (!pfm_is_group(f->ctx))
-		return pfm_refuse(
-			&f->reason, -EINVAL,
+	if (!pfm_is_group(ctx))
+		return pfm_refuse(why, -EINVAL,
 			"the context is not a group, so has no members");
 	return 0;
 }
 
 /* Under RCU. In any context, a target can call itself PFM_MEMBER_SELF. */
-struct pfm_member *pfm_group_member(struct pfm_file *f, u32 id)
+struct pfm_member *pfm_group_member(struct pfm_context *ctx, u32 id, struct pfm_reason *why)
 {
-	struct pfm_context *ctx = f->ctx;
 	struct pfm_member *member;
 
 	/* The lock waits for a member that is still being added. */
@@ -26,12 +24,12 @@ struct pfm_member *pfm_group_member(struct pfm_file *f, u32 id)
 	if (member)
 		return member;
 
-	if (check_group(f))
+	if (check_group(ctx, why))
 		return ERR_PTR(-EINVAL);
 	if (id == PFM_MEMBER_SELF)
-		pfm_explain(&f->reason, "the caller is not a member");
+		pfm_explain(why, "the caller is not a member");
 	else
-		pfm_explain(&f->reason, "there is no member %u", id);
+		pfm_explain(why, "there is no member %u", id);
 	return ERR_PTR(-ENOENT);
 }
 
@@ -39,9 +37,9 @@ static struct pfm_member *search(struct pfm_context *ctx,
 				 const struct pfarg_member *arg)
 {
 	if (arg->tid)
-		return pfm_member_in(ctx, pid_task(find_pid_ns(arg->tid,
-							       ctx->common.pid_ns),
-						   PIDTYPE_PID));
+		return pfm_member_in(
+			ctx, pid_task(find_pid_ns(arg->tid, ctx->common.pid_ns),
+				      PIDTYPE_PID));
 	if (arg->id == PFM_MEMBER_SELF)
 		return pfm_member_in(ctx, current);
 	return pfm_member_from(ctx, arg->id);
@@ -69,7 +67,7 @@ int pfm_get_member(struct pfm_file *f, struct pfarg_member __user *user)
 
 	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
 		return -EFAULT;
-	if (check_group(f))
+	if (check_group(f->ctx, &f->reason))
 		return -EINVAL;
 
 	rcu_read_lock();
@@ -127,7 +125,8 @@ static void zero_events_and_time(struct pfm_member *member, void *unused)
 {
 	zero_events(member, NULL);
 	for (unsigned int n = 0; n < pfm_context_of(member)->nr_sets; n++)
-		pfm_tally_of(member, pfm_context_of(member)->sets[n])->duration = 0;
+		pfm_tally_of(member, pfm_context_of(member)->sets[n])->duration =
+			0;
 }
 
 static void zero_totals(struct pfm_context *ctx)
@@ -201,7 +200,7 @@ static int control(struct pfm_file *f, struct pfm_member *member, u32 op)
 {
 	switch (op) {
 	case PFM_OP_START:
-		if (pfm_may_enable(f))
+		if (pfm_may_change(f->ctx, &f->caller))
 			return -EPERM;
 		pfm_member_change(member, turn_on, NULL);
 		return 0;
@@ -231,7 +230,7 @@ int pfm_control(struct pfm_file *f, const struct pfarg_control __user *user)
 
 	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
 		return -EFAULT;
-	if (check_group(f))
+	if (check_group(f->ctx, &f->reason))
 		return -EINVAL;
 	if (arg.op == PFM_OP_RESET_ALL) {
 		if (arg.member)
@@ -242,7 +241,7 @@ int pfm_control(struct pfm_file *f, const struct pfarg_control __user *user)
 	}
 
 	rcu_read_lock();
-	member = pfm_group_member(f, arg.member);
+	member = pfm_group_member(f->ctx, arg.member, &f->reason);
 	error = IS_ERR(member) ? PTR_ERR(member) : control(f, member, arg.op);
 	rcu_read_unlock();
 	return error;

@@ -21,8 +21,9 @@ void pfm_members_prepare(struct pfm_context *ctx)
 	struct pfm_tally *tally;
 
 	pfm_sets_link(ctx);
-	if (ctx->has_units)
-		pfm_records_clear(ctx);
+	for (unsigned int i = 0; ctx->uses_units && i < ctx->nr_sets; i++)
+		if (ctx->sets[i]->tally->records)
+			memset(ctx->sets[i]->tally->records, 0, pfm_records_size());
 	if (!pfm_is_group(ctx))
 		return;
 	for (unsigned int i = 0; i < ctx->nr_sets; i++) {
@@ -31,7 +32,7 @@ void pfm_members_prepare(struct pfm_context *ctx)
 		counters |= set->program.counters | set->program.unit_counters |
 			    set->used;
 		if (set->tally->records)
-			records = PFM_RECORDS_SIZE;
+			records = pfm_records_size();
 	}
 	ctx->counts_size = ALIGN(struct_size(tally, counts, fls_long(counters)),
 				 sizeof(u64));
@@ -111,7 +112,7 @@ static void join_group(struct pfm_member *member)
 
 		memcpy(pfm_tally_of(member, set), set->tally, ctx->counts_size);
 		if (set->tally->records)
-			pfm_records_inherit(member, set);
+			pfm_tally_of(member, set)->records = (void *)pfm_tally_of(member, set) + ctx->counts_size;
 	}
 }
 

@@ -37,16 +37,6 @@ void pfm_member_leave(struct pfm_member *member);
 void pfm_member_free(struct pfm_member *member);
 void pfm_members_remove(struct pfm_context *ctx);
 
-/* pfm_member_change() for the member, if any, of a context that is no group. */
-static inline void pfm_context_change(struct pfm_context *ctx, pfm_member_fn fn,
-				      void *arg)
-{
-	if (ctx->member)
-		pfm_member_change(ctx->member, fn, arg);
-	else
-		fn(NULL, arg);
-}
-
 static inline void pfm_context_refresh(struct pfm_context *ctx)
 {
 	if (pfm_is_group(ctx))
@@ -54,8 +44,5 @@ static inline void pfm_context_refresh(struct pfm_context *ctx)
 	else
 		pfm_member_change(ctx->member, NULL, NULL);
 }
-
-/* read.c */
-int pfm_inspect(struct pfm_file *f, u32 id, pfm_member_fn fn, void *arg);
 
 #endif /* _PFM_MEMBER_H */

@@ -112,13 +112,20 @@ struct pfm_program {
 	unsigned long units;
 };
 
+/*
+ * Say why a PMC's value cannot work in a context with these PFM_FL_*, or return
+ * NULL.
+ */
+typedef const char *pfm_unsupported_fn(unsigned int pmc, u64 value, u32 flags);
+/* Say what a PMC's value does that needs the capability, or return NULL. */
+typedef const char *pfm_privileged_fn(unsigned int pmc, u64 value);
+
 /**
  * struct pfm_pmu_ops - how to drive the core's counters on one kind of
  *	processor
- * @unsupported: say why a PMC's value cannot work in a context with these
- *	PFM_FL_*, or return NULL if it can. This operation is optional
- * @privileged: say what a PMC's value does that needs the capability, or return
- *	NULL if it needs none
+ * @unsupported: refuse values of the core's PMCs that cannot work. This is
+ *	optional
+ * @privileged: pick out values of the core's PMCs that need the capability
  * @prepare: work out a program's counters, silent and enable from its PMCs
  * @load: put a program's PMCs into the stopped hardware. It returns the
  *	counters whose values it had to destroy
@@ -130,8 +137,8 @@ struct pfm_program {
  * NMIs.
  */
 struct pfm_pmu_ops {
-	const char *(*unsupported)(unsigned int pmc, u64 value, u32 flags);
-	const char *(*privileged)(unsigned int pmc, u64 value);
+	pfm_unsupported_fn *unsupported;
+	pfm_privileged_fn *privileged;
 	void (*prepare)(struct pfm_program *program);
 	unsigned long (*load)(const struct pfm_program *program);
 	void (*start)(const struct pfm_program *program);
@@ -206,8 +213,8 @@ enum pfm_scope {
  * @format: a sampling format that it brings, or NULL
  * @filters_events: true if @prepare must see every program, even one that has
  *	written none of the unit's PMCs
- * @unsupported: as in struct pfm_pmu_ops, for the unit's own PMCs
- * @privileged: as in struct pfm_pmu_ops, for the unit's own PMCs
+ * @unsupported: refuse values of the unit's PMCs that cannot work
+ * @privileged: pick out values of the unit's PMCs that need the capability
  * @prepare: return true if a program uses the unit. It runs after the
  *	processor's prepare, and puts the counters that the unit drives in
  *	unit_counters
@@ -237,8 +244,8 @@ struct pfm_unit {
 	const struct pfm_format *format;
 	bool filters_events;
 
-	const char *(*unsupported)(unsigned int pmc, u64 value, u32 flags);
-	const char *(*privileged)(unsigned int pmc, u64 value);
+	pfm_unsupported_fn *unsupported;
+	pfm_privileged_fn *privileged;
 	bool (*prepare)(struct pfm_program *program);
 	int (*check)(const struct pfm_program *program, struct pfm_reason *why);
 	bool (*needs)(const struct pfm_program *program, unsigned int pmc);
@@ -364,6 +371,12 @@ static __always_inline unsigned int pfm_counter_of(unsigned int n)
 static inline bool pfm_is_record(unsigned int n)
 {
 	return pfm_pmd(n) && pfm_counter_of(n) == PFM_NO_COUNTER;
+}
+
+/* Return the bytes that it takes to hold the values of all records. */
+static inline size_t pfm_records_size(void)
+{
+	return pfm_pmu.nr_records * sizeof(u64);
 }
 
 /* Return the bit that stands for one of pfm_pmu.units in a mask of units. */

@@ -8,7 +8,7 @@
 #include <linux/file.h>
 #include <linux/fs.h>
 
-#include "user.h"
+#include "perfmon.h"
 
 /* Nobody else can reach the context before it is loaded: no mutex. */
 static int prepare(struct pfm_file *f, const struct pfarg_setup __user *user)
@@ -18,10 +18,10 @@ static int prepare(struct pfm_file *f, const struct pfarg_setup __user *user)
 
 	error = pfm_create(f, &user->create);
 	if (!error)
-		error = pfm_array_apply(f, &user->pmcs, size, pfm_write_pmc);
+		error = pfm_array_apply(f, &user->pmcs, size, pfm_apply_pmc);
 	if (!error)
 		error = pfm_array_apply(f, &user->pmds, size,
-					pfm_write_pmd_value);
+					pfm_apply_pmd_value);
 	return error;
 }
 
@@ -50,7 +50,7 @@ static struct file *open_loaded(struct pfm_file *f,
 		return file;
 	}
 	new = file->private_data;
-	new->capable &= f->capable;
+	new->caller.opener_capable &= f->caller.opener_capable;
 
 	error = prepare(new, user) ?: load(new, &user->load);
 	if (!error)

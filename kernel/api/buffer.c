@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A sampling buffer is asked for with its context, and then mapped. */
 #include "api/buffer.h"
+#include "api/file.h"
 #include "output/buffer.h"
-#include "user.h"
 
 /* Give a new context the buffer that @create names and describes. */
 int pfm_add_buffer(struct pfm_file *f, struct pfm_context *ctx,

@@ -3,10 +3,10 @@
  * Setting up the fast read takes two calls. mmap() makes a page, and
  * PFM_IOC_ARM_FAST has that page follow some of the calling thread's counters.
  */
+#include "api/array.h"
 #include "api/fast.h"
 #include "context/fast.h"
-#include "member.h"
-#include "user.h"
+#include "context/sets.h"
 
 /* A forked child has the mapping but not the counters, so it gets this page. */
 static struct page *zeroed_page;
@@ -87,16 +87,13 @@ static int add_counters(struct pfm_file *f, struct pfm_member *member,
 	for (unsigned int n = 0; n < arg->count; n++) {
 		struct pfarg_pmr pmr;
 		struct pfm_set *set;
-		unsigned int i;
 
 		if (pfm_copy_in(f, &pmr, user + n, sizeof(pmr)))
 			return -EFAULT;
-		set = pfm_find_counter(f, pmr.reg_num, pmr.reg_set, &i);
-		if (!set) {
-			pfm_prefix_reason(&f->reason, "element ", n);
-			return -EINVAL;
-		}
-		pfm_fast_follow(fast, member, set, i);
+		set = pfm_set_find_counter(f->ctx, &pmr, &f->reason);
+		if (!set)
+			return pfm_bad_element(f, n, -EINVAL);
+		pfm_fast_follow(fast, member, set, pfm_counter_of(pmr.reg_num));
 	}
 	return 0;
 }

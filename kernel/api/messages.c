@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Waiting for a context's next message, and copying it to the user. */
-#include <linux/fs.h>
-
+#include "api/file.h"
 #include "api/messages.h"
-#include "user.h"
 
 /* A message that cannot be copied out stays for the next read. */
 static int take_message(struct pfm_file *f, char __user *user)

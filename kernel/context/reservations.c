@@ -12,9 +12,10 @@
 #include <linux/cpu.h>
 #include <linux/topology.h>
 
+#include "base/reason.h"
+#include "context/context.h"
 #include "context/reservations.h"
 #include "cpu/poll.h"
-#include "perfmon.h"
 
 #define MAX_RESOURCES 16
 

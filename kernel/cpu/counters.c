@@ -183,7 +183,8 @@ static noinline void publish_fast_page(struct pfm_cpu *cpu)
 	if (unlikely(set && set->program.unit_counters))
 		pfm_fast_invalidate(fast);
 	else
-		pfm_fast_publish(fast, &state, pfm_misses_events(member), &member->common->limits);
+		pfm_fast_publish(fast, &state, pfm_misses_events(member),
+				 &member->common->limits);
 }
 
 /**

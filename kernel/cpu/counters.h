@@ -16,7 +16,8 @@ void pfm_counters_init(void);
 void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs);
 void pfm_cpu_resume(struct pfm_cpu *cpu);
 
-struct pfm_set *pfm_cpu_pause_enabled(struct pfm_cpu *cpu, struct pt_regs *regs);
+struct pfm_set *pfm_cpu_pause_enabled(struct pfm_cpu *cpu,
+				      struct pt_regs *regs);
 void pfm_cpu_resume_enabled(struct pfm_cpu *cpu, struct pfm_set *enabled);
 
 void pfm_cpu_collect_events(struct pfm_cpu *cpu);

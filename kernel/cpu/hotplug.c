@@ -102,7 +102,8 @@ int pfm_cpus_claim(struct pfm_reason *why)
 				      on_cpu_online, on_cpu_offline);
 
 	if (state < 0)
-		return pfm_refuse(why, state, "cannot register for CPU hotplug");
+		return pfm_refuse(why, state,
+				  "cannot register for CPU hotplug");
 	if (check_firmware(why)) {
 		cpuhp_remove_state(state);
 		return -EBUSY;

@@ -138,7 +138,8 @@ static inline struct pfm_tally *pfm_tally_of(struct pfm_member *member,
 {
 	if (!member || !pfm_in_group(member))
 		return set->tally;
-	return (void *)member->tallies + set->index * member->common->tally_size;
+	return (void *)member->tallies +
+	       set->index * member->common->tally_size;
 }
 
 /*

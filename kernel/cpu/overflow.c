@@ -84,7 +84,8 @@ static void locate(const struct pfm_member *member, struct pfm_sample *sample,
  * full.
  */
 static __always_inline unsigned long record(struct pfm_member *member,
-			    struct pfm_sample *sample, unsigned long counters)
+					    struct pfm_sample *sample,
+					    unsigned long counters)
 {
 	struct pfm_buffer *buffer = member->common->buffer;
 
@@ -123,10 +124,12 @@ static noinline unsigned long record_with_units(struct pfm_member *member,
 
 static void notify(struct pfm_member *member, unsigned long counters)
 {
-	struct pfm_message message = { member->masked_at, member->set->id, counters };
+	struct pfm_message message = { member->masked_at, member->set->id,
+				       counters };
 
 	member->restart_due = true;
-	pfm_post_overflow(&member->common->messages, &message, &member->common->limits);
+	pfm_post_overflow(&member->common->messages, &message,
+			  &member->common->limits);
 }
 
 static noinline void mask(struct pfm_member *member, unsigned long counters,
@@ -167,12 +170,14 @@ void pfm_overflow(struct pfm_member *member, unsigned long counters,
 	locate(member, &sample, regs);
 	if (buffer) {
 		if (unlikely(set->program.units))
-			member->unrecorded = record_with_units(member, &sample, counters);
+			member->unrecorded =
+				record_with_units(member, &sample, counters);
 		else
 			member->unrecorded = record(member, &sample, counters);
 		masks = buffer->full;
 	} else {
-		masks = !pfm_in_group(member) && counters & (set->notify | ~switching);
+		masks = !pfm_in_group(member) &&
+			counters & (set->notify | ~switching);
 	}
 
 	if (unlikely(masks)) {

@@ -23,7 +23,8 @@ static u64 random_bits(void)
  * have gone unseen. Report those as missed, and return the @events that are
  * left over.
  */
-static noinline u64 skip_periods(struct pfm_limits *limits, u64 events, u64 period)
+static noinline u64 skip_periods(struct pfm_limits *limits, u64 events,
+				 u64 period)
 {
 	atomic64_add(div64_u64_rem(events, period, &events), &limits->missed);
 	pfm_limit_applied(limits, PFM_LIMIT_PERIOD);
@@ -77,7 +78,8 @@ static __always_inline void reset(struct pfm_member *member,
 		if (set->random & BIT(i))
 			value -= random_bits() & attr->random_mask;
 		if (unlikely(value + carried < value))
-			carried = skip_periods(&member->common->limits, carried, -value);
+			carried = skip_periods(&member->common->limits, carried,
+					       -value);
 		count->last_reset = value;
 		count->value = value + carried;
 		/*

@@ -32,7 +32,8 @@ void pfm_set_enter(struct pfm_member *member, struct pfm_set *set)
 	tally->time_left = set->timeout;
 	if (set->flags & PFM_SETFL_OVFL_SWITCH)
 		pfm_for_each_bit(i, pfm_set_running(set))
-			tally->counts[i].switch_left = set->attrs[i].switch_count;
+			tally->counts[i].switch_left =
+				set->attrs[i].switch_count;
 	if (tally->pending)
 		pfm_reset_long(member);
 }

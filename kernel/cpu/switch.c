@@ -48,7 +48,8 @@ static void bind(struct pfm_cpu *cpu, struct pfm_member *member)
 	 * cpu->common and calls us.
 	 */
 	smp_mb__after_spinlock();
-	if (unlikely(member->halts & (BIT(PFM_HALT_NEW) | BIT(PFM_HALT_EVICTED)))) {
+	if (unlikely(member->halts &
+		     (BIT(PFM_HALT_NEW) | BIT(PFM_HALT_EVICTED)))) {
 		raw_spin_unlock(&member->lock);
 		WRITE_ONCE(cpu->common, NULL);
 		return;
@@ -119,7 +120,8 @@ static noinline void switch_members(struct task_struct *prev,
 	 * If perf is about to enable the counters, leave it no select that
 	 * would count.
 	 */
-	if (pfm_perf_enables_counters(prev, next) && cpu->owned && !cpu->member) {
+	if (pfm_perf_enables_counters(prev, next) && cpu->owned &&
+	    !cpu->member) {
 		pfm_arch_wipe();
 		pfm_cpu_next_generation(cpu);
 	}

@@ -58,7 +58,8 @@ static void take_results(struct pfm_cpu *cpu, struct pfm_run *run)
 			member->tally->counts[i].value = -state->left;
 			member->tally->counts[i].last_reset = -state->period;
 		}
-		pfm_add_events(cpu, member->tally, pfm_in_group(member), i, state->events);
+		pfm_add_events(cpu, member->tally, pfm_in_group(member), i,
+			       state->events);
 		state->events = 0;
 	}
 	cpu->overflowed |= run->overflowed;

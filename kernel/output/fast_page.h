@@ -85,7 +85,9 @@ void pfm_fast_release(struct pfm_fast_mapping *fast);
  * that the thread may run while even its own set counts nothing.
  */
 static __always_inline void pfm_fast_publish(struct pfm_fast_mapping *fast,
-					     const struct pfm_fast_state *state, bool misses_events, const struct pfm_limits *limits)
+					     const struct pfm_fast_state *state,
+					     bool misses_events,
+					     const struct pfm_limits *limits)
 {
 	struct pfm_fast_page *page = fast->page;
 	u32 epoch = state->gaps;
@@ -101,13 +103,14 @@ static __always_inline void pfm_fast_publish(struct pfm_fast_mapping *fast,
 		 */
 		out->mask = 0;
 		epoch += *source->resets;
-		if (source->set == state->set &&
-		    state->running & BIT(i)) {
+		if (source->set == state->set && state->running & BIT(i)) {
 			out->start = state->start[i];
 			out->mask = pfm_pmu.counters[i].mask;
 		}
 	}
-	page->epoch = fast->set == state->set && !misses_events ? pfm_valid_epoch(epoch) : 0;
+	page->epoch = fast->set == state->set && !misses_events ?
+			      pfm_valid_epoch(epoch) :
+			      0;
 	page->limits = atomic_read(&limits->applied);
 	fast->seq = fast->seq + 1 ?: 1;
 	WRITE_ONCE(page->seq, fast->seq);

@@ -78,7 +78,8 @@ static struct pfm_ring *full_ring(struct kunit *test)
 	pfm_test_load(test);
 	for (int i = 0; i < RING_HOLDS; i++)
 		pfm_test_overflow(test, BIT(0), 0);
-	return ctx_of(test)->common.buffer->memory + sizeof(struct pfm_ring_smpl_hdr);
+	return ctx_of(test)->common.buffer->memory +
+	       sizeof(struct pfm_ring_smpl_hdr);
 }
 
 static void a_ring_pads_to_its_end(struct kunit *test)

@@ -15,8 +15,8 @@ static void count_from(struct kunit *test, u16 n, u32 flags, u64 value)
 	struct pfarg_pmr pmc = { n, 0, flags, KERNEL_INSTRUCTIONS };
 	struct pfarg_pmr pmd = { n, 0, 0, value };
 
-	KUNIT_ASSERT_EQ(test, pfm_write_pmc(file_of(test), &pmc), 0);
-	KUNIT_ASSERT_EQ(test, pfm_write_pmd_value(file_of(test), &pmd), 0);
+	KUNIT_ASSERT_EQ(test, pfm_apply_pmc(file_of(test), &pmc), 0);
+	KUNIT_ASSERT_EQ(test, pfm_apply_pmd_value(file_of(test), &pmd), 0);
 }
 
 static void work(void *unused)

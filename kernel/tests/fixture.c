@@ -29,9 +29,7 @@ int pfm_test_init(struct kunit *test)
 	test->priv = fixture;
 	fixture->page = (void __user *)page;
 	fixture->file.f_flags = O_NONBLOCK;
-	fixture->f.file = &fixture->file;
-	fixture->f.capable = true;
-	pfm_reason_init(&fixture->f.reason);
+	pfm_file_init(&fixture->f, &fixture->file);
 	return pfm_create(&fixture->f, to_user(test, 0, &arg, sizeof(arg)));
 }
 
@@ -68,7 +66,7 @@ void pfm_test_period(struct kunit *test, u16 set, u16 pmd, u32 flags)
 		.reg_long_reset = -2 * PERIOD,
 	};
 
-	KUNIT_ASSERT_EQ(test, pfm_write_pmd_v2(file_of(test), &arg), 0);
+	KUNIT_ASSERT_EQ(test, pfm_apply_pmd_v2(file_of(test), &arg), 0);
 }
 
 /* On CPU 0, in set 0. */
@@ -112,7 +110,7 @@ u64 pfm_test_read(struct kunit *test, u16 set, u16 pmd)
 	struct pfarg_vec vec = { (unsigned long)user, 1 };
 
 	KUNIT_ASSERT_EQ(test,
-			pfm_read_values(file_of(test),
+			pfm_ioctl_read_values(file_of(test),
 					to_user(test, 0, &vec, sizeof(vec))),
 			0);
 	KUNIT_ASSERT_EQ(test, copy_from_user(&pmr, user, sizeof(pmr)), 0);

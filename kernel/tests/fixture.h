@@ -11,7 +11,7 @@
 #include "api/buffer.h"
 #include "api/messages.h"
 #include "member.h"
-#include "user.h"
+#include "perfmon.h"
 
 #define PERIOD 1000ULL
 

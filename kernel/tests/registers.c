@@ -8,7 +8,7 @@ static int write_pmc(struct kunit *test, u16 n, u32 flags, u64 value)
 {
 	struct pfarg_pmr pmr = { n, 0, flags, value };
 
-	return pfm_write_pmc(file_of(test), &pmr);
+	return pfm_apply_pmc(file_of(test), &pmr);
 }
 
 static void only_available_registers(struct kunit *test)
@@ -23,7 +23,7 @@ static void only_available_registers(struct kunit *test)
 				       "not available");
 		if (!pmd)
 			EXPECT_REFUSED(test,
-				       pfm_write_pmd_value(file_of(test), &pmr),
+				       pfm_apply_pmd_value(file_of(test), &pmr),
 				       -EINVAL, "not available");
 	}
 }
@@ -47,7 +47,7 @@ static void flags_suit_the_register(struct kunit *test)
 
 	EXPECT_REFUSED(test, write_pmc(test, 0, PFM_REGFL_RANDOM, 0), -EINVAL,
 		       "flags 0x2");
-	EXPECT_REFUSED(test, pfm_write_pmd_value(file_of(test), &pmr), -EINVAL,
+	EXPECT_REFUSED(test, pfm_apply_pmd_value(file_of(test), &pmr), -EINVAL,
 		       "flags 0x4");
 }
 
@@ -59,7 +59,7 @@ static void kernel_mode_is_privileged(struct kunit *test)
 			0);
 	KUNIT_EXPECT_EQ(test, set->privileged, BIT(1));
 
-	file_of(test)->capable = false;
+	file_of(test)->caller.opener_capable = false;
 	EXPECT_REFUSED(test, write_pmc(test, 0, 0, ARCH_PERFMON_EVENTSEL_OS),
 		       -EPERM, "PMC0");
 	KUNIT_EXPECT_EQ(test, set->program.pmcs[0], pfm_pmu.pmcs[0].dfl);
@@ -73,10 +73,10 @@ static void bitmaps_put_pmds_in_use(struct kunit *test)
 	struct pfarg_pmd pmd = { .reg_smpl_pmds = { BIT(1), BIT(3) } };
 	struct pfm_file *f = file_of(test);
 
-	EXPECT_REFUSED(test, pfm_write_pmd_v2(f, &pmd), -EINVAL, "PMD67");
+	EXPECT_REFUSED(test, pfm_apply_pmd_v2(f, &pmd), -EINVAL, "PMD67");
 	KUNIT_EXPECT_EQ(test, f->ctx->sets[0]->used, 0);
 	pmd.reg_smpl_pmds[1] = 0;
-	KUNIT_EXPECT_EQ(test, pfm_write_pmd_v2(f, &pmd), 0);
+	KUNIT_EXPECT_EQ(test, pfm_apply_pmd_v2(f, &pmd), 0);
 	KUNIT_EXPECT_EQ(test, f->ctx->sets[0]->used, BIT(0) | BIT(1));
 }
 

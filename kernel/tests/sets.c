@@ -6,7 +6,7 @@ static int create(struct kunit *test, u16 id, u32 flags, u64 timeout)
 {
 	struct pfarg_setdesc desc = { id, 0, flags, timeout };
 
-	return pfm_set_create(file_of(test), &desc);
+	return pfm_apply_create_set(file_of(test), &desc);
 }
 
 static void they_rotate_by_ascending_id(struct kunit *test)
@@ -18,8 +18,8 @@ static void they_rotate_by_ascending_id(struct kunit *test)
 	for (int i = ARRAY_SIZE(ids) - 1; i; i--)
 		KUNIT_EXPECT_EQ(test, create(test, ids[i], 0, 0), 0);
 	KUNIT_EXPECT_EQ(test, create(test, doomed.set_id, 0, 0), 0);
-	KUNIT_EXPECT_EQ(test, pfm_set_delete(file_of(test), &doomed), 0);
-	EXPECT_REFUSED(test, pfm_set_delete(file_of(test), &doomed), -EINVAL,
+	KUNIT_EXPECT_EQ(test, pfm_apply_delete_set(file_of(test), &doomed), 0);
+	EXPECT_REFUSED(test, pfm_apply_delete_set(file_of(test), &doomed), -EINVAL,
 		       "no set 5");
 
 	pfm_test_load(test);
@@ -56,7 +56,7 @@ static void switch_after(struct kunit *test, u64 overflows, u32 flags)
 
 	KUNIT_ASSERT_EQ(test, create(test, 0, PFM_SETFL_OVFL_SWITCH, 0), 0);
 	KUNIT_ASSERT_EQ(test, create(test, 1, 0, 0), 0);
-	KUNIT_ASSERT_EQ(test, pfm_write_pmd_v2(file_of(test), &pmd), 0);
+	KUNIT_ASSERT_EQ(test, pfm_apply_pmd_v2(file_of(test), &pmd), 0);
 	pfm_test_load(test);
 }
 

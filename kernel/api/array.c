@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Taking arguments from the user, and saying why one is refused. */
-#include "user.h"
+/*
+ * An array is copied one element at a time, so its length costs no kernel
+ * memory. The elements are taken in order, and those before a bad one stay
+ * done.
+ */
+#include "api/array.h"
 
 union element {
 	struct pfarg_pmc pmc;
@@ -11,14 +15,10 @@ union element {
 	struct pfarg_set_info stats;
 };
 
-int pfm_get_reason(struct pfm_file *f, struct pfarg_reason __user *user)
-{
-	struct pfarg_reason reason = pfm_last_reason(&f->reason);
-
-	return pfm_copy_out(f, user, &reason, sizeof(reason));
-}
-
-/* The commonest size is a constant here, which the compiler can check. */
+/*
+ * A copy is cheaper if its size is a constant, so the commonest size has a call
+ * of its own.
+ */
 static int get_element(struct pfm_file *f, union element *element,
 		       const void __user *user, u32 size)
 {
@@ -27,9 +27,12 @@ static int get_element(struct pfm_file *f, union element *element,
 	return pfm_copy_in(f, element, user, size);
 }
 
-/* Passes each element of an array to @apply, until that fails. */
+/*
+ * Pass each element of an array to @apply, until that fails. Elements have
+ * @size bytes.
+ */
 int pfm_array_apply(struct pfm_file *f, const struct pfarg_vec __user *user,
-		    u32 size, int (*apply)(struct pfm_file *f, void *element))
+		    u32 size, pfm_apply_fn *apply)
 {
 	union element element __uninitialized;
 	struct pfarg_vec vec;
@@ -48,19 +51,19 @@ int pfm_array_apply(struct pfm_file *f, const struct pfarg_vec __user *user,
 		error = get_element(f, &element, at, size);
 		if (!error)
 			error = apply(f, &element);
-		if (error) {
-			pfm_prefix_reason(&f->reason, "element ", i);
-			return error;
-		}
+		if (error)
+			return pfm_bad_element(f, i, error);
 		cond_resched();
 	}
 	return 0;
 }
 
-/* The same, and copies each element back. */
+/*
+ * Pass each element of an array to @fill, until that fails, and copy it back to
+ * the user.
+ */
 int pfm_array_fill(struct pfm_file *f, const struct pfarg_vec __user *user,
-		   u32 size,
-		   int (*fill)(struct pfm_file *f, u32 member, void *element))
+		   u32 size, pfm_fill_fn *fill)
 {
 	union element element;
 	struct pfarg_vec vec;
@@ -78,10 +81,8 @@ int pfm_array_fill(struct pfm_file *f, const struct pfarg_vec __user *user,
 			error = fill(f, vec.member, &element);
 		if (!error)
 			error = pfm_copy_out(f, at, &element, size);
-		if (error) {
-			pfm_prefix_reason(&f->reason, "element ", i);
-			return error;
-		}
+		if (error)
+			return pfm_bad_element(f, i, error);
 		cond_resched();
 	}
 	return 0;

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A PMC's value is checked once, when it is written. Whatever is in a set's
+ * program can then go to the hardware as it is.
+ */
+#include "context/pmcs.h"
+#include "context/program.h"
+#include "context/records.h"
+#include "context/reservations.h"
+#include "context/write.h"
+
+/**
+ * struct pmc_write - a write that is being checked, and then applied
+ * @set: the set that it goes to
+ * @n: the PMC's number
+ * @unit: the unit that the PMC belongs to, or NULL
+ * @value: the user's value, with the reserved bits at their defaults
+ * @privileged: true if that value needs the capability
+ */
+struct pmc_write {
+	struct pfm_set *set;
+	unsigned int n;
+	const struct pfm_unit *unit;
+	u64 value;
+	bool privileged;
+};
+
+static int decode(struct pmc_write *write, const struct pfarg_pmr *pmr,
+		  struct pfm_reason *why)
+{
+	const struct pfm_reg *reg = pfm_pmc(pmr->reg_num);
+
+	if (!reg)
+		return pfm_refuse(why, -EINVAL, "PMC%u is not available", pmr->reg_num);
+	if (pmr->reg_flags & ~(reg->interrupt ? PFM_REGFL_NO_EMUL64 : 0))
+		return pfm_refuse(why, -EINVAL, "PMC%u does not take flags %#x",
+				  pmr->reg_num, pmr->reg_flags);
+
+	write->n = array_index_nospec(pmr->reg_num, pfm_pmu.nr_pmcs);
+	write->unit = reg->unit;
+	write->value = (pmr->reg_value & ~reg->reserved) | (reg->dfl & reg->reserved);
+	if (pmr->reg_flags & PFM_REGFL_NO_EMUL64)
+		write->value &= ~reg->interrupt;
+	return 0;
+}
+
+/* Refuse a value that cannot work in a context with these @flags. */
+static int check_supported(const struct pmc_write *write, u32 flags,
+			   struct pfm_reason *why)
+{
+	const struct pfm_unit *unit = write->unit;
+	pfm_unsupported_fn *ask = unit ? unit->unsupported : pfm_pmu.ops.unsupported;
+	const char *problem;
+
+	if (unit && unit->scope == PFM_SCOPE_SOCKET && !(flags & PFM_FL_SYSTEM_WIDE))
+		return pfm_refuse(
+			why, -EINVAL,
+			"PMC%u: the %s counts for a whole socket, so it needs a system-wide context",
+			write->n, unit->name);
+	problem = ask ? ask(write->n, write->value, flags) : NULL;
+	return problem ? pfm_refuse(why, -EINVAL, "PMC%u: %s", write->n, problem) : 0;
+}
+
+/*
+ * Find out whether the value needs the capability, and refuse it if the caller
+ * lacks that.
+ */
+static int check_privilege(struct pmc_write *write, const struct pfm_caller *caller)
+{
+	pfm_privileged_fn *ask = write->unit ? write->unit->privileged : pfm_pmu.ops.privileged;
+	const char *what = ask ? ask(write->n, write->value) : NULL;
+
+	write->privileged = what;
+	if (!what || !pfm_need_capability(caller, what))
+		return 0;
+	pfm_prefix_reason(caller->why, "PMC", write->n);
+	return -EPERM;
+}
+
+static void commit(struct pfm_member *member, void *arg)
+{
+	const struct pmc_write *write = arg;
+	struct pfm_set *set = write->set;
+
+	pfm_program_write(&set->program, write->n, write->value);
+	__assign_bit(write->n, &set->privileged, write->privileged);
+	if (member && member->set == set) {
+		member->programmed = false;
+		member->loaded = 0;
+		member->gaps++;
+	}
+}
+
+static void apply(struct pfm_context *ctx, struct pmc_write *write)
+{
+	if (write->privileged) {
+		spin_lock(&ctx->lock);
+		ctx->privileged = true;
+		spin_unlock(&ctx->lock);
+	}
+	pfm_forget_exited(ctx);
+	pfm_change_set(ctx, commit, write);
+}
+
+/*
+ * Ask the units about the program that the write would make, and reserve what
+ * that needs.
+ */
+static int try_out(struct pfm_context *ctx, const struct pmc_write *write,
+		   struct pfm_reason *why)
+{
+	struct pfm_program trial = write->set->program;
+
+	pfm_program_write(&trial, write->n, write->value);
+	return pfm_program_check(&trial, why) ?: pfm_update_reservations(ctx, &trial, why);
+}
+
+/*
+ * A loaded context holds the shared registers of both its old and its new
+ * program while the write is under way. Afterwards it gives up those that only
+ * the old one needed.
+ */
+static noinline int apply_with_units(struct pfm_context *ctx, struct pmc_write *write,
+				     struct pfm_reason *why)
+{
+	int error;
+
+	if (write->unit && pfm_pmu.recording_units & pfm_unit_bit(write->unit) &&
+	    pfm_records_alloc(ctx, write->set, why))
+		return -ENOMEM;
+
+	ctx->uses_units = true;
+	error = try_out(ctx, write, why);
+	if (error)
+		return error;
+	apply(ctx, write);
+	return pfm_update_reservations(ctx, NULL, why);
+}
+
+/* Write the PMC that @pmr names. After a refusal, the set is as it was. */
+int pfm_write_pmc(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
+		  const struct pfm_caller *caller)
+{
+	struct pmc_write write;
+	int error;
+
+	write.set = pfm_set_to_write(ctx, pmr->reg_set, caller);
+	if (IS_ERR(write.set))
+		return PTR_ERR(write.set);
+	error = decode(&write, pmr, caller->why);
+	if (!error)
+		error = check_supported(&write, ctx->flags, caller->why);
+	if (!error)
+		error = check_privilege(&write, caller);
+	if (error)
+		return error;
+
+	if (unlikely(ctx->uses_units || write.unit))
+		return apply_with_units(ctx, &write, caller->why);
+	apply(ctx, &write);
+	return 0;
+}

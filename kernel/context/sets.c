@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A context keeps its sets in an array, sorted by id. Sets are created and
+ * deleted only while the context is not loaded, so a CPU can follow a pointer
+ * to one without any lock.
+ */
+#include <linux/hrtimer.h>
+#include <linux/log2.h>
+#include <linux/math64.h>
+
+#include "base/reason.h"
+#include "context/program.h"
+#include "context/sets.h"
+#include "context/unload.h"
+
+/* Return the index of the first set whose id is at least @id. */
+static unsigned int position(const struct pfm_context *ctx, u16 id)
+{
+	unsigned int low = 0, high = ctx->nr_sets;
+
+	while (low < high) {
+		unsigned int middle = (low + high) / 2;
+
+		if (ctx->sets[middle]->id < id)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static struct pfm_set *lookup(const struct pfm_context *ctx, u16 id)
+{
+	unsigned int i = position(ctx, id);
+
+	return i < ctx->nr_sets && ctx->sets[i]->id == id ? ctx->sets[i] : NULL;
+}
+
+/* This is the slow path of pfm_set_find(). */
+struct pfm_set *pfm_set_search(const struct pfm_context *ctx, u16 id,
+			       struct pfm_reason *why)
+{
+	struct pfm_set *set = lookup(ctx, id);
+
+	if (!set)
+		pfm_explain(why, "there is no set %u", id);
+	return set;
+}
+
+/* Say why @pmd is not one of the counters that set @id uses. */
+void pfm_explain_unused(u16 pmd, u16 id, struct pfm_reason *why)
+{
+	if (pfm_is_record(pmd))
+		pfm_explain(why, "PMD%u is not a counter", pmd);
+	else if (pfm_pmd(pmd))
+		pfm_explain(
+			why,
+			"PMD%u of set %u was neither written nor named in a bitmap",
+			pmd, id);
+	else
+		pfm_explain(why, "PMD%u is not available", pmd);
+}
+
+/*
+ * Return the set that @pmr names, if its PMD is a counter in use there; or
+ * refuse with NULL.
+ */
+struct pfm_set *pfm_set_find_counter(const struct pfm_context *ctx,
+				     const struct pfarg_pmr *pmr,
+				     struct pfm_reason *why)
+{
+	struct pfm_set *set = pfm_set_find(ctx, pmr->reg_set, why);
+
+	if (!set || set->used & BIT(pfm_counter_of(pmr->reg_num)))
+		return set;
+	pfm_explain_unused(pmr->reg_num, pmr->reg_set, why);
+	return NULL;
+}
+
+/*
+ * A set and its own tally are one allocation, with room for the counters that
+ * it can use.
+ */
+static struct pfm_set *alloc_set(const struct pfm_context *ctx)
+{
+	unsigned int nr = ctx->flags & PFM_FL_SYSTEM_WIDE ? pfm_pmu.nr_counters :
+							    pfm_pmu.nr_thread_counters;
+	struct pfm_set *set;
+
+	set = pfm_alloc(ctx->quota, sizeof(*set) + nr * sizeof(set->attrs[0]) +
+		sizeof(*set->tally) + nr * sizeof(set->tally->counts[0]));
+	if (!set)
+		return NULL;
+	set->tally = (void *)&set->attrs[nr];
+	pfm_program_reset(&set->program);
+	return set;
+}
+
+/* The array doubles whenever its length reaches a power of two. */
+static bool make_room(struct pfm_context *ctx)
+{
+	struct pfm_set **sets;
+
+	if (ctx->sets && !is_power_of_2(ctx->nr_sets))
+		return true;
+	sets = pfm_alloc(ctx->quota, max(2 * ctx->nr_sets, 1U) * sizeof(*sets));
+	if (!sets)
+		return false;
+	for (unsigned int i = 0; i < ctx->nr_sets; i++)
+		sets[i] = ctx->sets[i];
+	pfm_free(ctx->sets);
+	ctx->sets = sets;
+	return true;
+}
+
+/*
+ * Add an empty set with an id that the context lacks. Return NULL for lack of
+ * memory.
+ */
+struct pfm_set *pfm_set_add(struct pfm_context *ctx, u16 id)
+{
+	unsigned int i = position(ctx, id);
+	struct pfm_set *set = make_room(ctx) ? alloc_set(ctx) : NULL;
+
+	if (!set)
+		return NULL;
+	set->id = id;
+	memmove(&ctx->sets[i + 1], &ctx->sets[i],
+		(ctx->nr_sets - i) * sizeof(*ctx->sets));
+	ctx->sets[i] = set;
+	ctx->nr_sets++;
+	return set;
+}
+
+static void remove_set(struct pfm_context *ctx, unsigned int i)
+{
+	pfm_free(ctx->sets[i]->tally->records);
+	pfm_free(ctx->sets[i]);
+	ctx->nr_sets--;
+	memmove(&ctx->sets[i], &ctx->sets[i + 1],
+		(ctx->nr_sets - i) * sizeof(*ctx->sets));
+}
+
+/* Free all the sets of a context that is itself being freed. */
+void pfm_sets_free(struct pfm_context *ctx)
+{
+	while (ctx->nr_sets) {
+		remove_set(ctx, ctx->nr_sets - 1);
+		cond_resched();
+	}
+	pfm_free(ctx->sets);
+}
+
+/*
+ * Link the sets in a ring at the load, so that a set switch need not search for
+ * the next.
+ */
+void pfm_sets_link(struct pfm_context *ctx)
+{
+	for (unsigned int i = 0; i < ctx->nr_sets; i++) {
+		ctx->sets[i]->index = i;
+		ctx->sets[i]->next = ctx->sets[(i + 1) % ctx->nr_sets];
+	}
+}
+
+static int check_unloaded(const struct pfm_context *ctx, struct pfm_reason *why)
+{
+	if (pfm_is_loaded(ctx))
+		return pfm_refuse(why, -EBUSY, "a loaded context's sets cannot change");
+	return 0;
+}
+
+static int check_switching(const struct pfarg_setdesc *desc, struct pfm_reason *why)
+{
+	const u32 both = PFM_SETFL_OVFL_SWITCH | PFM_SETFL_TIME_SWITCH;
+	u32 remainder;
+
+	if (desc->set_flags & ~both)
+		return pfm_refuse(why, -EINVAL, "set %u: unknown flags %#x",
+				  desc->set_id, desc->set_flags & ~both);
+	if (desc->set_flags == both)
+		return pfm_refuse(
+			why, -EINVAL,
+			"set %u cannot switch both by time and by overflow",
+			desc->set_id);
+	if (desc->set_flags != PFM_SETFL_TIME_SWITCH)
+		return 0;
+
+	div_u64_rem(desc->set_timeout, hrtimer_resolution, &remainder);
+	if (remainder || !desc->set_timeout)
+		return pfm_refuse(
+			why, -EINVAL,
+			"set %u: the time-out must be a non-zero multiple of %u ns",
+			desc->set_id, hrtimer_resolution);
+	return 0;
+}
+
+/* The set's PMCs and statistics start afresh. Its PMDs keep their values. */
+static void define(struct pfm_context *ctx, struct pfm_set *set,
+		   const struct pfarg_setdesc *desc)
+{
+	set->flags = desc->set_flags;
+	set->timeout = 0;
+	if (set->flags & PFM_SETFL_TIME_SWITCH) {
+		set->timeout = max_t(u64, desc->set_timeout, PFM_MIN_TIMEOUT);
+		if (set->timeout != desc->set_timeout)
+			pfm_limit_applied(&ctx->common.limits, PFM_LIMIT_TIMEOUT);
+	}
+	set->tally->time_left = set->timeout;
+	set->tally->runs = 0;
+	set->tally->duration = 0;
+	atomic64_set(&set->total_runs, 0);
+	atomic64_set(&set->total_duration, 0);
+	pfm_program_reset(&set->program);
+	set->privileged = 0;
+}
+
+/*
+ * Create the set that @desc describes, or redefine it if the context has it
+ * already.
+ */
+int pfm_set_create(struct pfm_context *ctx, const struct pfarg_setdesc *desc,
+		   struct pfm_reason *why)
+{
+	int error = check_unloaded(ctx, why) ?: check_switching(desc, why);
+	struct pfm_set *set = lookup(ctx, desc->set_id);
+
+	if (error)
+		return error;
+	if (!set && ctx->nr_sets == PFM_MAX_SETS)
+		return pfm_refuse(why, -ENOSPC, "a context has at most %u sets",
+				  PFM_MAX_SETS);
+
+	/*
+	 * Free the members whose threads have exited, because they still refer
+	 * to the sets.
+	 */
+	pfm_unload(ctx);
+	set = set ?: pfm_set_add(ctx, desc->set_id);
+	if (!set)
+		return pfm_no_memory(why, "the set");
+	define(ctx, set, desc);
+	return 0;
+}
+
+int pfm_set_delete(struct pfm_context *ctx, u16 id, struct pfm_reason *why)
+{
+	if (check_unloaded(ctx, why))
+		return -EBUSY;
+	if (!pfm_set_find(ctx, id, why))
+		return -EINVAL;
+	pfm_unload(ctx);
+	remove_set(ctx, position(ctx, id));
+	return 0;
+}
