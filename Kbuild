@@ -1,28 +1,29 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := perfmon.o
 
-perfmon-y := $(addprefix kernel/, \
-	attach.o claim.o context.o device.o group.o inherit.o main.o member.o \
-	pmu.o setup.o sysfs.o task.o)
-
+# The layers are listed from the top down. See Documentation/architecture.md.
 perfmon-y += $(addprefix kernel/api/, \
-	array.o buffer.o elements.o fast.o messages.o read.o)
+	array.o buffer.o control.o create.o device.o elements.o fast.o \
+	main.o messages.o read.o roles.o sysfs.o)
 
 perfmon-y += $(addprefix kernel/context/, \
-	access.o fast.o pmcs.o pmds.o program.o read.o records.o reservations.o \
-	sets.o)
+	access.o claim.o context.o control.o fast.o find.o group.o inherit.o \
+	load.o member.o pmcs.o pmds.o program.o read.o records.o \
+	reservations.o session.o sets.o task.o tracepoints.o unload.o)
 
 perfmon-y += $(addprefix kernel/cpu/, \
-	blocking.o counters.o hotplug.o interrupt.o lookup.o overflow.o owner.o \
-	poll.o reset.o set.o state.o switch.o timers.o units.o)
+	blocking.o counters.o hotplug.o interrupt.o lookup.o overflow.o \
+	owner.o poll.o reset.o set.o state.o switch.o timers.o units.o)
 
 perfmon-y += $(addprefix kernel/output/, \
-	blocker.o buffer.o fast_page.o format_default.o format_ring.o messages.o)
+	blocker.o buffer.o fast_page.o format_default.o format_ring.o \
+	messages.o)
+
+perfmon-y += kernel/pmu.o
 
 perfmon-y += $(addprefix kernel/arch/x86/, \
-	claim.o detect.o general.o msr.o nmi.o rdpmc.o stack.o \
-	amd.o intel.o nehalem.o p6.o \
-	lbr.o offcore.o pebs.o pebs_format.o uncore.o)
+	amd.o claim.o detect.o general.o intel.o lbr.o msr.o nehalem.o nmi.o \
+	offcore.o p6.o pebs.o pebs_format.o rdpmc.o stack.o uncore.o)
 
 perfmon-y += $(addprefix kernel/base/, \
 	headroom.o quota.o reason.o settings.o threads.o)

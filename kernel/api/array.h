@@ -61,8 +61,8 @@ static __always_inline int pfm_get_vec(struct pfm_file *f,
 	if (likely((u64)vec->count * size <= max))
 		return 0;
 	if (vec->count > S32_MAX)
-		return pfm_refuse(&f->reason, -EINVAL, "the count, %d, is negative",
-				  vec->count);
+		return pfm_refuse(&f->reason, -EINVAL,
+				  "the count, %d, is negative", vec->count);
 	return pfm_refuse(
 		&f->reason, -E2BIG,
 		"%u elements of %u bytes exceed arg_mem_max, which is %u",

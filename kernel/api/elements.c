@@ -88,7 +88,8 @@ int pfm_fill_set_info_v2(struct pfm_file *f, u32 member_id, void *element)
 		.set_timeout = stats.set_timeout,
 		.set_act_duration = stats.set_duration,
 	};
-	memcpy(info->set_ovfl_pmds, stats.set_ovfl_pmds, sizeof(info->set_ovfl_pmds));
+	memcpy(info->set_ovfl_pmds, stats.set_ovfl_pmds,
+	       sizeof(info->set_ovfl_pmds));
 	bitmap_to_arr64(info->set_avail_pmcs, pfm_pmu.avail_pmcs, PFM_MAX_PMCS);
 	bitmap_to_arr64(info->set_avail_pmds, pfm_pmu.avail_pmds, PFM_MAX_PMDS);
 	return 0;

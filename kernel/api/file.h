@@ -46,7 +46,8 @@ static inline void __user *pfm_user_ptr(u64 addr)
 
 static inline int pfm_bad_address(struct pfm_file *f, const void __user *user)
 {
-	return pfm_refuse(&f->reason, -EFAULT, "bad address %#lx", (unsigned long)user);
+	return pfm_refuse(&f->reason, -EFAULT, "bad address %#lx",
+			  (unsigned long)user);
 }
 
 /* These two return 0, or else refuse with EFAULT. */

@@ -77,18 +77,23 @@ find_counters(struct pfm_file *f, struct pfm_reading *r, unsigned int count)
 }
 
 static __always_inline int take_batch(struct pfm_file *f, u32 member_id,
-				      struct pfm_batch *batch, const struct layout layout)
+				      struct pfm_batch *batch,
+				      const struct layout layout)
 {
 	struct pfm_context *ctx = f->ctx;
 
 	if (layout.timed) {
 		batch->ctx = ctx;
-		return pfm_inspect(ctx, member_id, pfm_take_timed_readings, batch, &f->reason);
+		return pfm_inspect(ctx, member_id, pfm_take_timed_readings,
+				   batch, &f->reason);
 	}
 	if (unlikely(member_id || !ctx->member))
-		return pfm_inspect(ctx, member_id, pfm_take_readings, batch, &f->reason);
+		return pfm_inspect(ctx, member_id, pfm_take_readings, batch,
+				   &f->reason);
 	pfm_member_inspect_events(ctx->member,
-				  layout.last_reset ? pfm_take_readings : pfm_take_values, batch);
+				  layout.last_reset ? pfm_take_readings :
+						      pfm_take_values,
+				  batch);
 	return 0;
 }
 
@@ -132,20 +137,23 @@ out:
  * Read the records from element @first on, up to the next counter. Return as
  * read_batch() does.
  */
-static int read_records(struct pfm_file *f, const struct pfarg_vec *vec, u32 first, u32 size)
+static int read_records(struct pfm_file *f, const struct pfarg_vec *vec,
+			u32 first, u32 size)
 {
 	struct pfm_set *copied = NULL;
 	u32 n;
 
 	for (n = first; n < vec->count; n++) {
-		struct pfarg_pmr __user *user = pfm_user_ptr(vec->addr) + n * size;
+		struct pfarg_pmr __user *user =
+			pfm_user_ptr(vec->addr) + n * size;
 		struct pfarg_pmr pmr;
 		int error = pfm_copy_in(f, &pmr, user, sizeof(pmr));
 
 		if (!error && !pfm_is_record(pmr.reg_num))
 			break;
 		if (!error)
-			error = pfm_record_read(f->ctx, vec->member, &pmr, &copied, &f->reason);
+			error = pfm_record_read(f->ctx, vec->member, &pmr,
+						&copied, &f->reason);
 		if (!error)
 			error = pfm_copy_out(f, user, &pmr, sizeof(pmr));
 		if (error)
@@ -159,8 +167,10 @@ static int read_records(struct pfm_file *f, const struct pfarg_vec *vec, u32 fir
  * Deal with element @n, which is either a record or a mistake. Return as
  * read_batch() does.
  */
-static noinline int read_non_counter(struct pfm_file *f, const struct pfarg_vec *vec,
-				     u32 n, u32 size, bool timed, const struct pfm_reading *r)
+static noinline int read_non_counter(struct pfm_file *f,
+				     const struct pfarg_vec *vec, u32 n,
+				     u32 size, bool timed,
+				     const struct pfm_reading *r)
 {
 	if (r->set && !timed && pfm_is_record(lower_16_bits(r->key)))
 		return read_records(f, vec, n, size);
@@ -168,7 +178,8 @@ static noinline int read_non_counter(struct pfm_file *f, const struct pfarg_vec 
 	 * If there is no such set, pfm_set_find() has given the reason already.
 	 */
 	if (r->set)
-		pfm_explain_unused(lower_16_bits(r->key), r->set->id, &f->reason);
+		pfm_explain_unused(lower_16_bits(r->key), r->set->id,
+				   &f->reason);
 	return pfm_bad_element(f, n, -EINVAL);
 }
 
@@ -196,9 +207,10 @@ static __always_inline int read_batch(struct pfm_file *f,
 		return first + count;
 
 	if (n == batch.count && n < fetched)
-		return read_non_counter(f, vec, first + n, layout.size, layout.timed,
-					&batch.readings[n]);
-	return pfm_bad_element(f, first + n, pfm_bad_address(f, user + n * layout.size));
+		return read_non_counter(f, vec, first + n, layout.size,
+					layout.timed, &batch.readings[n]);
+	return pfm_bad_element(f, first + n,
+			       pfm_bad_address(f, user + n * layout.size));
 }
 
 static __always_inline int read_pmds(struct pfm_file *f,
@@ -212,12 +224,14 @@ static __always_inline int read_pmds(struct pfm_file *f,
 		if (next)
 			cond_resched();
 		next = read_batch(f, &vec, next,
-				  min_t(u32, vec.count - next, PFM_BATCH), layout);
+				  min_t(u32, vec.count - next, PFM_BATCH),
+				  layout);
 	}
 	return min(next, 0);
 }
 
-int pfm_ioctl_read_values(struct pfm_file *f, const struct pfarg_vec __user *user)
+int pfm_ioctl_read_values(struct pfm_file *f,
+			  const struct pfarg_vec __user *user)
 {
 	const struct layout layout = { sizeof(struct pfarg_pmr) };
 
@@ -246,7 +260,8 @@ int pfm_ioctl_read_v3(struct pfm_file *f, const struct pfarg_vec __user *user)
 	return read_pmds(f, user, layout);
 }
 
-int pfm_ioctl_read_timed(struct pfm_file *f, const struct pfarg_vec __user *user)
+int pfm_ioctl_read_timed(struct pfm_file *f,
+			 const struct pfarg_vec __user *user)
 {
 	const struct layout layout = { sizeof(struct pfarg_timed),
 				       .timed = true };

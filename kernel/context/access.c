@@ -42,7 +42,8 @@ int pfm_need_capability(const struct pfm_caller *caller, const char *what)
 {
 	if (pfm_capable(caller))
 		return 0;
-	return pfm_refuse(caller->why, -EPERM, "%s needs CAP_PERFMON, which %s", what,
+	return pfm_refuse(caller->why, -EPERM, "%s needs CAP_PERFMON, which %s",
+			  what,
 			  pfm_current_capable() ?
 				  "the descriptor's opener lacked" :
 				  "the caller lacks");
@@ -113,10 +114,12 @@ int pfm_may_measure(struct task_struct *task, bool *privileged,
 		    const struct pfm_caller *caller)
 {
 	if (task->flags & PF_KTHREAD)
-		return pfm_refuse(caller->why, -EPERM, "the target is a kernel thread");
+		return pfm_refuse(caller->why, -EPERM,
+				  "the target is a kernel thread");
 	if (belongs_to_caller(task))
 		return 0;
 	*privileged = true;
 	return pfm_need_capability(
-		caller, "a target that the caller neither belongs to nor traces");
+		caller,
+		"a target that the caller neither belongs to nor traces");
 }

@@ -105,10 +105,12 @@ struct pfm_context {
 	refcount_t pins;
 };
 
-struct pfm_context *pfm_context_create(u32 flags, const struct pfm_caller *caller);
+struct pfm_context *pfm_context_create(u32 flags,
+				       const struct pfm_caller *caller);
 void pfm_context_put(struct pfm_context *ctx);
 
-static inline struct pfm_context *pfm_context_of(const struct pfm_member *member)
+static inline struct pfm_context *
+pfm_context_of(const struct pfm_member *member)
 {
 	return container_of(member->common, struct pfm_context, common);
 }

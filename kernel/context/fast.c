@@ -3,8 +3,10 @@
  * A member has at most one fast-read page. Only the member's own thread arms
  * it, and it stays armed until the next unload, exec or arming.
  */
+#include "base/reason.h"
 #include "context/fast.h"
-#include "member.h"
+#include "context/member.h"
+#include "cpu/owner.h"
 
 /**
  * pfm_fast_disarm() - take a member's page away, if it has one

@@ -31,14 +31,16 @@ static int decode(struct pmc_write *write, const struct pfarg_pmr *pmr,
 	const struct pfm_reg *reg = pfm_pmc(pmr->reg_num);
 
 	if (!reg)
-		return pfm_refuse(why, -EINVAL, "PMC%u is not available", pmr->reg_num);
+		return pfm_refuse(why, -EINVAL, "PMC%u is not available",
+				  pmr->reg_num);
 	if (pmr->reg_flags & ~(reg->interrupt ? PFM_REGFL_NO_EMUL64 : 0))
 		return pfm_refuse(why, -EINVAL, "PMC%u does not take flags %#x",
 				  pmr->reg_num, pmr->reg_flags);
 
 	write->n = array_index_nospec(pmr->reg_num, pfm_pmu.nr_pmcs);
 	write->unit = reg->unit;
-	write->value = (pmr->reg_value & ~reg->reserved) | (reg->dfl & reg->reserved);
+	write->value = (pmr->reg_value & ~reg->reserved) |
+		       (reg->dfl & reg->reserved);
 	if (pmr->reg_flags & PFM_REGFL_NO_EMUL64)
 		write->value &= ~reg->interrupt;
 	return 0;
@@ -49,25 +51,31 @@ static int check_supported(const struct pmc_write *write, u32 flags,
 			   struct pfm_reason *why)
 {
 	const struct pfm_unit *unit = write->unit;
-	pfm_unsupported_fn *ask = unit ? unit->unsupported : pfm_pmu.ops.unsupported;
+	pfm_unsupported_fn *ask = unit ? unit->unsupported :
+					 pfm_pmu.ops.unsupported;
 	const char *problem;
 
-	if (unit && unit->scope == PFM_SCOPE_SOCKET && !(flags & PFM_FL_SYSTEM_WIDE))
+	if (unit && unit->scope == PFM_SCOPE_SOCKET &&
+	    !(flags & PFM_FL_SYSTEM_WIDE))
 		return pfm_refuse(
 			why, -EINVAL,
 			"PMC%u: the %s counts for a whole socket, so it needs a system-wide context",
 			write->n, unit->name);
 	problem = ask ? ask(write->n, write->value, flags) : NULL;
-	return problem ? pfm_refuse(why, -EINVAL, "PMC%u: %s", write->n, problem) : 0;
+	return problem ? pfm_refuse(why, -EINVAL, "PMC%u: %s", write->n,
+				    problem) :
+			 0;
 }
 
 /*
  * Find out whether the value needs the capability, and refuse it if the caller
  * lacks that.
  */
-static int check_privilege(struct pmc_write *write, const struct pfm_caller *caller)
+static int check_privilege(struct pmc_write *write,
+			   const struct pfm_caller *caller)
 {
-	pfm_privileged_fn *ask = write->unit ? write->unit->privileged : pfm_pmu.ops.privileged;
+	pfm_privileged_fn *ask = write->unit ? write->unit->privileged :
+					       pfm_pmu.ops.privileged;
 	const char *what = ask ? ask(write->n, write->value) : NULL;
 
 	write->privileged = what;
@@ -112,7 +120,8 @@ static int try_out(struct pfm_context *ctx, const struct pmc_write *write,
 	struct pfm_program trial = write->set->program;
 
 	pfm_program_write(&trial, write->n, write->value);
-	return pfm_program_check(&trial, why) ?: pfm_update_reservations(ctx, &trial, why);
+	return pfm_program_check(&trial, why) ?:
+		       pfm_update_reservations(ctx, &trial, why);
 }
 
 /*
@@ -120,12 +129,14 @@ static int try_out(struct pfm_context *ctx, const struct pmc_write *write,
  * program while the write is under way. Afterwards it gives up those that only
  * the old one needed.
  */
-static noinline int apply_with_units(struct pfm_context *ctx, struct pmc_write *write,
+static noinline int apply_with_units(struct pfm_context *ctx,
+				     struct pmc_write *write,
 				     struct pfm_reason *why)
 {
 	int error;
 
-	if (write->unit && pfm_pmu.recording_units & pfm_unit_bit(write->unit) &&
+	if (write->unit &&
+	    pfm_pmu.recording_units & pfm_unit_bit(write->unit) &&
 	    pfm_records_alloc(ctx, write->set, why))
 		return -ENOMEM;
 

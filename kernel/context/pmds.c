@@ -41,8 +41,8 @@ static __always_inline bool use_pmd(struct pmd_write *write, unsigned int n)
 	return true;
 }
 
-static int use_bitmap(struct pmd_write *write, const u64 *bitmap, const char *name,
-		      struct pfm_reason *why)
+static int use_bitmap(struct pmd_write *write, const u64 *bitmap,
+		      const char *name, struct pfm_reason *why)
 {
 	unsigned int bit;
 
@@ -52,7 +52,8 @@ static int use_bitmap(struct pmd_write *write, const u64 *bitmap, const char *na
 				return pfm_refuse(
 					why, -EINVAL,
 					"PMD%u: %s names PMD%u, which is not available",
-					write->pmr->reg_num, name, word * 64 + bit);
+					write->pmr->reg_num, name,
+					word * 64 + bit);
 	return 0;
 }
 
@@ -63,7 +64,8 @@ static int check(const struct pfm_context *ctx, struct pmd_write *write,
 	unsigned long per_socket;
 
 	if (!use_pmd(write, pmr->reg_num))
-		return pfm_refuse(why, -EINVAL, "PMD%u is not available", pmr->reg_num);
+		return pfm_refuse(why, -EINVAL, "PMD%u is not available",
+				  pmr->reg_num);
 	if (pmr->reg_flags & ~(PFM_REGFL_OVFL_NOTIFY | PFM_REGFL_RANDOM))
 		return pfm_refuse(why, -EINVAL, "PMD%u does not take flags %#x",
 				  pmr->reg_num, pmr->reg_flags);
@@ -77,7 +79,8 @@ static int check(const struct pfm_context *ctx, struct pmd_write *write,
 	return 0;
 }
 
-static void store_attr(struct pfm_set *set, unsigned int i, const struct pfm_new_attr *new)
+static void store_attr(struct pfm_set *set, unsigned int i,
+		       const struct pfm_new_attr *new)
 {
 	struct pfm_attr *attr = &set->attrs[i];
 
@@ -124,13 +127,15 @@ static void commit_counter(struct pfm_member *member, void *arg)
  * Return: 0, or an error, after which the PMD is as it was.
  */
 int pfm_write_pmd(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
-		  const struct pfm_new_attr *attr, const struct pfm_caller *caller)
+		  const struct pfm_new_attr *attr,
+		  const struct pfm_caller *caller)
 {
 	struct pmd_write write = { .pmr = pmr, .attr = attr };
 	struct pfm_reason *why = caller->why;
 
-	if (attr && (use_bitmap(&write, attr->reset_pmds, "reg_reset_pmds", why) ||
-		     use_bitmap(&write, attr->smpl_pmds, "reg_smpl_pmds", why)))
+	if (attr &&
+	    (use_bitmap(&write, attr->reset_pmds, "reg_reset_pmds", why) ||
+	     use_bitmap(&write, attr->smpl_pmds, "reg_smpl_pmds", why)))
 		return -EINVAL;
 	write.set = pfm_set_to_write(ctx, pmr->reg_set, caller);
 	if (IS_ERR(write.set))
@@ -166,7 +171,8 @@ int pfm_write_period(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 	if (!set)
 		return -EINVAL;
 	if (pmr->reg_flags)
-		return pfm_refuse(caller->why, -EINVAL, "a period takes no flags");
+		return pfm_refuse(caller->why, -EINVAL,
+				  "a period takes no flags");
 	attr = &set->attrs[pfm_counter_of(pmr->reg_num)];
 	WRITE_ONCE(attr->short_reset, pmr->reg_value);
 	WRITE_ONCE(attr->long_reset, pmr->reg_value);

@@ -33,7 +33,8 @@ struct pfm_new_attr {
 };
 
 int pfm_write_pmd(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
-		  const struct pfm_new_attr *attr, const struct pfm_caller *caller);
+		  const struct pfm_new_attr *attr,
+		  const struct pfm_caller *caller);
 int pfm_write_period(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 		     const struct pfm_caller *caller);
 

@@ -20,8 +20,8 @@
  *
  * Return: 0, or an error if there is no such member.
  */
-int pfm_inspect(struct pfm_context *ctx, u32 member_id, pfm_member_fn fn, void *arg,
-		struct pfm_reason *why)
+int pfm_inspect(struct pfm_context *ctx, u32 member_id, pfm_member_fn fn,
+		void *arg, struct pfm_reason *why)
 {
 	struct pfm_member *member;
 
@@ -80,7 +80,9 @@ void pfm_take_readings(struct pfm_member *member, void *arg)
 		if (member)
 			r->value = *pfm_count_reading(member, count);
 		else
-			r->value = count->value + atomic64_read(&r->set->attrs[r->counter].total);
+			r->value =
+				count->value +
+				atomic64_read(&r->set->attrs[r->counter].total);
 		r->last_reset = count->last_reset;
 		r->switch_left = count->switch_left;
 	}
@@ -100,7 +102,9 @@ void pfm_take_timed_readings(struct pfm_member *member, void *arg)
 		struct pfm_reading *r = &batch->readings[n];
 
 		r->running = pfm_set_duration(member, r->set);
-		r->epoch = member ? pfm_count_epoch(member, r->set, r->counter) : 0;
+		r->epoch = member ?
+				   pfm_count_epoch(member, r->set, r->counter) :
+				   0;
 	}
 	/*
 	 * A group's totals keep growing. The sum is taken last, so that no part
@@ -130,7 +134,8 @@ static void take_stats(struct pfm_member *member, void *arg)
 
 	*query->stats = (struct pfarg_set_info){
 		.set_id = set->id,
-		.set_runs = tally->runs + (member ? 0 : atomic64_read(&set->total_runs)),
+		.set_runs = tally->runs +
+			    (member ? 0 : atomic64_read(&set->total_runs)),
 		.set_timeout = tally->time_left,
 		.set_duration = pfm_set_duration(member, set),
 	};
@@ -138,8 +143,9 @@ static void take_stats(struct pfm_member *member, void *arg)
 }
 
 /* Fill in the statistics of one set. @member_id is as for pfm_inspect(). */
-int pfm_read_set_stats(struct pfm_context *ctx, u32 member_id, struct pfm_set *set,
-		       struct pfarg_set_info *stats, struct pfm_reason *why)
+int pfm_read_set_stats(struct pfm_context *ctx, u32 member_id,
+		       struct pfm_set *set, struct pfarg_set_info *stats,
+		       struct pfm_reason *why)
 {
 	struct stats_query query = { set, stats };
 

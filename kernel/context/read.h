@@ -55,10 +55,11 @@ struct pfm_batch {
 	struct pfm_reading readings[PFM_BATCH];
 };
 
-int pfm_inspect(struct pfm_context *ctx, u32 member_id, pfm_member_fn fn, void *arg,
-		struct pfm_reason *why);
-int pfm_read_set_stats(struct pfm_context *ctx, u32 member_id, struct pfm_set *set,
-		       struct pfarg_set_info *stats, struct pfm_reason *why);
+int pfm_inspect(struct pfm_context *ctx, u32 member_id, pfm_member_fn fn,
+		void *arg, struct pfm_reason *why);
+int pfm_read_set_stats(struct pfm_context *ctx, u32 member_id,
+		       struct pfm_set *set, struct pfarg_set_info *stats,
+		       struct pfm_reason *why);
 
 /* Each of these is a pfm_member_fn that fills in a struct pfm_batch. */
 void pfm_take_values(struct pfm_member *member, void *batch);

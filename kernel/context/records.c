@@ -28,7 +28,8 @@ int pfm_records_alloc(struct pfm_context *ctx, struct pfm_set *set,
 		return 0;
 	pfm_forget_exited(ctx);
 	set->tally->records = pfm_alloc(ctx->quota, 2 * pfm_records_size());
-	return set->tally->records ? 0 : pfm_no_memory(why, "the set's records");
+	return set->tally->records ? 0 :
+				     pfm_no_memory(why, "the set's records");
 }
 
 struct record_write {
@@ -60,7 +61,8 @@ int pfm_record_write(struct pfm_context *ctx, struct pfm_set *set,
 
 static void take_snapshot(struct pfm_member *member, void *set)
 {
-	memcpy(snapshot_of(set), pfm_tally_of(member, set)->records, pfm_records_size());
+	memcpy(snapshot_of(set), pfm_tally_of(member, set)->records,
+	       pfm_records_size());
 }
 
 /**
@@ -75,8 +77,9 @@ static void take_snapshot(struct pfm_member *member, void *set)
  *
  * Return: 0 or an error.
  */
-int pfm_record_read(struct pfm_context *ctx, u32 member_id, struct pfarg_pmr *pmr,
-		    struct pfm_set **copied, struct pfm_reason *why)
+int pfm_record_read(struct pfm_context *ctx, u32 member_id,
+		    struct pfarg_pmr *pmr, struct pfm_set **copied,
+		    struct pfm_reason *why)
 {
 	struct pfm_set *set = pfm_set_find(ctx, pmr->reg_set, why);
 	const struct pfm_reg *reg = pfm_pmd(pmr->reg_num);
@@ -85,9 +88,10 @@ int pfm_record_read(struct pfm_context *ctx, u32 member_id, struct pfarg_pmr *pm
 	if (!set)
 		return -EINVAL;
 	if (!set->tally->records)
-		return pfm_refuse(why, -EINVAL,
-				  "PMD%u is part of the %s, which set %u does not use",
-				  pmr->reg_num, reg->unit->name, pmr->reg_set);
+		return pfm_refuse(
+			why, -EINVAL,
+			"PMD%u is part of the %s, which set %u does not use",
+			pmr->reg_num, reg->unit->name, pmr->reg_set);
 	if (set != *copied) {
 		error = pfm_inspect(ctx, member_id, take_snapshot, set, why);
 		if (error)

@@ -83,12 +83,14 @@ struct pfm_set *pfm_set_find_counter(const struct pfm_context *ctx,
  */
 static struct pfm_set *alloc_set(const struct pfm_context *ctx)
 {
-	unsigned int nr = ctx->flags & PFM_FL_SYSTEM_WIDE ? pfm_pmu.nr_counters :
-							    pfm_pmu.nr_thread_counters;
+	unsigned int nr = ctx->flags & PFM_FL_SYSTEM_WIDE ?
+				  pfm_pmu.nr_counters :
+				  pfm_pmu.nr_thread_counters;
 	struct pfm_set *set;
 
 	set = pfm_alloc(ctx->quota, sizeof(*set) + nr * sizeof(set->attrs[0]) +
-		sizeof(*set->tally) + nr * sizeof(set->tally->counts[0]));
+					    sizeof(*set->tally) +
+					    nr * sizeof(set->tally->counts[0]));
 	if (!set)
 		return NULL;
 	set->tally = (void *)&set->attrs[nr];
@@ -166,11 +168,13 @@ void pfm_sets_link(struct pfm_context *ctx)
 static int check_unloaded(const struct pfm_context *ctx, struct pfm_reason *why)
 {
 	if (pfm_is_loaded(ctx))
-		return pfm_refuse(why, -EBUSY, "a loaded context's sets cannot change");
+		return pfm_refuse(why, -EBUSY,
+				  "a loaded context's sets cannot change");
 	return 0;
 }
 
-static int check_switching(const struct pfarg_setdesc *desc, struct pfm_reason *why)
+static int check_switching(const struct pfarg_setdesc *desc,
+			   struct pfm_reason *why)
 {
 	const u32 both = PFM_SETFL_OVFL_SWITCH | PFM_SETFL_TIME_SWITCH;
 	u32 remainder;
@@ -204,7 +208,8 @@ static void define(struct pfm_context *ctx, struct pfm_set *set,
 	if (set->flags & PFM_SETFL_TIME_SWITCH) {
 		set->timeout = max_t(u64, desc->set_timeout, PFM_MIN_TIMEOUT);
 		if (set->timeout != desc->set_timeout)
-			pfm_limit_applied(&ctx->common.limits, PFM_LIMIT_TIMEOUT);
+			pfm_limit_applied(&ctx->common.limits,
+					  PFM_LIMIT_TIMEOUT);
 	}
 	set->tally->time_left = set->timeout;
 	set->tally->runs = 0;

@@ -23,8 +23,8 @@ void pfm_sets_free(struct pfm_context *ctx);
  * Return the set that has this id. If there is none, say so in @why and return
  * NULL.
  */
-static inline struct pfm_set *pfm_set_find(const struct pfm_context *ctx, u16 id,
-					   struct pfm_reason *why)
+static inline struct pfm_set *pfm_set_find(const struct pfm_context *ctx,
+					   u16 id, struct pfm_reason *why)
 {
 	/*
 	 * Most programs number their sets from 0 without gaps, and so need no

@@ -12,7 +12,8 @@
  * Return the set that has this id if the caller may write to it now, or else an
  * ERR_PTR().
  */
-static inline struct pfm_set *pfm_set_to_write(const struct pfm_context *ctx, u16 id,
+static inline struct pfm_set *pfm_set_to_write(const struct pfm_context *ctx,
+					       u16 id,
 					       const struct pfm_caller *caller)
 {
 	if (pfm_is_loaded(ctx)) {
@@ -30,7 +31,8 @@ static inline struct pfm_set *pfm_set_to_write(const struct pfm_context *ctx, u1
  * Call @fn to change a set. If a member counts in the context's sets, @fn runs
  * as its owner. Otherwise @fn gets NULL for the member.
  */
-static inline void pfm_change_set(struct pfm_context *ctx, pfm_member_fn fn, void *arg)
+static inline void pfm_change_set(struct pfm_context *ctx, pfm_member_fn fn,
+				  void *arg)
 {
 	if (ctx->member)
 		pfm_member_change(ctx->member, fn, arg);

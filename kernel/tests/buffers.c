@@ -49,7 +49,7 @@ static void a_sample_without_room_waits(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, pfm_test_message(test), PFM_MSG_OVFL);
 	KUNIT_EXPECT_EQ(test, hdr->hdr_count, 3);
 
-	KUNIT_EXPECT_EQ(test, pfm_restart(file_of(test)), 0);
+	KUNIT_EXPECT_EQ(test, restart(test), 0);
 	KUNIT_EXPECT_EQ(test, hdr->hdr_count, 1);
 	KUNIT_EXPECT_EQ(test, first->ovfl_pmd, 1);
 	KUNIT_EXPECT_EQ(test, pfm_test_state(test), PFM_STATE_LOADED);
@@ -63,7 +63,7 @@ static void and_may_fill_the_buffer_again(struct kunit *test)
 	for (int fills = 1; fills <= 2; fills++) {
 		KUNIT_EXPECT_EQ(test, pfm_test_message(test), PFM_MSG_OVFL);
 		KUNIT_EXPECT_EQ(test, hdr->hdr_overflows, fills);
-		KUNIT_EXPECT_EQ(test, pfm_restart(file_of(test)), 0);
+		KUNIT_EXPECT_EQ(test, restart(test), 0);
 	}
 	KUNIT_EXPECT_EQ(test, hdr->hdr_count, 0);
 	KUNIT_EXPECT_EQ(test, pfm_test_state(test), PFM_STATE_LOADED);

@@ -25,18 +25,18 @@ static void work(void *unused)
 		barrier();
 }
 
-/* Returns the events that PMD0 counted from @start, as PMD1 did from 0. */
-static u64 run_from(struct kunit *test, u32 flags, u64 start)
+/* Returns the events that PMD0 counted from @first, as PMD1 did from 0. */
+static u64 run_from(struct kunit *test, u32 flags, u64 first)
 {
 	u64 events;
 
-	count_from(test, 0, flags, start);
+	count_from(test, 0, flags, first);
 	count_from(test, 1, 0, 0);
-	KUNIT_ASSERT_EQ(test, pfm_start(file_of(test), NULL), 0);
+	KUNIT_ASSERT_EQ(test, start(test), 0);
 	smp_call_function_single(0, work, NULL, true);
-	KUNIT_ASSERT_EQ(test, pfm_stop(file_of(test)), 0);
+	KUNIT_ASSERT_EQ(test, stop(test), 0);
 
-	events = pfm_test_read(test, 0, 0) - start;
+	events = pfm_test_read(test, 0, 0) - first;
 	KUNIT_EXPECT_LE(test, abs((s64)(events - pfm_test_read(test, 0, 1))),
 			START_SKEW);
 	return events;

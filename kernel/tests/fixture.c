@@ -1,7 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/mman.h>
 
+#include "api/buffer.h"
+#include "api/control.h"
+#include "api/create.h"
+#include "api/messages.h"
+#include "api/read.h"
 #include "cpu/overflow.h"
+#include "cpu/owner.h"
 #include "fixture.h"
 
 /* The user's page, with @size bytes from @data at @offset. */
@@ -30,7 +36,7 @@ int pfm_test_init(struct kunit *test)
 	fixture->page = (void __user *)page;
 	fixture->file.f_flags = O_NONBLOCK;
 	pfm_file_init(&fixture->f, &fixture->file);
-	return pfm_create(&fixture->f, to_user(test, 0, &arg, sizeof(arg)));
+	return pfm_ioctl_create(&fixture->f, to_user(test, 0, &arg, sizeof(arg)));
 }
 
 void pfm_test_exit(struct kunit *test)
@@ -75,7 +81,7 @@ void pfm_test_load(struct kunit *test)
 	struct pfarg_load arg = {};
 
 	KUNIT_ASSERT_EQ(test,
-			pfm_load(file_of(test),
+			pfm_ioctl_load(file_of(test),
 				 to_user(test, 0, &arg, sizeof(arg))),
 			0);
 }
@@ -111,7 +117,8 @@ u64 pfm_test_read(struct kunit *test, u16 set, u16 pmd)
 
 	KUNIT_ASSERT_EQ(test,
 			pfm_ioctl_read_values(file_of(test),
-					to_user(test, 0, &vec, sizeof(vec))),
+					      to_user(test, 0, &vec,
+						      sizeof(vec))),
 			0);
 	KUNIT_ASSERT_EQ(test, copy_from_user(&pmr, user, sizeof(pmr)), 0);
 	return pmr.reg_value;
@@ -123,7 +130,7 @@ u32 pfm_test_state(struct kunit *test)
 	struct pfarg_info __user *info = fixture->page;
 	u32 state;
 
-	KUNIT_ASSERT_EQ(test, pfm_get_info(&fixture->f, info), 0);
+	KUNIT_ASSERT_EQ(test, pfm_ioctl_get_info(&fixture->f, info), 0);
 	KUNIT_ASSERT_EQ(test, get_user(state, &info->state), 0);
 	return state;
 }

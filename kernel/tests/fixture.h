@@ -8,10 +8,10 @@
 
 #include <kunit/test.h>
 
-#include "api/buffer.h"
-#include "api/messages.h"
-#include "member.h"
-#include "perfmon.h"
+#include "api/elements.h"
+#include "base/format.h"
+#include "context/control.h"
+#include "context/unload.h"
 
 #define PERIOD 1000ULL
 
@@ -29,6 +29,21 @@ static inline struct pfm_file *file_of(struct kunit *test)
 static inline struct pfm_context *ctx_of(struct kunit *test)
 {
 	return file_of(test)->ctx;
+}
+
+static inline int start(struct kunit *test)
+{
+	return pfm_start(ctx_of(test), NULL, &file_of(test)->caller);
+}
+
+static inline int stop(struct kunit *test)
+{
+	return pfm_stop(ctx_of(test), &file_of(test)->reason);
+}
+
+static inline int restart(struct kunit *test)
+{
+	return pfm_restart(ctx_of(test), &file_of(test)->reason);
 }
 
 int pfm_test_init(struct kunit *test);

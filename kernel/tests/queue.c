@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The message queue. */
+#include "api/messages.h"
 #include "fixture.h"
 
 static void post_overflows(struct kunit *test, unsigned int count)

@@ -19,8 +19,8 @@ static void they_rotate_by_ascending_id(struct kunit *test)
 		KUNIT_EXPECT_EQ(test, create(test, ids[i], 0, 0), 0);
 	KUNIT_EXPECT_EQ(test, create(test, doomed.set_id, 0, 0), 0);
 	KUNIT_EXPECT_EQ(test, pfm_apply_delete_set(file_of(test), &doomed), 0);
-	EXPECT_REFUSED(test, pfm_apply_delete_set(file_of(test), &doomed), -EINVAL,
-		       "no set 5");
+	EXPECT_REFUSED(test, pfm_apply_delete_set(file_of(test), &doomed),
+		       -EINVAL, "no set 5");
 
 	pfm_test_load(test);
 	set = ctx_of(test)->member->set;
@@ -78,7 +78,7 @@ static void a_masked_switch_waits(struct kunit *test)
 	switch_after(test, 1, PFM_REGFL_OVFL_NOTIFY);
 	pfm_test_overflow(test, BIT(0), 0);
 	KUNIT_EXPECT_EQ(test, ctx_of(test)->member->set->id, 0);
-	KUNIT_EXPECT_EQ(test, pfm_restart(file_of(test)), 0);
+	KUNIT_EXPECT_EQ(test, restart(test), 0);
 	KUNIT_EXPECT_EQ(test, ctx_of(test)->member->set->id, 1);
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Unloaded, stopped, started and masked, and the moves between them. */
+#include "context/session.h"
 #include "fixture.h"
 
 #define STOPPED PFM_STATE_LOADED
@@ -7,19 +8,17 @@
 
 static void load_start_stop_unload(struct kunit *test)
 {
-	struct pfm_file *f = file_of(test);
-
-	EXPECT_REFUSED(test, pfm_start(f, NULL), -EINVAL, "not loaded");
-	EXPECT_REFUSED(test, pfm_stop(f), -EINVAL, "not loaded");
+	EXPECT_REFUSED(test, start(test), -EINVAL, "not loaded");
+	EXPECT_REFUSED(test, stop(test), -EINVAL, "not loaded");
 	pfm_test_load(test);
 	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STOPPED);
-	KUNIT_EXPECT_EQ(test, pfm_start(f, NULL), 0);
+	KUNIT_EXPECT_EQ(test, start(test), 0);
 	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STARTED);
-	KUNIT_EXPECT_EQ(test, pfm_stop(f), 0);
+	KUNIT_EXPECT_EQ(test, stop(test), 0);
 	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STOPPED);
 
-	KUNIT_EXPECT_EQ(test, pfm_start(f, NULL), 0);
-	pfm_unload(f->ctx);
+	KUNIT_EXPECT_EQ(test, start(test), 0);
+	pfm_unload(ctx_of(test));
 	KUNIT_EXPECT_EQ(test, pfm_test_state(test), 0);
 	KUNIT_EXPECT_EQ(test, pfm_sys_sessions, 0);
 	pfm_test_load(test);
@@ -28,19 +27,17 @@ static void load_start_stop_unload(struct kunit *test)
 
 static void a_restart_unmasks_and_keeps_the_skid(struct kunit *test)
 {
-	struct pfm_file *f = file_of(test);
-
 	pfm_test_period(test, 0, 0, PFM_REGFL_OVFL_NOTIFY);
 	pfm_test_load(test);
-	EXPECT_REFUSED(test, pfm_restart(f), -EBUSY, "notification");
+	EXPECT_REFUSED(test, restart(test), -EBUSY, "notification");
 	pfm_test_overflow(test, BIT(0), 7);
-	KUNIT_EXPECT_EQ(test, pfm_start(f, NULL), 0);
+	KUNIT_EXPECT_EQ(test, start(test), 0);
 	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STARTED | PFM_STATE_MASKED);
 
-	KUNIT_EXPECT_EQ(test, pfm_restart(f), 0);
+	KUNIT_EXPECT_EQ(test, restart(test), 0);
 	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STARTED);
 	KUNIT_EXPECT_EQ(test, pfm_test_read(test, 0, 0), -2 * PERIOD + 7);
-	KUNIT_EXPECT_EQ(test, pfm_restart(f), -EBUSY);
+	KUNIT_EXPECT_EQ(test, restart(test), -EBUSY);
 }
 
 static void a_silent_mask_lasts_until_the_next_load(struct kunit *test)
@@ -48,7 +45,7 @@ static void a_silent_mask_lasts_until_the_next_load(struct kunit *test)
 	pfm_test_period(test, 0, 0, 0);
 	pfm_test_load(test);
 	pfm_test_overflow(test, BIT(0), 0);
-	KUNIT_EXPECT_EQ(test, pfm_restart(file_of(test)), -EBUSY);
+	KUNIT_EXPECT_EQ(test, restart(test), -EBUSY);
 	KUNIT_EXPECT_EQ(test, pfm_test_state(test), STOPPED | PFM_STATE_MASKED);
 
 	pfm_unload(ctx_of(test));
@@ -76,7 +73,7 @@ static void masking_ends_every_epoch(struct kunit *test)
 	pfm_test_overflow(test, BIT(0), 0);
 	KUNIT_EXPECT_EQ(test, epoch(test, 1), 0);
 
-	KUNIT_EXPECT_EQ(test, pfm_restart(file_of(test)), 0);
+	KUNIT_EXPECT_EQ(test, restart(test), 0);
 	KUNIT_EXPECT_NE(test, epoch(test, 1), 0);
 	KUNIT_EXPECT_NE(test, epoch(test, 1), before);
 }

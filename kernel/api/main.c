@@ -1,17 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Loading and removing the module. */
-#include <linux/miscdevice.h>
+/*
+ * Loading and removing the module. The device comes last, so that no user finds
+ * anything half ready.
+ */
 #include <linux/module.h>
 #include <linux/tracepoint.h>
 
-#include "context/reservations.h"
-#include "cpu/poll.h"
-#include "cpu/units.h"
+#include "api/device.h"
 #include "api/fast.h"
+#include "api/sysfs.h"
+#include "base/quota.h"
+#include "base/settings.h"
+#include "context/reservations.h"
+#include "context/tracepoints.h"
 #include "cpu/counters.h"
 #include "cpu/interrupt.h"
+#include "cpu/poll.h"
 #include "cpu/timers.h"
-#include "perfmon.h"
+#include "cpu/units.h"
 
 static int __init perfmon_init(void)
 {
@@ -22,7 +28,7 @@ static int __init perfmon_init(void)
 	pfm_cpus_init();
 	pfm_interrupt_init();
 	pfm_timers_init();
-	error = pfm_hooks_init();
+	error = pfm_tracepoints_init();
 	if (error)
 		return error;
 	error = pfm_arch_init(pfm_interrupt);
@@ -58,7 +64,10 @@ exit_arch:
 	return error;
 }
 
-/* Every descriptor holds the module, so there is no context by now. */
+/*
+ * There is no context by now, because every descriptor holds a reference to the
+ * module.
+ */
 static void __exit perfmon_exit(void)
 {
 	misc_deregister(&pfm_device);
@@ -68,7 +77,10 @@ static void __exit perfmon_exit(void)
 	pfm_units_exit();
 	pfm_arch_exit();
 	tracepoint_synchronize_unregister();
-	/* Task work drops its reference while it is still in our code. */
+	/*
+	 * Task work drops its reference to the module just before it returns,
+	 * so wait for that return.
+	 */
 	synchronize_rcu_tasks();
 	pfm_flush_frees();
 }

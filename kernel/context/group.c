@@ -1,22 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The calls that describe and control a group's members. */
-#include "member.h"
-#include "perfmon.h"
+/*
+ * The calls that name one of a group's members, to describe it, turn it on or
+ * off, reset it or remove it.
+ */
+#include "context/access.h"
+#include "context/group.h"
+#include "context/member.h"
+#include "cpu/owner.h"
 
 static int check_group(const struct pfm_context *ctx, struct pfm_reason *why)
 {
 	if (!pfm_is_group(ctx))
-		return pfm_refuse(why, -EINVAL,
-			"the context is not a group, so has no members");
+		return pfm_refuse(why, -EINVAL, "the context is not a group, so has no members");
 	return 0;
 }
 
-/* Under RCU. In any context, a target can call itself PFM_MEMBER_SELF. */
+/**
+ * pfm_group_member() - find the member that a user has named
+ * @ctx: the context
+ * @id: the member's id, or PFM_MEMBER_SELF. The target of any context can use
+ *	that, group or not
+ * @why: gets the reason for a refusal
+ *
+ * Context: The caller holds RCU, and may use the member for as long as it does.
+ * Return: the member, or an ERR_PTR().
+ */
 struct pfm_member *pfm_group_member(struct pfm_context *ctx, u32 id, struct pfm_reason *why)
 {
 	struct pfm_member *member;
 
-	/* The lock waits for a member that is still being added. */
+	/*
+	 * Taking the lock makes us wait for a member that is still being added.
+	 */
 	spin_lock(&ctx->lock);
 	member = id == PFM_MEMBER_SELF ? pfm_member_in(ctx, current) :
 					 pfm_member_by_id(ctx, id);
@@ -33,13 +48,13 @@ struct pfm_member *pfm_group_member(struct pfm_context *ctx, u32 id, struct pfm_
 	return ERR_PTR(-ENOENT);
 }
 
-static struct pfm_member *search(struct pfm_context *ctx,
-				 const struct pfarg_member *arg)
+static struct pfm_member *search(struct pfm_context *ctx, const struct pfarg_member *arg)
 {
-	if (arg->tid)
-		return pfm_member_in(
-			ctx, pid_task(find_pid_ns(arg->tid, ctx->common.pid_ns),
-				      PIDTYPE_PID));
+	if (arg->tid) {
+		struct pid *pid = find_pid_ns(arg->tid, ctx->common.pid_ns);
+
+		return pfm_member_in(ctx, pid_task(pid, PIDTYPE_PID));
+	}
 	if (arg->id == PFM_MEMBER_SELF)
 		return pfm_member_in(ctx, current);
 	return pfm_member_from(ctx, arg->id);
@@ -59,28 +74,24 @@ static void describe(struct pfm_member *member, struct pfarg_member *arg)
 	}
 }
 
-int pfm_get_member(struct pfm_file *f, struct pfarg_member __user *user)
+/*
+ * Find the member that @arg asks for, and overwrite @arg with its description.
+ */
+int pfm_group_describe(struct pfm_context *ctx, struct pfarg_member *arg, struct pfm_reason *why)
 {
-	struct pfm_context *ctx = f->ctx;
 	struct pfm_member *member;
-	struct pfarg_member arg;
 
-	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
-		return -EFAULT;
-	if (check_group(f->ctx, &f->reason))
+	if (check_group(ctx, why))
 		return -EINVAL;
 
 	rcu_read_lock();
 	spin_lock(&ctx->lock);
-	member = search(ctx, &arg);
+	member = search(ctx, arg);
 	if (member)
-		describe(member, &arg);
+		describe(member, arg);
 	spin_unlock(&ctx->lock);
 	rcu_read_unlock();
-	if (!member)
-		return pfm_refuse(&f->reason, -ENOENT,
-				  "there is no such member");
-	return pfm_copy_out(f, user, &arg, sizeof(arg));
+	return member ? 0 : pfm_refuse(why, -ENOENT, "there is no such member");
 }
 
 static void turn_on(struct pfm_member *member, void *unused)
@@ -93,16 +104,19 @@ static void turn_off(struct pfm_member *member, void *unused)
 	__set_bit(PFM_HALT_OFF, &member->halts);
 }
 
-/* After PFM_OP_RESET_TOTALS, a member can have more than the total has. */
-static void take_off(atomic64_t *total, u64 events)
+/*
+ * The total stops at 0, because after PFM_OP_RESET_TOTALS a member can have
+ * more events than it.
+ */
+static void subtract_from_total(atomic64_t *total, u64 events)
 {
 	s64 old = atomic64_read(total);
 
-	while (!atomic64_try_cmpxchg(total, &old,
-				     old - min_t(u64, old, events)))
+	while (!atomic64_try_cmpxchg(total, &old, old - min_t(u64, old, events)))
 		;
 }
 
+/* Zero a member's events in every set, and take them off the totals. */
 static void zero_events(struct pfm_member *member, void *unused)
 {
 	const struct pfm_context *ctx = pfm_context_of(member);
@@ -113,9 +127,8 @@ static void zero_events(struct pfm_member *member, void *unused)
 		struct pfm_tally *tally = pfm_tally_of(member, set);
 		unsigned int i;
 
-		pfm_for_each_bit(i, set->program.counters |
-					    set->program.unit_counters) {
-			take_off(&set->attrs[i].total, tally->counts[i].events);
+		pfm_for_each_bit(i, pfm_set_running(set)) {
+			subtract_from_total(&set->attrs[i].total, tally->counts[i].events);
 			tally->counts[i].events = 0;
 		}
 	}
@@ -123,10 +136,11 @@ static void zero_events(struct pfm_member *member, void *unused)
 
 static void zero_events_and_time(struct pfm_member *member, void *unused)
 {
+	const struct pfm_context *ctx = pfm_context_of(member);
+
 	zero_events(member, NULL);
-	for (unsigned int n = 0; n < pfm_context_of(member)->nr_sets; n++)
-		pfm_tally_of(member, pfm_context_of(member)->sets[n])->duration =
-			0;
+	for (unsigned int n = 0; n < ctx->nr_sets; n++)
+		pfm_tally_of(member, ctx->sets[n])->duration = 0;
 }
 
 static void zero_totals(struct pfm_context *ctx)
@@ -136,10 +150,12 @@ static void zero_totals(struct pfm_context *ctx)
 			atomic64_set(&ctx->sets[n]->attrs[i].total, 0);
 }
 
-static void reset_totals(struct pfm_member *member)
+/*
+ * The other members keep their events, so the totals are no longer the sum of
+ * the members.
+ */
+static void reset_totals(struct pfm_context *ctx, struct pfm_member *member)
 {
-	struct pfm_context *ctx = pfm_context_of(member);
-
 	pfm_group_collect(&ctx->common);
 	pfm_member_change(member, zero_events, NULL);
 	zero_totals(ctx);
@@ -153,11 +169,14 @@ static void reset_member(struct pfm_member *member)
 	pfm_member_change(member, zero_events_and_time, NULL);
 }
 
-/* Nobody counts meanwhile, so that the totals stay the sum of the members. */
+/*
+ * No member counts during the reset, so that afterwards the totals are the sum
+ * of the members.
+ */
 static void reset_all(struct pfm_context *ctx)
 {
 	set_bit(PFM_HALT_RESETTING, &ctx->common.halts);
-	pfm_context_refresh(ctx);
+	pfm_group_refresh(&ctx->common);
 
 	pfm_members_each(ctx, reset_member);
 	zero_totals(ctx);
@@ -166,13 +185,12 @@ static void reset_all(struct pfm_context *ctx)
 	ctx->inconsistent = false;
 
 	clear_bit(PFM_HALT_RESETTING, &ctx->common.halts);
-	pfm_context_refresh(ctx);
+	pfm_group_refresh(&ctx->common);
 }
 
-static void expel(struct pfm_member *member)
+/* Remove a member and its events, as if it had never joined. */
+static void leave_group(struct pfm_context *ctx, struct pfm_member *member)
 {
-	struct pfm_context *ctx = pfm_context_of(member);
-
 	pfm_member_evict(member);
 	pfm_member_change(member, zero_events, NULL);
 	spin_lock(&ctx->lock);
@@ -182,25 +200,25 @@ static void expel(struct pfm_member *member)
 	spin_unlock(&ctx->lock);
 }
 
-static int forget(struct pfm_file *f, struct pfm_member *member)
+/* Free a member whose thread has exited. The totals keep its events. */
+static int forget(struct pfm_context *ctx, struct pfm_member *member, struct pfm_reason *why)
 {
 	bool live;
 
-	spin_lock(&f->ctx->lock);
+	spin_lock(&ctx->lock);
 	live = member->task;
 	if (!live)
 		pfm_member_free(member);
-	spin_unlock(&f->ctx->lock);
-	return live ? pfm_refuse(&f->reason, -EBUSY,
-				 "the member has not exited") :
-		      0;
+	spin_unlock(&ctx->lock);
+	return live ? pfm_refuse(why, -EBUSY, "the member has not exited") : 0;
 }
 
-static int control(struct pfm_file *f, struct pfm_member *member, u32 op)
+static int control(struct pfm_context *ctx, struct pfm_member *member, u32 op,
+		   const struct pfm_caller *caller)
 {
 	switch (op) {
 	case PFM_OP_START:
-		if (pfm_may_change(f->ctx, &f->caller))
+		if (pfm_may_change(ctx, caller))
 			return -EPERM;
 		pfm_member_change(member, turn_on, NULL);
 		return 0;
@@ -211,38 +229,36 @@ static int control(struct pfm_file *f, struct pfm_member *member, u32 op)
 		pfm_member_change(member, zero_events, NULL);
 		return 0;
 	case PFM_OP_LEAVE:
-		expel(member);
+		leave_group(ctx, member);
 		return 0;
 	case PFM_OP_FORGET:
-		return forget(f, member);
+		return forget(ctx, member, caller->why);
 	case PFM_OP_RESET_TOTALS:
-		reset_totals(member);
+		reset_totals(ctx, member);
 		return 0;
 	}
-	return pfm_refuse(&f->reason, -EINVAL, "there is no operation %u", op);
+	return pfm_refuse(caller->why, -EINVAL, "there is no operation %u", op);
 }
 
-int pfm_control(struct pfm_file *f, const struct pfarg_control __user *user)
+/* Carry out one of the PFM_OP_*. */
+int pfm_group_control(struct pfm_context *ctx, const struct pfarg_control *arg,
+		      const struct pfm_caller *caller)
 {
 	struct pfm_member *member;
-	struct pfarg_control arg;
 	int error;
 
-	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
-		return -EFAULT;
-	if (check_group(f->ctx, &f->reason))
+	if (check_group(ctx, caller->why))
 		return -EINVAL;
-	if (arg.op == PFM_OP_RESET_ALL) {
-		if (arg.member)
-			return pfm_refuse(&f->reason, -EINVAL,
-					  "PFM_OP_RESET_ALL takes no member");
-		reset_all(f->ctx);
+	if (arg->op == PFM_OP_RESET_ALL) {
+		if (arg->member)
+			return pfm_refuse(caller->why, -EINVAL, "PFM_OP_RESET_ALL takes no member");
+		reset_all(ctx);
 		return 0;
 	}
 
 	rcu_read_lock();
-	member = pfm_group_member(f->ctx, arg.member, &f->reason);
-	error = IS_ERR(member) ? PTR_ERR(member) : control(f, member, arg.op);
+	member = pfm_group_member(ctx, arg->member, caller->why);
+	error = IS_ERR(member) ? PTR_ERR(member) : control(ctx, member, arg->op, caller);
 	rcu_read_unlock();
 	return error;
 }

@@ -1,38 +1,63 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* /sys/kernel/perfmon. */
+/*
+ * /sys/kernel/perfmon describes the module and the processor, and holds root's
+ * settings.
+ */
 #include <linux/kobject.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
-#include "perfmon.h"
+#include "api/roles.h"
+#include "api/sysfs.h"
+#include "base/settings.h"
+#include "context/session.h"
+#include "output/buffer.h"
+#include "pmu.h"
 
 #define INTERFACE_VERSION "2.82"
 
-/* Far above any system call, and below the bit that x32 uses. */
+/*
+ * The original libpfm reads the number of perfmon2's first system call from
+ * sysfs. This one is far above any real call, and below the bit that x32 uses,
+ * so such a program gets ENOSYS.
+ */
 #define NO_SYSCALL 0xf000000
 
-#define MAX_FORMATS 4
-
-/* The directories, in the order of their making, and what each describes. */
-static struct directory {
+/**
+ * struct directory - one of our directories
+ * @node: links it into the list, in which a child comes before its parent
+ * @kobj: the directory itself
+ * @subject: the register or the format that its files describe, or NULL
+ */
+struct directory {
+	struct list_head node;
 	struct kobject *kobj;
 	const void *subject;
-} directories[4 + PFM_MAX_PMCS + PFM_MAX_PMDS + MAX_FORMATS];
-static unsigned int nr_directories;
+};
 
+static LIST_HEAD(directories);
+
+/*
+ * Every directory is in the list before it has any file, so the search cannot
+ * fail.
+ */
 static const void *subject(const struct kobject *kobj)
 {
-	const struct directory *directory = directories;
+	const struct directory *directory;
 
-	while (directory->kobj != kobj)
-		directory++;
-	return directory->subject;
+	list_for_each_entry_reverse(directory, &directories, node)
+		if (directory->kobj == kobj)
+			return directory->subject;
+	return NULL;
 }
 
 #define reg(kobj)    ((const struct pfm_reg *)subject(kobj))
 #define format(kobj) ((const struct pfm_format *)subject(kobj))
 
-/* Defines the read-only file @file, as @dir_@file. */
+/*
+ * Define a read-only file named @file, as the variable @dir_@file. The rest is
+ * as for printf.
+ */
 #define FACT(dir, file, ...)                                            \
 	static ssize_t dir##_##file##_show(struct kobject *kobj,        \
 					   struct kobj_attribute *attr, \
@@ -88,6 +113,7 @@ static ssize_t setting_store(struct kobject *kobj, struct kobj_attribute *attr,
 	return size;
 }
 
+/* Define a file that root can set to any number from @min to @max. */
 #define SETTING(file, min, max)                                         \
 	static struct setting file = { __ATTR(file, 0644, setting_show, \
 					      setting_store),           \
@@ -122,21 +148,25 @@ static struct attribute *pmu_files[] = { &pmu_model.attr, NULL };
 static struct attribute *format_files[] = { &format_version.attr, NULL };
 static struct attribute *no_files[] = { NULL };
 
-/* Returns NULL on failure, and likewise if @parent is NULL. */
-static struct kobject *add(struct kobject *parent, const char *name,
+/*
+ * Make a directory with these @files. Return NULL on failure, and also if
+ * @parent is NULL.
+ */
+static struct kobject *__init add(struct kobject *parent, const char *name,
 			   struct attribute **files, const void *subject)
 {
 	const struct attribute_group group = { .attrs = files };
-	struct kobject *kobj;
+	struct directory *new = parent ? kzalloc(sizeof(*new), GFP_KERNEL) : NULL;
 
-	kobj = parent ? kobject_create_and_add(name, parent) : NULL;
-	if (!kobj)
+	if (!new)
 		return NULL;
-	directories[nr_directories++] = (struct directory){ kobj, subject };
-	return sysfs_create_group(kobj, &group) ? NULL : kobj;
+	new->subject = subject;
+	new->kobj = kobject_create_and_add(name, parent);
+	list_add(&new->node, &directories);
+	return !new->kobj || sysfs_create_group(new->kobj, &group) ? NULL : new->kobj;
 }
 
-static bool add_registers(struct kobject *parent, const char *kind,
+static bool __init add_registers(struct kobject *parent, const char *kind,
 			  const unsigned long *available,
 			  const struct pfm_reg *regs)
 {
@@ -151,70 +181,7 @@ static bool add_registers(struct kobject *parent, const char *kind,
 	return true;
 }
 
-/* A file in roles/. It lists the registers whose role is its name. */
-struct role {
-	struct kobj_attribute attr;
-	struct list_head node;
-	DECLARE_BITMAP(registers, PFM_MAX_PMDS);
-};
-
-static LIST_HEAD(roles);
-
-static ssize_t role_show(struct kobject *kobj, struct kobj_attribute *attr,
-			 char *buf)
-{
-	const struct role *role = container_of(attr, struct role, attr);
-
-	return sysfs_emit(buf, "%*pbl\n", PFM_MAX_PMDS, role->registers);
-}
-
-static struct role *find_or_add_role(const char *name)
-{
-	struct role *role;
-
-	list_for_each_entry(role, &roles, node)
-		if (!strcmp(role->attr.attr.name, name))
-			return role;
-	role = kzalloc(sizeof(*role), GFP_KERNEL);
-	if (!role)
-		return NULL;
-	sysfs_attr_init(&role->attr.attr);
-	role->attr.attr.name = name;
-	role->attr.attr.mode = 0444;
-	role->attr.show = role_show;
-	list_add(&role->node, &roles);
-	return role;
-}
-
-static bool collect_roles(const unsigned long *available,
-			  const struct pfm_reg *regs)
-{
-	unsigned int n;
-
-	for_each_set_bit(n, available, PFM_MAX_PMDS) {
-		struct role *role = find_or_add_role(regs[n].role);
-
-		if (!role)
-			return false;
-		__set_bit(n, role->registers);
-	}
-	return true;
-}
-
-static bool add_roles(struct kobject *parent)
-{
-	struct role *role;
-
-	if (!parent || !collect_roles(pfm_pmu.avail_pmcs, pfm_pmu.pmcs) ||
-	    !collect_roles(pfm_pmu.avail_pmds, pfm_pmu.pmds))
-		return false;
-	list_for_each_entry(role, &roles, node)
-		if (sysfs_create_file(parent, &role->attr.attr))
-			return false;
-	return true;
-}
-
-static bool add_formats(struct kobject *parent)
+static bool __init add_formats(struct kobject *parent)
 {
 	for (unsigned int i = 0; pfm_format_at(i); i++)
 		if (!add(parent, pfm_format_at(i)->name, format_files,
@@ -223,7 +190,7 @@ static bool add_formats(struct kobject *parent)
 	return true;
 }
 
-int pfm_sysfs_init(void)
+int __init pfm_sysfs_init(void)
 {
 	struct kobject *top, *pmu;
 
@@ -231,7 +198,7 @@ int pfm_sysfs_init(void)
 	pmu = add(top, "pmu_desc", pmu_files, NULL);
 	if (add_registers(pmu, "pmc", pfm_pmu.avail_pmcs, pfm_pmu.pmcs) &&
 	    add_registers(pmu, "pmd", pfm_pmu.avail_pmds, pfm_pmu.pmds) &&
-	    add_roles(add(top, "roles", no_files, NULL)) &&
+	    pfm_roles_add(add(top, "roles", no_files, NULL)) &&
 	    add_formats(add(top, "formats", no_files, NULL)))
 		return 0;
 	pfm_sysfs_exit();
@@ -240,10 +207,15 @@ int pfm_sysfs_init(void)
 
 void pfm_sysfs_exit(void)
 {
-	struct role *role, *next;
+	struct directory *directory, *next;
 
-	while (nr_directories)
-		kobject_put(directories[--nr_directories].kobj);
-	list_for_each_entry_safe(role, next, &roles, node)
-		kfree(role);
+	/*
+	 * A reader searches the list, so all the files must be gone before any
+	 * of it is freed.
+	 */
+	list_for_each_entry(directory, &directories, node)
+		kobject_put(directory->kobj);
+	list_for_each_entry_safe(directory, next, &directories, node)
+		kfree(directory);
+	pfm_roles_free();
 }

@@ -1,14 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* /dev/perfmon: descriptors, and the dispatch of what is done with them. */
+/*
+ * The file operations of /dev/perfmon. A descriptor has no context when it is
+ * opened, and few ioctls work until it has been given one. From then on, every
+ * ioctl on it runs under that context's mutex.
+ */
 #include <linux/compat.h>
-#include <linux/miscdevice.h>
 #include <linux/module.h>
+#include <linux/poll.h>
 #include <linux/slab.h>
 
 #include "api/buffer.h"
+#include "api/control.h"
+#include "api/create.h"
+#include "api/device.h"
+#include "api/elements.h"
 #include "api/fast.h"
 #include "api/messages.h"
-#include "perfmon.h"
+#include "api/read.h"
+#include "context/control.h"
+#include "context/unload.h"
 
 static int device_open(struct inode *inode, struct file *file)
 {
@@ -33,7 +43,10 @@ static int device_release(struct inode *inode, struct file *file)
 
 static struct pfm_context *context_of(struct pfm_file *f)
 {
-	/* Pairs with pfm_context_install(). Afterwards f->ctx is constant. */
+	/*
+	 * This pairs with the cmpxchg() in api/create.c. Once it is set, f->ctx
+	 * never changes.
+	 */
 	return smp_load_acquire(&f->ctx);
 }
 
@@ -52,27 +65,28 @@ static int get_registers(struct pfm_file *f, struct pfarg_sinfo __user *user)
 	return pfm_copy_out(f, user, &info, sizeof(info));
 }
 
-static int pfm_get_reason(struct pfm_file *f, struct pfarg_reason __user *user)
+static int get_reason(struct pfm_file *f, struct pfarg_reason __user *user)
 {
 	struct pfarg_reason reason = pfm_last_reason(&f->reason);
 
 	return pfm_copy_out(f, user, &reason, sizeof(reason));
 }
 
+/* Handle the ioctls that need no context, and refuse any other. */
 static noinline int descriptor_ioctl(struct pfm_file *f, unsigned int cmd,
 				     void __user *user)
 {
 	switch (cmd) {
 	case PFM_IOC_CREATE:
-		return pfm_create(f, user);
+		return pfm_ioctl_create(f, user);
 	case PFM_IOC_FIND:
-		return pfm_find(f, user);
+		return pfm_ioctl_find(f, user);
 	case PFM_IOC_SETUP:
-		return pfm_setup(f, user);
+		return pfm_ioctl_setup(f, user);
 	case PFM_IOC_GET_REGISTERS:
 		return get_registers(f, user);
 	case PFM_IOC_GET_REASON:
-		return pfm_get_reason(f, user);
+		return get_reason(f, user);
 	}
 	if (!context_of(f) && _IOC_TYPE(cmd) == PFM_IOC_MAGIC &&
 	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_READ_TIMED))
@@ -85,13 +99,15 @@ static int context_ioctl(struct pfm_file *f, unsigned int cmd,
 {
 	switch (cmd) {
 	case PFM_IOC_START:
-		return pfm_start(f, user);
+		if (unlikely(user))
+			return pfm_ioctl_start_in_set(f, user);
+		return pfm_start(f->ctx, NULL, &f->caller);
 	case PFM_IOC_STOP:
-		return pfm_stop(f);
+		return pfm_stop(f->ctx, &f->reason);
 	case PFM_IOC_RESTART:
-		return pfm_restart(f);
+		return pfm_restart(f->ctx, &f->reason);
 	case PFM_IOC_LOAD:
-		return pfm_load(f, user);
+		return pfm_ioctl_load(f, user);
 	case PFM_IOC_UNLOAD:
 		pfm_unload(f->ctx);
 		return 0;
@@ -137,13 +153,13 @@ static int context_ioctl(struct pfm_file *f, unsigned int cmd,
 				      pfm_fill_set_info_v3);
 
 	case PFM_IOC_GET_INFO:
-		return pfm_get_info(f, user);
+		return pfm_ioctl_get_info(f, user);
 	case PFM_IOC_SET_LABEL:
-		return pfm_set_label(f, user);
+		return pfm_ioctl_set_label(f, user);
 	case PFM_IOC_GET_MEMBER:
-		return pfm_get_member(f, user);
+		return pfm_ioctl_get_member(f, user);
 	case PFM_IOC_CONTROL:
-		return pfm_control(f, user);
+		return pfm_ioctl_control(f, user);
 	case PFM_IOC_ARM_FAST:
 		return pfm_ioctl_arm_fast(f, user);
 	}
@@ -195,7 +211,10 @@ static int device_fasync(int fd, struct file *file, int on)
 	return fasync_helper(fd, file, on, &f->ctx->common.messages.fasync);
 }
 
-/* Holds mmap_lock, which ioctls take under the mutex: so no mutex here. */
+/*
+ * This must not take the mutex: the caller holds mmap_lock, which ioctls take
+ * under the mutex.
+ */
 static int device_mmap(struct file *file, struct vm_area_struct *vma)
 {
 	struct pfm_file *f = file->private_data;

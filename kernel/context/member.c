@@ -1,36 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A member's life. It is added, under the context's lock; evicted from its CPU
- * for good, which may take a cross-call and so comes with no lock held; made to
- * leave its task, under the lock again; and freed, after a grace period. An
- * exit can race with an unload through the last three steps, so each of them
- * may be repeated.
+ * A member's life has four steps:
+ *
+ * 1. It is added, under the context's lock.
+ * 2. It is evicted from its CPU for good. That may take a cross-call, so no
+ *    lock is held.
+ * 3. It leaves its thread, under the lock again.
+ * 4. It is freed, after a grace period.
+ *
+ * An exit and an unload can race through the last three steps, so each of those
+ * may be repeated. The hooks take these steps too, so nothing in this file
+ * needs the context's mutex.
  */
 #include <linux/pid_namespace.h>
 #include <linux/sched/mm.h>
-#include <linux/sched/task.h>
 
 #include "context/fast.h"
-#include "member.h"
+#include "context/member.h"
+#include "context/session.h"
+#include "cpu/owner.h"
+#include "output/blocker.h"
 
-/* At load: a group's members need room only for the counters in use. */
-void pfm_members_prepare(struct pfm_context *ctx)
+/*
+ * A group's members have room only for the counters and the records that its
+ * sets use.
+ */
+static void size_tallies(struct pfm_context *ctx)
 {
 	unsigned long counters = 0;
 	size_t records = 0;
 	struct pfm_tally *tally;
 
-	pfm_sets_link(ctx);
-	for (unsigned int i = 0; ctx->uses_units && i < ctx->nr_sets; i++)
-		if (ctx->sets[i]->tally->records)
-			memset(ctx->sets[i]->tally->records, 0, pfm_records_size());
-	if (!pfm_is_group(ctx))
-		return;
 	for (unsigned int i = 0; i < ctx->nr_sets; i++) {
 		const struct pfm_set *set = ctx->sets[i];
 
-		counters |= set->program.counters | set->program.unit_counters |
-			    set->used;
+		counters |= pfm_set_running(set) | set->used;
 		if (set->tally->records)
 			records = pfm_records_size();
 	}
@@ -38,6 +42,20 @@ void pfm_members_prepare(struct pfm_context *ctx)
 				 sizeof(u64));
 	ctx->common.tally_size = ctx->counts_size + records;
 	WRITE_ONCE(ctx->tallies_size, ctx->nr_sets * ctx->common.tally_size);
+}
+
+/* Get the tallies ready for the members of a new load. */
+void pfm_members_prepare(struct pfm_context *ctx)
+{
+	/*
+	 * What the units recorded is about the last target, and is not the next
+	 * one's to see.
+	 */
+	for (unsigned int i = 0; ctx->uses_units && i < ctx->nr_sets; i++)
+		if (ctx->sets[i]->tally->records)
+			memset(ctx->sets[i]->tally->records, 0, pfm_records_size());
+	if (pfm_is_group(ctx))
+		size_tallies(ctx);
 }
 
 static struct pfm_member *member_at(const struct rb_node *node)
@@ -50,7 +68,7 @@ static bool has_lower_id(struct rb_node *a, const struct rb_node *b)
 	return member_at(a)->id < member_at(b)->id;
 }
 
-/* The group's first member whose id is at least @id, or NULL. */
+/* Return the group's first member whose id is at least @id, or NULL. */
 struct pfm_member *pfm_member_from(struct pfm_context *ctx, u32 id)
 {
 	struct rb_node *node = ctx->members.rb_node;
@@ -68,6 +86,7 @@ struct pfm_member *pfm_member_from(struct pfm_context *ctx, u32 id)
 	return first;
 }
 
+/* Return the group's member that has exactly this id, or NULL. */
 struct pfm_member *pfm_member_by_id(struct pfm_context *ctx, u32 id)
 {
 	struct pfm_member *member = pfm_member_from(ctx, id);
@@ -75,7 +94,11 @@ struct pfm_member *pfm_member_by_id(struct pfm_context *ctx, u32 id)
 	return member && member->id == id ? member : NULL;
 }
 
-/* Calls @fn, under RCU, for each of a group's members. Yields between calls. */
+/*
+ * Call @fn for each of a group's members, under RCU and with no lock held. A
+ * group may have many thousands, so this offers the CPU to other tasks after
+ * each one.
+ */
 void pfm_members_each(struct pfm_context *ctx,
 		      void (*fn)(struct pfm_member *member))
 {
@@ -96,11 +119,12 @@ void pfm_members_each(struct pfm_context *ctx,
 	} while (member);
 }
 
-/* Gives @member the next id that is free, and tallies of its own. */
-static void join_group(struct pfm_member *member)
+/*
+ * Give @member the next id that is free, and tallies that start as copies of
+ * the sets' own.
+ */
+static void join_group(struct pfm_context *ctx, struct pfm_member *member)
 {
-	struct pfm_context *ctx = pfm_context_of(member);
-
 	do
 		ctx->last_id = ctx->last_id % (PFM_MEMBER_SELF - 1) + 1;
 	while (pfm_member_by_id(ctx, ctx->last_id));
@@ -108,42 +132,58 @@ static void join_group(struct pfm_member *member)
 	rb_add(&member->by_id, &ctx->members, has_lower_id);
 
 	for (unsigned int i = 0; i < ctx->nr_sets; i++) {
-		struct pfm_set *set = ctx->sets[i];
+		const struct pfm_set *set = ctx->sets[i];
+		struct pfm_tally *tally = pfm_tally_of(member, set);
 
-		memcpy(pfm_tally_of(member, set), set->tally, ctx->counts_size);
+		memcpy(tally, set->tally, ctx->counts_size);
+		/*
+		 * The member's records are not copied. They follow its counts,
+		 * and start empty.
+		 */
 		if (set->tally->records)
-			pfm_tally_of(member, set)->records = (void *)pfm_tally_of(member, set) + ctx->counts_size;
+			tally->records = (void *)tally + ctx->counts_size;
 	}
 }
 
+/*
+ * Note the ids of the member's thread, which an NMI cannot safely look up for
+ * itself.
+ */
 void pfm_member_identify(struct pfm_member *member)
 {
-	struct pid_namespace *ns = pfm_context_of(member)->common.pid_ns;
+	struct pid_namespace *ns = member->common->pid_ns;
 
 	WRITE_ONCE(member->tid, task_pid_nr_ns(member->task, ns));
 	WRITE_ONCE(member->pid, task_tgid_nr_ns(member->task, ns));
 }
 
 /*
- * Memory for pfm_member_add(), or NULL. It has the right size until the context
- * is next unloaded.
+ * Return memory for pfm_member_add(), or NULL. Its size is right until the
+ * context is next unloaded.
  */
 struct pfm_member *pfm_member_alloc(struct pfm_context *ctx, gfp_t gfp)
 {
-	struct mem_cgroup *callers = set_active_memcg(ctx->memcg);
-	struct pfm_member *member;
+	size_t size = sizeof(struct pfm_member) + READ_ONCE(ctx->tallies_size);
+	struct mem_cgroup *old_memcg = set_active_memcg(ctx->memcg);
+	struct pfm_member *member = pfm_alloc_extra(ctx->quota, size, 0, gfp);
 
-	member = pfm_alloc_extra(ctx->quota,
-				 sizeof(*member) + READ_ONCE(ctx->tallies_size),
-				 0, gfp);
-	set_active_memcg(callers);
+	set_active_memcg(old_memcg);
 	return member;
 }
 
-/*
- * Under RCU. Makes @member that of @task, or of a CPU if that is NULL, to start
- * in @set. It is bound at the task's next switch, or by pfm_bind_current().
- * @member is consumed in any case, and may be a failed allocation's NULL.
+/**
+ * pfm_member_add() - add a member to a loaded context
+ * @ctx: the context
+ * @member: what pfm_member_alloc() returned, even if that was NULL. This
+ *	consumes it in any case
+ * @task: the member's thread, or NULL for the CPU of a system-wide context
+ * @set: the set in which it begins
+ * @halts: the halts with which it begins
+ *
+ * The member is bound at its thread's next switch, or by pfm_bind_current().
+ *
+ * Context: The caller holds RCU and the context's lock.
+ * Return: 0, -ENOMEM, or an error of pfm_member_hash().
  */
 int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 		   struct task_struct *task, struct pfm_set *set,
@@ -165,15 +205,16 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 	member->common = &ctx->common;
 	member->cpu = -1;
 	member->halts = halts | BIT(PFM_HALT_NEW);
-	error = task ? pfm_member_hash(member, task) : 0;
-	if (error) {
-		pfm_free_rcu(member);
-		return error;
-	}
-	if (task)
+	if (task) {
+		error = pfm_member_hash(member, task);
+		if (error) {
+			pfm_free_rcu(member);
+			return error;
+		}
 		pfm_member_identify(member);
+	}
 	if (pfm_is_group(ctx))
-		join_group(member);
+		join_group(ctx, member);
 	else
 		ctx->member = member;
 
@@ -186,18 +227,24 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 	return 0;
 }
 
-static void mark_gone(struct pfm_member *member, void *unused)
+static void mark_evicted(struct pfm_member *member, void *unused)
 {
 	__set_bit(PFM_HALT_EVICTED, &member->halts);
 }
 
-/* On return its tallies are final, and no CPU refers to it. */
+/*
+ * Stop a member for good. When this returns, its tallies are final, and no CPU
+ * refers to it.
+ */
 void pfm_member_evict(struct pfm_member *member)
 {
-	pfm_member_change(member, mark_gone, NULL);
+	pfm_member_change(member, mark_evicted, NULL);
 }
 
-/* Parts an evicted member from its task. The last to leave ends the load. */
+/*
+ * Part an evicted member from its thread. If it was the last live one, that
+ * ends the session.
+ */
 void pfm_member_leave(struct pfm_member *member)
 {
 	struct pfm_context *ctx = pfm_context_of(member);
@@ -206,45 +253,33 @@ void pfm_member_leave(struct pfm_member *member)
 	if (!member->task)
 		return;
 
-	if (member->id)
+	if (pfm_in_group(member))
 		get_task_comm(member->comm, member->task);
 	pfm_member_unhash(member);
 	pfm_fast_disarm(member);
 	pfm_blocker_free(member->blocker);
 	member->blocker = NULL;
-	pfm_count_leaver(ctx);
+	pfm_session_leave(ctx);
 }
 
+/*
+ * Take a member that has left its thread out of its context, and free it after
+ * a grace period.
+ */
 void pfm_member_free(struct pfm_member *member)
 {
 	struct pfm_context *ctx = pfm_context_of(member);
 
 	lockdep_assert_held(&ctx->lock);
+	/*
+	 * A cleared node marks any member as freed already, even one that was
+	 * never in the tree.
+	 */
 	if (RB_EMPTY_NODE(&member->by_id))
 		return;
-	if (member->id)
+	if (pfm_in_group(member))
 		rb_erase(&member->by_id, &ctx->members);
 	RB_CLEAR_NODE(&member->by_id);
 	ctx->member = NULL;
 	pfm_free_rcu(member);
-}
-
-static void remove_member(struct pfm_member *member)
-{
-	struct pfm_context *ctx = pfm_context_of(member);
-
-	pfm_member_evict(member);
-	spin_lock(&ctx->lock);
-	pfm_member_leave(member);
-	pfm_member_free(member);
-	spin_unlock(&ctx->lock);
-}
-
-/* Frees every member, live or not, of a context that takes no new ones. */
-void pfm_members_remove(struct pfm_context *ctx)
-{
-	if (pfm_is_group(ctx))
-		pfm_members_each(ctx, remove_member);
-	else if (ctx->member)
-		remove_member(ctx->member);
 }

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Each of these ioctls copies its argument, and leaves the rest to the context
+ * layer.
+ */
+#include "api/control.h"
+#include "context/control.h"
+#include "context/group.h"
+#include "context/load.h"
+
+int pfm_ioctl_load(struct pfm_file *f, const struct pfarg_load __user *user)
+{
+	struct pfarg_load arg;
+
+	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
+		return -EFAULT;
+	return pfm_load(f->ctx, &arg, f->file, &f->caller);
+}
+
+/*
+ * This is PFM_IOC_START with an argument. Without one, there is nothing to
+ * copy.
+ */
+int pfm_ioctl_start_in_set(struct pfm_file *f, const struct pfarg_start __user *user)
+{
+	struct pfarg_start arg;
+
+	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
+		return -EFAULT;
+	return pfm_start(f->ctx, &arg, &f->caller);
+}
+
+int pfm_ioctl_get_info(struct pfm_file *f, struct pfarg_info __user *user)
+{
+	struct pfarg_info info;
+
+	pfm_get_info(f->ctx, &info);
+	return pfm_copy_out(f, user, &info, sizeof(info));
+}
+
+int pfm_ioctl_set_label(struct pfm_file *f, const struct pfarg_label __user *user)
+{
+	struct pfarg_label label;
+
+	if (pfm_copy_in(f, &label, user, sizeof(label)))
+		return -EFAULT;
+	return pfm_set_label(f->ctx, &label, &f->reason);
+}
+
+int pfm_ioctl_get_member(struct pfm_file *f, struct pfarg_member __user *user)
+{
+	struct pfarg_member arg;
+	int error;
+
+	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
+		return -EFAULT;
+	error = pfm_group_describe(f->ctx, &arg, &f->reason);
+	return error ?: pfm_copy_out(f, user, &arg, sizeof(arg));
+}
+
+int pfm_ioctl_control(struct pfm_file *f, const struct pfarg_control __user *user)
+{
+	struct pfarg_control arg;
+
+	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
+		return -EFAULT;
+	return pfm_group_control(f->ctx, &arg, &f->caller);
+}

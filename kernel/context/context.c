@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A context's life, from its creation to the close of its last descriptor. */
+#include <linux/pid_namespace.h>
+
+#include "context/access.h"
+#include "context/claim.h"
+#include "context/sets.h"
+#include "context/unload.h"
+#include "output/buffer.h"
+
+#define THREAD_FLAGS                                               \
+	(PFM_FL_NOTIFY_BLOCK | PFM_FL_GROUP | PFM_FL_KEEP_EXITED | \
+	 PFM_FL_START_AT_EXEC | PFM_FL_PERSIST)
+#define KNOWN_FLAGS                                            \
+	(THREAD_FLAGS | PFM_FL_SYSTEM_WIDE | PFM_FL_SMPL_FMT | \
+	 PFM_FL_OVFL_NO_MSG | PFM_FL_AWAIT_CPU)
+
+static int check_flags(u32 flags, struct pfm_reason *why)
+{
+	if (flags & ~KNOWN_FLAGS)
+		return pfm_refuse(why, -EINVAL, "unknown context flags %#x",
+				  flags & ~KNOWN_FLAGS);
+	if (flags & PFM_FL_SYSTEM_WIDE && flags & THREAD_FLAGS)
+		return pfm_refuse(
+			why, -EINVAL,
+			"flags %#x are for threads, and do not go with PFM_FL_SYSTEM_WIDE",
+			flags & THREAD_FLAGS);
+	if (flags & PFM_FL_AWAIT_CPU && !(flags & PFM_FL_SYSTEM_WIDE))
+		return pfm_refuse(
+			why, -EINVAL,
+			"the flag PFM_FL_AWAIT_CPU needs PFM_FL_SYSTEM_WIDE");
+	if (flags & PFM_FL_GROUP && flags & PFM_FL_NOTIFY_BLOCK)
+		return pfm_refuse(why, -EINVAL,
+				  "a group cannot have PFM_FL_NOTIFY_BLOCK");
+	return 0;
+}
+
+static struct pfm_context *alloc_context(u32 flags)
+{
+	struct pfm_quota *quota = pfm_quota_get();
+	struct pfm_context *ctx;
+
+	if (!quota)
+		return NULL;
+	ctx = pfm_alloc(quota, sizeof(*ctx));
+	/*
+	 * Every allocation holds a reference to its quota, so the context needs
+	 * no other.
+	 */
+	pfm_quota_put(quota);
+	if (!ctx)
+		return NULL;
+	ctx->quota = quota;
+	ctx->flags = flags;
+	ctx->common.pid_ns = get_pid_ns(task_active_pid_ns(current));
+	mutex_init(&ctx->mutex);
+	spin_lock_init(&ctx->lock);
+	if (pfm_is_group(ctx))
+		ctx->memcg = get_mem_cgroup_from_mm(current->mm);
+	refcount_set(&ctx->pins, 1);
+	kref_init(&ctx->ref);
+	pfm_messages_init(&ctx->common.messages, flags & PFM_FL_OVFL_NO_MSG);
+	return ctx;
+}
+
+static void free_context(struct pfm_context *ctx)
+{
+	if (ctx->common.buffer)
+		pfm_buffer_free(ctx->common.buffer);
+	pfm_sets_free(ctx);
+	put_pid_ns(ctx->common.pid_ns);
+	pfm_context_unpin(ctx);
+}
+
+/**
+ * pfm_context_create() - make a context that has set 0, and is not loaded
+ * @flags: its PFM_FL_*, as the user gave them
+ * @caller: who is asking
+ *
+ * Every context keeps perf off the counters, even while it is not loaded.
+ *
+ * Return: a reference to the context, or an ERR_PTR().
+ */
+struct pfm_context *pfm_context_create(u32 flags, const struct pfm_caller *caller)
+{
+	int error = check_flags(flags, caller->why) ?: pfm_may_create(flags, caller);
+	struct pfm_context *ctx;
+
+	if (error)
+		return ERR_PTR(error);
+	ctx = alloc_context(flags);
+	if (!ctx)
+		return ERR_PTR(pfm_no_memory(caller->why, "the context"));
+
+	if (pfm_set_add(ctx, 0))
+		error = pfm_claim(flags, caller->why);
+	else
+		error = pfm_no_memory(caller->why, "set 0");
+	if (!error)
+		return ctx;
+	free_context(ctx);
+	return ERR_PTR(error);
+}
+
+static void release(struct kref *ref)
+{
+	struct pfm_context *ctx = container_of(ref, struct pfm_context, ref);
+	u32 flags = ctx->flags;
+
+	pfm_unload(ctx);
+	pfm_messages_exit(&ctx->common.messages);
+	free_context(ctx);
+	pfm_unclaim(flags);
+}
+
+/* Drop a reference. The caller does not hold the mutex, and this may sleep. */
+void pfm_context_put(struct pfm_context *ctx)
+{
+	kref_put(&ctx->ref, release);
+}

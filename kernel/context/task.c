@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * What a fork, an exec or an exit means for a member. Each probe runs in the
+ * task concerned, and cannot sleep. So it cannot take the context's mutex, and
+ * must allow for an unload that is going on at the same time.
+ */
+#include <linux/sched/signal.h>
+
+#include "context/fast.h"
+#include "context/inherit.h"
+#include "context/member.h"
+#include "context/task.h"
+#include "cpu/owner.h"
+
+static void follow_fork(struct pfm_member *member, struct task_struct *child)
+{
+	u32 follows = same_thread_group(current, child) ? PFM_FL_GROUP : PFM_FL_INHERIT_PROCESSES;
+	struct pfm_context *ctx = pfm_context_of(member);
+
+	if (!(ctx->flags & follows))
+		return;
+	spin_lock(&ctx->lock);
+	if (member->task && ctx->loaded)
+		pfm_inherit(member, child);
+	spin_unlock(&ctx->lock);
+}
+
+/*
+ * This is the probe on task_newtask, which every new task passes. The workers
+ * of io_uring and vhost never come to sched_process_fork.
+ */
+void pfm_on_fork(void *data, struct task_struct *child, PFM_CLONE_FLAGS_TYPE clone_flags)
+{
+	struct pfm_member *member;
+
+	rcu_read_lock();
+	member = pfm_member_of(current);
+	if (member)
+		follow_fork(member, child);
+	rcu_read_unlock();
+}
+
+/*
+ * The member stays readable, unless it is in a group that does not keep exited
+ * members.
+ */
+static void follow_exit(struct pfm_member *member)
+{
+	struct pfm_context *ctx = pfm_context_of(member);
+
+	pfm_member_evict(member);
+	spin_lock(&ctx->lock);
+	if (member->task) {
+		pfm_member_leave(member);
+		if (pfm_in_group(member) && !(ctx->flags & PFM_FL_KEEP_EXITED))
+			pfm_member_free(member);
+	}
+	spin_unlock(&ctx->lock);
+}
+
+/* This is the probe on sched_process_exit. */
+void pfm_on_exit(void *data, PFM_EXIT_ARGS(task))
+{
+	struct pfm_member *member;
+
+	rcu_read_lock();
+	member = pfm_member_of(task);
+	if (member)
+		follow_exit(member);
+	rcu_read_unlock();
+}
+
+/*
+ * A program that is not dumpable, such as a set-uid one, may be measured only
+ * with the capability. If the loader lacked that, the member ends as if its
+ * thread had exited, and is reported as lost.
+ */
+static void follow_exec(struct pfm_member *member)
+{
+	struct pfm_context *ctx = pfm_context_of(member);
+	bool forbidden = false, start = false;
+
+	spin_lock(&ctx->lock);
+	pfm_fast_disarm(member);
+	if (member->task && ctx->loaded) {
+		/*
+		 * The thread's id may have changed, because an exec gives it
+		 * the leader's.
+		 */
+		pfm_member_identify(member);
+		forbidden = !ctx->loader_capable && !pfm_current_dumpable();
+		start = !forbidden && ctx->start_at_exec;
+	}
+	if (forbidden)
+		ctx->lost++;
+	if (start) {
+		ctx->start_at_exec = false;
+		clear_bit(PFM_HALT_STOPPED, &ctx->common.halts);
+	}
+	spin_unlock(&ctx->lock);
+
+	if (forbidden)
+		follow_exit(member);
+	else if (start && pfm_in_group(member))
+		pfm_group_refresh(&ctx->common);
+	else if (start)
+		pfm_member_change(member, NULL, NULL);
+}
+
+/*
+ * This is the probe on sched_process_exec, which comes before the new program's
+ * first instruction.
+ */
+void pfm_on_exec(void *data, struct task_struct *task, pid_t old_pid,
+		 struct linux_binprm *binprm)
+{
+	struct pfm_member *member;
+
+	rcu_read_lock();
+	member = pfm_member_of(task);
+	if (member)
+		follow_exec(member);
+	rcu_read_unlock();
+}
