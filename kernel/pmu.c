@@ -71,7 +71,6 @@ unsigned int pfm_pmu_add_record(unsigned int n, const struct pfm_reg *reg)
 {
 	add_pmd(n, reg);
 	pfm_pmu.pmds[n].record = pfm_pmu.nr_records;
-	pfm_pmu.record_pmds |= BIT_ULL(n);
 	pfm_pmu.recording_units |= pfm_unit_bit(new_unit);
 	return pfm_pmu.nr_records++;
 }

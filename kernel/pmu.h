@@ -89,8 +89,9 @@ struct pfm_counter {
 
 /**
  * struct pfm_program - an event set, as the hardware sees it
- * @pmcs: the value of each PMC. Those of a unit are 0 until they are written
- * @written: the PMCs that the user has written
+ * @pmcs: the value of each of pfm_pmu.nr_pmcs PMCs. Those of a unit are 0 until
+ *	they are written
+ * @written: a bitmap of the PMCs that the user has written
  * @written_units: the units that have one of those PMCs
  * @counters: the counters that run, and that the core reads and writes
  * @unit_counters: the counters that run, and that a unit reads and writes
@@ -101,8 +102,8 @@ struct pfm_counter {
  * The last five follow from the others. The prepare operations work them out.
  */
 struct pfm_program {
-	u64 pmcs[32];
-	unsigned long written[1];
+	u64 *pmcs;
+	unsigned long *written;
 	unsigned long written_units;
 
 	unsigned long counters;
@@ -283,7 +284,6 @@ struct pfm_unit {
  * @core_pmcs: the PMCs that belong to no unit. Their numbers are below 32
  * @avail_pmcs: the PMCs that exist
  * @avail_pmds: the PMDs that exist
- * @record_pmds: the PMDs that are records
  * @pmcs: the description of each PMC
  * @pmds: the description of each PMD
  */
@@ -313,7 +313,6 @@ struct pfm_pmu {
 	unsigned long core_pmcs;
 	DECLARE_BITMAP(avail_pmcs, PFM_MAX_PMCS);
 	DECLARE_BITMAP(avail_pmds, PFM_MAX_PMDS);
-	u64 record_pmds;
 	struct pfm_reg pmcs[PFM_MAX_PMCS];
 	struct pfm_reg pmds[PFM_MAX_PMDS];
 };

@@ -21,7 +21,8 @@ int pfm_ioctl_load(struct pfm_file *f, const struct pfarg_load __user *user)
  * This is PFM_IOC_START with an argument. Without one, there is nothing to
  * copy.
  */
-int pfm_ioctl_start_in_set(struct pfm_file *f, const struct pfarg_start __user *user)
+int pfm_ioctl_start_in_set(struct pfm_file *f,
+			   const struct pfarg_start __user *user)
 {
 	struct pfarg_start arg;
 
@@ -38,7 +39,8 @@ int pfm_ioctl_get_info(struct pfm_file *f, struct pfarg_info __user *user)
 	return pfm_copy_out(f, user, &info, sizeof(info));
 }
 
-int pfm_ioctl_set_label(struct pfm_file *f, const struct pfarg_label __user *user)
+int pfm_ioctl_set_label(struct pfm_file *f,
+			const struct pfarg_label __user *user)
 {
 	struct pfarg_label label;
 
@@ -58,7 +60,8 @@ int pfm_ioctl_get_member(struct pfm_file *f, struct pfarg_member __user *user)
 	return error ?: pfm_copy_out(f, user, &arg, sizeof(arg));
 }
 
-int pfm_ioctl_control(struct pfm_file *f, const struct pfarg_control __user *user)
+int pfm_ioctl_control(struct pfm_file *f,
+		      const struct pfarg_control __user *user)
 {
 	struct pfarg_control arg;
 

@@ -6,10 +6,13 @@
 #include "api/file.h"
 
 int pfm_ioctl_load(struct pfm_file *f, const struct pfarg_load __user *user);
-int pfm_ioctl_start_in_set(struct pfm_file *f, const struct pfarg_start __user *user);
+int pfm_ioctl_start_in_set(struct pfm_file *f,
+			   const struct pfarg_start __user *user);
 int pfm_ioctl_get_info(struct pfm_file *f, struct pfarg_info __user *user);
-int pfm_ioctl_set_label(struct pfm_file *f, const struct pfarg_label __user *user);
+int pfm_ioctl_set_label(struct pfm_file *f,
+			const struct pfarg_label __user *user);
 int pfm_ioctl_get_member(struct pfm_file *f, struct pfarg_member __user *user);
-int pfm_ioctl_control(struct pfm_file *f, const struct pfarg_control __user *user);
+int pfm_ioctl_control(struct pfm_file *f,
+		      const struct pfarg_control __user *user);
 
 #endif /* _PFM_API_CONTROL_H */

@@ -24,7 +24,8 @@ static int install(struct pfm_file *f, struct pfm_context *ctx)
 	if (!cmpxchg(&f->ctx, NULL, ctx))
 		return 0;
 	pfm_context_put(ctx);
-	return pfm_refuse(&f->reason, -EBUSY, "the descriptor is a context already");
+	return pfm_refuse(&f->reason, -EBUSY,
+			  "the descriptor is a context already");
 }
 
 int pfm_ioctl_create(struct pfm_file *f, const struct pfarg_create __user *user)
@@ -67,7 +68,8 @@ static int set_up(struct pfm_file *f, const struct pfarg_setup __user *user)
 	if (!error)
 		error = pfm_array_apply(f, &user->pmcs, size, pfm_apply_pmc);
 	if (!error)
-		error = pfm_array_apply(f, &user->pmds, size, pfm_apply_pmd_value);
+		error = pfm_array_apply(f, &user->pmds, size,
+					pfm_apply_pmd_value);
 	if (error)
 		return error;
 
@@ -82,9 +84,11 @@ static int set_up(struct pfm_file *f, const struct pfarg_setup __user *user)
 	return error;
 }
 
-static struct file *open_loaded(struct pfm_file *f, const struct pfarg_setup __user *user)
+static struct file *open_loaded(struct pfm_file *f,
+				const struct pfarg_setup __user *user)
 {
-	struct file *file = dentry_open(&f->file->f_path, O_RDWR, current_cred());
+	struct file *file =
+		dentry_open(&f->file->f_path, O_RDWR, current_cred());
 	struct pfm_file *new;
 	int error;
 
@@ -113,7 +117,8 @@ int pfm_ioctl_setup(struct pfm_file *f, const struct pfarg_setup __user *user)
 	struct file *file;
 
 	if (fd < 0)
-		return pfm_refuse(&f->reason, fd, "the caller has no descriptor free");
+		return pfm_refuse(&f->reason, fd,
+				  "the caller has no descriptor free");
 	file = open_loaded(f, user);
 	if (IS_ERR(file)) {
 		put_unused_fd(fd);

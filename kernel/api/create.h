@@ -5,7 +5,8 @@
 
 #include "api/file.h"
 
-int pfm_ioctl_create(struct pfm_file *f, const struct pfarg_create __user *user);
+int pfm_ioctl_create(struct pfm_file *f,
+		     const struct pfarg_create __user *user);
 int pfm_ioctl_find(struct pfm_file *f, const u32 __user *user);
 int pfm_ioctl_setup(struct pfm_file *f, const struct pfarg_setup __user *user);
 

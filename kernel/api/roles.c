@@ -49,7 +49,7 @@ static struct role *__init find_or_add_role(const char *name)
 }
 
 static bool __init collect_roles(const unsigned long *available,
-			  const struct pfm_reg *regs)
+				 const struct pfm_reg *regs)
 {
 	unsigned int n;
 

@@ -153,22 +153,24 @@ static struct attribute *no_files[] = { NULL };
  * @parent is NULL.
  */
 static struct kobject *__init add(struct kobject *parent, const char *name,
-			   struct attribute **files, const void *subject)
+				  struct attribute **files, const void *subject)
 {
 	const struct attribute_group group = { .attrs = files };
-	struct directory *new = parent ? kzalloc(sizeof(*new), GFP_KERNEL) : NULL;
+	struct directory *new = parent ? kzalloc(sizeof(*new), GFP_KERNEL) :
+					 NULL;
 
 	if (!new)
 		return NULL;
 	new->subject = subject;
 	new->kobj = kobject_create_and_add(name, parent);
 	list_add(&new->node, &directories);
-	return !new->kobj || sysfs_create_group(new->kobj, &group) ? NULL : new->kobj;
+	return !new->kobj || sysfs_create_group(new->kobj, &group) ? NULL :
+								     new->kobj;
 }
 
 static bool __init add_registers(struct kobject *parent, const char *kind,
-			  const unsigned long *available,
-			  const struct pfm_reg *regs)
+				 const unsigned long *available,
+				 const struct pfm_reg *regs)
 {
 	unsigned int n;
 	char name[8];

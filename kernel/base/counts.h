@@ -51,8 +51,14 @@ struct pfm_tally {
  * @switch_count: the number of overflows after which the set is left, or 0
  * @eventid: the user's own name for the event, which ring samples carry
  * @total: in a group, the sum of all members' events
- * @reset_pmds: the PMDs that are reset along with this counter
- * @smpl_pmds: the PMDs whose values go into this counter's samples
+ * @bitmaps: two bitmaps of pfm_pmu.nr_pmds bits, one after the other. The first
+ *	has the PMDs whose values go into this counter's samples, and the second
+ *	those that are reset along with it
+ * @nr_smpl_pmds: the number of bits that are set in the first. If it is 0, that
+ *	bitmap is not valid
+ * @nr_reset_pmds: the same number for the second
+ * @resets: how often the counter's value in the set's own tally has been
+ *	replaced
  */
 struct pfm_attr {
 	u64 long_reset;
@@ -61,8 +67,10 @@ struct pfm_attr {
 	u64 switch_count;
 	u64 eventid;
 	atomic64_t total;
-	u64 reset_pmds;
-	u64 smpl_pmds;
+	unsigned long *bitmaps;
+	u16 nr_smpl_pmds;
+	u16 nr_reset_pmds;
+	u32 resets;
 };
 
 /* An epoch of 0 tells users that a count misses events, so skip that value. */

@@ -68,7 +68,8 @@ static int claim(u32 flags, struct pfm_reason *why)
 	error = nr_blocking ? 0 : pfm_blocking_probes_register();
 	if (error) {
 		put_pmu();
-		return pfm_refuse(why, error, "cannot hook into signal delivery");
+		return pfm_refuse(why, error,
+				  "cannot hook into signal delivery");
 	}
 	nr_blocking++;
 	return 0;

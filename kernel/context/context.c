@@ -81,9 +81,11 @@ static void free_context(struct pfm_context *ctx)
  *
  * Return: a reference to the context, or an ERR_PTR().
  */
-struct pfm_context *pfm_context_create(u32 flags, const struct pfm_caller *caller)
+struct pfm_context *pfm_context_create(u32 flags,
+				       const struct pfm_caller *caller)
 {
-	int error = check_flags(flags, caller->why) ?: pfm_may_create(flags, caller);
+	int error = check_flags(flags, caller->why) ?:
+			    pfm_may_create(flags, caller);
 	struct pfm_context *ctx;
 
 	if (error)

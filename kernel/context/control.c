@@ -31,7 +31,8 @@ static void enter_set(struct pfm_member *member, void *set)
 		pfm_set_enter(member, set);
 }
 
-static noinline int choose_set(struct pfm_context *ctx, u16 id, struct pfm_reason *why)
+static noinline int choose_set(struct pfm_context *ctx, u16 id,
+			       struct pfm_reason *why)
 {
 	struct pfm_set *set;
 
@@ -93,7 +94,8 @@ int pfm_restart(struct pfm_context *ctx, struct pfm_reason *why)
 	if (ctx->member)
 		pfm_member_change(ctx->member, restart, &answered);
 	if (!answered)
-		return pfm_refuse(why, -EBUSY, "there is no notification to answer");
+		return pfm_refuse(why, -EBUSY,
+				  "there is no notification to answer");
 
 	/* The lock keeps an exiting target from freeing the blocker. */
 	spin_lock(&ctx->lock);
@@ -141,7 +143,8 @@ int pfm_set_label(struct pfm_context *ctx, const struct pfarg_label *label,
 		  struct pfm_reason *why)
 {
 	if (pfm_is_loaded(ctx))
-		return pfm_refuse(why, -EBUSY, "a loaded context's label cannot change");
+		return pfm_refuse(why, -EBUSY,
+				  "a loaded context's label cannot change");
 	ctx->label = *label;
 	return 0;
 }

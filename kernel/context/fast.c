@@ -59,7 +59,7 @@ void pfm_fast_follow(struct pfm_fast_mapping *fast, struct pfm_member *member,
 		&pfm_tally_of(member, set)->counts[counter];
 	const struct pfm_fast_source source = {
 		.value = pfm_count_reading(member, count),
-		.resets = &set->resets[counter],
+		.resets = &set->attrs[counter].resets,
 		.set = set->id,
 		.counter = counter,
 	};

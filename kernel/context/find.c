@@ -11,7 +11,8 @@
 #include "context/load.h"
 #include "cpu/lookup.h"
 
-static int check_reopen(const struct pfm_context *ctx, const struct pfm_member *member,
+static int check_reopen(const struct pfm_context *ctx,
+			const struct pfm_member *member,
 			const struct pfm_caller *caller)
 {
 	lockdep_assert_held(&ctx->lock);
@@ -26,12 +27,15 @@ static int check_reopen(const struct pfm_context *ctx, const struct pfm_member *
 	 */
 	if (!ctx->persistent_file)
 		return -ENOENT;
-	if (ctx->loader_capable || ctx->privileged || !uid_eq(ctx->loader, current_euid()))
-		return pfm_need_capability(caller, "opening another user's context");
+	if (ctx->loader_capable || ctx->privileged ||
+	    !uid_eq(ctx->loader, current_euid()))
+		return pfm_need_capability(caller,
+					   "opening another user's context");
 	return 0;
 }
 
-static struct pfm_context *reopen(struct pfm_member *member, const struct pfm_caller *caller)
+static struct pfm_context *reopen(struct pfm_member *member,
+				  const struct pfm_caller *caller)
 {
 	struct pfm_context *ctx = pfm_context_of(member);
 	int error;

@@ -11,7 +11,9 @@
 static int check_group(const struct pfm_context *ctx, struct pfm_reason *why)
 {
 	if (!pfm_is_group(ctx))
-		return pfm_refuse(why, -EINVAL, "the context is not a group, so has no members");
+		return pfm_refuse(
+			why, -EINVAL,
+			"the context is not a group, so has no members");
 	return 0;
 }
 
@@ -25,7 +27,8 @@ static int check_group(const struct pfm_context *ctx, struct pfm_reason *why)
  * Context: The caller holds RCU, and may use the member for as long as it does.
  * Return: the member, or an ERR_PTR().
  */
-struct pfm_member *pfm_group_member(struct pfm_context *ctx, u32 id, struct pfm_reason *why)
+struct pfm_member *pfm_group_member(struct pfm_context *ctx, u32 id,
+				    struct pfm_reason *why)
 {
 	struct pfm_member *member;
 
@@ -48,7 +51,8 @@ struct pfm_member *pfm_group_member(struct pfm_context *ctx, u32 id, struct pfm_
 	return ERR_PTR(-ENOENT);
 }
 
-static struct pfm_member *search(struct pfm_context *ctx, const struct pfarg_member *arg)
+static struct pfm_member *search(struct pfm_context *ctx,
+				 const struct pfarg_member *arg)
 {
 	if (arg->tid) {
 		struct pid *pid = find_pid_ns(arg->tid, ctx->common.pid_ns);
@@ -77,7 +81,8 @@ static void describe(struct pfm_member *member, struct pfarg_member *arg)
 /*
  * Find the member that @arg asks for, and overwrite @arg with its description.
  */
-int pfm_group_describe(struct pfm_context *ctx, struct pfarg_member *arg, struct pfm_reason *why)
+int pfm_group_describe(struct pfm_context *ctx, struct pfarg_member *arg,
+		       struct pfm_reason *why)
 {
 	struct pfm_member *member;
 
@@ -112,7 +117,8 @@ static void subtract_from_total(atomic64_t *total, u64 events)
 {
 	s64 old = atomic64_read(total);
 
-	while (!atomic64_try_cmpxchg(total, &old, old - min_t(u64, old, events)))
+	while (!atomic64_try_cmpxchg(total, &old,
+				     old - min_t(u64, old, events)))
 		;
 }
 
@@ -128,7 +134,8 @@ static void zero_events(struct pfm_member *member, void *unused)
 		unsigned int i;
 
 		pfm_for_each_bit(i, pfm_set_running(set)) {
-			subtract_from_total(&set->attrs[i].total, tally->counts[i].events);
+			subtract_from_total(&set->attrs[i].total,
+					    tally->counts[i].events);
 			tally->counts[i].events = 0;
 		}
 	}
@@ -201,7 +208,8 @@ static void leave_group(struct pfm_context *ctx, struct pfm_member *member)
 }
 
 /* Free a member whose thread has exited. The totals keep its events. */
-static int forget(struct pfm_context *ctx, struct pfm_member *member, struct pfm_reason *why)
+static int forget(struct pfm_context *ctx, struct pfm_member *member,
+		  struct pfm_reason *why)
 {
 	bool live;
 
@@ -251,14 +259,16 @@ int pfm_group_control(struct pfm_context *ctx, const struct pfarg_control *arg,
 		return -EINVAL;
 	if (arg->op == PFM_OP_RESET_ALL) {
 		if (arg->member)
-			return pfm_refuse(caller->why, -EINVAL, "PFM_OP_RESET_ALL takes no member");
+			return pfm_refuse(caller->why, -EINVAL,
+					  "PFM_OP_RESET_ALL takes no member");
 		reset_all(ctx);
 		return 0;
 	}
 
 	rcu_read_lock();
 	member = pfm_group_member(ctx, arg->member, caller->why);
-	error = IS_ERR(member) ? PTR_ERR(member) : control(ctx, member, arg->op, caller);
+	error = IS_ERR(member) ? PTR_ERR(member) :
+				 control(ctx, member, arg->op, caller);
 	rcu_read_unlock();
 	return error;
 }

@@ -57,7 +57,8 @@ static void join(struct pfm_context *ctx, struct pfm_member *member,
 
 static void join_deferred(struct callback_head *work)
 {
-	struct deferred_join *deferred = container_of(work, typeof(*deferred), work);
+	struct deferred_join *deferred =
+		container_of(work, typeof(*deferred), work);
 	struct pfm_context *ctx = deferred->ctx;
 	struct pfm_member *member = pfm_member_alloc(ctx, PFM_GFP_SLEEP);
 

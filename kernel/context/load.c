@@ -72,7 +72,8 @@ static int add_member(struct pfm_context *ctx, struct task_struct *task,
 	struct pfm_member *member = NULL;
 	int error;
 
-	if (!pfm_is_group(ctx) || pfm_has_headroom(ctx->memcg, ctx->tallies_size))
+	if (!pfm_is_group(ctx) ||
+	    pfm_has_headroom(ctx->memcg, ctx->tallies_size))
 		member = pfm_member_alloc(ctx, PFM_GFP_SLEEP);
 	rcu_read_lock();
 	spin_lock(&ctx->lock);
@@ -139,7 +140,8 @@ static int finish_load(struct pfm_context *ctx, struct load *load)
 	return has_members ? 0 : -ESRCH;
 }
 
-static int explain_failure(const struct pfm_context *ctx, int error, struct pfm_reason *why)
+static int explain_failure(const struct pfm_context *ctx, int error,
+			   struct pfm_reason *why)
 {
 	if (error == -EINTR)
 		return pfm_refuse(why, error, "the caller was killed");
@@ -216,7 +218,8 @@ static int load_on_thread(struct pfm_context *ctx, struct load *load)
 
 	/* Keep a set-uid exec from coming between the check and the load. */
 	if (other_process && down_read_killable(exec_lock))
-		return pfm_refuse(load->caller->why, -EINTR, "the caller was killed");
+		return pfm_refuse(load->caller->why, -EINTR,
+				  "the caller was killed");
 	error = pfm_may_measure(task, &load->privileged, load->caller);
 	if (!error)
 		error = attach(ctx, load);
@@ -233,7 +236,8 @@ static int load_on_thread(struct pfm_context *ctx, struct load *load)
 	if (ctx->flags & PFM_FL_WHOLE_PROCESS)
 		on_each_cpu(pfm_bind_current, NULL, true);
 	else
-		smp_call_function_single(task_cpu(task), pfm_bind_current, NULL, true);
+		smp_call_function_single(task_cpu(task), pfm_bind_current, NULL,
+					 true);
 	return 0;
 }
 
@@ -299,8 +303,8 @@ static bool has_privileged_set(const struct pfm_context *ctx)
  *
  * Return: 0 or an error.
  */
-int pfm_load(struct pfm_context *ctx, const struct pfarg_load *arg, struct file *file,
-	     const struct pfm_caller *caller)
+int pfm_load(struct pfm_context *ctx, const struct pfarg_load *arg,
+	     struct file *file, const struct pfm_caller *caller)
 {
 	bool system_wide = ctx->flags & PFM_FL_SYSTEM_WIDE;
 	struct load load = {
@@ -310,11 +314,13 @@ int pfm_load(struct pfm_context *ctx, const struct pfarg_load *arg, struct file 
 	};
 
 	if (pfm_is_loaded(ctx))
-		return pfm_refuse(caller->why, -EBUSY, "the context is loaded already");
+		return pfm_refuse(caller->why, -EBUSY,
+				  "the context is loaded already");
 	load.set = pfm_set_find(ctx, arg->load_set, caller->why);
 	if (!load.set)
 		return -EINVAL;
-	if (load.privileged && pfm_need_capability(caller, "loading a privileged context"))
+	if (load.privileged &&
+	    pfm_need_capability(caller, "loading a privileged context"))
 		return -EPERM;
 
 	if (system_wide)

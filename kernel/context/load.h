@@ -12,8 +12,8 @@ struct pfm_context;
 struct pfm_reason;
 struct task_struct;
 
-int pfm_load(struct pfm_context *ctx, const struct pfarg_load *arg, struct file *file,
-	     const struct pfm_caller *caller);
+int pfm_load(struct pfm_context *ctx, const struct pfarg_load *arg,
+	     struct file *file, const struct pfm_caller *caller);
 struct task_struct *pfm_get_thread(u32 tid, struct pfm_reason *why);
 
 #endif /* _PFM_CONTEXT_LOAD_H */

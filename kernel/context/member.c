@@ -53,7 +53,8 @@ void pfm_members_prepare(struct pfm_context *ctx)
 	 */
 	for (unsigned int i = 0; ctx->uses_units && i < ctx->nr_sets; i++)
 		if (ctx->sets[i]->tally->records)
-			memset(ctx->sets[i]->tally->records, 0, pfm_records_size());
+			memset(ctx->sets[i]->tally->records, 0,
+			       pfm_records_size());
 	if (pfm_is_group(ctx))
 		size_tallies(ctx);
 }

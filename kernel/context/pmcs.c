@@ -91,7 +91,10 @@ static void commit(struct pfm_member *member, void *arg)
 	struct pfm_set *set = write->set;
 
 	pfm_program_write(&set->program, write->n, write->value);
-	__assign_bit(write->n, &set->privileged, write->privileged);
+	if (write->privileged != test_bit(write->n, set->privileged_pmcs)) {
+		__change_bit(write->n, set->privileged_pmcs);
+		set->privileged = !bitmap_empty(set->privileged_pmcs, pfm_pmu.nr_pmcs);
+	}
 	if (member && member->set == set) {
 		member->programmed = false;
 		member->loaded = 0;
@@ -117,11 +120,19 @@ static void apply(struct pfm_context *ctx, struct pmc_write *write)
 static int try_out(struct pfm_context *ctx, const struct pmc_write *write,
 		   struct pfm_reason *why)
 {
-	struct pfm_program trial = write->set->program;
+	u64 *memory = pfm_alloc(ctx->quota, pfm_program_size());
+	struct pfm_program trial;
+	int error;
 
+	if (!memory)
+		return pfm_no_memory(why, "the set's PMCs");
+	pfm_program_copy(&trial, memory, &write->set->program);
 	pfm_program_write(&trial, write->n, write->value);
-	return pfm_program_check(&trial, why) ?:
-		       pfm_update_reservations(ctx, &trial, why);
+	error = pfm_program_check(&trial, why);
+	if (!error)
+		error = pfm_update_reservations(ctx, &trial, why);
+	pfm_free(memory);
+	return error;
 }
 
 /*

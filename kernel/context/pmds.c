@@ -13,6 +13,8 @@
  * @set: the set that it goes to
  * @pmr: the PMD's number, flags and value
  * @attr: its new attributes, or NULL to keep the old ones
+ * @nr_reset_pmds: the number of PMDs in the new reg_reset_pmds
+ * @nr_smpl_pmds: the number of PMDs in the new reg_smpl_pmds
  * @counters: the counters that the write brings into use
  * @has_records: true if it brings any record into use
  */
@@ -20,6 +22,8 @@ struct pmd_write {
 	struct pfm_set *set;
 	const struct pfarg_pmr *pmr;
 	const struct pfm_new_attr *attr;
+	u16 nr_reset_pmds;
+	u16 nr_smpl_pmds;
 	unsigned long counters;
 	bool has_records;
 };
@@ -41,19 +45,22 @@ static __always_inline bool use_pmd(struct pmd_write *write, unsigned int n)
 	return true;
 }
 
-static int use_bitmap(struct pmd_write *write, const u64 *bitmap,
-		      const char *name, struct pfm_reason *why)
+/*
+ * Bring each PMD in a user's @bitmap into use, and add one to *@count for it.
+ */
+static int use_bitmap(struct pmd_write *write, const u64 *bitmap, u16 *count, const char *name, struct pfm_reason *why)
 {
 	unsigned int bit;
 
-	for (unsigned int word = 0; word < PFM_PMD_BV; word++)
-		pfm_for_each_bit(bit, bitmap[word])
-			if (!use_pmd(write, word * 64 + bit))
-				return pfm_refuse(
-					why, -EINVAL,
-					"PMD%u: %s names PMD%u, which is not available",
-					write->pmr->reg_num, name,
-					word * 64 + bit);
+	for (unsigned int word = 0; word < PFM_PMD_BV; word++) {
+		pfm_for_each_bit(bit, bitmap[word]) {
+			unsigned int n = word * 64 + bit;
+
+			if (!use_pmd(write, n))
+				return pfm_refuse(why, -EINVAL, "PMD%u: %s names PMD%u, which is not available", write->pmr->reg_num, name, n);
+			++*count;
+		}
+	}
 	return 0;
 }
 
@@ -79,9 +86,10 @@ static int check(const struct pfm_context *ctx, struct pmd_write *write,
 	return 0;
 }
 
-static void store_attr(struct pfm_set *set, unsigned int i,
-		       const struct pfm_new_attr *new)
+static void store_attr(const struct pmd_write *write, unsigned int i)
 {
+	const struct pfm_new_attr *new = write->attr;
+	struct pfm_set *set = write->set;
 	struct pfm_attr *attr = &set->attrs[i];
 
 	attr->long_reset = new->long_reset;
@@ -89,8 +97,13 @@ static void store_attr(struct pfm_set *set, unsigned int i,
 	attr->random_mask = new->random_mask;
 	attr->switch_count = new->switch_count;
 	attr->eventid = new->eventid;
-	attr->reset_pmds = new->reset_pmds[0];
-	attr->smpl_pmds = new->smpl_pmds[0];
+	attr->bitmaps = set->pmd_bitmaps + 2 * i * BITS_TO_LONGS(pfm_pmu.nr_pmds);
+	attr->nr_smpl_pmds = write->nr_smpl_pmds;
+	attr->nr_reset_pmds = write->nr_reset_pmds;
+	if (attr->nr_smpl_pmds)
+		bitmap_from_arr64(attr->bitmaps, new->smpl_pmds, pfm_pmu.nr_pmds);
+	if (attr->nr_reset_pmds)
+		bitmap_from_arr64(pfm_reset_pmds(attr), new->reset_pmds, pfm_pmu.nr_pmds);
 	set->tally->counts[i].switch_left = new->switch_count;
 }
 
@@ -103,11 +116,11 @@ static void commit_counter(struct pfm_member *member, void *arg)
 	struct pfm_count *count = &set->tally->counts[i];
 
 	if (write->attr)
-		store_attr(set, i, write->attr);
+		store_attr(write, i);
 	atomic64_set(&set->attrs[i].total, 0);
 	count->value = pmr->reg_value;
 	count->last_reset = pmr->reg_value;
-	set->resets[i]++;
+	set->attrs[i].resets++;
 	set->tally->pending &= ~BIT(i);
 	set->used |= write->counters;
 	__assign_bit(i, &set->notify, pmr->reg_flags & PFM_REGFL_OVFL_NOTIFY);
@@ -134,8 +147,8 @@ int pfm_write_pmd(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 	struct pfm_reason *why = caller->why;
 
 	if (attr &&
-	    (use_bitmap(&write, attr->reset_pmds, "reg_reset_pmds", why) ||
-	     use_bitmap(&write, attr->smpl_pmds, "reg_smpl_pmds", why)))
+	    (use_bitmap(&write, attr->reset_pmds, &write.nr_reset_pmds, "reg_reset_pmds", why) ||
+	     use_bitmap(&write, attr->smpl_pmds, &write.nr_smpl_pmds, "reg_smpl_pmds", why)))
 		return -EINVAL;
 	write.set = pfm_set_to_write(ctx, pmr->reg_set, caller);
 	if (IS_ERR(write.set))

@@ -6,14 +6,38 @@
  */
 #include "context/program.h"
 
-/* Make @program one in which no PMC has been written. */
-void pfm_program_reset(struct pfm_program *program)
+static void use_memory(struct pfm_program *program, u64 *memory)
+{
+	program->pmcs = memory;
+	program->written = (unsigned long *)(memory + pfm_pmu.nr_pmcs);
+}
+
+/* Set up a zeroed program, in pfm_program_size() bytes of zeroed @memory. */
+void pfm_program_init(struct pfm_program *program, u64 *memory)
 {
 	unsigned int n;
 
-	*program = (struct pfm_program){};
+	use_memory(program, memory);
 	pfm_for_each_bit(n, pfm_pmu.core_pmcs)
-		program->pmcs[n] = pfm_pmu.pmcs[n].dfl;
+		memory[n] = pfm_pmu.pmcs[n].dfl;
+}
+
+/* Make @program one in which no PMC has been written. */
+void pfm_program_reset(struct pfm_program *program)
+{
+	u64 *memory = program->pmcs;
+
+	memset(memory, 0, pfm_program_size());
+	*program = (struct pfm_program){};
+	pfm_program_init(program, memory);
+}
+
+/* Make a copy of a program, in pfm_program_size() bytes of @memory. */
+void pfm_program_copy(struct pfm_program *to, u64 *memory, const struct pfm_program *from)
+{
+	*to = *from;
+	memcpy(memory, from->pmcs, pfm_program_size());
+	use_memory(to, memory);
 }
 
 /*

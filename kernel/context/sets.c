@@ -78,23 +78,27 @@ struct pfm_set *pfm_set_find_counter(const struct pfm_context *ctx,
 }
 
 /*
- * A set and its own tally are one allocation, with room for the counters that
- * it can use.
+ * A set is one allocation, whose size follows from the processor. After the
+ * structure come its attributes, its own tally, its program's memory, its
+ * bitmap of PMCs, and two bitmaps of PMDs for each counter.
  */
 static struct pfm_set *alloc_set(const struct pfm_context *ctx)
 {
-	unsigned int nr = ctx->flags & PFM_FL_SYSTEM_WIDE ?
-				  pfm_pmu.nr_counters :
-				  pfm_pmu.nr_thread_counters;
-	struct pfm_set *set;
+	unsigned int nr = ctx->flags & PFM_FL_SYSTEM_WIDE ? pfm_pmu.nr_counters : pfm_pmu.nr_thread_counters;
+	size_t tally = sizeof(struct pfm_set) + nr * sizeof(struct pfm_attr);
+	size_t counts = sizeof(struct pfm_tally) + nr * sizeof(struct pfm_count);
+	size_t program = ALIGN(tally + counts, sizeof(u64));
+	size_t pmcs = program + pfm_program_size();
+	size_t pmds = pmcs + BITS_TO_LONGS(pfm_pmu.nr_pmcs) * sizeof(long);
+	size_t end = pmds + 2 * nr * BITS_TO_LONGS(pfm_pmu.nr_pmds) * sizeof(long);
+	struct pfm_set *set = pfm_alloc(ctx->quota, end);
 
-	set = pfm_alloc(ctx->quota, sizeof(*set) + nr * sizeof(set->attrs[0]) +
-					    sizeof(*set->tally) +
-					    nr * sizeof(set->tally->counts[0]));
 	if (!set)
 		return NULL;
-	set->tally = (void *)&set->attrs[nr];
-	pfm_program_reset(&set->program);
+	set->tally = (void *)set + tally;
+	set->privileged_pmcs = (void *)set + pmcs;
+	set->pmd_bitmaps = (void *)set + pmds;
+	pfm_program_init(&set->program, (void *)set + program);
 	return set;
 }
 
@@ -217,7 +221,8 @@ static void define(struct pfm_context *ctx, struct pfm_set *set,
 	atomic64_set(&set->total_runs, 0);
 	atomic64_set(&set->total_duration, 0);
 	pfm_program_reset(&set->program);
-	set->privileged = 0;
+	bitmap_zero(set->privileged_pmcs, pfm_pmu.nr_pmcs);
+	set->privileged = false;
 }
 
 /*

@@ -14,7 +14,9 @@
 
 static void follow_fork(struct pfm_member *member, struct task_struct *child)
 {
-	u32 follows = same_thread_group(current, child) ? PFM_FL_GROUP : PFM_FL_INHERIT_PROCESSES;
+	u32 follows = same_thread_group(current, child) ?
+			      PFM_FL_GROUP :
+			      PFM_FL_INHERIT_PROCESSES;
 	struct pfm_context *ctx = pfm_context_of(member);
 
 	if (!(ctx->flags & follows))
@@ -29,7 +31,8 @@ static void follow_fork(struct pfm_member *member, struct task_struct *child)
  * This is the probe on task_newtask, which every new task passes. The workers
  * of io_uring and vhost never come to sched_process_fork.
  */
-void pfm_on_fork(void *data, struct task_struct *child, PFM_CLONE_FLAGS_TYPE clone_flags)
+void pfm_on_fork(void *data, struct task_struct *child,
+		 PFM_CLONE_FLAGS_TYPE clone_flags)
 {
 	struct pfm_member *member;
 

@@ -10,7 +10,8 @@
 
 struct linux_binprm;
 
-void pfm_on_fork(void *data, struct task_struct *child, PFM_CLONE_FLAGS_TYPE clone_flags);
+void pfm_on_fork(void *data, struct task_struct *child,
+		 PFM_CLONE_FLAGS_TYPE clone_flags);
 void pfm_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 		 struct linux_binprm *binprm);
 void pfm_on_exit(void *data, PFM_EXIT_ARGS(task));

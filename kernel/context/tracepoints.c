@@ -51,7 +51,8 @@ static int __init find_tracepoints(struct hook *hooks, int count)
 	for (int i = 0; i < count; i++) {
 		for_each_kernel_tracepoint(match, &hooks[i]);
 		if (!hooks[i].tracepoint) {
-			pr_err("the kernel has no tracepoint %s\n", hooks[i].name);
+			pr_err("the kernel has no tracepoint %s\n",
+			       hooks[i].name);
 			return -ENODEV;
 		}
 	}
@@ -62,19 +63,23 @@ int __init pfm_tracepoints_init(void)
 {
 	int error = find_tracepoints(task_hooks, ARRAY_SIZE(task_hooks));
 
-	return error ?: find_tracepoints(blocking_hooks, ARRAY_SIZE(blocking_hooks));
+	return error ?:
+		       find_tracepoints(blocking_hooks,
+					ARRAY_SIZE(blocking_hooks));
 }
 
 static void unregister_hooks(struct hook *hooks, int count)
 {
 	while (count--)
-		tracepoint_probe_unregister(hooks[count].tracepoint, hooks[count].probe, NULL);
+		tracepoint_probe_unregister(hooks[count].tracepoint,
+					    hooks[count].probe, NULL);
 }
 
 static int register_hooks(struct hook *hooks, int count)
 {
 	for (int i = 0; i < count; i++) {
-		int error = tracepoint_probe_register(hooks[i].tracepoint, hooks[i].probe, NULL);
+		int error = tracepoint_probe_register(hooks[i].tracepoint,
+						      hooks[i].probe, NULL);
 
 		if (error) {
 			unregister_hooks(hooks, i);

@@ -182,7 +182,7 @@ static inline u32 pfm_count_epoch(const struct pfm_member *member,
 {
 	if (set != member->set || pfm_misses_events(member))
 		return 0;
-	return pfm_valid_epoch(member->gaps + set->resets[counter]);
+	return pfm_valid_epoch(member->gaps + set->attrs[counter].resets);
 }
 
 #endif /* _PFM_CPU_MEMBER_H */

@@ -41,7 +41,7 @@ static noinline unsigned long reset_others(struct pfm_tally *tally,
 	unsigned long counters = 0;
 	unsigned int n;
 
-	pfm_for_each_bit(n, attr->reset_pmds) {
+	for_each_set_bit(n, pfm_reset_pmds(attr), pfm_pmu.nr_pmds) {
 		unsigned int i = pfm_pmu.counter_of[n];
 
 		if (i == PFM_NO_COUNTER)
@@ -65,12 +65,12 @@ static __always_inline void reset(struct pfm_member *member,
 	unsigned int i;
 
 	pfm_for_each_bit(i, overflowed)
-		if (set->attrs[i].reset_pmds)
+		if (set->attrs[i].nr_reset_pmds)
 			counters |= reset_others(member->tally, &set->attrs[i]);
 
 	pfm_for_each_bit(i, counters) {
 		struct pfm_count *count = &member->tally->counts[i];
-		const struct pfm_attr *attr = &set->attrs[i];
+		struct pfm_attr *attr = &set->attrs[i];
 		u64 carried = overflowed & BIT(i) ? count->value : 0;
 		u64 value = is_long ? READ_ONCE(attr->long_reset) :
 				      READ_ONCE(attr->short_reset);
@@ -87,7 +87,7 @@ static __always_inline void reset(struct pfm_member *member,
 		 * change.
 		 */
 		if (!pfm_in_group(member))
-			set->resets[i]++;
+			attr->resets++;
 	}
 	member->loaded &= ~counters;
 }

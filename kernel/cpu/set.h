@@ -21,15 +21,16 @@ struct pfm_member;
  *	read
  * @notify: the counters that have PFM_REGFL_OVFL_NOTIFY
  * @random: the counters that have PFM_REGFL_RANDOM
- * @privileged: the PMCs whose values need the capability. If there are any, the
- *	set's samples may show the kernel
+ * @privileged: true if the value of any PMC needs the capability. Only then may
+ *	the set's samples show the kernel
+ * @privileged_pmcs: a bitmap of those PMCs
+ * @pmd_bitmaps: the memory for every counter's bitmaps in @attrs
  * @tally: holds the values that were written. A member outside a group counts
  *	in this tally itself, so that its counts outlast the load. A group's
  *	members count in copies of it
  * @total_runs: in a group, the sum of all members' runs
  * @total_duration: in a group, the sum of all members' durations
  * @program: what the hardware is to do
- * @resets: how often each counter's value in @tally has been replaced
  * @attrs: one for each counter
  */
 struct pfm_set {
@@ -41,16 +42,23 @@ struct pfm_set {
 	unsigned long used;
 	unsigned long notify;
 	unsigned long random;
-	unsigned long privileged;
+	bool privileged;
+	unsigned long *privileged_pmcs;
+	unsigned long *pmd_bitmaps;
 	struct pfm_tally *tally;
 	atomic64_t total_runs;
 	atomic64_t total_duration;
 	struct pfm_program program;
-	u32 resets[16];
 	struct pfm_attr attrs[];
 };
 
 void pfm_set_enter(struct pfm_member *member, struct pfm_set *set);
+
+/* Return the bitmap of the PMDs that are reset along with a counter. */
+static inline unsigned long *pfm_reset_pmds(const struct pfm_attr *attr)
+{
+	return attr->bitmaps + BITS_TO_LONGS(pfm_pmu.nr_pmds);
+}
 
 /*
  * Return the counters that run in @set, whether the core or a unit drives them.

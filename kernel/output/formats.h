@@ -15,10 +15,13 @@ extern const struct pfm_format pfm_ring_format;
  */
 static inline u64 *pfm_sample_values(const struct pfm_sample *sample, u64 *to)
 {
+	const struct pfm_attr *attr = &sample->attrs[sample->counter];
 	const struct pfm_tally *tally = sample->tally;
 	unsigned int n;
 
-	pfm_for_each_bit(n, sample->attrs[sample->counter].smpl_pmds) {
+	if (!attr->nr_smpl_pmds)
+		return to;
+	for_each_set_bit(n, attr->bitmaps, pfm_pmu.nr_pmds) {
 		unsigned int i = pfm_pmu.counter_of[n];
 
 		*to++ = i == PFM_NO_COUNTER ?

@@ -36,7 +36,8 @@ int pfm_test_init(struct kunit *test)
 	fixture->page = (void __user *)page;
 	fixture->file.f_flags = O_NONBLOCK;
 	pfm_file_init(&fixture->f, &fixture->file);
-	return pfm_ioctl_create(&fixture->f, to_user(test, 0, &arg, sizeof(arg)));
+	return pfm_ioctl_create(&fixture->f,
+				to_user(test, 0, &arg, sizeof(arg)));
 }
 
 void pfm_test_exit(struct kunit *test)
@@ -82,7 +83,7 @@ void pfm_test_load(struct kunit *test)
 
 	KUNIT_ASSERT_EQ(test,
 			pfm_ioctl_load(file_of(test),
-				 to_user(test, 0, &arg, sizeof(arg))),
+				       to_user(test, 0, &arg, sizeof(arg))),
 			0);
 }
 

@@ -57,7 +57,8 @@ static void kernel_mode_is_privileged(struct kunit *test)
 
 	KUNIT_EXPECT_EQ(test, write_pmc(test, 1, 0, ARCH_PERFMON_EVENTSEL_OS),
 			0);
-	KUNIT_EXPECT_EQ(test, set->privileged, BIT(1));
+	KUNIT_EXPECT_TRUE(test, set->privileged);
+	KUNIT_EXPECT_EQ(test, set->privileged_pmcs[0], BIT(1));
 
 	file_of(test)->caller.opener_capable = false;
 	EXPECT_REFUSED(test, write_pmc(test, 0, 0, ARCH_PERFMON_EVENTSEL_OS),
@@ -65,7 +66,7 @@ static void kernel_mode_is_privileged(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, set->program.pmcs[0], pfm_pmu.pmcs[0].dfl);
 	KUNIT_EXPECT_EQ(test, write_pmc(test, 1, 0, ARCH_PERFMON_EVENTSEL_USR),
 			0);
-	KUNIT_EXPECT_EQ(test, set->privileged, 0);
+	KUNIT_EXPECT_FALSE(test, set->privileged);
 }
 
 static void bitmaps_put_pmds_in_use(struct kunit *test)

@@ -77,13 +77,14 @@ void pfm_arch_wipe(void)
  */
 static bool firmware_counts(void)
 {
-	struct pfm_program found = { .written = { pfm_pmu.core_pmcs } };
+	struct pfm_program found = {
+		.pmcs = this_cpu_ptr(&pfm_x86_shadow[0]),
+		.written = &pfm_pmu.core_pmcs,
+	};
 	unsigned int n;
 
-	pfm_for_each_bit(n, pfm_pmu.core_pmcs) {
+	pfm_for_each_bit(n, pfm_pmu.core_pmcs)
 		found.pmcs[n] = native_rdmsrq(pfm_pmu.pmcs[n].addr);
-		__this_cpu_write(pfm_x86_shadow[n], found.pmcs[n]);
-	}
 	pfm_pmu.ops.prepare(&found);
 	return found.counters;
 }
