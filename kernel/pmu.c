@@ -26,7 +26,7 @@ void pfm_pmu_add_pmc(unsigned int n, const struct pfm_reg *reg)
 	pfm_pmu.pmcs[n] = *reg;
 	pfm_pmu.pmcs[n].width = 64;
 	pfm_pmu.pmcs[n].unit = new_unit;
-	__set_bit(n, pfm_pmu.avail_pmcs);
+	pfm_abi_set_bit(n, pfm_pmu.avail_pmcs);
 	pfm_pmu.nr_pmcs = max(pfm_pmu.nr_pmcs, n + 1);
 	if (!new_unit)
 		pfm_pmu.core_pmcs |= BIT(n);
@@ -36,7 +36,7 @@ static void add_pmd(unsigned int n, const struct pfm_reg *reg)
 {
 	pfm_pmu.pmds[n] = *reg;
 	pfm_pmu.pmds[n].unit = new_unit;
-	__set_bit(n, pfm_pmu.avail_pmds);
+	pfm_abi_set_bit(n, pfm_pmu.avail_pmds);
 	pfm_pmu.nr_pmds = max(pfm_pmu.nr_pmds, n + 1);
 }
 

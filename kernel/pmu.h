@@ -47,25 +47,26 @@ struct pt_regs;
 /**
  * struct pfm_reg - the description of a PMC or a PMD
  * @name: the manual's name for it
- * @role: what it is for, as one of PFM_ROLE_*
+ * @role: what it is for, as one of PFM_ROLE_*. It is NULL if there is no such
+ *	register
  * @addr: its address in the hardware
  * @width: the number of its bits
+ * @record: a record's index. pmu.c fills this in
  * @dfl: a PMC's value until the user writes one
  * @reserved: the bits of a PMC that always keep their default
  * @interrupt: the bits of a PMC that PFM_REGFL_NO_EMUL64 clears
  * @unit: the unit that it belongs to, or NULL. pmu.c fills this in
- * @record: a record's index. pmu.c fills this in
  */
 struct pfm_reg {
 	char name[24];
 	const char *role;
 	u32 addr;
 	u8 width;
+	u16 record;
 	u64 dfl;
 	u64 reserved;
 	u64 interrupt;
 	const struct pfm_unit *unit;
-	unsigned int record;
 };
 
 /**
@@ -282,8 +283,8 @@ struct pfm_unit {
  * @nr_pmcs: one more than the highest number of a PMC
  * @nr_pmds: one more than the highest number of a PMD
  * @core_pmcs: the PMCs that belong to no unit. Their numbers are below 32
- * @avail_pmcs: the PMCs that exist
- * @avail_pmds: the PMDs that exist
+ * @avail_pmcs: the PMCs that exist, as a bitmap of the ABI
+ * @avail_pmds: the PMDs that exist, as a bitmap of the ABI
  * @pmcs: the description of each PMC
  * @pmds: the description of each PMD
  */
@@ -311,8 +312,8 @@ struct pfm_pmu {
 	unsigned int nr_pmcs;
 	unsigned int nr_pmds;
 	unsigned long core_pmcs;
-	DECLARE_BITMAP(avail_pmcs, PFM_MAX_PMCS);
-	DECLARE_BITMAP(avail_pmds, PFM_MAX_PMDS);
+	u64 avail_pmcs[PFM_PMC_BV];
+	u64 avail_pmds[PFM_PMD_BV];
 	struct pfm_reg pmcs[PFM_MAX_PMCS];
 	struct pfm_reg pmds[PFM_MAX_PMDS];
 };
@@ -384,16 +385,19 @@ static inline unsigned long pfm_unit_bit(const struct pfm_unit *unit)
 	return BIT(unit - pfm_pmu.units);
 }
 
+/* The ABI's bitmaps have 64-bit words on every machine. */
+static inline void pfm_abi_set_bit(unsigned int n, u64 *bitmap)
+{
+	bitmap[n / 64] |= BIT_ULL(n % 64);
+}
+
 /* Set the bit of each counter's PMD in @pmds, which is a bitmap of the ABI. */
 static inline void pfm_counters_to_pmds(unsigned long counters, u64 *pmds)
 {
 	unsigned int i;
 
-	pfm_for_each_bit(i, counters) {
-		unsigned int n = pfm_pmu.counters[i].pmd;
-
-		pmds[n / 64] |= BIT_ULL(n % 64);
-	}
+	pfm_for_each_bit(i, counters)
+		pfm_abi_set_bit(pfm_pmu.counters[i].pmd, pmds);
 }
 
 /*

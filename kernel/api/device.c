@@ -60,8 +60,10 @@ static int get_registers(struct pfm_file *f, struct pfarg_sinfo __user *user)
 {
 	struct pfarg_sinfo info = {};
 
-	bitmap_to_arr64(info.sif_avail_pmcs, pfm_pmu.avail_pmcs, PFM_MAX_PMCS);
-	bitmap_to_arr64(info.sif_avail_pmds, pfm_pmu.avail_pmds, PFM_MAX_PMDS);
+	memcpy(info.sif_avail_pmcs, pfm_pmu.avail_pmcs,
+	       sizeof(pfm_pmu.avail_pmcs));
+	memcpy(info.sif_avail_pmds, pfm_pmu.avail_pmds,
+	       sizeof(pfm_pmu.avail_pmds));
 	return pfm_copy_out(f, user, &info, sizeof(info));
 }
 

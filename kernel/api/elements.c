@@ -90,8 +90,10 @@ int pfm_fill_set_info_v2(struct pfm_file *f, u32 member_id, void *element)
 	};
 	memcpy(info->set_ovfl_pmds, stats.set_ovfl_pmds,
 	       sizeof(info->set_ovfl_pmds));
-	bitmap_to_arr64(info->set_avail_pmcs, pfm_pmu.avail_pmcs, PFM_MAX_PMCS);
-	bitmap_to_arr64(info->set_avail_pmds, pfm_pmu.avail_pmds, PFM_MAX_PMDS);
+	memcpy(info->set_avail_pmcs, pfm_pmu.avail_pmcs,
+	       sizeof(pfm_pmu.avail_pmcs));
+	memcpy(info->set_avail_pmds, pfm_pmu.avail_pmds,
+	       sizeof(pfm_pmu.avail_pmds));
 	return 0;
 }
 

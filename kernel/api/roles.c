@@ -48,14 +48,14 @@ static struct role *__init find_or_add_role(const char *name)
 	return role;
 }
 
-static bool __init collect_roles(const unsigned long *available,
-				 const struct pfm_reg *regs)
+static bool __init collect_roles(const struct pfm_reg *regs, unsigned int count)
 {
-	unsigned int n;
+	for (unsigned int n = 0; n < count; n++) {
+		struct role *role;
 
-	for_each_set_bit(n, available, PFM_MAX_PMDS) {
-		struct role *role = find_or_add_role(regs[n].role);
-
+		if (!regs[n].role)
+			continue;
+		role = find_or_add_role(regs[n].role);
 		if (!role)
 			return false;
 		__set_bit(n, role->registers);
@@ -71,8 +71,8 @@ bool __init pfm_roles_add(struct kobject *directory)
 {
 	struct role *role;
 
-	if (!directory || !collect_roles(pfm_pmu.avail_pmcs, pfm_pmu.pmcs) ||
-	    !collect_roles(pfm_pmu.avail_pmds, pfm_pmu.pmds))
+	if (!directory || !collect_roles(pfm_pmu.pmcs, pfm_pmu.nr_pmcs) ||
+	    !collect_roles(pfm_pmu.pmds, pfm_pmu.nr_pmds))
 		return false;
 	list_for_each_entry(role, &roles, node)
 		if (sysfs_create_file(directory, &role->attr.attr))

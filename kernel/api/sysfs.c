@@ -169,15 +169,13 @@ static struct kobject *__init add(struct kobject *parent, const char *name,
 }
 
 static bool __init add_registers(struct kobject *parent, const char *kind,
-				 const unsigned long *available,
-				 const struct pfm_reg *regs)
+				 const struct pfm_reg *regs, unsigned int count)
 {
-	unsigned int n;
-	char name[8];
+	char name[16];
 
-	for_each_set_bit(n, available, PFM_MAX_PMDS) {
+	for (unsigned int n = 0; n < count; n++) {
 		snprintf(name, sizeof(name), "%s%u", kind, n);
-		if (!add(parent, name, reg_files, &regs[n]))
+		if (regs[n].role && !add(parent, name, reg_files, &regs[n]))
 			return false;
 	}
 	return true;
@@ -198,8 +196,8 @@ int __init pfm_sysfs_init(void)
 
 	top = add(kernel_kobj, "perfmon", top_files, NULL);
 	pmu = add(top, "pmu_desc", pmu_files, NULL);
-	if (add_registers(pmu, "pmc", pfm_pmu.avail_pmcs, pfm_pmu.pmcs) &&
-	    add_registers(pmu, "pmd", pfm_pmu.avail_pmds, pfm_pmu.pmds) &&
+	if (add_registers(pmu, "pmc", pfm_pmu.pmcs, pfm_pmu.nr_pmcs) &&
+	    add_registers(pmu, "pmd", pfm_pmu.pmds, pfm_pmu.nr_pmds) &&
 	    pfm_roles_add(add(top, "roles", no_files, NULL)) &&
 	    add_formats(add(top, "formats", no_files, NULL)))
 		return 0;

@@ -172,7 +172,8 @@ static int attach(struct pfm_context *ctx, struct load *load)
 		return error;
 
 	/* The last load may have left members whose threads have exited. */
-	pfm_unload(ctx);
+	if (ctx->member || ctx->last_id)
+		pfm_unload(ctx);
 	pfm_sets_link(ctx);
 	pfm_members_prepare(ctx);
 	begin_load(ctx, load);

@@ -85,7 +85,7 @@ static int check_privilege(struct pmc_write *write,
 	return -EPERM;
 }
 
-static void commit(struct pfm_member *member, void *arg)
+static __always_inline void commit(struct pfm_member *member, void *arg)
 {
 	const struct pmc_write *write = arg;
 	struct pfm_set *set = write->set;
@@ -93,7 +93,8 @@ static void commit(struct pfm_member *member, void *arg)
 	pfm_program_write(&set->program, write->n, write->value);
 	if (write->privileged != test_bit(write->n, set->privileged_pmcs)) {
 		__change_bit(write->n, set->privileged_pmcs);
-		set->privileged = !bitmap_empty(set->privileged_pmcs, pfm_pmu.nr_pmcs);
+		set->privileged =
+			!bitmap_empty(set->privileged_pmcs, pfm_pmu.nr_pmcs);
 	}
 	if (member && member->set == set) {
 		member->programmed = false;
@@ -102,7 +103,8 @@ static void commit(struct pfm_member *member, void *arg)
 	}
 }
 
-static void apply(struct pfm_context *ctx, struct pmc_write *write)
+static __always_inline void apply(struct pfm_context *ctx,
+				  struct pmc_write *write)
 {
 	if (write->privileged) {
 		spin_lock(&ctx->lock);
@@ -163,7 +165,7 @@ static noinline int apply_with_units(struct pfm_context *ctx,
 int pfm_write_pmc(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 		  const struct pfm_caller *caller)
 {
-	struct pmc_write write;
+	struct pmc_write write __uninitialized;
 	int error;
 
 	write.set = pfm_set_to_write(ctx, pmr->reg_set, caller);

@@ -48,7 +48,8 @@ static __always_inline bool use_pmd(struct pmd_write *write, unsigned int n)
 /*
  * Bring each PMD in a user's @bitmap into use, and add one to *@count for it.
  */
-static int use_bitmap(struct pmd_write *write, const u64 *bitmap, u16 *count, const char *name, struct pfm_reason *why)
+static int use_bitmap(struct pmd_write *write, const u64 *bitmap, u16 *count,
+		      const char *name, struct pfm_reason *why)
 {
 	unsigned int bit;
 
@@ -57,7 +58,10 @@ static int use_bitmap(struct pmd_write *write, const u64 *bitmap, u16 *count, co
 			unsigned int n = word * 64 + bit;
 
 			if (!use_pmd(write, n))
-				return pfm_refuse(why, -EINVAL, "PMD%u: %s names PMD%u, which is not available", write->pmr->reg_num, name, n);
+				return pfm_refuse(
+					why, -EINVAL,
+					"PMD%u: %s names PMD%u, which is not available",
+					write->pmr->reg_num, name, n);
 			++*count;
 		}
 	}
@@ -97,17 +101,20 @@ static void store_attr(const struct pmd_write *write, unsigned int i)
 	attr->random_mask = new->random_mask;
 	attr->switch_count = new->switch_count;
 	attr->eventid = new->eventid;
-	attr->bitmaps = set->pmd_bitmaps + 2 * i * BITS_TO_LONGS(pfm_pmu.nr_pmds);
+	attr->bitmaps =
+		set->pmd_bitmaps + 2 * i * BITS_TO_LONGS(pfm_pmu.nr_pmds);
 	attr->nr_smpl_pmds = write->nr_smpl_pmds;
 	attr->nr_reset_pmds = write->nr_reset_pmds;
 	if (attr->nr_smpl_pmds)
-		bitmap_from_arr64(attr->bitmaps, new->smpl_pmds, pfm_pmu.nr_pmds);
+		bitmap_from_arr64(attr->bitmaps, new->smpl_pmds,
+				  pfm_pmu.nr_pmds);
 	if (attr->nr_reset_pmds)
-		bitmap_from_arr64(pfm_reset_pmds(attr), new->reset_pmds, pfm_pmu.nr_pmds);
+		bitmap_from_arr64(pfm_reset_pmds(attr), new->reset_pmds,
+				  pfm_pmu.nr_pmds);
 	set->tally->counts[i].switch_left = new->switch_count;
 }
 
-static void commit_counter(struct pfm_member *member, void *arg)
+static __always_inline void commit_counter(struct pfm_member *member, void *arg)
 {
 	const struct pmd_write *write = arg;
 	const struct pfarg_pmr *pmr = write->pmr;
@@ -146,9 +153,10 @@ int pfm_write_pmd(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 	struct pmd_write write = { .pmr = pmr, .attr = attr };
 	struct pfm_reason *why = caller->why;
 
-	if (attr &&
-	    (use_bitmap(&write, attr->reset_pmds, &write.nr_reset_pmds, "reg_reset_pmds", why) ||
-	     use_bitmap(&write, attr->smpl_pmds, &write.nr_smpl_pmds, "reg_smpl_pmds", why)))
+	if (attr && (use_bitmap(&write, attr->reset_pmds, &write.nr_reset_pmds,
+				"reg_reset_pmds", why) ||
+		     use_bitmap(&write, attr->smpl_pmds, &write.nr_smpl_pmds,
+				"reg_smpl_pmds", why)))
 		return -EINVAL;
 	write.set = pfm_set_to_write(ctx, pmr->reg_set, caller);
 	if (IS_ERR(write.set))

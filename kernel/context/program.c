@@ -33,7 +33,8 @@ void pfm_program_reset(struct pfm_program *program)
 }
 
 /* Make a copy of a program, in pfm_program_size() bytes of @memory. */
-void pfm_program_copy(struct pfm_program *to, u64 *memory, const struct pfm_program *from)
+void pfm_program_copy(struct pfm_program *to, u64 *memory,
+		      const struct pfm_program *from)
 {
 	*to = *from;
 	memcpy(memory, from->pmcs, pfm_program_size());

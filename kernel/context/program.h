@@ -6,7 +6,8 @@
 #include "pmu.h"
 
 void pfm_program_init(struct pfm_program *program, u64 *memory);
-void pfm_program_copy(struct pfm_program *to, u64 *memory, const struct pfm_program *from);
+void pfm_program_copy(struct pfm_program *to, u64 *memory,
+		      const struct pfm_program *from);
 void pfm_program_reset(struct pfm_program *program);
 void pfm_program_write(struct pfm_program *program, unsigned int pmc,
 		       u64 value);

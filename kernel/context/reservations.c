@@ -90,9 +90,8 @@ static unsigned int nr_resources __ro_after_init;
 void __init pfm_reservations_init(void)
 {
 	unsigned long listed_sockets = 0;
-	unsigned int n;
 
-	for_each_set_bit(n, pfm_pmu.avail_pmcs, pfm_pmu.nr_pmcs) {
+	for (unsigned int n = 0; n < pfm_pmu.nr_pmcs; n++) {
 		const struct pfm_unit *unit = pfm_pmu.pmcs[n].unit;
 		struct shared *resource = &resources[nr_resources];
 

@@ -84,13 +84,17 @@ struct pfm_set *pfm_set_find_counter(const struct pfm_context *ctx,
  */
 static struct pfm_set *alloc_set(const struct pfm_context *ctx)
 {
-	unsigned int nr = ctx->flags & PFM_FL_SYSTEM_WIDE ? pfm_pmu.nr_counters : pfm_pmu.nr_thread_counters;
+	unsigned int nr = ctx->flags & PFM_FL_SYSTEM_WIDE ?
+				  pfm_pmu.nr_counters :
+				  pfm_pmu.nr_thread_counters;
 	size_t tally = sizeof(struct pfm_set) + nr * sizeof(struct pfm_attr);
-	size_t counts = sizeof(struct pfm_tally) + nr * sizeof(struct pfm_count);
+	size_t counts =
+		sizeof(struct pfm_tally) + nr * sizeof(struct pfm_count);
 	size_t program = ALIGN(tally + counts, sizeof(u64));
 	size_t pmcs = program + pfm_program_size();
 	size_t pmds = pmcs + BITS_TO_LONGS(pfm_pmu.nr_pmcs) * sizeof(long);
-	size_t end = pmds + 2 * nr * BITS_TO_LONGS(pfm_pmu.nr_pmds) * sizeof(long);
+	size_t end =
+		pmds + 2 * nr * BITS_TO_LONGS(pfm_pmu.nr_pmds) * sizeof(long);
 	struct pfm_set *set = pfm_alloc(ctx->quota, end);
 
 	if (!set)

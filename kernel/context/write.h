@@ -31,8 +31,8 @@ static inline struct pfm_set *pfm_set_to_write(const struct pfm_context *ctx,
  * Call @fn to change a set. If a member counts in the context's sets, @fn runs
  * as its owner. Otherwise @fn gets NULL for the member.
  */
-static inline void pfm_change_set(struct pfm_context *ctx, pfm_member_fn fn,
-				  void *arg)
+static __always_inline void pfm_change_set(struct pfm_context *ctx,
+					   pfm_member_fn fn, void *arg)
 {
 	if (ctx->member)
 		pfm_member_change(ctx->member, fn, arg);

@@ -184,7 +184,7 @@ void pfm_overflow(struct pfm_member *member, unsigned long counters,
 		mask(member, counters, &sample.place);
 		return;
 	}
-	pfm_reset_short(member, counters);
+	pfm_reset(member, counters, false);
 	if (member->switch_due)
 		pfm_set_enter(member, set->next);
 }

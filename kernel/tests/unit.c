@@ -67,8 +67,11 @@ static const struct pfm_unit stack_unit = {
 
 static const struct pfm_unit *stack_detect(void)
 {
-	const struct pfm_counter limits = { .max_period = S32_MAX, .pmd = PMD_COUNTER };
-	const struct pfm_reg reg = { .name = "STACK", .role = "stack", .width = 64 };
+	const struct pfm_counter limits = { .max_period = S32_MAX,
+					    .pmd = PMD_COUNTER };
+	const struct pfm_reg reg = { .name = "STACK",
+				     .role = "stack",
+				     .width = 64 };
 
 	pfm_pmu_add_pmc(PMC_CONTROL, &reg);
 	counter = pfm_pmu.nr_counters;
@@ -124,11 +127,6 @@ static void run_once(struct kunit *test)
 	KUNIT_ASSERT_EQ(test, stop(test), 0);
 }
 
-static void name_pmd(u64 *bitmap, unsigned int n)
-{
-	bitmap[n / 64] |= BIT_ULL(n % 64);
-}
-
 static void its_counter_and_records_add_up(struct kunit *test)
 {
 	set_up(test, &(struct pfarg_pmd){}, 0);
@@ -149,8 +147,8 @@ static void it_can_cause_a_sample_of_the_whole_stack(struct kunit *test)
 
 	pfm_test_format(test, PFM_DFL_SMPL_NAME, &arg, sizeof(arg));
 	for (unsigned int n = PMD_FIRST; n <= PMD_LAST; n++)
-		name_pmd(pmd.reg_smpl_pmds, n);
-	name_pmd(pmd.reg_reset_pmds, PMD_LAST);
+		pfm_abi_set_bit(n, pmd.reg_smpl_pmds);
+	pfm_abi_set_bit(PMD_LAST, pmd.reg_reset_pmds);
 	set_up(test, &pmd, CONTROL_SAMPLES);
 	run_once(test);
 
@@ -159,29 +157,35 @@ static void it_can_cause_a_sample_of_the_whole_stack(struct kunit *test)
 	values = (const void *)(entry + 1);
 	KUNIT_ASSERT_EQ(test, hdr->hdr_count, 1);
 	KUNIT_EXPECT_EQ(test, hdr->hdr_cur_offs,
-			sizeof(*hdr) + sizeof(*entry) + (WORDS + 1) * sizeof(u64));
+			sizeof(*hdr) + sizeof(*entry) +
+				(WORDS + 1) * sizeof(u64));
 	KUNIT_EXPECT_EQ(test, entry->ovfl_pmd, PMD_COUNTER);
 	for (unsigned int n = PMD_FIRST; n <= PMD_LAST; n++)
-		KUNIT_EXPECT_EQ(test, values[n - PMD_FIRST], n == PMD_COUNTER ? EVENTS_PER_RUN : n);
+		KUNIT_EXPECT_EQ(test, values[n - PMD_FIRST],
+				n == PMD_COUNTER ? EVENTS_PER_RUN : n);
 
 	KUNIT_EXPECT_EQ(test, pfm_test_read(test, 0, PMD_LAST), 0);
-	KUNIT_EXPECT_EQ(test, pfm_test_read(test, 0, PMD_LAST - 1), PMD_LAST - 1);
+	KUNIT_EXPECT_EQ(test, pfm_test_read(test, 0, PMD_LAST - 1),
+			PMD_LAST - 1);
 }
 
 static void its_overflow_is_reported_by_its_number(struct kunit *test)
 {
-	struct pfarg_pmd pmd = { .reg_flags = PFM_REGFL_OVFL_NOTIFY, .reg_value = -EVENTS_PER_RUN };
+	struct pfarg_pmd pmd = { .reg_flags = PFM_REGFL_OVFL_NOTIFY,
+				 .reg_value = -EVENTS_PER_RUN };
 	u64 expected[PFM_PMD_BV] = {};
 	struct pfarg_setinfo info = {};
 	struct pfarg_ovfl_msg msg;
 
 	set_up(test, &pmd, 0);
 	run_once(test);
-	name_pmd(expected, PMD_COUNTER);
-	KUNIT_ASSERT_TRUE(test, pfm_message_peek(&ctx_of(test)->common.messages, &msg));
+	pfm_abi_set_bit(PMD_COUNTER, expected);
+	KUNIT_ASSERT_TRUE(test, pfm_message_peek(&ctx_of(test)->common.messages,
+						 &msg));
 	KUNIT_EXPECT_MEMEQ(test, msg.msg_ovfl_pmds, expected, sizeof(expected));
 	KUNIT_ASSERT_EQ(test, pfm_fill_set_info_v2(file_of(test), 0, &info), 0);
-	KUNIT_EXPECT_MEMEQ(test, info.set_ovfl_pmds, expected, sizeof(expected));
+	KUNIT_EXPECT_MEMEQ(test, info.set_ovfl_pmds, expected,
+			   sizeof(expected));
 	KUNIT_EXPECT_NE(test, info.set_avail_pmcs[PMC_CONTROL / 64], 0);
 }
 
@@ -192,7 +196,8 @@ static void it_decides_what_is_privileged(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, control(test, CONTROL_SEES_KERNEL), 0);
 	KUNIT_EXPECT_TRUE(test, set->privileged);
 	file_of(test)->caller.opener_capable = false;
-	EXPECT_REFUSED(test, control(test, CONTROL_SEES_KERNEL), -EPERM, "PMC200: seeing the kernel");
+	EXPECT_REFUSED(test, control(test, CONTROL_SEES_KERNEL), -EPERM,
+		       "PMC200: seeing the kernel");
 	KUNIT_EXPECT_EQ(test, control(test, CONTROL_ENABLE), 0);
 	KUNIT_EXPECT_FALSE(test, set->privileged);
 }
