@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
 #
-# Names that are not ASCII, in both word sizes. The guest has no locale files.
+# Names that are not ASCII, in both word sizes. Widths are checked with the
+# locale C.UTF-8 at hand, and the text itself with no locale at all.
 
 # shellcheck source=selftests/tap.sh
 . ./tap.sh
@@ -61,11 +62,13 @@ is_replaced() {
 long=$wide$wide$wide$wide$wide$wide$wide$wide$wide$wide$wide$wide
 for arch in x86_64 i386; do
 	perfmon=/opt/$arch/bin/perfmon
+	export LOCPATH="$PWD"
 	check "$arch: wide and combining characters keep the columns straight" \
 		metrics_start_at 43 plain "$wide$emoji" "e$accent$narrow" "$(printf 'a\377b')"
 	check "$arch: a long name widens its column by what it needs" \
 		metrics_start_at 47 plain "$long"
 	check "$arch: the names of threads line up" threads_line_up
+	unset LOCPATH
 	check "$arch: text stays text" \
 		becomes "$wide$emoji$narrow$accent$last" "$wide$emoji$narrow$accent$last"
 	check "$arch: a character that is cut short is replaced" is_replaced '\346\227'

@@ -5,12 +5,6 @@ $(call objects,*.c */*.c): override CPPFLAGS += -iquote tools/perfmon -D_FILE_OF
 	-DVERSION='"$(VERSION)"'
 $(call objects,*.c */*.c): VERSION
 
-$(call executable,all,$(O)/gen/genwidths,stat/genwidths/main.c)
-$(O)/gen/utf8_widths.inc: $(O)/gen/genwidths
-	$(call say,GEN)
-	$(Q)$< >$@
-$(call objects,stat/utf8.c): $(O)/gen/utf8_widths.inc
-
 # A 32-bit build on a 64-bit machine fetches Debian's i386 Jansson.
 ifeq ($(ARCH)-$(shell $(CC) -dumpmachine | cut -d- -f1),i386-x86_64)
 jansson-root = $$(selftests/qemu/debian --arch i386 binary libjansson-dev)

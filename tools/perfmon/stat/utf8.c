@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: MIT
 /*
- * mbrtowc() and wcwidth() know UTF-8 only in a UTF-8 locale. glibc loads even
- * C.UTF-8 from a file, which a container or an initramfs may lack. So iconv() does
- * the decoding, with the same built-in converter that mbrtowc() would use, and the
- * widths are what wcwidth() said when perfmon was built.
+ * mbrtowc() knows UTF-8 only in a UTF-8 locale. glibc loads even C.UTF-8 from a
+ * file, which a container or an initramfs may lack, and names must survive
+ * there too. So iconv() decodes, with the converter that is built into glibc.
  */
 #include <ctype.h>
 #include <iconv.h>
-#include <stdlib.h>
+#include <locale.h>
+#include <stdint.h>
 #include <string.h>
+#include <wchar.h>
 
 #include "stat/utf8.h"
 #include "util/alloc.h"
@@ -18,15 +19,6 @@
 
 /* glibc decodes higher values too, but they are not Unicode, and JSON refuses them. */
 #define MAX_CODE_POINT 0x10ffff
-
-/* The characters that do not take one column, in ascending order. */
-static const struct width_range {
-	wchar_t first;
-	wchar_t last;
-	unsigned int width;
-} width_ranges[] = {
-#include "utf8_widths.inc"
-};
 
 /* Return: the length of the first character in @text, or 0 if it is invalid. */
 static size_t decode(const char *text, size_t size, wchar_t *character)
@@ -61,21 +53,19 @@ char *utf8_sanitize(const char *text, size_t size)
 	return clean;
 }
 
-static int compare_with_range(const void *key, const void *element)
+/* wcwidth() is asked in C.UTF-8, so that the user's own locale changes nothing. */
+static int width_of(wchar_t character)
 {
-	const struct width_range *range = element;
-	wchar_t character = *(const wchar_t *)key;
+	static locale_t utf8;
+	locale_t previous;
+	int width;
 
-	return character < range->first ? -1 : character > range->last;
-}
-
-static unsigned int width_of(wchar_t character)
-{
-	const struct width_range *range =
-		bsearch(&character, width_ranges, ARRAY_SIZE(width_ranges),
-			sizeof(*range), compare_with_range);
-
-	return range ? range->width : 1;
+	if (!utf8)
+		utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+	previous = uselocale(utf8);
+	width = wcwidth(character);
+	uselocale(previous);
+	return width < 0 ? 1 : width;
 }
 
 size_t utf8_width(const char *text)
@@ -85,7 +75,7 @@ size_t utf8_width(const char *text)
 
 	for (size_t at = 0, length; at < size; at += length ?: 1) {
 		length = decode(text + at, size - at, &character);
-		/* A character of one byte is ASCII, and needs no search. */
+		/* A character of one byte is ASCII, and needs no locale. */
 		width += length > 1 ? width_of(character) : 1;
 	}
 	return width;

@@ -3,7 +3,7 @@
  * Names as UTF-8. To the kernel a name is only bytes, and it may cut a thread's
  * name in the middle of a character. JSON, however, accepts only valid UTF-8.
  *
- * The results do not depend on the user's locale, or on any being installed.
+ * The results do not depend on the user's locale.
  */
 #ifndef STAT_UTF8_H
 #define STAT_UTF8_H
@@ -25,6 +25,7 @@ char *utf8_sanitize(const char *text, size_t size);
  * @text: the string
  *
  * An East Asian character takes two columns, and a combining mark takes none.
+ * That needs the locale C.UTF-8 to be installed; without it, each takes one.
  * A control character or an invalid byte takes the one column of its replacement.
  *
  * Return: the number of columns.
