@@ -38,8 +38,8 @@ struct directory {
 static LIST_HEAD(directories);
 
 /*
- * Every directory is in the list before it has any file, so the search cannot
- * fail.
+ * A directory is in the list before it has any file, so the search cannot fail.
+ * It goes from the oldest on, and so never meets one that is just being added.
  */
 static const void *subject(const struct kobject *kobj)
 {

@@ -5,7 +5,7 @@
 #define RING_SAMPLE sizeof(struct pfm_ring_sample)
 #define RING_HOLDS  (PFM_RING_MIN_SIZE / RING_SAMPLE)
 
-/* A default buffer that is full with @samples. */
+/* Load the context with a default buffer that is full after @samples. */
 static struct pfm_dfl_smpl_hdr *buffer_for(struct kunit *test, int samples)
 {
 	struct pfm_dfl_smpl_arg arg = {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* 64-bit counts, on the real counters: one is held against its neighbour. */
+/*
+ * 64-bit counts over the real, narrower counters. Two counters count the same
+ * event, and one of them starts just below the carry that is being tested.
+ */
 #include <asm/perf_event.h>
 
 #include "fixture.h"
@@ -25,7 +28,7 @@ static void work(void *unused)
 		barrier();
 }
 
-/* Returns the events that PMD0 counted from @first, as PMD1 did from 0. */
+/* Count in PMD0 from @first and in PMD1 from 0, and return PMD0's events. */
 static u64 run_from(struct kunit *test, u32 flags, u64 first)
 {
 	u64 events;

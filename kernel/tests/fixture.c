@@ -10,7 +10,9 @@
 #include "cpu/owner.h"
 #include "fixture.h"
 
-/* The user's page, with @size bytes from @data at @offset. */
+/*
+ * Copy @data to this @offset in the user's page, and return its address there.
+ */
 static void __user *to_user(struct kunit *test, size_t offset, const void *data,
 			    size_t size)
 {
@@ -61,7 +63,9 @@ void pfm_test_format(struct kunit *test, const char *name, const void *arg,
 			0);
 }
 
-/* A short reset gives one period, and a long one two. */
+/*
+ * Give a counter a period. Its short reset gives one PERIOD, and its long two.
+ */
 void pfm_test_period(struct kunit *test, u16 set, u16 pmd, u32 flags)
 {
 	struct pfarg_pmd arg = {
@@ -76,7 +80,7 @@ void pfm_test_period(struct kunit *test, u16 set, u16 pmd, u32 flags)
 	KUNIT_ASSERT_EQ(test, pfm_apply_pmd_v2(file_of(test), &arg), 0);
 }
 
-/* On CPU 0, in set 0. */
+/* Load the context on CPU 0, in set 0. */
 void pfm_test_load(struct kunit *test)
 {
 	struct pfarg_load arg = {};
@@ -102,7 +106,7 @@ static void overflow(struct pfm_member *member, void *arg)
 	pfm_overflow(member, what->counters, NULL);
 }
 
-/* The counters are found @skid events past their overflow. */
+/* Act as if a pause had found @counters @skid events past their overflow. */
 void pfm_test_overflow(struct kunit *test, unsigned long counters, u64 skid)
 {
 	struct overflow what = { counters, skid };
@@ -136,7 +140,7 @@ u32 pfm_test_state(struct kunit *test)
 	return state;
 }
 
-/* Takes a message, and returns its type or the error. */
+/* Take a message, and return its type or the error. */
 int pfm_test_message(struct kunit *test)
 {
 	struct fixture *fixture = test->priv;

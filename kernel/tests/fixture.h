@@ -57,7 +57,7 @@ u64 pfm_test_read(struct kunit *test, u16 set, u16 pmd);
 u32 pfm_test_state(struct kunit *test);
 int pfm_test_message(struct kunit *test);
 
-/* @call fails with @error, and its reason has @words in it. */
+/* Expect @call to fail with @error, and its reason to have @words in it. */
 #define EXPECT_REFUSED(test, call, error, words)                               \
 	do {                                                                   \
 		KUNIT_EXPECT_EQ(test, call, error);                            \
