@@ -2,6 +2,10 @@
 /*
  * No call keeps the CPU from a real-time thread for long, however large the
  * group. The wait is taken in instructions, by the model's ruler.
+ *
+ * The kernel tidies up freed memory in batches, which can take milliseconds,
+ * and which mostly hold what other programs freed. To measure only the module,
+ * this test has a boot of its own, with short per-CPU lists of free pages.
  */
 #include <cpuid.h>
 
@@ -10,8 +14,8 @@
 
 #define LEAF_RULER 0x4fff0000
 
-/* A millisecond of the exact test machine. */
-#define MAX_WAIT 1000000
+/* Half a millisecond of the exact test machine. */
+#define MAX_WAIT 500000
 #define NAP_US	 100
 
 static unsigned int longest_wait;
@@ -91,15 +95,19 @@ static bool stays_prompt(int threads, int sets)
 	return prompt;
 }
 
+/*
+ * These members come from vmalloc(), so this case goes first. Freeing them would
+ * otherwise make the kernel purge the next case's 10,000 stacks too.
+ */
+CASE(the_most_sets)
+{
+	EXPECT_TRUE(stays_prompt(100, PFM_MAX_SETS));
+}
+
 CASE(ten_thousand_members)
 {
 	must(write_file("/proc/sys/kernel/threads-max", "20000"));
 	EXPECT_TRUE(stays_prompt(10000, 1));
-}
-
-CASE(the_most_sets)
-{
-	EXPECT_TRUE(stays_prompt(100, PFM_MAX_SETS));
 }
 
 TEST_HARNESS_MAIN
