@@ -39,9 +39,11 @@ steady() {
 		between "$total" 95000000 105000000 || return
 	done
 	# Once each set has had a turn, every interval is an estimate of its own time.
-	awk -F, -v first="$1" '$1 == "interval" && ++records > 2 * first * first && $15 > 0.0005 {
+	# The last one is in good part the exit, so it has no least rate.
+	awk -F, -v first="$1" -v last="$(column 2 interval <counts | tail -n 1)" '
+		$1 == "interval" && ++records > 2 * first * first && $15 > 0.0005 {
 			judged++
-			if ($9 < 0.5e9 * $15 || $9 > 1e9 * $15) { print; wrong++ }
+			if (($9 < 0.5e9 * $15 && $2 != last) || $9 > 1e9 * $15) { print; wrong++ }
 		}
 		END { exit wrong || judged < 20 }' counts
 }
