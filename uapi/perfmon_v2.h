@@ -48,6 +48,18 @@
 #define PFM_FL_PERSIST		 0x200000 /* stay loaded after the last close */
 #define PFM_FL_AWAIT_CPU	 0x400000 /* system-wide: its CPU may be offline */
 
+/*
+ * A sharing context can be loaded beside any other. The module chooses its
+ * counters, and makes it take turns if there are too few. With priority it
+ * takes no turns, and yields only to contexts that do not share, and to older
+ * ones with priority. See Documentation/sharing.md.
+ */
+#define PFM_FL_SHARE	0x0800000
+#define PFM_FL_PRIORITY 0x1000000 /* needs PFM_FL_SHARE */
+
+/* A thread or a CPU has at most this many of one user's sharing contexts. */
+#define PFM_MAX_SHARING 16
+
 /* Version 2 passes the PFM_FL_* flags of a new context in this. */
 struct pfarg_ctx {
 	uint32_t ctx_flags;
@@ -109,6 +121,7 @@ struct pfarg_sinfo {
 #define PFM_LIMIT_MEMORY  0x10 /* there was no memory for a new member */
 #define PFM_LIMIT_TAKEN	  0x20 /* someone else had registers that it needed */
 #define PFM_LIMIT_GUEST	  0x40 /* it did not count while KVM ran a guest */
+#define PFM_LIMIT_SHARED  0x80 /* it has had to wait for other contexts */
 
 /* The kernel keeps these bytes with a context, and never looks at them. */
 struct pfarg_label {
@@ -253,16 +266,17 @@ struct pfarg_pmd_attr {
  * @reg_epoch: receives a generation number, which is described below
  * @reg_value: receives the value, as any other read gives it
  * @reg_running: receives the duration of its set, in nanoseconds
- * @reg_enabled: receives the sum of the durations of all sets
+ * @reg_enabled: receives the sum of the durations of all sets, plus the time
+ *	that a sharing context has waited for counters
  *
  * The four results are taken at the same instant.
  *
  * If two reads give the same epoch, and that is not 0, the difference of their
  * values is all the events in between. The epoch changes when the counter is
  * written or reset. It is 0 while the counter misses events: when its set is
- * not the active one, when it is masked, or when the thread is on a CPU whose
- * counters somebody else has taken. It is always 0 for a group's totals, and
- * for a context that has no target.
+ * not the active one, when it is masked or waits for its turn, or when the
+ * thread is on a CPU whose counters somebody else has taken. It is always 0 for
+ * a group's totals, and for a context that has no target.
  */
 struct pfarg_timed {
 	uint16_t reg_num;
@@ -603,6 +617,63 @@ struct pfarg_setup {
 	struct pfarg_load load;
 };
 
+/* Who holds the counters */
+
+/* The caller may not see whose the context is, or what it measures. */
+#define PFM_HOLDER_HIDDEN 0x80000000u
+
+#define PFM_HOLDER_PMCS 48
+
+/**
+ * struct pfarg_holder - one of the machine's contexts, and one of its sets
+ * @id: its id, which no other context ever has. The caller sets this to ask for
+ *	the first context with this id or a higher one
+ * @set_index: the caller sets this to ask for the first set (0), the second...
+ * @nr_sets: the number of its sets, or 0 if it is not loaded
+ * @flags: its PFM_FL_*
+ * @state: its PFM_STATE_*, and perhaps PFM_HOLDER_HIDDEN
+ * @uid: the user who created it
+ * @pid: the process that created it, which may have ended since
+ * @target: its CPU, or the id of its oldest thread
+ * @live: how many threads it is loaded on, or 1 for a CPU
+ * @comm: the name of the thread that created it
+ * @set_id: the set's id
+ * @nr_pmcs: the number of @pmcs, or 0 if there is no such set
+ * @reserved: zero
+ * @counters: the PMDs that count in the set, as a bitmap
+ * @sampled: those of them that have been given a period
+ * @pmcs: the PMCs that have been written in the set
+ *
+ * Ids are those of the caller's namespaces. That of a thread or a process is 0
+ * if it has none there, or if the thread has exited.
+ *
+ * Of a hidden context, the caller learns only the id, PFM_STATE_LOADED, and the
+ * flags PFM_FL_SYSTEM_WIDE, PFM_FL_SHARE and PFM_FL_PRIORITY.
+ */
+struct pfarg_holder {
+	uint64_t id;
+	uint32_t set_index;
+	uint32_t nr_sets;
+	uint32_t flags;
+	uint32_t state;
+	uint32_t uid;
+	uint32_t pid;
+	uint32_t target;
+	uint32_t live;
+	char comm[16];
+	uint32_t set_id;
+	uint32_t nr_pmcs;
+	uint64_t reserved[4];
+	uint64_t counters[PFM_PMD_BV];
+	uint64_t sampled[PFM_PMD_BV];
+	struct pfarg_pmr pmcs[PFM_HOLDER_PMCS];
+};
+
+/* These bits say who else has, or wants, the core's counters. */
+#define PFM_OTHER_PERF	   0x1 /* perf has them, perhaps for the NMI watchdog */
+#define PFM_OTHER_FIRMWARE 0x2 /* firmware has some: see unavailable_pmds */
+#define PFM_OTHER_PAUSED   0x4 /* the module has paused the NMI watchdog */
+
 /*
  * The ioctls follow. Beside each one that takes a struct pfarg_vec is the type
  * of its elements.
@@ -645,6 +716,9 @@ struct pfarg_setup {
 #define PFM_IOC_SET_PERIODS	 PFM_IOV(26) /* pfarg_pmr */
 #define PFM_IOC_SETUP		 PFM_IOW(27, struct pfarg_setup)
 #define PFM_IOC_READ_TIMED	 PFM_IOV(28) /* pfarg_timed */
+#define PFM_IOC_ALLOW_COUNTERS	 PFM_IOV(29) /* pfarg_pmr */
+#define PFM_IOC_GET_HOLDER	 PFM_IOWR(30, struct pfarg_holder)
+#define PFM_IOC_GET_OTHERS	 PFM_IOR(31, uint32_t) /* PFM_OTHER_* */
 
 #ifndef __KERNEL__
 /* perfmon2 programs know the structures by these names. */

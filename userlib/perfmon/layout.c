@@ -181,3 +181,8 @@ SIZE(pfm_fast_page, 2080);
 AT(pfm_fast_page, epoch, 4);
 AT(pfm_fast_page, limits, 8);
 AT(pfm_fast_page, counters, 32);
+
+SIZE(pfarg_holder, 944);
+AT(pfarg_holder, comm, 40);
+AT(pfarg_holder, counters, 96);
+AT(pfarg_holder, pmcs, 176);
