@@ -6,7 +6,7 @@
 
 int pfm_allow_counters(int fd, const pfarg_pmr_t *pmds, int count)
 {
-	return pfm_call_vec(fd, PFM_IOC_ALLOW_COUNTERS, 0, pmds, count);
+	return pfm_call_vec(fd, PFM_IOC_ALLOW_COUNTERS, 0, (void *)pmds, count);
 }
 
 int pfm_get_holder(int fd, struct pfarg_holder *holder)
