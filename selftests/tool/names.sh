@@ -59,6 +59,15 @@ is_replaced() {
 	becomes "$wide$(printf "$1")$wide" "$wide$(echo "$1" | sed "s/\\\\.../$replacement/g")$wide"
 }
 
+# The name has an escape, a delete, and the first, a middle and the last C1 control.
+# U+00A0 follows those, and is no control.
+controls_are_harmless() {
+	name=$(printf 'a\033\177\302\200\302\233\302\237\302\240z') kept=$(printf '\302\240z')
+	contains "$("$perfmon" stat -o - -e "$(named "$name")" true)" " a?????$kept " &&
+		contains "$("$perfmon" stat -j -o - -e "$(named "$name")" true)" \
+			"a\\u001B\\u007f\\u0080\\u009b\\u009f$kept"
+}
+
 long=$wide$wide$wide$wide$wide$wide$wide$wide$wide$wide$wide$wide
 for arch in x86_64 i386; do
 	perfmon=/opt/$arch/bin/perfmon
@@ -71,6 +80,7 @@ for arch in x86_64 i386; do
 	unset LOCPATH
 	check "$arch: text stays text" \
 		becomes "$wide$emoji$narrow$accent$last" "$wide$emoji$narrow$accent$last"
+	check "$arch: no control character reaches the terminal" controls_are_harmless
 	check "$arch: a character that is cut short is replaced" is_replaced '\346\227'
 	check "$arch: so is an overlong one" is_replaced '\340\200\257'
 	check "$arch: and a surrogate" is_replaced '\355\240\200'

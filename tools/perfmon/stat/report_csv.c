@@ -7,10 +7,10 @@
 #include "stat/counts.h"
 #include "stat/metrics.h"
 #include "stat/report.h"
-#include "stat/utf8.h"
 #include "target/notes.h"
 #include "target/target.h"
 #include "util/alloc.h"
+#include "util/utf8.h"
 
 /*
  * Every record names the target. With a record for each process or CPU, a list

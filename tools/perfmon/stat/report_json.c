@@ -10,17 +10,8 @@
 #include "stat/counts.h"
 #include "stat/metrics.h"
 #include "stat/report.h"
-#include "stat/utf8.h"
 #include "target/notes.h"
-
-static json_t *pack_text(const char *text, size_t size)
-{
-	char *clean = utf8_sanitize(text, size);
-	json_t *string = json_string(clean);
-
-	free(clean);
-	return string;
-}
+#include "util/json.h"
 
 static void put_integer(json_t *object, const char *key, uint64_t value)
 {
@@ -48,8 +39,7 @@ static json_t *pack_count(const struct report *report, const struct row *row,
 		put_integer(count, "tid", thread->tid);
 		json_object_set_new(count, "thread",
 				    pack_text(thread->comm,
-					      strnlen(thread->comm,
-						      sizeof(thread->comm))));
+					      sizeof(thread->comm)));
 	}
 	json_object_set_new(count, "event", pack_text(name, strlen(name)));
 	json_object_set_new(count, "count",
@@ -120,23 +110,16 @@ static void put_summary(json_t *root, const struct report *report)
 
 void report_json(const struct report *report, FILE *out)
 {
-	json_t *root;
+	json_t *root = document_new();
 
-	/*
-	 * Jansson would seed its hash tables with random bytes, which can block
-	 * for seconds after a boot. No key comes from outside, so a fixed seed
-	 * is safe.
-	 */
-	json_object_seed(1);
-	root = json_pack("{ss}", "type",
-			 report->interval ? "interval" : "total");
+	json_object_set_new(root, "type",
+			    json_string(report->interval ? "interval" :
+							   "total"));
 	if (!report->interval)
 		put_summary(root, report);
 	else if (report->notes.count)
 		put_notes(root, &report->notes);
 	put_real(root, "elapsed", seconds(report->elapsed));
 	put_counts(root, report);
-	json_dumpf(root, out, JSON_REAL_PRECISION(12));
-	fputc('\n', out);
-	json_decref(root);
+	document_print(root, out);
 }

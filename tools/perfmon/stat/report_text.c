@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* The report for people, laid out like perf's. */
-#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,9 +10,9 @@
 #include "stat/counts.h"
 #include "stat/metrics.h"
 #include "stat/report.h"
-#include "stat/utf8.h"
 #include "util/alloc.h"
 #include "util/format.h"
+#include "util/utf8.h"
 
 #define COUNT_WIDTH  18
 #define NAME_WIDTH   20
@@ -33,34 +32,18 @@ struct line {
 };
 
 /*
- * The measured programs choose their own names. A name must not send control
- * sequences to the terminal, or make grep take the report for a binary file.
- * Return: a harmless copy of @text, which is freed.
- */
-static char *printable(char *text)
-{
-	char *clean = utf8_sanitize(text, strlen(text));
-
-	for (char *c = clean; *c; c++)
-		if (iscntrl((unsigned char)*c))
-			*c = '?';
-	free(text);
-	return clean;
-}
-
-/*
  * Print @text in a column, and free it. A negative @width aligns it to the
  * left.
  */
 static void column(struct line *line, int width, char *text)
 {
-	int padding;
+	char *clean = utf8_printable(text, strlen(text));
+	int padding = MAX(abs(width) - (int)utf8_width(clean), 0);
 
-	text = printable(text);
-	padding = MAX(abs(width) - (int)utf8_width(text), 0);
 	fprintf(line->out, "%*s%s", line->blanks + (width > 0 ? padding : 0),
-		"", text);
+		"", clean);
 	line->blanks = 2 + (width < 0 ? padding : 0);
+	free(clean);
 	free(text);
 }
 
@@ -155,7 +138,8 @@ static void print_times(const struct report *report, int name_width, FILE *out)
 
 static void print_title(const struct report *report, FILE *out)
 {
-	char *name = printable(xasprintf("%s", report->target->name));
+	const char *target = report->target->name;
+	char *name = utf8_printable(target, strlen(target));
 
 	fprintf(out, "\nCounts for %s", name);
 	if (report->runs > 1)

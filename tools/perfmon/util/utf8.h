@@ -5,8 +5,8 @@
  *
  * The results do not depend on the user's locale.
  */
-#ifndef STAT_UTF8_H
-#define STAT_UTF8_H
+#ifndef UTIL_UTF8_H
+#define UTIL_UTF8_H
 
 #include <stddef.h>
 
@@ -21,6 +21,28 @@
 char *utf8_sanitize(const char *text, size_t size);
 
 /**
+ * utf8_control_length() - measure the control character that starts a string
+ * @text: valid UTF-8
+ *
+ * Terminals obey the C1 controls, U+0080 to U+009F, as they do those of ASCII.
+ *
+ * Return: its length in bytes, or 0 if the first character is not a control.
+ */
+size_t utf8_control_length(const char *text);
+
+/**
+ * utf8_printable() - make a copy of a name that is harmless on a terminal
+ * @text: the name, which ends at a null byte or after @size bytes
+ * @size: the most bytes to read
+ *
+ * Programs choose their own names. A name must not send control sequences to the
+ * terminal, or make grep take a report for a binary file.
+ *
+ * Return: as utf8_sanitize(), with "?" in place of each control character.
+ */
+char *utf8_printable(const char *text, size_t size);
+
+/**
  * utf8_width() - measure a string as a terminal would show it
  * @text: the string
  *
@@ -32,4 +54,4 @@ char *utf8_sanitize(const char *text, size_t size);
  */
 size_t utf8_width(const char *text);
 
-#endif /* STAT_UTF8_H */
+#endif /* UTIL_UTF8_H */

@@ -11,14 +11,18 @@
 #include <string.h>
 #include <wchar.h>
 
-#include "stat/utf8.h"
 #include "util/alloc.h"
 #include "util/base.h"
+#include "util/utf8.h"
 
 #define REPLACEMENT "\xef\xbf\xbd"
 
 /* glibc decodes higher values too, but they are not Unicode, and JSON refuses them. */
 #define MAX_CODE_POINT 0x10ffff
+
+/* A C1 control is encoded as this byte, and then its own code point. */
+#define C1_FIRST_BYTE 0xc2
+#define C1_LAST	      0x9f
 
 /* Return: the length of the first character in @text, or 0 if it is invalid. */
 static size_t decode(const char *text, size_t size, wchar_t *character)
@@ -50,6 +54,28 @@ char *utf8_sanitize(const char *text, size_t size)
 		end = length ? mempcpy(end, text + at, length) :
 			       stpcpy(end, REPLACEMENT);
 	}
+	return clean;
+}
+
+size_t utf8_control_length(const char *text)
+{
+	const unsigned char *bytes = (const unsigned char *)text;
+
+	if (bytes[0] == C1_FIRST_BYTE && bytes[1] <= C1_LAST)
+		return 2;
+	return isascii(bytes[0]) && iscntrl(bytes[0]);
+}
+
+char *utf8_printable(const char *text, size_t size)
+{
+	char *clean = utf8_sanitize(text, strnlen(text, size)), *end = clean;
+	size_t length;
+
+	for (const char *at = clean; *at; at += length ?: 1) {
+		length = utf8_control_length(at);
+		*end++ = length ? '?' : *at;
+	}
+	*end = '\0';
 	return clean;
 }
 

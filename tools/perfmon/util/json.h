@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/* Writing JSON with Jansson, when it holds names that others have chosen. */
+#ifndef UTIL_JSON_H
+#define UTIL_JSON_H
+
+#include <stdio.h>
+
+#include <jansson.h>
+
+/**
+ * document_new() - start a document, before any other object is made
+ *
+ * Return: an empty object.
+ */
+json_t *document_new(void);
+
+/**
+ * document_print() - print a document on one line, and free it
+ * @root: the result of document_new()
+ * @out: the stream to print on
+ *
+ * All control characters are escaped, so the line is harmless on a terminal.
+ */
+void document_print(json_t *root, FILE *out);
+
+/**
+ * pack_text() - make a string of a name, whatever its bytes are
+ * @text: the name, which ends at a null byte or after @size bytes
+ * @size: the most bytes to read
+ *
+ * Return: the string, with U+FFFD in place of each byte that is not UTF-8.
+ */
+json_t *pack_text(const char *text, size_t size);
+
+#endif /* UTIL_JSON_H */
