@@ -48,7 +48,7 @@ void pfm_pmu_add_counter(const struct pfm_reg *reg,
 {
 	unsigned int i = pfm_pmu.nr_counters;
 
-	if (WARN_ON(i == PFM_MAX_COUNTERS))
+	if (WARN_ON(i == (new_unit ? PFM_MAX_COUNTERS : PFM_MAX_CORE_COUNTERS)))
 		return;
 	add_pmd(counter->pmd, reg);
 	pfm_pmu.counter_of[counter->pmd] = i;
@@ -90,6 +90,8 @@ static void summarize(const struct pfm_unit *unit, unsigned long counters)
 		pfm_pmu.socket_counters |= counters;
 	else if (counters)
 		pfm_pmu.nr_thread_counters = pfm_pmu.nr_counters;
+	if (unit->scope == PFM_SCOPE_SOCKET)
+		pfm_pmu.socket_units |= pfm_unit_bit(unit);
 	if (unit->filters_events)
 		pfm_pmu.filtering_units |= pfm_unit_bit(unit);
 	if (!has_pmcs(unit))

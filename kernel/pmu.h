@@ -28,6 +28,10 @@
 #define PFM_MAX_COUNTERS 31
 #define PFM_MAX_UNITS	 16
 
+/* The core's counters come first, and their PMCs have low numbers. */
+#define PFM_MAX_CORE_COUNTERS 16
+#define PFM_MAX_CORE_PMCS     32
+
 /* This stands for the counter of a PMD that has none. No mask has its bit. */
 #define PFM_NO_COUNTER PFM_MAX_COUNTERS
 
@@ -102,7 +106,7 @@ struct pfm_counter {
  * @silent: the counters that run but do not interrupt, and so never overflow
  * @enable: a value that the processor's start operation needs
  * @units: the units that have to be started and stopped with this program
- * @filters_guests: true if the hardware tells a guest's events from the host's
+ * @guest_aware: the counters that tell a guest's events from the host's
  *
  * The last six follow from the others. The prepare operations work them out.
  */
@@ -116,7 +120,7 @@ struct pfm_program {
 	unsigned long silent;
 	u64 enable;
 	unsigned long units;
-	bool filters_guests;
+	unsigned long guest_aware;
 };
 
 /*
@@ -134,19 +138,32 @@ typedef const char *pfm_privileged_fn(unsigned int pmc, u64 value);
  *	optional
  * @privileged: pick out values of the core's PMCs that need the capability
  * @prepare: work out a program's counters, silent and enable from its PMCs
+ * @event_of: return the event of one of the core's counters that a program runs
+ * @unconstrained: return the counters that are sure to be able to count an
+ *	event. That may be none, if the processor's constraints are not known
+ * @add_event: make a counter that a program does not use yet count an event,
+ *	and update what @prepare would. The program began as all zeroes
  * @load: put a program's PMCs into the stopped hardware. It returns the
  *	counters whose values it had to destroy
  * @start: make the counters of a loaded program run
  * @stop: make them stand still
  * @acknowledge: let the hardware interrupt again, after an overflow
  *
- * The last four act on the calling CPU, with interrupts off, and also run in
- * NMIs.
+ * An "event" is a number that says all that a counter is set to do, whichever
+ * counter that is. The core only ever compares two of them.
+ *
+ * The operations from @event_of on also run in NMIs. The last four act on the
+ * calling CPU, with interrupts off.
  */
 struct pfm_pmu_ops {
 	pfm_unsupported_fn *unsupported;
 	pfm_privileged_fn *privileged;
 	void (*prepare)(struct pfm_program *program);
+	u64 (*event_of)(const struct pfm_program *program,
+			unsigned int counter);
+	unsigned long (*unconstrained)(u64 event);
+	void (*add_event)(struct pfm_program *program, unsigned int counter,
+			  u64 event);
 	unsigned long (*load)(const struct pfm_program *program);
 	void (*start)(const struct pfm_program *program);
 	void (*stop)(const struct pfm_program *program);
@@ -279,6 +296,7 @@ struct pfm_unit {
  * @nr_counters: the number of counters, the units' included
  * @nr_thread_counters: how many of them, from the first on, a thread may need
  * @core_counters: the counters that belong to no unit
+ * @general_counters: those of them that can be set to any of each other's events
  * @socket_counters: the counters of units with PFM_SCOPE_SOCKET
  * @counters: how to read and write each counter
  * @counter_of: the counter of each PMD, or PFM_NO_COUNTER
@@ -287,13 +305,14 @@ struct pfm_unit {
  * @filtering_units: the units that have filters_events
  * @implicit_units: those of them that have no PMC of their own
  * @host_only_units: the units that have host_only
+ * @socket_units: the units that have PFM_SCOPE_SOCKET
  * @recording_units: the units that have records
  * @polled_units: the units that have a poll_ms
  * @poll_ms: the shortest of their intervals
  * @units: the units, in the order in which they start. They stop in reverse
  * @nr_pmcs: one more than the highest number of a PMC
  * @nr_pmds: one more than the highest number of a PMD
- * @core_pmcs: the PMCs that belong to no unit. Their numbers are below 32
+ * @core_pmcs: the PMCs that belong to no unit
  * @all_pmcs: the PMCs that exist, as a bitmap of the ABI
  * @all_pmds: the PMDs that exist, as a bitmap of the ABI
  * @pmcs: the description of each PMC
@@ -311,6 +330,7 @@ struct pfm_pmu {
 	unsigned int nr_counters;
 	unsigned int nr_thread_counters;
 	unsigned long core_counters;
+	unsigned long general_counters;
 	unsigned long socket_counters;
 	struct pfm_counter counters[PFM_MAX_COUNTERS];
 	u8 counter_of[PFM_MAX_PMDS];
@@ -320,6 +340,7 @@ struct pfm_pmu {
 	unsigned long filtering_units;
 	unsigned long implicit_units;
 	unsigned long host_only_units;
+	unsigned long socket_units;
 	unsigned long recording_units;
 	unsigned long polled_units;
 	unsigned int poll_ms;
@@ -445,8 +466,11 @@ void pfm_arch_release(void);
  * interrupts off.
  */
 
-/* Return the counters that firmware seems to be using, and change nothing. */
-unsigned long pfm_arch_firmware_counters(void);
+/*
+ * Return the counters that firmware seems to be using, set *@perf to whether
+ * perf seems to be using any, and change nothing.
+ */
+unsigned long pfm_arch_survey(bool *perf);
 /*
  * Take the registers, all but the counters that *@firmware receives. This
  * returns false, and takes nothing, if perf is counting or none would be left.

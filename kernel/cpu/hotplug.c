@@ -37,8 +37,11 @@ struct survey {
 static void survey_this_cpu(void *info)
 {
 	struct survey *survey = info;
+	bool perf;
 
-	atomic_long_or(pfm_arch_firmware_counters(), &survey->firmware);
+	atomic_long_or(pfm_arch_survey(&perf), &survey->firmware);
+	if (perf)
+		WRITE_ONCE(survey->perf, true);
 }
 
 /* Interrupts are off. @info is a struct survey, or NULL. */

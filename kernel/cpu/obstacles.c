@@ -34,7 +34,7 @@ static bool may_count_in_guest(const struct pfm_member *member)
 
 	if (set->program.units & pfm_pmu.host_only_units)
 		return false;
-	return set->program.filters_guests ||
+	return set->program.guest_aware ||
 	       (!member->task && !member->common->buffer && !set->notify);
 }
 

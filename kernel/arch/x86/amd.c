@@ -68,10 +68,34 @@ static void amd_prepare(struct pfm_program *program)
 	unsigned int n;
 
 	pfm_x86_prepare(program);
-	program->filters_guests = false;
+	program->guest_aware = 0;
 	pfm_for_each_bit(n, program->counters)
 		if (program->pmcs[n] & (SELECT_GUEST | SELECT_HOST))
-			program->filters_guests = true;
+			program->guest_aware = program->counters;
+}
+
+/* An event must say by itself what select_for_now() would make of it. */
+static u64 amd_event_of(const struct pfm_program *program, unsigned int counter)
+{
+	u64 select = program->pmcs[counter];
+
+	if (program->guest_aware && !(select & SELECT_GUEST))
+		select |= SELECT_HOST;
+	return select;
+}
+
+/* Only Bulldozer and its successors in family 0x15 restrict any event. */
+static unsigned long amd_unconstrained(u64 event)
+{
+	return boot_cpu_data.x86 == FAMILY_BULLDOZER ? 0 : pfm_x86.general;
+}
+
+static void amd_add_event(struct pfm_program *program, unsigned int counter,
+			  u64 event)
+{
+	pfm_x86_add_event(program, counter, event);
+	if (event & (SELECT_GUEST | SELECT_HOST))
+		program->guest_aware |= BIT(counter);
 }
 
 /*
@@ -99,12 +123,14 @@ static const struct pfm_program *adapt(const struct pfm_program *program,
 {
 	unsigned int n;
 
-	if (likely(!program->filters_guests))
+	if (likely(!program->guest_aware))
 		return program;
 	room->program = *program;
 	room->program.pmcs = room->selects;
 	pfm_for_each_bit(n, program->counters)
-		room->selects[n] = select_for_now(program->pmcs[n]);
+		room->selects[n] = program->guest_aware & BIT(n) ?
+					   select_for_now(program->pmcs[n]) :
+					   program->pmcs[n];
 	return &room->program;
 }
 
@@ -126,6 +152,9 @@ static const struct pfm_pmu_ops amd_ops __initconst = {
 	.unsupported = amd_unsupported,
 	.privileged = amd_privileged,
 	.prepare = amd_prepare,
+	.event_of = amd_event_of,
+	.unconstrained = amd_unconstrained,
+	.add_event = amd_add_event,
 	.load = pfm_x86_load_each,
 	.start = amd_start,
 	.stop = pfm_x86_stop_each,
@@ -136,6 +165,9 @@ static const struct pfm_pmu_ops perfmon_v2_ops __initconst = {
 	.unsupported = amd_unsupported,
 	.privileged = amd_privileged,
 	.prepare = amd_prepare,
+	.event_of = amd_event_of,
+	.unconstrained = amd_unconstrained,
+	.add_event = amd_add_event,
 	.load = perfmon_v2_load,
 	.start = pfm_x86_start_global,
 	.stop = pfm_x86_stop_global,

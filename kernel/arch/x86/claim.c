@@ -86,11 +86,13 @@ static unsigned long lost_with(unsigned long counters)
  * perf may be counting now. Its counters interrupt, and firmware's cannot,
  * because that interrupt would go to the kernel.
  */
-unsigned long pfm_arch_firmware_counters(void)
+unsigned long pfm_arch_survey(bool *perf)
 {
 	u64 pmcs[PMC_FIXED + 1];
+	struct pfm_program found = read_controls(pmcs);
 
-	return lost_with(read_controls(pmcs).silent);
+	*perf = found.counters & ~found.silent;
+	return lost_with(found.silent);
 }
 
 /* Return all bits of those fields of the fixed control that are in use. */

@@ -49,6 +49,22 @@ void pfm_x86_prepare(struct pfm_program *program)
 	program->enable = counters;
 }
 
+/* A general counter's event is the value of its select. */
+u64 pfm_x86_event_of(const struct pfm_program *program, unsigned int counter)
+{
+	return program->pmcs[counter];
+}
+
+void pfm_x86_add_event(struct pfm_program *program, unsigned int counter,
+		       u64 event)
+{
+	program->pmcs[counter] = event;
+	program->counters |= BIT(counter);
+	program->enable |= BIT(counter);
+	if (!(event & SELECT_INTERRUPT))
+		program->silent |= BIT(counter);
+}
+
 /* Say what needs the capability in this value of a general counter's select. */
 const char *pfm_x86_privileged(unsigned int pmc, u64 value)
 {
@@ -110,6 +126,7 @@ void __init pfm_x86_add_general(const struct pfm_x86_general *general)
 					    0);
 	}
 	pfm_x86.general = BIT(general->nr) - 1;
+	pfm_pmu.general_counters = pfm_x86.general;
 	pfm_x86.enable_bits = pfm_x86.general;
 	pfm_x86.overflow_bits = pfm_x86.general;
 }

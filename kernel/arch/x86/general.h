@@ -36,6 +36,9 @@ void pfm_x86_add_general(const struct pfm_x86_general *general);
 
 void pfm_x86_prepare(struct pfm_program *program);
 const char *pfm_x86_privileged(unsigned int pmc, u64 value);
+u64 pfm_x86_event_of(const struct pfm_program *program, unsigned int counter);
+void pfm_x86_add_event(struct pfm_program *program, unsigned int counter,
+		       u64 event);
 
 /* These operations drive each counter by the enable bit of its own select. */
 unsigned long pfm_x86_load_each(const struct pfm_program *program);

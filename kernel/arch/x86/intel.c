@@ -6,6 +6,7 @@
 #include "errata.h"
 #include "general.h"
 #include "intel.h"
+#include "intel_events.h"
 #include "models.h"
 #include "msr.h"
 #include "nmi.h"
@@ -25,8 +26,7 @@
 #define EDX_FIXED_WIDTH GENMASK(12, 5)
 #define EDX_NO_ANY	BIT(15)
 
-#define GLOBAL_FIXED(n) BIT_ULL(32 + (n))
-#define RDPMC_FIXED	BIT(30)
+#define RDPMC_FIXED BIT(30)
 
 #define CAPABILITY_FULL_WIDTH BIT_ULL(13)
 
@@ -44,20 +44,6 @@ static const struct pfm_x86_global global_registers __initconst = {
 	.control = MSR_CORE_PERF_GLOBAL_CTRL,
 	.status = MSR_CORE_PERF_GLOBAL_STATUS,
 	.clear = MSR_CORE_PERF_GLOBAL_OVF_CTRL,
-};
-
-/*
- * These are unit mask and code: SDM, "Pre-defined Architectural Performance
- * Events".
- */
-static const u16 architectural_events[] = {
-	0x003c, /* core cycles */
-	0x00c0, /* instructions */
-	0x013c, /* reference cycles */
-	0x4f2e, /* last-level cache references */
-	0x412e, /* last-level cache misses */
-	0x00c4, /* branches */
-	0x00c5, /* mispredicted branches */
 };
 
 /*
@@ -119,12 +105,8 @@ const char *pfm_intel_privileged(unsigned int pmc, u64 value)
  */
 static bool can_follow_thread(u64 select)
 {
-	if (!boot_cpu_has(X86_FEATURE_HYBRID_CPU))
-		return true;
-	for (unsigned int i = 0; i < ARRAY_SIZE(architectural_events); i++)
-		if ((select & SELECT_EVENT) == architectural_events[i])
-			return true;
-	return false;
+	return !boot_cpu_has(X86_FEATURE_HYBRID_CPU) ||
+	       pfm_intel_is_architectural(select);
 }
 
 static const char *intel_unsupported(unsigned int pmc, u64 value, u32 flags)
@@ -140,6 +122,9 @@ static const struct pfm_pmu_ops version_1_ops __initconst = {
 	.unsupported = intel_unsupported,
 	.privileged = pfm_x86_privileged,
 	.prepare = pfm_x86_prepare,
+	.event_of = pfm_intel_event_of,
+	.unconstrained = pfm_intel_unconstrained,
+	.add_event = pfm_intel_add_event,
 	.load = pfm_x86_load_each,
 	.start = pfm_x86_start_each,
 	.stop = pfm_x86_stop_each,
@@ -151,6 +136,9 @@ static const struct pfm_pmu_ops version_2_ops __initconst = {
 	.unsupported = intel_unsupported,
 	.privileged = pfm_intel_privileged,
 	.prepare = pfm_intel_prepare,
+	.event_of = pfm_intel_event_of,
+	.unconstrained = pfm_intel_unconstrained,
+	.add_event = pfm_intel_add_event,
 	.load = pfm_intel_load,
 	.start = pfm_x86_start_global,
 	.stop = pfm_x86_stop_global,

@@ -2,6 +2,7 @@
 /* Nehalem and Westmere have an architectural PMU, and one serious erratum. */
 #include "general.h"
 #include "intel.h"
+#include "intel_events.h"
 #include "models.h"
 #include "msr.h"
 #include "processors.h"
@@ -88,6 +89,9 @@ static unsigned long nehalem_load(const struct pfm_program *program)
 static const struct pfm_pmu_ops nehalem_ops __initconst = {
 	.privileged = pfm_intel_privileged,
 	.prepare = pfm_intel_prepare,
+	.event_of = pfm_intel_event_of,
+	.unconstrained = pfm_intel_unconstrained,
+	.add_event = pfm_intel_add_event,
 	.load = nehalem_load,
 	.start = pfm_x86_start_global,
 	.stop = pfm_x86_stop_global,

@@ -74,6 +74,37 @@ static void p6_prepare(struct pfm_program *program)
 	}
 }
 
+/* An event has the enable bit, although select 1 may lack it. */
+static u64 p6_event_of(const struct pfm_program *program, unsigned int counter)
+{
+	return program->pmcs[counter] | SELECT_ENABLE;
+}
+
+/*
+ * These events of floating point, multiplying and dividing each need one of the
+ * two counters: SDM, "Events That Can Be Counted with the P6 Family
+ * Performance-Monitoring Counters". Core Duo adds 0x19.
+ */
+static unsigned long p6_unconstrained(u64 event)
+{
+	switch (FIELD_GET(SELECT_CODE, event)) {
+	case 0x10 ... 0x14:
+	case 0x19:
+	case 0xc1:
+		return 0;
+	}
+	return pfm_x86.general;
+}
+
+static void p6_add_event(struct pfm_program *program, unsigned int counter,
+			 u64 event)
+{
+	u64 absent = pfm_pmu.pmcs[counter].reserved & SELECT_ENABLE;
+
+	pfm_x86_add_event(program, counter, event & ~absent);
+	program->enable = program->pmcs[0] | SELECT_ENABLE;
+}
+
 /*
  * An unused select 1 must be cleared, or select 0 would enable its old event.
  */
@@ -96,6 +127,9 @@ static void p6_stop(const struct pfm_program *program)
 const struct pfm_pmu_ops pfm_p6_ops __initconst = {
 	.privileged = pfm_x86_privileged,
 	.prepare = p6_prepare,
+	.event_of = p6_event_of,
+	.unconstrained = p6_unconstrained,
+	.add_event = p6_add_event,
 	.load = p6_load,
 	.start = p6_start,
 	.stop = p6_stop,

@@ -54,6 +54,9 @@
 #define FIXED_FIELD	GENMASK_ULL(FIXED_BITS - 1, 0)
 #define FIXED_RINGS	(FIXED_KERNEL | FIXED_USER)
 
+/* This is fixed counter @n's bit in the global control and the global status. */
+#define GLOBAL_FIXED(n) BIT_ULL(32 + (n))
+
 /**
  * struct pfm_x86_global - the MSRs that act on all of a core's counters at once
  * @control: has an enable bit for each counter
