@@ -14,8 +14,8 @@ perfmon-y += $(addprefix kernel/context/, \
 
 perfmon-y += $(addprefix kernel/cpu/, \
 	available.o blocking.o counters.o handover.o hotplug.o interrupt.o \
-	lookup.o nmi_source.o obstacles.o overflow.o owner.o poll.o reset.o \
-	set.o state.o switch.o timers.o units.o)
+	lookup.o nmi_source.o obstacles.o overflow.o owner.o placement.o \
+	poll.o reset.o set.o state.o switch.o timers.o turns.o units.o)
 
 perfmon-y += $(addprefix kernel/output/, \
 	blocker.o buffer.o fast_page.o format_default.o format_ring.o \
@@ -32,8 +32,8 @@ perfmon-y += $(addprefix kernel/base/, \
 	headroom.o quota.o reason.o settings.o threads.o)
 
 perfmon-$(if $(PERFMON_KUNIT),y) += $(addprefix kernel/tests/, \
-	buffers.o carry.o fixture.o nmis.o obstacles.o queue.o registers.o \
-	sets.o states.o unit.o)
+	buffers.o carry.o fixture.o nmis.o obstacles.o placement.o queue.o \
+	registers.o sets.o states.o unit.o)
 
 ccflags-y := -I$(src)/uapi -I$(src)/kernel -I$(src)/kernel/arch/x86/include
 ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'

@@ -123,6 +123,17 @@ struct pfm_program {
 	unsigned long guest_aware;
 };
 
+/**
+ * struct pfm_event - what one of the core's counters counts
+ * @code: says all that the counter is set to do, whichever counter it is. The
+ *	core only ever compares two of these
+ * @allowed: the counters that may count it
+ */
+struct pfm_event {
+	u64 code;
+	unsigned long allowed;
+};
+
 /*
  * Say why a PMC's value cannot work in a context with these PFM_FL_*, or return
  * NULL.
@@ -149,11 +160,9 @@ typedef const char *pfm_privileged_fn(unsigned int pmc, u64 value);
  * @stop: make them stand still
  * @acknowledge: let the hardware interrupt again, after an overflow
  *
- * An "event" is a number that says all that a counter is set to do, whichever
- * counter that is. The core only ever compares two of them.
- *
- * The operations from @event_of on also run in NMIs. The last four act on the
- * calling CPU, with interrupts off.
+ * Events are passed as the code of a struct pfm_event. The operations from
+ * @event_of on also run in NMIs. The last four act on the calling CPU, with
+ * interrupts off.
  */
 struct pfm_pmu_ops {
 	pfm_unsupported_fn *unsupported;

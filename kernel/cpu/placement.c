@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Sets are placed one after another, each whole or not at all. A set that has
+ * been placed is never turned out, but its events move to other counters if
+ * that makes room. So whether a set fits does not depend on which counters the
+ * earlier ones happened to take.
+ *
+ * An event joins a slot that counts the same already. Only one of a slot's sets
+ * may sample, because a counter can interrupt at only one point.
+ */
+#include "cpu/placement.h"
+
+static void put(struct pfm_placement *p, unsigned int slot,
+		unsigned int counter)
+{
+	p->slots[slot].counter = counter;
+	p->slot_on[counter] = slot;
+}
+
+/*
+ * Find a counter for a slot that has none, or change nothing and return false.
+ *
+ * This is a breadth-first search for a chain of slots, in which each can take
+ * the counter of the next, and the last can take a free one. The highest free
+ * counter is chosen, because those are the fixed ones, which suit fewest.
+ */
+static bool find_counter(struct pfm_placement *p, unsigned int slot)
+{
+	u8 queue[PFM_MAX_CORE_COUNTERS], wanted_by[PFM_MAX_CORE_COUNTERS];
+	unsigned long unseen = p->usable, options;
+	unsigned int head = 0, tail = 0, mover = slot, counter;
+
+	while (!((options = p->slots[mover].event.allowed & unseen) & p->free)) {
+		unseen &= ~options;
+		pfm_for_each_bit(counter, options) {
+			wanted_by[counter] = mover;
+			queue[tail++] = p->slot_on[counter];
+		}
+		if (head == tail)
+			return false;
+		mover = queue[head++];
+	}
+
+	counter = __fls(options & p->free);
+	p->free &= ~BIT(counter);
+	while (mover != slot) {
+		unsigned int vacated = p->slots[mover].counter;
+
+		put(p, mover, counter);
+		counter = vacated;
+		mover = wanted_by[vacated];
+	}
+	put(p, slot, counter);
+	return true;
+}
+
+/* Confine a slot to the @allowed counters, or else leave it and return false. */
+static bool confine(struct pfm_placement *p, unsigned int n,
+		    unsigned long allowed)
+{
+	struct pfm_slot *slot = &p->slots[n], before = *slot;
+
+	slot->event.allowed &= allowed;
+	if (allowed & BIT(before.counter))
+		return true;
+
+	p->free |= BIT(before.counter);
+	if (find_counter(p, n))
+		return true;
+	p->free &= ~BIT(before.counter);
+	*slot = before;
+	return false;
+}
+
+static bool may_join(const struct pfm_slot *slot, const struct pfm_slot *wanted)
+{
+	return slot->event.code == wanted->event.code && !slot->unshared &&
+	       !wanted->unshared && !(slot->sampled && wanted->sampled);
+}
+
+/*
+ * Return the number of a slot that serves as @wanted, or -1. If that is an old
+ * one, *@before receives what it was.
+ */
+static int find_slot(struct pfm_placement *p, const struct pfm_slot *wanted,
+		     struct pfm_slot *before)
+{
+	unsigned int n;
+
+	for (n = 0; n < p->nr_slots; n++) {
+		if (!may_join(&p->slots[n], wanted))
+			continue;
+		*before = p->slots[n];
+		if (confine(p, n, wanted->event.allowed)) {
+			p->slots[n].sampled |= wanted->sampled;
+			return n;
+		}
+	}
+
+	if (!p->free)
+		return -1;
+	p->slots[n] = *wanted;
+	/* A set that stays on its own counters has fewer registers to write. */
+	if (p->free & BIT(wanted->counter)) {
+		p->free &= ~BIT(wanted->counter);
+		put(p, n, wanted->counter);
+	} else if (!find_counter(p, n)) {
+		return -1;
+	}
+	return p->nr_slots++;
+}
+
+/**
+ * struct undo - how to take back the part of a set that has been placed
+ * @nr_slots: the number of slots before the set came
+ * @changed: those of them that it has joined
+ * @sampled: those of @changed that were sampled already
+ * @allowed: what each of @changed allowed
+ */
+struct undo {
+	unsigned int nr_slots;
+	unsigned long changed;
+	unsigned long sampled;
+	u16 allowed[PFM_MAX_CORE_COUNTERS];
+};
+
+static void remember(struct undo *undo, unsigned int n,
+		     const struct pfm_slot *before)
+{
+	if (n >= undo->nr_slots || __test_and_set_bit(n, &undo->changed))
+		return;
+	__assign_bit(n, &undo->sampled, before->sampled);
+	undo->allowed[n] = before->event.allowed;
+}
+
+/* Slots that have moved meanwhile can stay where they are. */
+static void take_back(struct pfm_placement *p, const struct undo *undo)
+{
+	unsigned int n;
+
+	while (p->nr_slots > undo->nr_slots)
+		p->free |= BIT(p->slots[--p->nr_slots].counter);
+	pfm_for_each_bit(n, undo->changed) {
+		p->slots[n].sampled = undo->sampled & BIT(n);
+		p->slots[n].event.allowed = undo->allowed[n];
+	}
+}
+
+/**
+ * pfm_place() - give a set all that it asks for, or nothing
+ * @placement: what has been given out so far
+ * @demand: what the set asks for. Each event must allow its own counter
+ * @slot_of: receives the number of a slot for each of the set's counters
+ *
+ * Return: false if the set does not fit beside those that have been placed.
+ */
+bool pfm_place(struct pfm_placement *placement, const struct pfm_demand *demand,
+	       u8 *slot_of)
+{
+	struct undo undo = { placement->nr_slots };
+	unsigned int i;
+
+	if (demand->units & placement->units)
+		return false;
+
+	pfm_for_each_bit(i, demand->counters) {
+		struct pfm_slot before = {}, wanted = {
+			.event = demand->events[i],
+			.counter = i,
+			.sampled = demand->sampled & BIT(i),
+			.unshared = demand->unshared & BIT(i),
+		};
+		int n;
+
+		if (wanted.unshared)
+			wanted.event.allowed = BIT(i);
+		n = find_slot(placement, &wanted, &before);
+		if (n < 0) {
+			take_back(placement, &undo);
+			return false;
+		}
+		remember(&undo, n, &before);
+		slot_of[i] = n;
+	}
+	placement->units |= demand->units;
+	return true;
+}
