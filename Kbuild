@@ -4,18 +4,19 @@ obj-m := perfmon.o
 # The layers are listed from the top down. See Documentation/architecture.md.
 perfmon-y += $(addprefix kernel/api/, \
 	array.o buffer.o control.o create.o device.o elements.o fast.o \
-	main.o messages.o read.o roles.o sysfs.o)
+	holders.o main.o messages.o read.o roles.o sysfs.o)
 
 perfmon-y += $(addprefix kernel/context/, \
-	access.o claim.o context.o control.o fast.o find.o group.o inherit.o \
-	load.o member.o pmcs.o pmds.o program.o read.o records.o \
-	reservations.o session.o sets.o task.o tracepoints.o unload.o \
-	watchdog.o)
+	access.o claim.o context.o control.o events.o fast.o find.o group.o \
+	holders.o inherit.o load.o loans.o member.o pmcs.o pmds.o program.o \
+	read.o records.o reservations.o resources.o session.o sets.o task.o \
+	tracepoints.o unload.o watchdog.o)
 
 perfmon-y += $(addprefix kernel/cpu/, \
-	available.o blocking.o counters.o handover.o hotplug.o interrupt.o \
-	lookup.o nmi_source.o obstacles.o overflow.o owner.o placement.o \
-	poll.o reset.o set.o state.o switch.o timers.o turns.o units.o)
+	available.o bind.o blocking.o counters.o handover.o hotplug.o \
+	interrupt.o lookup.o merge.o nmi_source.o obstacles.o overflow.o \
+	owner.o placement.o plan.o poll.o reset.o set.o state.o switch.o \
+	timers.o turns.o units.o)
 
 perfmon-y += $(addprefix kernel/output/, \
 	blocker.o buffer.o fast_page.o format_default.o format_ring.o \

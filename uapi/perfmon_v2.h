@@ -636,7 +636,7 @@ struct pfarg_setup {
  * @pid: the process that created it, which may have ended since
  * @target: its CPU, or the id of its oldest thread
  * @live: how many threads it is loaded on, or 1 for a CPU
- * @comm: the name of the thread that created it
+ * @comm: the name which that process had then
  * @set_id: the set's id
  * @nr_pmcs: the number of @pmcs, or 0 if there is no such set
  * @reserved: zero

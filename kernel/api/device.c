@@ -15,6 +15,7 @@
 #include "api/device.h"
 #include "api/elements.h"
 #include "api/fast.h"
+#include "api/holders.h"
 #include "api/messages.h"
 #include "api/read.h"
 #include "context/control.h"
@@ -87,9 +88,13 @@ static noinline int descriptor_ioctl(struct pfm_file *f, unsigned int cmd,
 		return get_registers(f, user);
 	case PFM_IOC_GET_REASON:
 		return get_reason(f, user);
+	case PFM_IOC_GET_HOLDER:
+		return pfm_ioctl_get_holder(f, user);
+	case PFM_IOC_GET_OTHERS:
+		return pfm_ioctl_get_others(f, user);
 	}
 	if (!context_of(f) && _IOC_TYPE(cmd) == PFM_IOC_MAGIC &&
-	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_READ_TIMED))
+	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_ALLOW_COUNTERS))
 		return no_context(f);
 	return pfm_refuse(&f->reason, -ENOTTY, "there is no ioctl %#x", cmd);
 }
@@ -138,6 +143,9 @@ static int context_ioctl(struct pfm_file *f, unsigned int cmd,
 	case PFM_IOC_SET_PERIODS:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
 				       pfm_apply_period);
+	case PFM_IOC_ALLOW_COUNTERS:
+		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
+				       pfm_apply_allowed);
 
 	case PFM_IOC_CREATE_SETS:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_setdesc),

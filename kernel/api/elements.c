@@ -5,6 +5,7 @@
  * Every structure for a register begins with the fields of a struct pfarg_pmr.
  */
 #include "api/elements.h"
+#include "context/events.h"
 #include "context/pmcs.h"
 #include "context/pmds.h"
 #include "context/read.h"
@@ -56,6 +57,11 @@ int pfm_apply_pmd_v3(struct pfm_file *f, void *element)
 int pfm_apply_period(struct pfm_file *f, void *element)
 {
 	return pfm_write_period(f->ctx, element, &f->caller);
+}
+
+int pfm_apply_allowed(struct pfm_file *f, void *element)
+{
+	return pfm_allow_counters(f->ctx, element, &f->caller);
 }
 
 int pfm_apply_create_set(struct pfm_file *f, void *element)

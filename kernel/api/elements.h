@@ -12,6 +12,7 @@ pfm_apply_fn pfm_apply_pmd_value;
 pfm_apply_fn pfm_apply_pmd_v2;
 pfm_apply_fn pfm_apply_pmd_v3;
 pfm_apply_fn pfm_apply_period;
+pfm_apply_fn pfm_apply_allowed;
 
 pfm_apply_fn pfm_apply_create_set;
 pfm_apply_fn pfm_apply_delete_set;

@@ -10,13 +10,15 @@
 #include "api/sysfs.h"
 #include "base/quota.h"
 #include "base/settings.h"
-#include "context/reservations.h"
+#include "context/loans.h"
+#include "context/resources.h"
 #include "context/tracepoints.h"
 #include "context/watchdog.h"
 #include "cpu/counters.h"
 #include "cpu/handover.h"
 #include "cpu/hotplug.h"
 #include "cpu/interrupt.h"
+#include "cpu/merge.h"
 #include "cpu/poll.h"
 #include "cpu/timers.h"
 #include "cpu/units.h"
@@ -34,10 +36,10 @@ static int __init perfmon_init(void)
 	if (error)
 		return error;
 	pfm_counters_init();
-	pfm_reservations_init();
-	error = pfm_units_init();
+	pfm_resources_init();
+	error = pfm_units_init() ?: pfm_merge_init();
 	if (error)
-		goto exit_arch;
+		goto exit_units;
 	error = pfm_hotplug_init();
 	if (error)
 		goto exit_units;
@@ -72,8 +74,8 @@ exit_tracepoints:
 exit_hotplug:
 	pfm_hotplug_exit();
 exit_units:
+	pfm_merge_exit();
 	pfm_units_exit();
-exit_arch:
 	pfm_arch_exit();
 	return error;
 }
@@ -87,10 +89,12 @@ static void __exit perfmon_exit(void)
 	misc_deregister(&pfm_device);
 	pfm_sysfs_exit();
 	pfm_fast_exit();
+	pfm_loans_exit();
 	pfm_poll_exit();
 	pfm_watchdog_exit();
 	pfm_tracepoints_exit();
 	pfm_hotplug_exit();
+	pfm_merge_exit();
 	pfm_units_exit();
 	pfm_arch_exit();
 	/*

@@ -28,6 +28,7 @@ struct pfm_count {
  * struct pfm_tally - everything that one member has measured in one set
  * @runs: how many times the member has entered the set
  * @duration: for how many nanoseconds it has counted there
+ * @waited: for how many it has wanted to, while others had the counters
  * @time_left: the nanoseconds that remain until the set times out
  * @pending: the counters that have overflowed, and await their long reset
  * @records: the values of the PMDs that do not count, or NULL if the set uses
@@ -37,6 +38,7 @@ struct pfm_count {
 struct pfm_tally {
 	u64 runs;
 	u64 duration;
+	u64 waited;
 	u64 time_left;
 	unsigned long pending;
 	u64 *records;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A context's life, from its creation to the close of its last descriptor. */
+#include <linux/cred.h>
+#include <linux/hash.h>
 #include <linux/pid_namespace.h>
 
 #include "context/access.h"
@@ -11,9 +13,10 @@
 #define THREAD_FLAGS                                               \
 	(PFM_FL_NOTIFY_BLOCK | PFM_FL_GROUP | PFM_FL_KEEP_EXITED | \
 	 PFM_FL_START_AT_EXEC | PFM_FL_PERSIST)
-#define KNOWN_FLAGS                                            \
-	(THREAD_FLAGS | PFM_FL_SYSTEM_WIDE | PFM_FL_SMPL_FMT | \
-	 PFM_FL_OVFL_NO_MSG | PFM_FL_AWAIT_CPU)
+#define KNOWN_FLAGS                                             \
+	(THREAD_FLAGS | PFM_FL_SYSTEM_WIDE | PFM_FL_SMPL_FMT |  \
+	 PFM_FL_OVFL_NO_MSG | PFM_FL_AWAIT_CPU | PFM_FL_SHARE | \
+	 PFM_FL_PRIORITY)
 
 static int check_flags(u32 flags, struct pfm_reason *why)
 {
@@ -29,13 +32,59 @@ static int check_flags(u32 flags, struct pfm_reason *why)
 		return pfm_refuse(
 			why, -EINVAL,
 			"the flag PFM_FL_AWAIT_CPU needs PFM_FL_SYSTEM_WIDE");
+	if (flags & PFM_FL_PRIORITY && !(flags & PFM_FL_SHARE))
+		return pfm_refuse(why, -EINVAL,
+				  "the flag PFM_FL_PRIORITY needs PFM_FL_SHARE");
 	if (flags & PFM_FL_GROUP && flags & PFM_FL_NOTIFY_BLOCK)
 		return pfm_refuse(why, -EINVAL,
 				  "a group cannot have PFM_FL_NOTIFY_BLOCK");
 	return 0;
 }
 
-static struct pfm_context *alloc_context(u32 flags)
+/* With three bits each, two groups seldom pass for one another. */
+static unsigned long group_signature(const struct pfm_context *ctx)
+{
+	const unsigned int first = ilog2(PFM_SIGN_SHARING) + 1;
+	const unsigned int choices = BITS_PER_LONG - first;
+	u32 hash = hash_ptr(ctx, 32);
+	unsigned long signature = 0;
+
+	for (int i = 0; i < 3; i++, hash /= choices)
+		signature |= BIT(first + hash % choices);
+	return signature;
+}
+
+static void set_kind(struct pfm_context *ctx, u32 flags)
+{
+	struct pfm_common *common = &ctx->common;
+
+	ctx->flags = flags;
+	common->signature = PFM_SIGN_ANY;
+	if (flags & PFM_FL_SHARE) {
+		common->signature |= PFM_SIGN_SHARING;
+		common->rank = flags & PFM_FL_PRIORITY ? PFM_RANK_PRIORITY :
+							 PFM_RANK_TURNS;
+	}
+	if (pfm_is_group(ctx)) {
+		common->signature |= group_signature(ctx);
+		ctx->memcg = get_mem_cgroup_from_mm(current->mm);
+	}
+}
+
+static void note_creator(struct pfm_context *ctx,
+			 const struct pfm_caller *caller)
+{
+	ctx->common.user = current_uid();
+	ctx->common.pid_ns = get_pid_ns(task_active_pid_ns(current));
+	ctx->creator = get_pid(task_tgid(current));
+	/* The kernel pads a name with zeroes, and never writes its last byte. */
+	memcpy(ctx->creator_name, current->group_leader->comm, TASK_COMM_LEN);
+	ctx->creator_privileged = caller->opener_capable ||
+				  !uid_eq(current_euid(), current_uid());
+}
+
+static struct pfm_context *alloc_context(u32 flags,
+					 const struct pfm_caller *caller)
 {
 	struct pfm_quota *quota = pfm_quota_get();
 	struct pfm_context *ctx;
@@ -51,12 +100,10 @@ static struct pfm_context *alloc_context(u32 flags)
 	if (!ctx)
 		return NULL;
 	ctx->quota = quota;
-	ctx->flags = flags;
-	ctx->common.pid_ns = get_pid_ns(task_active_pid_ns(current));
+	set_kind(ctx, flags);
+	note_creator(ctx, caller);
 	mutex_init(&ctx->mutex);
 	spin_lock_init(&ctx->lock);
-	if (pfm_is_group(ctx))
-		ctx->memcg = get_mem_cgroup_from_mm(current->mm);
 	refcount_set(&ctx->pins, 1);
 	kref_init(&ctx->ref);
 	pfm_messages_init(&ctx->common.messages, flags & PFM_FL_OVFL_NO_MSG);
@@ -68,6 +115,7 @@ static void free_context(struct pfm_context *ctx)
 	if (ctx->common.buffer)
 		pfm_buffer_free(ctx->common.buffer);
 	pfm_sets_free(ctx);
+	put_pid(ctx->creator);
 	put_pid_ns(ctx->common.pid_ns);
 	pfm_context_unpin(ctx);
 }
@@ -90,12 +138,12 @@ struct pfm_context *pfm_context_create(u32 flags,
 
 	if (error)
 		return ERR_PTR(error);
-	ctx = alloc_context(flags);
+	ctx = alloc_context(flags, caller);
 	if (!ctx)
 		return ERR_PTR(pfm_no_memory(caller->why, "the context"));
 
 	if (pfm_set_add(ctx, 0))
-		error = pfm_claim(flags, caller->why);
+		error = pfm_claim(ctx, caller->why);
 	else
 		error = pfm_no_memory(caller->why, "set 0");
 	if (error) {
@@ -109,12 +157,11 @@ struct pfm_context *pfm_context_create(u32 flags,
 static void release(struct kref *ref)
 {
 	struct pfm_context *ctx = container_of(ref, struct pfm_context, ref);
-	u32 flags = ctx->flags;
 
 	pfm_unload(ctx);
+	pfm_unclaim(ctx);
 	pfm_messages_exit(&ctx->common.messages);
 	free_context(ctx);
-	pfm_unclaim(flags);
 }
 
 /* Drop a reference. The caller does not hold the mutex, and this may sleep. */

@@ -41,7 +41,6 @@ struct pfm_reservations;
  * @loaded: true from the load until the unload, or until the last member has
  *	left
  * @privileged: true if changing the loaded context needs the capability
- * @loader_capable: true if whoever loaded it had the capability
  * @announce_end: true if the last member's exit is to post PFM_MSG_END
  * @start_at_exec: true while it waits for the exec that starts it
  * @inconsistent: true if a group's totals were reset, and some members were not
@@ -61,6 +60,13 @@ struct pfm_reservations;
  * @lost: the threads that it should have followed, and could not
  * @tallies_size: in a group, the bytes in all of one member's tallies
  * @counts_size: the bytes in each of those tallies, without its records
+ * @session: while it is loaded and does not share, links it to the others that
+ *	exclude each other
+ * @claimant: links it into the list of all contexts
+ * @id: its place in that list
+ * @creator: the process that created it
+ * @creator_name: the name which that had then
+ * @creator_privileged: true if it had the capability, or was set-uid
  * @label: what the user last stored with PFM_IOC_SET_LABEL
  * @quota: that of the user who created it, who pays for all its memory
  * @memcg: in a group, the creator's cgroup. It pays for every member, whoever
@@ -82,7 +88,6 @@ struct pfm_context {
 	spinlock_t lock;
 	bool loaded;
 	bool privileged;
-	bool loader_capable;
 	bool announce_end;
 	bool start_at_exec;
 	bool inconsistent;
@@ -99,6 +104,12 @@ struct pfm_context {
 
 	unsigned int tallies_size;
 	unsigned int counts_size;
+	struct hlist_node session;
+	struct list_head claimant;
+	u64 id;
+	struct pid *creator;
+	char creator_name[TASK_COMM_LEN];
+	bool creator_privileged;
 	struct pfarg_label label;
 	struct pfm_quota *quota;
 	struct mem_cgroup *memcg;

@@ -105,7 +105,8 @@ int pfm_restart(struct pfm_context *ctx, struct pfm_reason *why)
 	return 0;
 }
 
-static u32 state_of(const struct pfm_context *ctx)
+/* Return the PFM_STATE_* of a context, whose lock the caller holds. */
+u32 pfm_state_of(const struct pfm_context *ctx)
 {
 	u32 state = ctx->inconsistent ? PFM_STATE_INCONSISTENT : 0;
 
@@ -132,7 +133,7 @@ void pfm_get_info(struct pfm_context *ctx, struct pfarg_info *info)
 	info->missed = atomic64_read(&ctx->common.limits.missed);
 
 	spin_lock(&ctx->lock);
-	info->state = state_of(ctx);
+	info->state = pfm_state_of(ctx);
 	info->live = ctx->live;
 	info->members = ctx->joined;
 	info->lost = ctx->lost;

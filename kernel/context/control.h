@@ -10,6 +10,7 @@ int pfm_start(struct pfm_context *ctx, const struct pfarg_start *arg,
 int pfm_stop(struct pfm_context *ctx, struct pfm_reason *why);
 int pfm_restart(struct pfm_context *ctx, struct pfm_reason *why);
 
+u32 pfm_state_of(const struct pfm_context *ctx);
 void pfm_get_info(struct pfm_context *ctx, struct pfarg_info *info);
 int pfm_set_label(struct pfm_context *ctx, const struct pfarg_label *label,
 		  struct pfm_reason *why);

@@ -8,6 +8,7 @@
 
 #include "context/access.h"
 #include "context/find.h"
+#include "context/holders.h"
 #include "context/load.h"
 #include "cpu/lookup.h"
 
@@ -18,16 +19,19 @@ static int check_reopen(const struct pfm_context *ctx,
 	lockdep_assert_held(&ctx->lock);
 	if (!member->task || !ctx->loaded)
 		return -ENOENT;
-	if (!(ctx->flags & PFM_FL_PERSIST))
-		return pfm_refuse(caller->why, -EBUSY,
-				  "the thread's context lacks PFM_FL_PERSIST");
+	if (!(ctx->flags & PFM_FL_PERSIST)) {
+		pfm_explain(caller->why,
+			    "the thread's context lacks PFM_FL_PERSIST");
+		pfm_blame(ctx, caller);
+		return -EBUSY;
+	}
 	/*
 	 * A persistent context lacks its file only while the load is still
 	 * under way.
 	 */
 	if (!ctx->persistent_file)
 		return -ENOENT;
-	if (ctx->loader_capable || ctx->privileged ||
+	if (ctx->common.loader_capable || ctx->privileged ||
 	    !uid_eq(ctx->loader, current_euid()))
 		return pfm_need_capability(caller,
 					   "opening another user's context");
@@ -52,6 +56,31 @@ static struct pfm_context *reopen(struct pfm_member *member,
 }
 
 /*
+ * A program that does not share expects a thread to have only one context. So
+ * the sharing ones are looked at only if there is no other, and only those that
+ * the caller can open. The newest comes first.
+ */
+static struct pfm_context *reopen_any(struct task_struct *task,
+				      const struct pfm_caller *caller)
+{
+	struct pfm_member *member = pfm_exclusive_member(task);
+
+	if (member)
+		return reopen(member, caller);
+	pfm_for_each_member(member, task) {
+		struct pfm_context *ctx;
+
+		if (!pfm_shares(member->common) ||
+		    !(pfm_context_of(member)->flags & PFM_FL_PERSIST))
+			continue;
+		ctx = reopen(member, caller);
+		if (!IS_ERR(ctx))
+			return ctx;
+	}
+	return ERR_PTR(-ENOENT);
+}
+
+/*
  * Return a new reference to a thread's persistent context, or an ERR_PTR().
  * This needs no mutex.
  */
@@ -59,15 +88,13 @@ struct pfm_context *pfm_context_find(u32 tid, const struct pfm_caller *caller)
 {
 	struct task_struct *task = pfm_get_thread(tid, caller->why);
 	struct pfm_context *ctx = ERR_PTR(-EPERM);
-	struct pfm_member *member;
 	bool privileged;
 
 	if (!task)
 		return ERR_PTR(-ESRCH);
 	if (!pfm_may_measure(task, &privileged, caller)) {
 		rcu_read_lock();
-		member = pfm_member_of(task);
-		ctx = member ? reopen(member, caller) : ERR_PTR(-ENOENT);
+		ctx = reopen_any(task, caller);
 		rcu_read_unlock();
 	}
 	put_task_struct(task);

@@ -15,7 +15,7 @@
 #include "context/inherit.h"
 #include "context/member.h"
 #include "context/session.h"
-#include "cpu/switch.h"
+#include "cpu/bind.h"
 
 /**
  * struct deferred_join - a task that has yet to join. It counts as live, so the

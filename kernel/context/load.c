@@ -12,12 +12,14 @@
 #include "base/headroom.h"
 #include "base/threads.h"
 #include "context/access.h"
+#include "context/holders.h"
 #include "context/load.h"
 #include "context/member.h"
 #include "context/session.h"
 #include "context/sets.h"
 #include "context/unload.h"
-#include "cpu/switch.h"
+#include "cpu/bind.h"
+#include "cpu/turns.h"
 #include "output/blocker.h"
 
 /**
@@ -48,10 +50,13 @@ struct load {
  */
 static void begin_load(struct pfm_context *ctx, const struct load *load)
 {
+	static atomic64_t sharing_loads;
 	bool capable = pfm_capable(load->caller);
 
 	spin_lock(&ctx->lock);
-	ctx->common.halts = BIT(PFM_HALT_STOPPED);
+	set_bit(PFM_HALT_STOPPED, &ctx->common.halts);
+	if (pfm_shares(&ctx->common))
+		ctx->common.load_number = atomic64_inc_return(&sharing_loads);
 	ctx->last_id = 0;
 	ctx->live = 1;
 	ctx->joined = 0;
@@ -59,15 +64,36 @@ static void begin_load(struct pfm_context *ctx, const struct load *load)
 	ctx->inconsistent = false;
 	ctx->start_at_exec = false;
 	ctx->privileged = load->privileged;
-	ctx->loader_capable = capable;
+	ctx->common.loader_capable = capable;
 	ctx->loader = current_euid();
 	ctx->announce_end = load->task != current || pfm_is_group(ctx);
 	WRITE_ONCE(ctx->loaded, true);
 	spin_unlock(&ctx->lock);
 }
 
+/* @task has a context that does not share, or had one a moment ago. */
+static noinline void explain_rival(const struct pfm_context *ctx,
+				   struct task_struct *task,
+				   const struct pfm_caller *caller)
+{
+	struct pfm_member *rival = pfm_exclusive_member(task);
+	struct pfm_context *other;
+
+	pfm_explain(caller->why, "%s has a context already",
+		    ctx->flags & PFM_FL_WHOLE_PROCESS ?
+			    "a thread of the process" :
+			    "the thread");
+	if (!rival)
+		return;
+	other = pfm_context_of(rival);
+	spin_lock(&other->lock);
+	if (rival->task)
+		pfm_blame(other, caller);
+	spin_unlock(&other->lock);
+}
+
 static int add_member(struct pfm_context *ctx, struct task_struct *task,
-		      struct pfm_set *set)
+		      const struct load *load)
 {
 	struct pfm_member *member = NULL;
 	int error;
@@ -77,8 +103,10 @@ static int add_member(struct pfm_context *ctx, struct task_struct *task,
 		member = pfm_member_alloc(ctx, PFM_GFP_SLEEP);
 	rcu_read_lock();
 	spin_lock(&ctx->lock);
-	error = pfm_member_add(ctx, member, task, set, 0);
+	error = pfm_member_add(ctx, member, task, load->set, 0);
 	spin_unlock(&ctx->lock);
+	if (error == -EEXIST)
+		explain_rival(ctx, task, load->caller);
 	rcu_read_unlock();
 	return error;
 }
@@ -98,17 +126,16 @@ static bool is_member(struct pfm_context *ctx, struct task_struct *task)
  * one pass misses none: a new thread is still ahead of us, or else its creator
  * was a member in time to pass that on.
  */
-static int add_all_threads(struct pfm_context *ctx, struct task_struct *task,
-			   struct pfm_set *set)
+static int add_all_threads(struct pfm_context *ctx, const struct load *load)
 {
 	struct task_struct *thread = NULL;
 	int error = 0;
 
-	while ((thread = pfm_next_thread(task, thread))) {
+	while ((thread = pfm_next_thread(load->task, thread))) {
 		if (fatal_signal_pending(current))
 			error = -EINTR;
 		else if (!is_member(ctx, thread))
-			error = add_member(ctx, thread, set);
+			error = add_member(ctx, thread, load);
 		if (error && error != -ESRCH) {
 			put_task_struct(thread);
 			return error;
@@ -143,13 +170,23 @@ static int finish_load(struct pfm_context *ctx, struct load *load)
 static int explain_failure(const struct pfm_context *ctx, int error,
 			   struct pfm_reason *why)
 {
+	const char *target = ctx->flags & PFM_FL_SYSTEM_WIDE ? "CPU" : "thread";
+
 	if (error == -EINTR)
 		return pfm_refuse(why, error, "the caller was killed");
+	/* add_member() has given the reason. */
 	if (error == -EEXIST)
-		return pfm_refuse(why, error, "%s has a context already",
-				  ctx->flags & PFM_FL_WHOLE_PROCESS ?
-					  "a thread of the process" :
-					  "the thread");
+		return error;
+	if (error == -EDQUOT)
+		return pfm_refuse(
+			why, -ENOSPC,
+			"a %s has at most %u sharing contexts of one user: \"perfmon who\" lists them",
+			target, PFM_MAX_SHARING);
+	if (error == -ENOSPC)
+		return pfm_refuse(
+			why, error,
+			"a %s has at most %u sharing contexts, and %u without CAP_PERFMON: \"perfmon who\" lists them",
+			target, PFM_MAX_SHARERS, PFM_MAX_INCAPABLE);
 	if (error == -ESRCH)
 		return pfm_refuse(why, error, "the thread is exiting");
 	/*
@@ -166,7 +203,7 @@ static int explain_failure(const struct pfm_context *ctx, int error,
  */
 static int attach(struct pfm_context *ctx, struct load *load)
 {
-	int error = pfm_session_open(ctx, load->caller->why);
+	int error = pfm_session_open(ctx, load->caller);
 
 	if (error)
 		return error;
@@ -178,9 +215,9 @@ static int attach(struct pfm_context *ctx, struct load *load)
 	pfm_members_prepare(ctx);
 	begin_load(ctx, load);
 	if (ctx->flags & PFM_FL_WHOLE_PROCESS)
-		error = add_all_threads(ctx, load->task, load->set);
+		error = add_all_threads(ctx, load);
 	else
-		error = add_member(ctx, load->task, load->set);
+		error = add_member(ctx, load->task, load);
 	if (!error)
 		error = finish_load(ctx, load);
 	if (!error)
@@ -205,8 +242,9 @@ static int load_on_cpu(struct pfm_context *ctx, struct load *load, u32 cpu)
 
 	ctx->target_cpu = array_index_nospec(cpu, nr_cpu_ids);
 	error = attach(ctx, load);
+	/* A CPU that is offline binds the member when it comes up. */
 	if (!error)
-		pfm_set_system_member(ctx->target_cpu, ctx->member);
+		smp_call_function_single(cpu, pfm_bind_current, NULL, true);
 	return error;
 }
 

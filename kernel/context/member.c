@@ -206,14 +206,14 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 	member->common = &ctx->common;
 	member->cpu = -1;
 	member->halts = halts | BIT(PFM_HALT_NEW);
-	if (task) {
-		error = pfm_member_hash(member, task);
-		if (error) {
-			pfm_free_rcu(member);
-			return error;
-		}
-		pfm_member_identify(member);
+	error = task ? pfm_member_hash(member, task) :
+		       pfm_member_link(member, ctx->target_cpu);
+	if (error) {
+		pfm_free_rcu(member);
+		return error;
 	}
+	if (task)
+		pfm_member_identify(member);
 	if (pfm_is_group(ctx))
 		join_group(ctx, member);
 	else
@@ -264,8 +264,8 @@ void pfm_member_leave(struct pfm_member *member)
 }
 
 /*
- * Take a member that has left its thread out of its context, and free it after
- * a grace period.
+ * Take an evicted member that has no thread out of its context, and free it
+ * after a grace period.
  */
 void pfm_member_free(struct pfm_member *member)
 {
@@ -280,6 +280,8 @@ void pfm_member_free(struct pfm_member *member)
 		return;
 	if (pfm_in_group(member))
 		rb_erase(&member->by_id, &ctx->members);
+	else if (ctx->flags & PFM_FL_SYSTEM_WIDE)
+		pfm_member_unlink(member);
 	RB_CLEAR_NODE(&member->by_id);
 	ctx->member = NULL;
 	pfm_free_rcu(member);

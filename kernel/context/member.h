@@ -22,16 +22,18 @@ struct pfm_member *pfm_member_by_id(struct pfm_context *ctx, u32 id);
 void pfm_members_each(struct pfm_context *ctx,
 		      void (*fn)(struct pfm_member *member));
 
-/*
- * Return @task's member if that is one of @ctx, or else NULL. The caller holds
- * RCU.
- */
+/* Return @task's member of @ctx, or NULL. The caller holds RCU. */
 static inline struct pfm_member *pfm_member_in(const struct pfm_context *ctx,
 					       struct task_struct *task)
 {
-	struct pfm_member *member = task ? pfm_member_of(task) : NULL;
+	struct pfm_member *member;
 
-	return member && member->common == &ctx->common ? member : NULL;
+	if (!task)
+		return NULL;
+	pfm_for_each_member(member, task)
+		if (member->common == &ctx->common)
+			break;
+	return member;
 }
 
 #endif /* _PFM_CONTEXT_MEMBER_H */

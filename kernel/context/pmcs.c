@@ -3,6 +3,7 @@
  * A PMC's value is checked once, when it is written. Whatever is in a set's
  * program can then go to the hardware as it is.
  */
+#include "context/events.h"
 #include "context/pmcs.h"
 #include "context/program.h"
 #include "context/records.h"
@@ -92,6 +93,8 @@ static __always_inline void commit(struct pfm_member *member, void *arg)
 	struct pfm_set *set = write->set;
 
 	pfm_program_write(&set->program, write->n, write->value);
+	if (set->events)
+		pfm_events_update(set);
 	if (write->privileged != test_bit(write->n, set->privileged_pmcs)) {
 		__change_bit(write->n, set->privileged_pmcs);
 		set->privileged =
@@ -133,8 +136,9 @@ static int check_available(const struct pfm_program *program, unsigned int pmc,
  * what that needs.
  */
 static int try_out(struct pfm_context *ctx, const struct pmc_write *write,
-		   struct pfm_reason *why)
+		   const struct pfm_caller *caller)
 {
+	struct pfm_reason *why = caller->why;
 	u64 *memory = pfm_alloc(ctx->quota, pfm_program_size());
 	struct pfm_program trial;
 	int error;
@@ -146,7 +150,7 @@ static int try_out(struct pfm_context *ctx, const struct pmc_write *write,
 	error = check_available(&trial, write->n, why) ?:
 			pfm_program_check(&trial, why);
 	if (!error)
-		error = pfm_update_reservations(ctx, &trial, why);
+		error = pfm_update_reservations(ctx, &trial, caller);
 	pfm_free(memory);
 	return error;
 }
@@ -158,21 +162,21 @@ static int try_out(struct pfm_context *ctx, const struct pmc_write *write,
  */
 static noinline int apply_with_units(struct pfm_context *ctx,
 				     struct pmc_write *write,
-				     struct pfm_reason *why)
+				     const struct pfm_caller *caller)
 {
 	int error;
 
 	if (write->unit &&
 	    pfm_pmu.recording_units & pfm_unit_bit(write->unit) &&
-	    pfm_records_alloc(ctx, write->set, why))
+	    pfm_records_alloc(ctx, write->set, caller->why))
 		return -ENOMEM;
 
 	ctx->uses_units = true;
-	error = try_out(ctx, write, why);
+	error = try_out(ctx, write, caller);
 	if (error)
 		return error;
 	apply(ctx, write);
-	return pfm_update_reservations(ctx, NULL, why);
+	return pfm_update_reservations(ctx, NULL, caller);
 }
 
 /* Write the PMC that @pmr names. After a refusal, the set is as it was. */
@@ -194,9 +198,9 @@ int pfm_write_pmc(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 		return error;
 
 	if (unlikely(ctx->uses_units || write.unit))
-		return apply_with_units(ctx, &write, caller->why);
+		return apply_with_units(ctx, &write, caller);
 	if (unlikely(pfm_unavailable))
-		error = try_out(ctx, &write, caller->why);
+		error = try_out(ctx, &write, caller);
 	if (!error)
 		apply(ctx, &write);
 	return error;

@@ -17,6 +17,7 @@
  * @nr_reset_pmds: the number of PMDs in the new reg_reset_pmds
  * @nr_smpl_pmds: the number of PMDs in the new reg_smpl_pmds
  * @counters: the counters that the write brings into use
+ * @sampled: those of them that it may bring near to an overflow
  * @has_records: true if it brings any record into use
  */
 struct pmd_write {
@@ -26,6 +27,7 @@ struct pmd_write {
 	u16 nr_reset_pmds;
 	u16 nr_smpl_pmds;
 	unsigned long counters;
+	unsigned long sampled;
 	bool has_records;
 };
 
@@ -67,6 +69,17 @@ static int use_bitmap(struct pmd_write *write, const u64 *bitmap, u16 *count,
 		}
 	}
 	return 0;
+}
+
+static int use_bitmaps(struct pmd_write *write, struct pfm_reason *why)
+{
+	if (use_bitmap(write, write->attr->reset_pmds, &write->nr_reset_pmds,
+		       "reg_reset_pmds", why))
+		return -EINVAL;
+	/* A counter that is reset along with another gets its reset values. */
+	write->sampled = write->counters;
+	return use_bitmap(write, write->attr->smpl_pmds, &write->nr_smpl_pmds,
+			  "reg_smpl_pmds", why);
 }
 
 static int check(const struct pfm_context *ctx, struct pmd_write *write,
@@ -137,6 +150,12 @@ static __always_inline void commit_counter(struct pfm_member *member, void *arg)
 	__assign_bit(i, &set->random, pmr->reg_flags & PFM_REGFL_RANDOM);
 	if (member && member->set == set)
 		member->loaded &= ~BIT(i);
+	if (unlikely(write->sampled & ~set->sampled)) {
+		set->sampled |= write->sampled;
+		/* In a merged program, it may now need a counter of its own. */
+		if (member)
+			member->programmed = false;
+	}
 }
 
 /**
@@ -156,10 +175,7 @@ int pfm_write_pmd(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 	struct pmd_write write = { .pmr = pmr, .attr = attr };
 	struct pfm_reason *why = caller->why;
 
-	if (attr && (use_bitmap(&write, attr->reset_pmds, &write.nr_reset_pmds,
-				"reg_reset_pmds", why) ||
-		     use_bitmap(&write, attr->smpl_pmds, &write.nr_smpl_pmds,
-				"reg_smpl_pmds", why)))
+	if (attr && use_bitmaps(&write, why))
 		return -EINVAL;
 	write.set = pfm_set_to_write(ctx, pmr->reg_set, caller);
 	if (IS_ERR(write.set))
@@ -173,6 +189,9 @@ int pfm_write_pmd(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 		if (pfm_is_record(pmr->reg_num))
 			return pfm_record_write(ctx, write.set, pmr, why);
 	}
+	/* Any other value is 2^63 events or more away from its overflow. */
+	if ((s64)pmr->reg_value < 0)
+		write.sampled |= BIT(pfm_counter_of(pmr->reg_num));
 	pfm_forget_exited(ctx);
 	pfm_change_set(ctx, commit_counter, &write);
 	return 0;

@@ -114,11 +114,14 @@ void pfm_take_timed_readings(struct pfm_member *member, void *arg)
 	for (unsigned int i = 0; i < ctx->nr_sets; i++)
 		batch->enabled += pfm_set_duration(member, ctx->sets[i]);
 	/*
-	 * With one set the count is exact, and users know that by the two times
-	 * being equal.
+	 * With one set that has never waited, the count is exact. Users know
+	 * that by the two times being equal.
 	 */
 	for (unsigned int n = 0; ctx->nr_sets == 1 && n < batch->count; n++)
 		batch->readings[n].running = batch->enabled;
+	for (unsigned int i = 0; pfm_shares(&ctx->common) && i < ctx->nr_sets;
+	     i++)
+		batch->enabled += pfm_set_waited(member, ctx->sets[i]);
 }
 
 struct stats_query {

@@ -45,7 +45,8 @@ struct pfm_reading {
  * struct pfm_batch - the counters that are read at one instant
  * @count: in: their number
  * @ctx: in, for pfm_take_timed_readings(): their context
- * @enabled: out, from pfm_take_timed_readings(): the sum of all sets' durations
+ * @enabled: out, from pfm_take_timed_readings(): the time for which all sets
+ *	have counted or waited
  * @readings: one for each
  */
 struct pfm_batch {

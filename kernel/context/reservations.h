@@ -3,15 +3,14 @@
 #ifndef _PFM_CONTEXT_RESERVATIONS_H
 #define _PFM_CONTEXT_RESERVATIONS_H
 
+struct pfm_caller;
 struct pfm_context;
 struct pfm_program;
-struct pfm_reason;
 
-void pfm_reservations_init(void);
-int pfm_reserve_units(struct pfm_context *ctx, struct pfm_reason *why);
+int pfm_reserve_units(struct pfm_context *ctx, const struct pfm_caller *caller);
 int pfm_update_reservations(struct pfm_context *ctx,
 			    const struct pfm_program *extra,
-			    struct pfm_reason *why);
+			    const struct pfm_caller *caller);
 void pfm_drop_reservations(struct pfm_context *ctx);
 
 #endif /* _PFM_CONTEXT_RESERVATIONS_H */

@@ -1,51 +1,81 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Which contexts may be loaded at the same time. A thread can run on any CPU,
- * so per-thread sessions and system-wide ones exclude each other. A CPU has at
- * most one system-wide session.
+ * Which contexts may be loaded at the same time. Those that do not share need
+ * the very counters that they name. A thread can run on any CPU, so among them,
+ * per-thread sessions and system-wide ones exclude each other, and a CPU has at
+ * most one system-wide session. Contexts that share are only counted.
  */
 #include <linux/file.h>
 
-#include "base/reason.h"
-#include "context/context.h"
+#include "context/holders.h"
 #include "context/program.h"
 #include "context/reservations.h"
 #include "context/session.h"
 
-/*
- * The lock covers both numbers, and the CPUs that have a system-wide session.
- */
+/* The lock covers both numbers, and both lists of contexts that do not share. */
 static DEFINE_SPINLOCK(sessions_lock);
-static struct cpumask session_cpus;
+static HLIST_HEAD(on_threads);
+static HLIST_HEAD(on_cpus);
 unsigned int pfm_task_sessions;
 unsigned int pfm_sys_sessions;
 
-/* Count a new session and return NULL, or else say what stands in its way. */
-static const char *add_session(struct pfm_context *ctx)
+static struct pfm_context *first_in(const struct hlist_head *list)
 {
-	lockdep_assert_held(&sessions_lock);
-	if (!(ctx->flags & PFM_FL_SYSTEM_WIDE)) {
-		if (pfm_sys_sessions)
-			return "a system-wide context is loaded, which excludes per-thread ones";
-		pfm_task_sessions++;
-		return NULL;
-	}
-	if (pfm_task_sessions)
-		return "a per-thread context is loaded, which excludes system-wide ones";
-	if (cpumask_test_and_set_cpu(ctx->target_cpu, &session_cpus))
-		return "another context is loaded on that CPU";
-	pfm_sys_sessions++;
-	return NULL;
+	return hlist_entry_safe(list->first, struct pfm_context, session);
 }
 
-static noinline int admit_units(struct pfm_context *ctx, struct pfm_reason *why)
+static noinline int refuse(const char *obstacle,
+			   const struct pfm_context *other,
+			   const struct pfm_caller *caller)
+{
+	pfm_explain(caller->why, "%s", obstacle);
+	pfm_blame(other, caller);
+	return -EBUSY;
+}
+
+/* List a context that does not share, unless another stands in its way. */
+static int exclude_others(struct pfm_context *ctx,
+			  const struct pfm_caller *caller)
+{
+	struct pfm_context *other;
+
+	lockdep_assert_held(&sessions_lock);
+	if (!(ctx->flags & PFM_FL_SYSTEM_WIDE)) {
+		if (!hlist_empty(&on_cpus))
+			return refuse(
+				"a system-wide context is loaded, which excludes per-thread ones that do not share",
+				first_in(&on_cpus), caller);
+		hlist_add_head(&ctx->session, &on_threads);
+		return 0;
+	}
+
+	if (!hlist_empty(&on_threads))
+		return refuse(
+			"a per-thread context is loaded, which excludes system-wide ones that do not share",
+			first_in(&on_threads), caller);
+	hlist_for_each_entry(other, &on_cpus, session)
+		if (other->target_cpu == ctx->target_cpu)
+			return refuse("another context is loaded on that CPU",
+				      other, caller);
+	hlist_add_head(&ctx->session, &on_cpus);
+	return 0;
+}
+
+static unsigned int *number_of_kind(const struct pfm_context *ctx)
+{
+	return ctx->flags & PFM_FL_SYSTEM_WIDE ? &pfm_sys_sessions :
+						 &pfm_task_sessions;
+}
+
+static noinline int admit_units(struct pfm_context *ctx,
+				const struct pfm_caller *caller)
 {
 	int error = 0;
 
 	for (unsigned int i = 0; !error && i < ctx->nr_sets; i++)
-		error = pfm_program_check(&ctx->sets[i]->program, why);
+		error = pfm_program_check(&ctx->sets[i]->program, caller->why);
 	if (!error)
-		error = pfm_reserve_units(ctx, why);
+		error = pfm_reserve_units(ctx, caller);
 	if (error)
 		pfm_session_close(ctx);
 	return error;
@@ -55,16 +85,18 @@ static noinline int admit_units(struct pfm_context *ctx, struct pfm_reason *why)
  * Make room for a context that is about to be loaded, and reserve its units.
  * This may sleep.
  */
-int pfm_session_open(struct pfm_context *ctx, struct pfm_reason *why)
+int pfm_session_open(struct pfm_context *ctx, const struct pfm_caller *caller)
 {
-	const char *obstacle;
+	int error;
 
 	spin_lock(&sessions_lock);
-	obstacle = add_session(ctx);
+	error = pfm_shares(&ctx->common) ? 0 : exclude_others(ctx, caller);
+	if (!error)
+		++*number_of_kind(ctx);
 	spin_unlock(&sessions_lock);
-	if (obstacle)
-		return pfm_refuse(why, -EBUSY, "%s", obstacle);
-	return ctx->uses_units ? admit_units(ctx, why) : 0;
+	if (error)
+		return error;
+	return ctx->uses_units ? admit_units(ctx, caller) : 0;
 }
 
 /*
@@ -76,12 +108,9 @@ void pfm_session_close(struct pfm_context *ctx)
 	if (ctx->reservations)
 		pfm_drop_reservations(ctx);
 	spin_lock(&sessions_lock);
-	if (ctx->flags & PFM_FL_SYSTEM_WIDE) {
-		cpumask_clear_cpu(ctx->target_cpu, &session_cpus);
-		pfm_sys_sessions--;
-	} else {
-		pfm_task_sessions--;
-	}
+	if (!pfm_shares(&ctx->common))
+		hlist_del(&ctx->session);
+	--*number_of_kind(ctx);
 	spin_unlock(&sessions_lock);
 
 	/*

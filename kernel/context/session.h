@@ -3,14 +3,14 @@
 #ifndef _PFM_CONTEXT_SESSION_H
 #define _PFM_CONTEXT_SESSION_H
 
+struct pfm_caller;
 struct pfm_context;
-struct pfm_reason;
 
 /* These are the numbers of per-thread and of system-wide sessions. */
 extern unsigned int pfm_task_sessions;
 extern unsigned int pfm_sys_sessions;
 
-int pfm_session_open(struct pfm_context *ctx, struct pfm_reason *why);
+int pfm_session_open(struct pfm_context *ctx, const struct pfm_caller *caller);
 void pfm_session_close(struct pfm_context *ctx);
 void pfm_session_leave(struct pfm_context *ctx);
 

@@ -9,6 +9,7 @@
 #include <linux/math64.h>
 
 #include "base/reason.h"
+#include "context/events.h"
 #include "context/program.h"
 #include "context/sets.h"
 #include "context/unload.h"
@@ -80,7 +81,8 @@ struct pfm_set *pfm_set_find_counter(const struct pfm_context *ctx,
 /*
  * A set is one allocation, whose size follows from the processor. After the
  * structure come its attributes, its own tally, its program's memory, its
- * bitmap of PMCs, and two bitmaps of PMDs for each counter.
+ * bitmap of PMCs, two bitmaps of PMDs for each counter, and its events if the
+ * context shares.
  */
 static struct pfm_set *alloc_set(const struct pfm_context *ctx)
 {
@@ -93,8 +95,11 @@ static struct pfm_set *alloc_set(const struct pfm_context *ctx)
 	size_t program = ALIGN(tally + counts, sizeof(u64));
 	size_t pmcs = program + pfm_program_size();
 	size_t pmds = pmcs + BITS_TO_LONGS(pfm_pmu.nr_pmcs) * sizeof(long);
-	size_t end =
+	size_t events =
 		pmds + 2 * nr * BITS_TO_LONGS(pfm_pmu.nr_pmds) * sizeof(long);
+	size_t end =
+		events +
+		(pfm_shares(&ctx->common) ? nr * sizeof(struct pfm_event) : 0);
 	struct pfm_set *set = pfm_alloc(ctx->quota, end);
 
 	if (!set)
@@ -102,6 +107,8 @@ static struct pfm_set *alloc_set(const struct pfm_context *ctx)
 	set->tally = (void *)set + tally;
 	set->privileged_pmcs = (void *)set + pmcs;
 	set->pmd_bitmaps = (void *)set + pmds;
+	if (pfm_shares(&ctx->common))
+		set->events = (void *)set + events;
 	pfm_program_init(&set->program, (void *)set + program);
 	return set;
 }
@@ -222,9 +229,13 @@ static void define(struct pfm_context *ctx, struct pfm_set *set,
 	set->tally->time_left = set->timeout;
 	set->tally->runs = 0;
 	set->tally->duration = 0;
+	set->tally->waited = 0;
 	atomic64_set(&set->total_runs, 0);
 	atomic64_set(&set->total_duration, 0);
+	atomic64_set(&set->total_waited, 0);
 	pfm_program_reset(&set->program);
+	if (set->events)
+		pfm_events_update(set);
 	bitmap_zero(set->privileged_pmcs, pfm_pmu.nr_pmcs);
 	set->privileged = false;
 }

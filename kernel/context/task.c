@@ -37,8 +37,7 @@ void pfm_on_fork(void *data, struct task_struct *child,
 	struct pfm_member *member;
 
 	rcu_read_lock();
-	member = pfm_member_of(current);
-	if (member)
+	pfm_for_each_member(member, current)
 		follow_fork(member, child);
 	rcu_read_unlock();
 }
@@ -67,8 +66,7 @@ void pfm_on_exit(void *data, PFM_EXIT_ARGS(task))
 	struct pfm_member *member;
 
 	rcu_read_lock();
-	member = pfm_member_of(task);
-	if (member)
+	pfm_for_each_member(member, task)
 		follow_exit(member);
 	rcu_read_unlock();
 }
@@ -91,7 +89,8 @@ static void follow_exec(struct pfm_member *member)
 		 * the leader's.
 		 */
 		pfm_member_identify(member);
-		forbidden = !ctx->loader_capable && !pfm_current_dumpable();
+		forbidden = !ctx->common.loader_capable &&
+			    !pfm_current_dumpable();
 		start = !forbidden && ctx->start_at_exec;
 	}
 	if (forbidden)
@@ -120,8 +119,7 @@ void pfm_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 	struct pfm_member *member;
 
 	rcu_read_lock();
-	member = pfm_member_of(task);
-	if (member)
+	pfm_for_each_member(member, task)
 		follow_exec(member);
 	rcu_read_unlock();
 }

@@ -6,7 +6,6 @@
 #include "context/member.h"
 #include "context/session.h"
 #include "context/unload.h"
-#include "cpu/switch.h"
 
 static void remove_member(struct pfm_member *member)
 {
@@ -39,8 +38,6 @@ void pfm_unload(struct pfm_context *ctx)
 	ctx->unloads++;
 	spin_unlock(&ctx->lock);
 
-	if (was_loaded && ctx->flags & PFM_FL_SYSTEM_WIDE)
-		pfm_set_system_member(ctx->target_cpu, NULL);
 	if (pfm_is_group(ctx))
 		pfm_members_each(ctx, remove_member);
 	else if (ctx->member)

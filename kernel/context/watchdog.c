@@ -104,6 +104,11 @@ bool pfm_watchdog_stays_on(void)
 	return was_on && !paused;
 }
 
+bool pfm_watchdog_is_paused(void)
+{
+	return READ_ONCE(paused);
+}
+
 /* The counters are free. See to it that the watchdog runs, if it should. */
 void pfm_watchdog_release(void)
 {

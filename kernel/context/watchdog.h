@@ -12,6 +12,7 @@ void pfm_watchdog_exit(void);
 void pfm_watchdog_hold(void);
 bool pfm_watchdog_pause(void);
 bool pfm_watchdog_stays_on(void);
+bool pfm_watchdog_is_paused(void);
 void pfm_watchdog_release(void);
 
 #endif /* _PFM_CONTEXT_WATCHDOG_H */

@@ -7,12 +7,8 @@
 
 #include "cpu/blocking.h"
 #include "cpu/interrupt.h"
+#include "cpu/merge.h"
 #include "output/blocker.h"
-
-static struct pfm_blocker *bound_blocker(const struct pfm_cpu *cpu)
-{
-	return cpu->member ? cpu->member->blocker : NULL;
-}
 
 /*
  * This is the probe on signal_deliver, which runs with interrupts off. A signal
@@ -22,14 +18,16 @@ void pfm_on_signal(void *data, int signal, struct kernel_siginfo *info,
 		   struct k_sigaction *action)
 {
 	struct pfm_cpu *cpu = pfm_cpu_enter();
-	struct pfm_blocker *blocker = bound_blocker(cpu);
+	struct pfm_member *member;
 
-	if (blocker) {
+	pfm_for_each_bound(member, cpu) {
+		if (!member->blocker)
+			continue;
 		if (action->sa.sa_handler == SIG_DFL ||
 		    action->sa.sa_handler == SIG_IGN)
-			pfm_blocker_enforce(blocker, current);
+			pfm_blocker_enforce(member->blocker, current);
 		else
-			pfm_blocker_unblock(blocker);
+			pfm_blocker_unblock(member->blocker);
 	}
 	pfm_cpu_leave(cpu);
 }
@@ -41,15 +39,15 @@ void pfm_on_signal(void *data, int signal, struct kernel_siginfo *info,
  */
 void pfm_on_return(void *data, PFM_ARCH_RETURN_ARG_TYPE unused)
 {
-	struct pfm_blocker *blocker;
+	struct pfm_member *member;
 	struct pfm_cpu *cpu;
 	unsigned long flags;
 
 	local_irq_save(flags);
 	cpu = pfm_cpu_enter();
-	blocker = bound_blocker(cpu);
-	if (blocker)
-		pfm_blocker_enforce_late(blocker);
+	pfm_for_each_bound(member, cpu)
+		if (member->blocker)
+			pfm_blocker_enforce_late(member->blocker);
 	pfm_cpu_leave(cpu);
 	local_irq_restore(flags);
 }

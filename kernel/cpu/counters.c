@@ -7,23 +7,20 @@
  * code that stops a member's counters also finds its overflows, and acts on
  * them there and then. An interrupt is merely a reminder to look, and one that
  * comes late finds nothing to charge to the next task.
+ *
+ * This file drives a lone member, and passes anything else on to cpu/merge.c.
  */
 #include <linux/sched/clock.h>
-#include <linux/static_call.h>
 
 #include "cpu/counters.h"
+#include "cpu/merge.h"
 #include "cpu/obstacles.h"
 #include "cpu/overflow.h"
 #include "cpu/tally.h"
 #include "cpu/timers.h"
 #include "cpu/units.h"
 #include "output/blocker.h"
-#include "output/fast_page.h"
 
-/* A set with less time left than this has had its turn. */
-#define TIMEOUT_SLACK (5 * NSEC_PER_USEC)
-
-/* Every switch makes these calls, and a retpoline costs as much as an MSR. */
 DEFINE_STATIC_CALL_NULL(pfm_pmu_start, *pfm_pmu.ops.start);
 DEFINE_STATIC_CALL_NULL(pfm_pmu_stop, *pfm_pmu.ops.stop);
 
@@ -35,38 +32,24 @@ void __init pfm_counters_init(void)
 
 static __always_inline void tally_time(struct pfm_cpu *cpu)
 {
-	struct pfm_tally *tally = cpu->member->tally;
-	u64 now = local_clock(), elapsed = now - cpu->since;
+	u64 now = local_clock();
 
+	pfm_add_time(cpu->member, now - cpu->since);
 	cpu->since = now;
-	tally->duration += elapsed;
-	tally->time_left -= min(elapsed, tally->time_left);
-	if (pfm_in_group(cpu->member))
-		atomic64_add(elapsed, &cpu->set->total_duration);
 }
 
 static __always_inline void tally_events(struct pfm_cpu *cpu)
 {
-	struct pfm_tally *tally = cpu->member->tally;
-	bool in_group = pfm_in_group(cpu->member);
+	struct pfm_member *member = cpu->member;
+	struct pfm_tally *tally = member->tally;
+	bool in_group = pfm_in_group(member);
+	struct pfm_set *set = cpu->set;
 	unsigned long i;
 
-	pfm_for_each_bit(i, cpu->set->program.counters) {
-		const struct pfm_counter *counter = &pfm_pmu.counters[i];
-		u64 raw = pfm_arch_read(counter), mask = counter->mask;
-		u64 events = (raw - cpu->start[i]) & mask;
-
-		cpu->start[i] = raw;
-		pfm_add_events(cpu, tally, in_group, i, events);
-		/*
-		 * A counter that has wrapped has raised an NMI, and needs a new
-		 * period.
-		 */
-		if (unlikely(raw <= mask >> 1)) {
-			cpu->member->loaded &= ~BIT(i);
-			cpu->wrapped |= BIT(i) & ~cpu->set->program.silent;
-		}
-	}
+	pfm_for_each_bit(i, set->program.counters)
+		pfm_add_events(cpu, set, tally, in_group, i,
+			       pfm_read_counter(cpu, &set->program, i,
+						&member->loaded));
 }
 
 /* Tally the counters, which stand still, and act on their overflows. */
@@ -82,7 +65,8 @@ static __always_inline void end_run(struct pfm_cpu *cpu, struct pt_regs *regs)
 }
 
 /**
- * pfm_cpu_pause() - stop the counters, if they run, and add them to the tally
+ * pfm_cpu_pause() - stop the lone member's counters, if they run, and add them
+ *	to its tally
  * @cpu: this CPU
  * @regs: the NMI's registers, for any samples; or NULL outside an NMI
  */
@@ -93,47 +77,37 @@ void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
 
 	static_call(pfm_pmu_stop)(&cpu->set->program);
 	if (unlikely(cpu->set->program.units))
-		pfm_units_stop(cpu);
+		pfm_units_stop(cpu, cpu->member, PFM_ALL_UNITS);
 	end_run(cpu, regs);
+}
+
+/* Stop everything that runs on this CPU, for a lone member or for merged ones. */
+void pfm_cpu_pause_all(struct pfm_cpu *cpu)
+{
+	if (cpu->merge)
+		pfm_merge_stop(cpu);
+	else
+		pfm_cpu_pause(cpu, NULL);
 }
 
 static void load_counters(struct pfm_cpu *cpu, unsigned long counters)
 {
 	unsigned int i;
 
-	pfm_for_each_bit(i, counters) {
-		const struct pfm_counter *counter = &pfm_pmu.counters[i];
-
-		cpu->start[i] = -pfm_next_period(cpu, i) & counter->mask;
-		pfm_arch_write(counter, cpu->start[i]);
-	}
+	pfm_for_each_bit(i, counters)
+		pfm_load_counter(
+			cpu, i,
+			pfm_next_period(cpu, cpu->member, i,
+					pfm_pmu.counters[i].max_period));
 	cpu->member->loaded |= counters;
 	pfm_cpu_mark_written(cpu, counters);
 }
 
 static void load_program(struct pfm_cpu *cpu, struct pfm_member *member)
 {
-	unsigned long clobbered = pfm_pmu.ops.load(&member->set->program);
-
+	member->loaded &= ~pfm_cpu_load(cpu, &member->set->program);
 	member->programmed = true;
 	member->shut_out = false;
-	member->loaded &= ~clobbered;
-	/*
-	 * The load has counted something in those, which the member is not to
-	 * see.
-	 */
-	cpu->dirty |= clobbered;
-	cpu->dirty_by_others |= clobbered;
-}
-
-static __always_inline bool is_halted(const struct pfm_member *member)
-{
-	return member->halts | READ_ONCE(member->common->halts);
-}
-
-static __always_inline bool is_out_of_time(const struct pfm_member *member)
-{
-	return member->set->timeout && member->tally->time_left < TIMEOUT_SLACK;
 }
 
 /*
@@ -148,20 +122,25 @@ static __always_inline void begin_run(struct pfm_cpu *cpu, struct pfm_set *set)
 	cpu->set = set;
 	cpu->since = local_clock();
 	if (set->timeout)
-		pfm_cpu_start_timeout(cpu);
+		pfm_cpu_start_timeout(cpu, cpu->member->tally->time_left);
 }
 
-static __always_inline void start_counting(struct pfm_cpu *cpu,
+/* Return false if the member shares, and firmware has one of its counters. */
+static __always_inline bool start_counting(struct pfm_cpu *cpu,
 					   struct pfm_member *member)
 {
 	struct pfm_set *set = member->set;
 
-	if (is_out_of_time(member)) {
+	if (pfm_is_out_of_time(member)) {
 		set = set->next;
 		pfm_set_enter(member, set);
 	}
-	if (unlikely(cpu->obstacles) && !pfm_cpu_may_count(cpu))
-		return;
+	if (unlikely(cpu->obstacles)) {
+		if (!pfm_cpu_may_count(cpu, member))
+			return true;
+		if (cpu->firmware & pfm_set_running(set))
+			return false;
+	}
 	/* The counters may have run while they were meant to stand still. */
 	if (member->loaded && unlikely(pfm_arch_undo_start()))
 		pfm_cpu_forget(cpu);
@@ -169,34 +148,30 @@ static __always_inline void start_counting(struct pfm_cpu *cpu,
 		load_program(cpu, member);
 	begin_run(cpu, set);
 	if (unlikely(set->program.units))
-		pfm_units_start(cpu);
+		pfm_units_start(cpu, member);
 	static_call(pfm_pmu_start)(&set->program);
+	return true;
 }
 
 static noinline void publish_fast_page(struct pfm_cpu *cpu)
 {
-	const struct pfm_member *member = cpu->member;
-	struct pfm_fast_mapping *fast = member->fast_page;
-	const struct pfm_set *set = cpu->set;
-	const struct pfm_fast_state state = {
-		.set = member->set->id,
-		.running = set ? set->program.counters : 0,
-		.start = cpu->start,
-		.gaps = member->gaps,
-	};
+	pfm_publish(cpu, cpu->member, cpu->set, NULL);
+}
 
-	/* Only the ioctl knows how to read the counters that a unit drives. */
-	if (unlikely(set && set->program.unit_counters))
-		pfm_fast_invalidate(fast);
-	else
-		pfm_fast_publish(fast, &state, pfm_misses_events(member),
-				 &member->common->limits);
+/*
+ * Only a merged program can put events on other counters than their own, or
+ * keep track of the time for which a member waits.
+ */
+static noinline void resume_merged(struct pfm_cpu *cpu)
+{
+	pfm_merge_begin(cpu);
+	pfm_merge_resume(cpu);
 }
 
 /**
- * pfm_cpu_resume() - let the paused member count again, unless something halts
- *	it
- * @cpu: this CPU, which has a member
+ * pfm_cpu_resume() - let the paused lone member count again, unless something
+ *	halts it
+ * @cpu: this CPU, which has such a member
  *
  * This loads whatever the registers lack, and nothing else. If the member's set
  * has had its turn, the member moves on to the next.
@@ -204,13 +179,26 @@ static noinline void publish_fast_page(struct pfm_cpu *cpu)
 void pfm_cpu_resume(struct pfm_cpu *cpu)
 {
 	struct pfm_member *member = cpu->member;
+	unsigned long halts = pfm_halts(member);
 
-	if (!is_halted(member))
-		start_counting(cpu, member);
-	else if (unlikely(member->blocker))
+	if (halts ? unlikely(halts == BIT(PFM_HALT_BARRED)) :
+		    !start_counting(cpu, member)) {
+		resume_merged(cpu);
+		return;
+	}
+	if (halts && unlikely(member->blocker))
 		pfm_blocker_enforce(member->blocker, member->task);
 	if (member->fast_page)
 		publish_fast_page(cpu);
+}
+
+/* Resume whichever members are bound and paused, be they lone or merged. */
+void pfm_cpu_resume_all(struct pfm_cpu *cpu)
+{
+	if (cpu->merge)
+		pfm_merge_resume(cpu);
+	else if (cpu->member && !cpu->set)
+		pfm_cpu_resume(cpu);
 }
 
 /**
@@ -244,8 +232,8 @@ void pfm_cpu_resume_enabled(struct pfm_cpu *cpu, struct pfm_set *enabled)
 {
 	struct pfm_member *member = cpu->member;
 
-	if (is_halted(member) || !member->programmed ||
-	    is_out_of_time(member)) {
+	if (pfm_halts(member) || !member->programmed ||
+	    pfm_is_out_of_time(member)) {
 		static_call(pfm_pmu_stop)(&enabled->program);
 		pfm_cpu_resume(cpu);
 		return;
@@ -266,7 +254,8 @@ void pfm_cpu_collect_events(struct pfm_cpu *cpu)
 		return;
 
 	tally_events(cpu);
-	if (unlikely((cpu->set->program.units && !pfm_units_collect(cpu)) ||
+	if (unlikely((cpu->set->program.units &&
+		      !pfm_units_collect(cpu, cpu->member)) ||
 		     cpu->overflowed ||
 		     cpu->set->program.counters & ~cpu->member->loaded)) {
 		pfm_cpu_pause(cpu, NULL);

@@ -1,15 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Pausing, resuming and reading the counters of the member that is bound to
- * this CPU. The caller of each is between pfm_cpu_enter() and pfm_cpu_leave(),
- * or is the NMI.
+ * Pausing, resuming and reading the counters of the lone member that is bound
+ * to this CPU. The caller of each is between pfm_cpu_enter() and
+ * pfm_cpu_leave(), or is the NMI.
  */
 #ifndef _PFM_CPU_COUNTERS_H
 #define _PFM_CPU_COUNTERS_H
 
+#include <linux/static_call.h>
+
+#include "pmu.h"
+
 struct pfm_cpu;
 struct pfm_set;
-struct pt_regs;
+
+/* Every switch makes these calls, and a retpoline costs as much as an MSR. */
+DECLARE_STATIC_CALL(pfm_pmu_start, *pfm_pmu.ops.start);
+DECLARE_STATIC_CALL(pfm_pmu_stop, *pfm_pmu.ops.stop);
 
 void pfm_counters_init(void);
 
@@ -22,5 +29,9 @@ void pfm_cpu_resume_enabled(struct pfm_cpu *cpu, struct pfm_set *enabled);
 
 void pfm_cpu_collect_events(struct pfm_cpu *cpu);
 void pfm_cpu_collect(struct pfm_cpu *cpu);
+
+/* These two also serve a CPU that has no member, or merged ones. */
+void pfm_cpu_pause_all(struct pfm_cpu *cpu);
+void pfm_cpu_resume_all(struct pfm_cpu *cpu);
 
 #endif /* _PFM_CPU_COUNTERS_H */

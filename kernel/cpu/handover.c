@@ -12,6 +12,7 @@
 #include "cpu/counters.h"
 #include "cpu/handover.h"
 #include "cpu/interrupt.h"
+#include "cpu/merge.h"
 #include "cpu/units.h"
 
 /* Take the registers, or as many as are free. No member is counting. */
@@ -31,7 +32,7 @@ static void give_up(struct pfm_cpu *cpu, void (*hand_back)(void))
 {
 	if (!pfm_cpu_owns_registers(cpu))
 		return;
-	pfm_cpu_pause(cpu, NULL);
+	pfm_cpu_pause_all(cpu);
 	pfm_units_release_cpu();
 	hand_back();
 	__set_bit(PFM_OBSTACLE_TAKEN, &cpu->obstacles);
@@ -43,12 +44,6 @@ static void give_up(struct pfm_cpu *cpu, void (*hand_back)(void))
 void pfm_cpu_give_back(struct pfm_cpu *cpu)
 {
 	give_up(cpu, pfm_arch_release_cpu);
-}
-
-static void resume_if_paused(struct pfm_cpu *cpu)
-{
-	if (cpu->member && !cpu->set)
-		pfm_cpu_resume(cpu);
 }
 
 /*
@@ -70,9 +65,10 @@ void pfm_on_register_write(void *data, unsigned int reg, u64 value, int failed)
 	if (!value) {
 		give_up(cpu, pfm_arch_yield_cpu);
 	} else if (cpu->claimed && !pfm_cpu_owns_registers(cpu)) {
+		pfm_cpu_pause_all(cpu);
 		if (cpu->guest != PFM_GUEST_WITH_PMU)
 			pfm_cpu_take(cpu);
-		resume_if_paused(cpu);
+		pfm_cpu_resume_all(cpu);
 	}
 	pfm_cpu_leave(cpu);
 	local_irq_restore(flags);
@@ -83,7 +79,7 @@ void pfm_on_register_write(void *data, unsigned int reg, u64 value, int failed)
  * @cpu: this CPU
  * @task: the current task, or the one that is being switched to
  *
- * Return: true if that has changed. The member, if any, is then paused.
+ * Return: true if that has changed. The members, if any, are then paused.
  */
 bool pfm_cpu_follow_guest(struct pfm_cpu *cpu, struct task_struct *task)
 {
@@ -92,7 +88,7 @@ bool pfm_cpu_follow_guest(struct pfm_cpu *cpu, struct task_struct *task)
 	if (guest == cpu->guest)
 		return false;
 
-	pfm_cpu_pause(cpu, NULL);
+	pfm_cpu_pause_all(cpu);
 	if (guest == PFM_GUEST_WITH_PMU)
 		give_up(cpu, pfm_arch_yield_cpu);
 	else if (cpu->guest == PFM_GUEST_WITH_PMU)
@@ -113,7 +109,7 @@ void pfm_on_guest(void *data, int entering)
 	local_irq_save(flags);
 	cpu = pfm_cpu_enter();
 	if (cpu->claimed && pfm_cpu_follow_guest(cpu, current))
-		resume_if_paused(cpu);
+		pfm_cpu_resume_all(cpu);
 	pfm_cpu_leave(cpu);
 	local_irq_restore(flags);
 }
@@ -137,15 +133,18 @@ static void end_switch(struct irq_work *work)
 	if (cpu->switching_mm && pfm_arch_reads_allowed())
 		cpu->perf_may_zero = false;
 	cpu->switching_mm = false;
+	/* Merged members look at the obstacles only when they are resumed. */
+	if (cpu->merge)
+		pfm_merge_pause(cpu, NULL);
 	__clear_bit(PFM_OBSTACLE_SWITCH, &cpu->obstacles);
-	resume_if_paused(cpu);
+	pfm_cpu_resume_all(cpu);
 	pfm_cpu_leave(cpu);
 }
 
 /*
  * Get ready for whatever else may happen to the counters in this switch, or
- * after it. The member of @prev has been unbound, and that of @next not yet
- * bound.
+ * after it. The members of @prev have been unbound, and those of @next not yet
+ * bound. The caller resumes any that this pauses.
  */
 void pfm_cpu_prepare_switch(struct pfm_cpu *cpu, struct task_struct *prev,
 			    struct task_struct *next)
@@ -157,14 +156,13 @@ void pfm_cpu_prepare_switch(struct pfm_cpu *cpu, struct task_struct *prev,
 	if (cpu->all_may_read)
 		cpu->all_may_read = pfm_arch_reads_allowed();
 	if (pfm_switch_may_zero(cpu, next)) {
-		pfm_cpu_pause(cpu, NULL);
+		pfm_cpu_pause_all(cpu);
 		pfm_cpu_forget(cpu);
 		cpu->switching_mm = pfm_arch_force_mm_switch(prev, next);
 	}
 	if (cpu->switching_mm ||
 	    (pfm_pmu.perf_intrudes && !pfm_cpu_owns_registers(cpu)))
 		await_end_of_switch(cpu);
-	resume_if_paused(cpu);
 }
 
 void __init pfm_handover_init(void)

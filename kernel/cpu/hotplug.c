@@ -11,10 +11,10 @@
 #include <linux/reboot.h>
 
 #include "cpu/available.h"
+#include "cpu/bind.h"
 #include "cpu/handover.h"
 #include "cpu/hotplug.h"
 #include "cpu/interrupt.h"
-#include "cpu/switch.h"
 #include "cpu/timers.h"
 
 static enum cpuhp_state hotplug_state;
@@ -70,8 +70,7 @@ static void release_this_cpu(void *unused)
 {
 	struct pfm_cpu *cpu = pfm_cpu_enter();
 
-	if (cpu->member)
-		pfm_cpu_unbind(cpu);
+	pfm_cpu_unbind_all(cpu);
 	pfm_cpu_give_back(cpu);
 	cpu->claimed = false;
 	cpu->guest = PFM_NO_GUEST;
@@ -156,21 +155,46 @@ void pfm_cpus_release(void)
 	cpus_read_unlock();
 }
 
+/*
+ * Find out which counters are unavailable, while no CPU is claimed. Return true
+ * if perf is counting on any CPU.
+ */
+bool pfm_cpus_survey(void)
+{
+	struct survey survey = {};
+
+	on_each_cpu(survey_this_cpu, &survey, true);
+	pfm_note_firmware(atomic_long_read(&survey.firmware));
+	return survey.perf;
+}
+
+/* Return true if perf has taken the registers of a CPU that we have claimed. */
+bool pfm_cpus_have_intruder(void)
+{
+	unsigned int n;
+
+	if (!pfm_pmu.perf_intrudes)
+		return false;
+	for_each_online_cpu(n)
+		if (test_bit(PFM_OBSTACLE_TAKEN,
+			     &per_cpu(pfm_cpus, n).obstacles))
+			return true;
+	return false;
+}
+
 /* Libraries ask which counters are available before they create a context. */
 int __init pfm_hotplug_init(void)
 {
 	int state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN,
 					      "perfmon:online", on_cpu_online,
 					      on_cpu_offline);
-	struct survey survey = {};
 
 	if (state < 0)
 		return state;
 	hotplug_state = state;
 	register_syscore(&suspend_hooks);
 	register_reboot_notifier(&reboot_hook);
-	on_each_cpu(survey_this_cpu, &survey, true);
-	pfm_note_firmware(atomic_long_read(&survey.firmware));
+	pfm_cpus_survey();
 	return 0;
 }
 

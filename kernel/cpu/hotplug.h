@@ -10,5 +10,7 @@ void pfm_hotplug_exit(void);
 
 bool pfm_cpus_claim(void);
 void pfm_cpus_release(void);
+bool pfm_cpus_survey(void);
+bool pfm_cpus_have_intruder(void);
 
 #endif /* _PFM_CPU_HOTPLUG_H */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The overflow NMI pauses the bound member and resumes it. The pause finds any
- * overflow and acts on it, as every pause does. What is left for this file is
+ * The overflow NMI pauses the bound members and resumes them. The pause finds
+ * any overflow and acts on it, as every pause does. What is left for this file is
  * to acknowledge the interrupt, to count it towards the rate limit, and to say
  * whether it was ours.
  */
@@ -9,6 +9,7 @@
 
 #include "cpu/counters.h"
 #include "cpu/interrupt.h"
+#include "cpu/merge.h"
 #include "cpu/nmi_source.h"
 
 /*
@@ -26,19 +27,25 @@ static void throttle(struct pfm_cpu *cpu)
 }
 
 /*
- * Count an interrupt towards the rate limit, which cpu/timers.c explains.
- *
  * An NMI in a thread's own user code has a more generous limit, because it
  * slows only that thread. That does not hold if the set is privileged. Such a
  * set may count the end of this handler, so that the next NMI would come before
  * any other instruction or interrupt, for ever.
  */
-static void count_interrupt(struct pfm_cpu *cpu, struct pt_regs *regs)
+static __always_inline bool is_threads_own(const struct pfm_cpu *cpu)
 {
 	const struct pfm_member *member = cpu->member;
 
-	if (regs && user_mode(regs) && member && member->task &&
-	    !member->set->privileged) {
+	if (likely(member))
+		return member->task && !member->set->privileged;
+	return cpu->merge && !(cpu->wrapped & cpu->merge->plan.strict);
+}
+
+/* Count an interrupt towards the rate limit, which cpu/timers.c explains. */
+static __always_inline void count_interrupt(struct pfm_cpu *cpu,
+					    struct pt_regs *regs)
+{
+	if (regs && user_mode(regs) && is_threads_own(cpu)) {
 		cpu->paid_until =
 			max(cpu->paid_until, cpu->since) + USER_INTERRUPT_NS;
 		if (unlikely(cpu->paid_until - cpu->since > USER_CREDIT_NS))
@@ -52,12 +59,25 @@ static void count_interrupt(struct pfm_cpu *cpu, struct pt_regs *regs)
 }
 
 /* Counters that somebody else has started can overflow too. */
-static noinline void stop_strays(struct pfm_cpu *cpu)
+static void stop_strays(struct pfm_cpu *cpu)
 {
 	if (!pfm_arch_undo_start())
 		return;
 	cpu->wrapped |= pfm_wrapped_counters(cpu);
 	pfm_cpu_forget(cpu);
+}
+
+/* Pause, where the counters cannot stay enabled meanwhile. */
+static noinline void pause_fully(struct pfm_cpu *cpu, struct pt_regs *regs)
+{
+	bool running = cpu->merge ? cpu->merge->running : !!cpu->set;
+
+	if (cpu->merge)
+		pfm_merge_pause(cpu, regs);
+	else
+		pfm_cpu_pause(cpu, regs);
+	if (!running)
+		stop_strays(cpu);
 }
 
 static void handle_nmi(struct pfm_cpu *cpu, struct pt_regs *regs)
@@ -68,17 +88,15 @@ static void handle_nmi(struct pfm_cpu *cpu, struct pt_regs *regs)
 		return;
 
 	enabled = pfm_cpu_pause_enabled(cpu, regs);
-	if (!enabled && cpu->set)
-		pfm_cpu_pause(cpu, regs);
-	else if (!enabled)
-		stop_strays(cpu);
+	if (!enabled)
+		pause_fully(cpu, regs);
 	if (cpu->wrapped)
 		count_interrupt(cpu, regs);
 	pfm_pmu.ops.acknowledge();
 	if (enabled)
 		pfm_cpu_resume_enabled(cpu, enabled);
-	else if (cpu->member)
-		pfm_cpu_resume(cpu);
+	else
+		pfm_cpu_resume_all(cpu);
 }
 
 /*

@@ -14,6 +14,7 @@
 #include <linux/rbtree.h>
 #include <linux/sched.h>
 #include <linux/spinlock.h>
+#include <linux/uidgid.h>
 
 #include "base/limits.h"
 #include "base/sample.h"
@@ -27,17 +28,20 @@ struct pfm_fast_mapping;
  * enum pfm_halt - the reasons why a member may not count, as bit numbers
  * @PFM_HALT_STOPPED: its context is stopped
  * @PFM_HALT_RESETTING: its group is in the middle of PFM_OP_RESET_ALL
+ * @PFM_HALT_BARRED: its context shares, and another has registers of a core or
+ *	a socket that it needs. Unlike the other halts, this counts as waiting
  * @PFM_HALT_OFF: PFM_OP_STOP has turned this member off
  * @PFM_HALT_MASKED: an overflow has masked it, until the restart
  * @PFM_HALT_NEW: it is still being added, and may not be bound to a CPU yet
  * @PFM_HALT_EVICTED: it is leaving, and may never be bound again
  *
- * The first two are set in struct pfm_common, and the others in struct
+ * The first three are set in struct pfm_common, and the others in struct
  * pfm_member.
  */
 enum pfm_halt {
 	PFM_HALT_STOPPED,
 	PFM_HALT_RESETTING,
+	PFM_HALT_BARRED,
 	PFM_HALT_OFF,
 	PFM_HALT_MASKED,
 	PFM_HALT_NEW,
@@ -45,8 +49,46 @@ enum pfm_halt {
 };
 
 /**
+ * enum pfm_rank - who gets counters first, when a CPU has several members
+ * @PFM_RANK_EXCLUSIVE: the context lacks PFM_FL_SHARE
+ * @PFM_RANK_PRIORITY: it shares, and has PFM_FL_PRIORITY
+ * @PFM_RANK_TURNS: it shares, and takes turns
+ */
+enum pfm_rank {
+	PFM_RANK_EXCLUSIVE,
+	PFM_RANK_PRIORITY,
+	PFM_RANK_TURNS,
+};
+
+/**
+ * enum pfm_lot - what a merged program does for one of its CPU's members
+ * @PFM_LOT_NONE: nothing, since the member is halted or meets an obstacle
+ * @PFM_LOT_COUNTS: it has the member's events
+ * @PFM_LOT_WAITS: others have their turn
+ * @PFM_LOT_STUCK: the member waits too, but no turn would have room for its set
+ */
+enum __packed pfm_lot {
+	PFM_LOT_NONE,
+	PFM_LOT_COUNTS,
+	PFM_LOT_WAITS,
+	PFM_LOT_STUCK,
+};
+
+/*
+ * Every context's signature has the first of these bits, and a sharing one's
+ * has the second. A group's has a few more, which tell it from most others.
+ */
+#define PFM_SIGN_ANY	 BIT(0)
+#define PFM_SIGN_SHARING BIT(1)
+
+/**
  * struct pfm_common - the part of a context that its members' CPUs use
  * @halts: the reasons why none of the members may count
+ * @signature: shows other CPUs where its members are bound. See struct pfm_cpu
+ * @rank: its rank
+ * @user: the real user who created it
+ * @load_number: if it shares, this is higher for a later load
+ * @loader_capable: true if whoever loaded it had the capability
  * @buffer: the sampling buffer, or NULL
  * @pid_ns: the namespace in which samples and messages give ids
  * @tally_size: in a group, the bytes in each of a member's tallies
@@ -55,6 +97,11 @@ enum pfm_halt {
  */
 struct pfm_common {
 	unsigned long halts;
+	unsigned long signature;
+	enum pfm_rank rank;
+	kuid_t user;
+	u64 load_number;
+	bool loader_capable;
 	struct pfm_buffer *buffer;
 	struct pid_namespace *pid_ns;
 	unsigned int tally_size;
@@ -64,7 +111,7 @@ struct pfm_common {
 
 /**
  * struct pfm_member - one thread or CPU that is being measured
- * @node: links it into the table that cpu/lookup.h searches
+ * @node: links it into one of the chains that cpu/lookup.h searches
  * @task: its thread. It is NULL for a CPU, and after the member has left its
  *	thread
  * @common: what it shares with the other members of its context
@@ -74,18 +121,24 @@ struct pfm_common {
  * @set: the set that it is in
  * @tally: its tally for that set
  * @generation: equals that of a CPU if nobody has used the CPU's registers
- *	since this member did. Only then do @loaded and @programmed hold
+ *	since this member did. Only then do @loaded and @programmed hold. After
+ *	a merged program, it has the complement, and @planned and @map hold
  * @loaded: the counters that have been loaded with their periods
- * @programmed: true if the set's PMCs have been loaded
+ * @programmed: true if the set's PMCs have been loaded, or if a merged program
+ *	has taken them into account
  * @restart_due: true if the user has been notified of an overflow, and has not
  *	restarted
  * @switch_due: true if it is to enter the next set, which may have to await a
  *	restart
+ * @planned: its lot in the merged program
+ * @lot: the same, or PFM_LOT_NONE if it has been halted since
+ * @running_units: the units that it has started
  * @unrecorded: the counters whose samples found the buffer full, and await the
  *	restart
  * @masked_at: where the overflow happened that masked it
  * @gaps: how often it has missed events, or had its counts zeroed
- * @shut_out: true if an obstacle on its CPU makes it miss events
+ * @shut_out: true if an obstacle, or another's turn, makes it miss events
+ * @map: where the merged program counts each of its set's counters
  * @fast_page: the fast-read page that its thread has armed, or NULL
  * @blocker: with PFM_FL_NOTIFY_BLOCK, what its thread sleeps on; otherwise NULL
  * @id: its id in its group, or 0 if the context is not a group
@@ -112,10 +165,14 @@ struct pfm_member {
 	bool programmed;
 	bool restart_due;
 	bool switch_due;
+	enum pfm_lot planned;
+	enum pfm_lot lot;
+	u16 running_units;
 	unsigned long unrecorded;
 	struct pfm_place masked_at;
 	u32 gaps;
 	bool shut_out;
+	u8 map[PFM_MAX_CORE_COUNTERS];
 	struct pfm_fast_mapping *fast_page;
 	struct pfm_blocker *blocker;
 
@@ -126,6 +183,16 @@ struct pfm_member {
 	struct rb_node by_id;
 	u64 tallies[];
 };
+
+static inline bool pfm_shares(const struct pfm_common *common)
+{
+	return common->rank != PFM_RANK_EXCLUSIVE;
+}
+
+static __always_inline unsigned long pfm_halts(const struct pfm_member *member)
+{
+	return member->halts | READ_ONCE(member->common->halts);
+}
 
 static inline bool pfm_in_group(const struct pfm_member *member)
 {
@@ -151,6 +218,14 @@ static inline u64 pfm_set_duration(struct pfm_member *member,
 {
 	return pfm_tally_of(member, set)->duration +
 	       (member ? 0 : atomic64_read(&set->total_duration));
+}
+
+/* Return in the same way for how long @set has waited for counters. */
+static inline u64 pfm_set_waited(struct pfm_member *member,
+				 const struct pfm_set *set)
+{
+	return pfm_tally_of(member, set)->waited +
+	       (member ? 0 : atomic64_read(&set->total_waited));
 }
 
 /*

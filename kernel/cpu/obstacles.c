@@ -15,12 +15,13 @@ static void shut_out(struct pfm_member *member)
 	member->gaps++;
 }
 
-static bool lacks_counters(const struct pfm_cpu *cpu)
+/* A member that shares can do without the very counters that it has named. */
+static bool lacks_counters(const struct pfm_cpu *cpu,
+			   const struct pfm_member *member)
 {
-	const struct pfm_program *program = &cpu->member->set->program;
-
 	return cpu->obstacles & BIT(PFM_OBSTACLE_TAKEN) ||
-	       cpu->firmware & (program->counters | program->unit_counters);
+	       (!pfm_shares(member->common) &&
+		cpu->firmware & pfm_set_running(member->set));
 }
 
 /*
@@ -38,10 +39,9 @@ static bool may_count_in_guest(const struct pfm_member *member)
 	       (!member->task && !member->common->buffer && !set->notify);
 }
 
-/* Return true if the set of cpu->member may start in spite of the obstacles. */
-bool pfm_cpu_may_count(struct pfm_cpu *cpu)
+/* Return true if a bound member's set may start in spite of the obstacles. */
+bool pfm_cpu_may_count(struct pfm_cpu *cpu, struct pfm_member *member)
 {
-	struct pfm_member *member = cpu->member;
 	struct pfm_limits *limits = &member->common->limits;
 
 	if (cpu->obstacles & BIT(PFM_OBSTACLE_SWITCH))
@@ -54,7 +54,7 @@ bool pfm_cpu_may_count(struct pfm_cpu *cpu)
 			shut_out(member);
 		return false;
 	}
-	if (lacks_counters(cpu)) {
+	if (lacks_counters(cpu, member)) {
 		pfm_limit_applied(limits, PFM_LIMIT_TAKEN);
 		shut_out(member);
 		return false;

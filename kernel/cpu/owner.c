@@ -1,51 +1,55 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A member is in one of three places. If it is bound to this CPU, the work is
- * done here; that is the case of a thread that measures itself, and it is kept
- * short. If it is bound to another CPU, a cross-call does the work there. If it
- * is not bound, the work is done under its lock.
+ * A member is in one of three places. If it is this CPU's lone member, the work
+ * is done here; that is the case of a thread that measures itself, and it is
+ * kept short. If it is bound in any other way, a cross-call does the work on its
+ * CPU. If it is not bound, the work is done under its lock.
  */
 #include <linux/smp.h>
 
-#include "cpu/counters.h"
+#include "cpu/bind.h"
 #include "cpu/interrupt.h"
+#include "cpu/merge.h"
 #include "cpu/owner.h"
-#include "cpu/switch.h"
 
 /*
- * Such a function calls @fn for the bound member, and deals with its counters
+ * Such a function calls @fn for the lone member, and deals with its counters
  * around that.
  */
-typedef void (*bound_fn)(struct pfm_cpu *cpu, pfm_member_fn fn, void *arg);
+typedef void (*bound_fn)(struct pfm_cpu *cpu, struct pfm_member *member,
+			 pfm_member_fn fn, void *arg);
 
-static __always_inline void change(struct pfm_cpu *cpu, pfm_member_fn fn,
+static __always_inline void change(struct pfm_cpu *cpu,
+				   struct pfm_member *member, pfm_member_fn fn,
 				   void *arg)
 {
 	pfm_cpu_pause(cpu, NULL);
 	if (fn)
-		fn(cpu->member, arg);
-	if (unlikely(cpu->member->halts & BIT(PFM_HALT_EVICTED)))
-		pfm_cpu_unbind(cpu);
+		fn(member, arg);
+	if (unlikely(member->halts & BIT(PFM_HALT_EVICTED)))
+		pfm_unbind_lone(cpu);
 	else
 		pfm_cpu_resume(cpu);
 }
 
-static __always_inline void inspect(struct pfm_cpu *cpu, pfm_member_fn fn,
+static __always_inline void inspect(struct pfm_cpu *cpu,
+				    struct pfm_member *member, pfm_member_fn fn,
 				    void *arg)
 {
 	pfm_cpu_collect(cpu);
 	if (fn)
-		fn(cpu->member, arg);
+		fn(member, arg);
 }
 
 static __always_inline void inspect_events(struct pfm_cpu *cpu,
+					   struct pfm_member *member,
 					   pfm_member_fn fn, void *arg)
 {
 	pfm_cpu_collect_events(cpu);
-	fn(cpu->member, arg);
+	fn(member, arg);
 }
 
-/* Do the work and return true, if @member is bound to this CPU. */
+/* Do the work and return true, if @member is this CPU's lone one. */
 static __always_inline bool try_here(struct pfm_member *member, bound_fn bound,
 				     pfm_member_fn fn, void *arg)
 {
@@ -57,10 +61,40 @@ static __always_inline bool try_here(struct pfm_member *member, bound_fn bound,
 	cpu = pfm_cpu_enter();
 	here = cpu->member == member;
 	if (here)
-		bound(cpu, fn, arg);
+		bound(cpu, member, fn, arg);
 	pfm_cpu_leave(cpu);
 	local_irq_restore(flags);
 	return here;
+}
+
+/* Do for one of the merged members what @bound does for a lone one. */
+static void run_merged(struct pfm_cpu *cpu, struct pfm_member *member,
+		       bound_fn bound, pfm_member_fn fn, void *arg)
+{
+	if (bound != change) {
+		if (member->lot != PFM_LOT_NONE)
+			pfm_merge_refresh(cpu);
+		if (fn)
+			fn(member, arg);
+		return;
+	}
+
+	pfm_merge_pause(cpu, NULL);
+	pfm_merge_stop_member(cpu, member);
+	if (fn)
+		fn(member, arg);
+	if (member->halts & BIT(PFM_HALT_EVICTED))
+		pfm_unbind_merged(cpu, member);
+	pfm_cpu_simplify(cpu);
+}
+
+static void run_bound(struct pfm_cpu *cpu, struct pfm_member *member,
+		      bound_fn bound, pfm_member_fn fn, void *arg)
+{
+	if (cpu->merge)
+		run_merged(cpu, member, bound, fn, arg);
+	else
+		bound(cpu, member, fn, arg);
 }
 
 struct call {
@@ -73,9 +107,13 @@ struct call {
 
 static void try_there(void *info)
 {
+	struct pfm_cpu *cpu = pfm_cpu_enter();
 	struct call *call = info;
 
-	call->done = try_here(call->member, call->bound, call->fn, call->arg);
+	call->done = READ_ONCE(call->member->cpu) == smp_processor_id();
+	if (call->done)
+		run_bound(cpu, call->member, call->bound, call->fn, call->arg);
+	pfm_cpu_leave(cpu);
 }
 
 /*
@@ -93,8 +131,7 @@ static noinline void run_elsewhere(struct pfm_member *member, bound_fn bound,
 
 		raw_spin_lock_irqsave(&member->lock, flags);
 		/*
-		 * This pairs with pfm_cpu_unbind(), which does not take the
-		 * lock.
+		 * This pairs with pfm_let_go(), which does not take the lock.
 		 */
 		cpu = smp_load_acquire(&member->cpu);
 		if (cpu < 0 && fn)
@@ -142,29 +179,52 @@ void pfm_member_inspect_events(struct pfm_member *member, pfm_member_fn fn,
 		run_elsewhere(member, inspect_events, fn, arg);
 }
 
-struct group_call {
+/**
+ * struct broadcast - work for the CPUs that have certain members
+ * @signature: a CPU is called if its members' signatures have all these bits
+ * @common: the group whose members are meant, if any
+ * @bound: what to do for each of those
+ */
+struct broadcast {
+	unsigned long signature;
 	struct pfm_common *common;
 	bound_fn bound;
 };
 
-static bool runs_member(int cpu, void *info)
+static bool has_signature(int n, void *info)
 {
-	struct group_call *call = info;
+	const struct broadcast *call = info;
 
 	/*
-	 * This pairs with pfm_cpu_unbind(), so a CPU that is skipped has added
-	 * to the totals.
+	 * This pairs with pfm_let_go(), so a CPU that is skipped has added to
+	 * the totals.
 	 */
-	return smp_load_acquire(&per_cpu(pfm_cpus, cpu).common) == call->common;
+	return !(call->signature &
+		 ~smp_load_acquire(&per_cpu(pfm_cpus, n).signatures));
+}
+
+static void on_cpus(smp_call_func_t fn, struct broadcast *call)
+{
+	/*
+	 * This pairs with pfm_take_member(), and orders the caller's change of
+	 * halts before the search.
+	 */
+	smp_mb();
+	on_each_cpu_cond(has_signature, fn, call, true);
 }
 
 static void on_member(void *info)
 {
 	struct pfm_cpu *cpu = pfm_cpu_enter();
-	struct group_call *call = info;
+	const struct broadcast *call = info;
+	struct pfm_member *member;
 
-	if (cpu->common == call->common)
-		call->bound(cpu, NULL, NULL);
+	pfm_for_each_bound(member, cpu) {
+		if (member->common == call->common) {
+			run_bound(cpu, member, call->bound, NULL, NULL);
+			break;
+		}
+	}
 	pfm_cpu_leave(cpu);
 }
 
@@ -174,14 +234,9 @@ static void on_member(void *info)
  */
 static noinline void on_group(struct pfm_common *common, bound_fn bound)
 {
-	struct group_call call = { common, bound };
+	struct broadcast call = { common->signature, common, bound };
 
-	/*
-	 * This pairs with bind(), and orders the caller's change of halts
-	 * before the search.
-	 */
-	smp_mb();
-	on_each_cpu_cond(runs_member, on_member, &call, true);
+	on_cpus(on_member, &call);
 }
 
 /* Have every running member of a group take note of the halts in @common. */
@@ -194,4 +249,25 @@ void pfm_group_refresh(struct pfm_common *common)
 void pfm_group_collect(struct pfm_common *common)
 {
 	on_group(common, inspect);
+}
+
+static void reconsider(void *unused)
+{
+	struct pfm_cpu *cpu = pfm_cpu_enter();
+
+	if (cpu->merge) {
+		cpu->merge->plan.outdated = true;
+		pfm_merge_refresh(cpu);
+	} else if (cpu->member && pfm_halts(cpu->member)) {
+		change(cpu, cpu->member, NULL, NULL);
+	}
+	pfm_cpu_leave(cpu);
+}
+
+/* Have every running member that shares take note of PFM_HALT_BARRED. */
+void pfm_sharers_refresh(void)
+{
+	struct broadcast call = { PFM_SIGN_SHARING };
+
+	on_cpus(reconsider, &call);
 }

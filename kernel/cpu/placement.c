@@ -30,7 +30,8 @@ static bool find_counter(struct pfm_placement *p, unsigned int slot)
 	unsigned long unseen = p->usable, options;
 	unsigned int head = 0, tail = 0, mover = slot, counter;
 
-	while (!((options = p->slots[mover].event.allowed & unseen) & p->free)) {
+	while (!((options = p->slots[mover].event.allowed & unseen) &
+		 p->free)) {
 		unseen &= ~options;
 		pfm_for_each_bit(counter, options) {
 			wanted_by[counter] = mover;

@@ -9,6 +9,7 @@
 
 #include "cpu/counters.h"
 #include "cpu/interrupt.h"
+#include "cpu/merge.h"
 #include "cpu/poll.h"
 
 /* This is the number of loaded contexts that need polling. */
@@ -29,14 +30,18 @@ static void poll_later(void)
  */
 static bool needs_poll(int n, void *unused)
 {
-	return READ_ONCE(per_cpu(pfm_cpus, n).polled);
+	return READ_ONCE(per_cpu(pfm_cpus, n).running_units) &
+	       pfm_pmu.polled_units;
 }
 
 static void poll_this_cpu(void *unused)
 {
 	struct pfm_cpu *cpu = pfm_cpu_enter();
 
-	pfm_cpu_collect(cpu);
+	if (cpu->merge)
+		pfm_merge_refresh(cpu);
+	else
+		pfm_cpu_collect(cpu);
 	pfm_cpu_leave(cpu);
 }
 

@@ -21,6 +21,8 @@ struct pfm_member;
  *	read
  * @notify: the counters that have PFM_REGFL_OVFL_NOTIFY
  * @random: the counters that have PFM_REGFL_RANDOM
+ * @sampled: the counters that have ever been given a period. No other can
+ *	overflow
  * @privileged: true if the value of any PMC needs the capability. Only then may
  *	the set's samples show the kernel
  * @privileged_pmcs: a bitmap of those PMCs
@@ -30,6 +32,9 @@ struct pfm_member;
  *	members count in copies of it
  * @total_runs: in a group, the sum of all members' runs
  * @total_duration: in a group, the sum of all members' durations
+ * @total_waited: in a group, the sum of the times that they have waited
+ * @events: in a sharing context, the event of each of the core's counters that
+ *	runs. Otherwise it is NULL
  * @program: what the hardware is to do
  * @attrs: one for each counter
  */
@@ -42,12 +47,15 @@ struct pfm_set {
 	unsigned long used;
 	unsigned long notify;
 	unsigned long random;
+	unsigned long sampled;
 	bool privileged;
 	unsigned long *privileged_pmcs;
 	unsigned long *pmd_bitmaps;
 	struct pfm_tally *tally;
 	atomic64_t total_runs;
 	atomic64_t total_duration;
+	atomic64_t total_waited;
+	struct pfm_event *events;
 	struct pfm_program program;
 	struct pfm_attr attrs[];
 };
@@ -66,6 +74,12 @@ static inline unsigned long *pfm_reset_pmds(const struct pfm_attr *attr)
 static inline unsigned long pfm_set_running(const struct pfm_set *set)
 {
 	return set->program.counters | set->program.unit_counters;
+}
+
+/* Return those of them that belong to the core. */
+static inline unsigned long pfm_set_core_counters(const struct pfm_set *set)
+{
+	return pfm_set_running(set) & pfm_pmu.core_counters;
 }
 
 #endif /* _PFM_CPU_SET_H */

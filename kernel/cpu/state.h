@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What one CPU's registers hold, and which member is bound to them. Only that
+ * What one CPU's registers hold, and which members are bound to them. Only that
  * CPU changes this state, between pfm_cpu_enter() and pfm_cpu_leave().
+ *
+ * A lone member runs its own program on its own counters: see cpu/counters.c.
+ * The programs of several members are merged into one: see cpu/merge.c.
  */
 #ifndef _PFM_CPU_STATE_H
 #define _PFM_CPU_STATE_H
@@ -13,6 +16,8 @@
 #include <linux/ptrace.h>
 
 #include "cpu/member.h"
+
+struct pfm_merge;
 
 /* A CPU is throttled after this many interrupts in a row. See cpu/timers.c. */
 #define PFM_MAX_INTERRUPTS 500
@@ -47,11 +52,11 @@ struct pfm_nmi_account {
 
 /**
  * struct pfm_cpu - one CPU's state
- * @member: the member that is bound to the CPU, or NULL
- * @common: that member's. Other CPUs read this, to find where a group is
- *	running
- * @set: the member's set while it is counting, and NULL while it is paused or
- *	halted
+ * @member: the lone member that is bound to the CPU, or NULL
+ * @merge: the bound members if their programs are merged, or else NULL
+ * @signatures: those of all bound members, ORed together. Other CPUs read this,
+ *	to find where a group may be running
+ * @set: the lone member's set while it is counting, and otherwise NULL
  * @since: the clock when the time was last tallied
  * @overflowed: the counters whose overflows have been seen but not yet acted on
  * @generation: changes whenever the registers stop holding what their last
@@ -68,8 +73,7 @@ struct pfm_nmi_account {
  * @all_may_read: true if RDPMC has been allowed here at every switch since the
  *	registers were taken. Root may have allowed it to all address spaces
  * @switching_mm: true during a switch in which perf may zero them
- * @polled: true while a unit that needs polling is running. Other CPUs read
- *	this
+ * @running_units: the units that have been started. Other CPUs read this
  * @busy: true while the CPU is changing this state. An NMI that arrives
  *	meanwhile only sets @deferred
  * @deferred: true if an NMI has left its work for pfm_cpu_leave() to do
@@ -83,16 +87,17 @@ struct pfm_nmi_account {
  * @random: the source of random periods
  * @nmis: which NMIs are to be taken for ours
  * @timeout_at: when @timeout will fire, on the clock of @since; or 0
- * @timeout: ends the running set's turn
+ * @timeout: ends the turn of a set, or of the members that share
  * @unthrottle: sets @interrupts back to 0
  * @arm_timers: starts those two timers on behalf of an NMI, which cannot
  * @end_switch: removes PFM_OBSTACLE_SWITCH
- * @system_member: the member of the system-wide context that is loaded on this
- *	CPU. It stays while the CPU is offline
+ * @system_members: those of the system-wide contexts that are loaded on this
+ *	CPU. They stay while the CPU is offline. cpu/lookup.c changes this
  */
 struct pfm_cpu {
 	struct pfm_member *member;
-	struct pfm_common *common;
+	struct pfm_merge *merge;
+	unsigned long signatures;
 	struct pfm_set *set;
 	u64 since;
 	unsigned long overflowed;
@@ -109,7 +114,7 @@ struct pfm_cpu {
 	bool all_may_read;
 	bool switching_mm;
 
-	bool polled;
+	unsigned long running_units;
 	bool busy;
 	bool deferred;
 	unsigned long wrapped;
@@ -126,7 +131,7 @@ struct pfm_cpu {
 	struct irq_work arm_timers;
 	struct irq_work end_switch;
 
-	struct pfm_member __rcu *system_member;
+	struct hlist_head system_members;
 };
 
 DECLARE_PER_CPU(struct pfm_cpu, pfm_cpus);
@@ -146,7 +151,7 @@ static inline bool pfm_cpu_is_throttled(const struct pfm_cpu *cpu)
 	return cpu->interrupts >= PFM_MAX_INTERRUPTS;
 }
 
-/* Note that these counters now show the bound member's counts. */
+/* Note that these counters now show only events from this moment on. */
 static inline void pfm_cpu_mark_written(struct pfm_cpu *cpu,
 					unsigned long counters)
 {
@@ -155,8 +160,8 @@ static inline void pfm_cpu_mark_written(struct pfm_cpu *cpu,
 }
 
 /*
- * Trust nothing that the stopped registers hold. The bound member, and any that
- * comes later, will load them afresh.
+ * Trust nothing that the stopped registers hold. The bound members, and any
+ * that come later, will load them afresh.
  */
 static inline void pfm_cpu_forget(struct pfm_cpu *cpu)
 {

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The two steps between a 64-bit count and its narrow hardware counter. Both
- * act on the member that is bound to a CPU, and serve the core's counters and
- * the units' alike.
+ * The steps between a member's tally and its CPU's hardware and clock. They
+ * serve a lone member and merged ones, and the core's counters and the units'.
  */
 #ifndef _PFM_CPU_TALLY_H
 #define _PFM_CPU_TALLY_H
@@ -10,13 +9,64 @@
 #include <linux/overflow.h>
 
 #include "cpu/state.h"
+#include "output/fast_page.h"
+
+/* A set with less time left than this has had its turn. */
+#define PFM_TIMEOUT_SLACK (5 * NSEC_PER_USEC)
 
 /*
- * Add the events by which counter @i has advanced. The carry out of that sum is
- * an overflow. @tally and @in_group are the member's, which a loop need load
- * only once.
+ * Put a program's PMCs into the stopped hardware. Return the counters in which
+ * that has counted something, which nobody is to see.
+ */
+static __always_inline unsigned long
+pfm_cpu_load(struct pfm_cpu *cpu, const struct pfm_program *program)
+{
+	unsigned long clobbered = pfm_pmu.ops.load(program);
+
+	cpu->dirty |= clobbered;
+	cpu->dirty_by_others |= clobbered;
+	return clobbered;
+}
+
+/*
+ * Return how far the hardware's counter @i has advanced since it was last read
+ * or written. One that has wrapped needs a new period, and has raised an NMI
+ * unless it is silent in @program.
+ */
+static __always_inline u64 pfm_read_counter(struct pfm_cpu *cpu,
+					    const struct pfm_program *program,
+					    unsigned long i,
+					    unsigned long *loaded)
+{
+	const struct pfm_counter *counter = &pfm_pmu.counters[i];
+	u64 raw = pfm_arch_read(counter), mask = counter->mask;
+	u64 events = (raw - cpu->start[i]) & mask;
+
+	cpu->start[i] = raw;
+	if (unlikely(raw <= mask >> 1)) {
+		*loaded &= ~BIT(i);
+		cpu->wrapped |= BIT(i) & ~program->silent;
+	}
+	return events;
+}
+
+/* Make the hardware's counter @i interrupt after this many events. */
+static __always_inline void pfm_load_counter(struct pfm_cpu *cpu,
+					     unsigned int i, u64 period)
+{
+	const struct pfm_counter *counter = &pfm_pmu.counters[i];
+
+	cpu->start[i] = -period & counter->mask;
+	pfm_arch_write(counter, cpu->start[i]);
+}
+
+/*
+ * Add the events by which a member's counter @i has advanced. The carry out of
+ * that sum is an overflow. @set, @tally and @in_group are the member's, which a
+ * loop need load only once.
  */
 static __always_inline void pfm_add_events(struct pfm_cpu *cpu,
+					   struct pfm_set *set,
 					   struct pfm_tally *tally,
 					   bool in_group, unsigned long i,
 					   u64 events)
@@ -24,18 +74,38 @@ static __always_inline void pfm_add_events(struct pfm_cpu *cpu,
 	struct pfm_count *count = &tally->counts[i];
 
 	if (unlikely(check_add_overflow(count->value, events, &count->value)))
-		cpu->overflowed |= BIT(i) & ~cpu->set->program.silent;
+		cpu->overflowed |= BIT(i) & ~set->program.silent;
 	if (in_group) {
 		count->events += events;
-		atomic64_add(events, &cpu->set->attrs[i].total);
+		atomic64_add(events, &set->attrs[i].total);
 	}
 }
 
-/* Return the number of events after which counter @i is to interrupt. */
-static __always_inline u64 pfm_next_period(struct pfm_cpu *cpu, unsigned int i)
+/* Add the nanoseconds for which a member has counted. */
+static __always_inline void pfm_add_time(struct pfm_member *member, u64 elapsed)
 {
-	struct pfm_member *member = cpu->member;
-	u64 max = pfm_pmu.counters[i].max_period;
+	struct pfm_tally *tally = member->tally;
+
+	tally->duration += elapsed;
+	tally->time_left -= min(elapsed, tally->time_left);
+	if (pfm_in_group(member))
+		atomic64_add(elapsed, &member->set->total_duration);
+}
+
+static __always_inline bool pfm_is_out_of_time(const struct pfm_member *member)
+{
+	return member->set->timeout &&
+	       member->tally->time_left < PFM_TIMEOUT_SLACK;
+}
+
+/*
+ * Return the number of events after which a member's counter @i is to
+ * interrupt, on hardware that can count at most @max.
+ */
+static __always_inline u64 pfm_next_period(struct pfm_cpu *cpu,
+					   struct pfm_member *member,
+					   unsigned int i, u64 max)
+{
 	u64 left = -member->tally->counts[i].value;
 
 	if (!left || left >= max || member->set->program.silent & BIT(i))
@@ -46,6 +116,32 @@ static __always_inline u64 pfm_next_period(struct pfm_cpu *cpu, unsigned int i)
 	}
 	return round_up(max_t(u64, left, pfm_pmu.min_period),
 			pfm_pmu.period_step);
+}
+
+/*
+ * Bring a member's fast-read page up to date. @counting is its set, or NULL if
+ * that does not run. @map is NULL for a member that is on its own counters.
+ */
+static __always_inline void pfm_publish(const struct pfm_cpu *cpu,
+					const struct pfm_member *member,
+					const struct pfm_set *counting,
+					const u8 *map)
+{
+	struct pfm_fast_mapping *fast = member->fast_page;
+	const struct pfm_fast_state state = {
+		.set = member->set->id,
+		.running = counting ? counting->program.counters : 0,
+		.map = map,
+		.start = cpu->start,
+		.gaps = member->gaps,
+	};
+
+	/* Only the ioctl knows how to read the counters that a unit drives. */
+	if (unlikely(counting && counting->program.unit_counters))
+		pfm_fast_invalidate(fast);
+	else
+		pfm_fast_publish(fast, &state, pfm_misses_events(member),
+				 &member->common->limits);
 }
 
 #endif /* _PFM_CPU_TALLY_H */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each CPU has two timers. One ends the turn of a set that has a time-out. The
- * other belongs to the limit on the rate of interrupts.
+ * Each CPU has two timers. One ends the turn of a set that has a time-out, or
+ * of merged members that take turns. The other belongs to the limit on the rate
+ * of interrupts.
  *
  * That limit measures whether the CPU makes progress, and not how much time
  * passes. Once a CPU has taken half of PFM_MAX_INTERRUPTS, it asks for the
@@ -13,6 +14,7 @@
  */
 #include "cpu/counters.h"
 #include "cpu/interrupt.h"
+#include "cpu/merge.h"
 #include "cpu/timers.h"
 
 #define THROTTLE_NS (5 * NSEC_PER_MSEC)
@@ -23,15 +25,14 @@
 #define MAX_TIMEOUT_NS (3600ULL * NSEC_PER_SEC)
 
 /*
- * See to it that the timer fires when the running set's time is up. Starting a
- * timer is expensive, and one that fires early does no harm. So a timer that is
- * due sooner is left as it is, and none is cancelled when a thread leaves the
- * CPU.
+ * See to it that the timer fires at most @left nanoseconds after cpu->since.
+ * Starting a timer is expensive, and one that fires early does no harm. So a
+ * timer that is due sooner is left as it is, and none is cancelled when a thread
+ * leaves the CPU.
  */
-void pfm_cpu_start_timeout(struct pfm_cpu *cpu)
+void pfm_cpu_start_timeout(struct pfm_cpu *cpu, u64 left)
 {
-	u64 left = min(cpu->member->tally->time_left, MAX_TIMEOUT_NS);
-
+	left = min(left, MAX_TIMEOUT_NS);
 	if (cpu->timeout_at && cpu->timeout_at <= cpu->since + left)
 		return;
 	if (in_nmi()) {
@@ -48,7 +49,9 @@ void pfm_cpu_start_timeout(struct pfm_cpu *cpu)
  */
 static void check_timeout(struct pfm_cpu *cpu)
 {
-	if (cpu->set && cpu->set->timeout) {
+	if (cpu->merge) {
+		pfm_merge_refresh(cpu);
+	} else if (cpu->set && cpu->set->timeout) {
 		pfm_cpu_pause(cpu, NULL);
 		pfm_cpu_resume(cpu);
 	}
@@ -71,10 +74,9 @@ static enum hrtimer_restart on_timeout(struct hrtimer *timer)
  */
 static void restore_periods(struct pfm_cpu *cpu)
 {
-	pfm_cpu_pause(cpu, NULL);
+	pfm_cpu_pause_all(cpu);
 	pfm_cpu_forget(cpu);
-	if (cpu->member)
-		pfm_cpu_resume(cpu);
+	pfm_cpu_resume_all(cpu);
 }
 
 static enum hrtimer_restart on_unthrottle(struct hrtimer *timer)

@@ -47,10 +47,10 @@ void pfm_order_turn(u32 turn, const kuid_t *users, unsigned int count,
 			unsigned int size = starts[user + 1] - starts[user];
 
 			if (depth < size)
-				order[done++] =
-					starts[user] +
-					(leader(turn / nr_users, size) + depth) %
-						size;
+				order[done++] = starts[user] +
+						(leader(turn / nr_users, size) +
+						 depth) %
+							size;
 		}
 	}
 }

@@ -7,8 +7,12 @@
 
 #include <perfmon_v2.h>
 
-/* A thread or a CPU has at most this many sharing members, of all users. */
-#define PFM_MAX_SHARERS (4 * PFM_MAX_SHARING)
+/*
+ * A thread or a CPU has at most this many sharing members of all users, and
+ * this many that were loaded without the capability.
+ */
+#define PFM_MAX_SHARERS	  (4 * PFM_MAX_SHARING)
+#define PFM_MAX_INCAPABLE (3 * PFM_MAX_SHARING)
 
 /* A CPU serves its own members and its thread's. One of each may not share. */
 #define PFM_MAX_BOUND (2 * (PFM_MAX_SHARERS + 1))

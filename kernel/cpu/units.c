@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Units see no member and no context. This file describes the bound member to
+ * Units see no member and no context. This file describes a bound member to
  * them in a struct pfm_run, and adds what they report there to the member's
  * tally.
  *
@@ -11,28 +11,41 @@
 #include "cpu/units.h"
 
 /*
- * A run is too large for the small area that holds modules' static per-CPU
- * data.
+ * A unit has one owner on a CPU, so each member can use the run of its set's
+ * first unit. Runs are too large for the small area that holds modules' static
+ * per-CPU data.
  */
-static struct pfm_run __percpu *runs;
+static struct pfm_run __percpu *runs[PFM_MAX_UNITS];
 
-int __init pfm_units_init(void)
+/* Give a run to each unit that has none yet. */
+int pfm_units_init(void)
 {
-	runs = alloc_percpu(struct pfm_run);
-	return runs ? 0 : -ENOMEM;
+	for (unsigned int u = 0; u < pfm_pmu.nr_units; u++) {
+		runs[u] = runs[u] ?: alloc_percpu(struct pfm_run);
+		if (!runs[u])
+			return -ENOMEM;
+	}
+	return 0;
 }
 
+/* Call this even if pfm_units_init() has failed. */
 void pfm_units_exit(void)
 {
-	free_percpu(runs);
+	for (unsigned int u = 0; u < PFM_MAX_UNITS; u++)
+		free_percpu(runs[u]);
 }
 
-static void describe_run(struct pfm_cpu *cpu, struct pfm_run *run)
+static struct pfm_run *run_of(const struct pfm_member *member)
 {
-	struct pfm_member *member = cpu->member;
+	return this_cpu_ptr(runs[__ffs(member->set->program.units)]);
+}
+
+static void describe_run(struct pfm_cpu *cpu, struct pfm_member *member,
+			 struct pfm_run *run)
+{
 	unsigned int i;
 
-	run->program = &cpu->set->program;
+	run->program = &member->set->program;
 	run->throttled = pfm_cpu_is_throttled(cpu);
 	run->buffer = member->common->buffer;
 	run->records = member->tally->records;
@@ -42,13 +55,15 @@ static void describe_run(struct pfm_cpu *cpu, struct pfm_run *run)
 
 		run->counters[i].left = -count->value;
 		run->counters[i].period = -count->last_reset;
-		run->counters[i].next = pfm_next_period(cpu, i);
+		run->counters[i].next =
+			pfm_next_period(cpu, member, i,
+					pfm_pmu.counters[i].max_period);
 	}
 }
 
-static void take_results(struct pfm_cpu *cpu, struct pfm_run *run)
+static void take_results(struct pfm_cpu *cpu, struct pfm_member *member,
+			 struct pfm_run *run)
 {
-	struct pfm_member *member = cpu->member;
 	unsigned int i;
 
 	pfm_for_each_bit(i, run->program->unit_counters) {
@@ -58,8 +73,8 @@ static void take_results(struct pfm_cpu *cpu, struct pfm_run *run)
 			member->tally->counts[i].value = -state->left;
 			member->tally->counts[i].last_reset = -state->period;
 		}
-		pfm_add_events(cpu, member->tally, pfm_in_group(member), i,
-			       state->events);
+		pfm_add_events(cpu, member->set, member->tally,
+			       pfm_in_group(member), i, state->events);
 		state->events = 0;
 	}
 	cpu->overflowed |= run->overflowed;
@@ -70,55 +85,61 @@ static void take_results(struct pfm_cpu *cpu, struct pfm_run *run)
 	run->nmi_pending = false;
 }
 
-/* Start the units of cpu->set, just before the core's counters. */
-void pfm_units_start(struct pfm_cpu *cpu)
+/*
+ * Start those units of a member's set that do not run yet, just before the
+ * core's counters.
+ */
+void pfm_units_start(struct pfm_cpu *cpu, struct pfm_member *member)
 {
-	const struct pfm_program *program = &cpu->set->program;
-	struct pfm_run *run = this_cpu_ptr(runs);
+	const struct pfm_program *program = &member->set->program;
+	struct pfm_run *run = run_of(member);
 	unsigned int u;
 
-	describe_run(cpu, run);
-	pfm_for_each_bit(u, program->units)
+	WRITE_ONCE(cpu->running_units, cpu->running_units | program->units);
+	describe_run(cpu, member, run);
+	pfm_for_each_bit(u, program->units & ~member->running_units)
 		if (pfm_pmu.units[u].start)
 			pfm_pmu.units[u].start(run);
+	member->running_units = program->units;
 	pfm_cpu_mark_written(cpu,
 			     program->unit_counters & pfm_pmu.core_counters);
-	WRITE_ONCE(cpu->polled, program->units & pfm_pmu.polled_units);
 }
 
 /*
- * Stop the units of cpu->set, just after the core's counters, and tally them.
+ * Stop those of these @units that a member runs, just after the core's
+ * counters, and tally them.
  */
-void pfm_units_stop(struct pfm_cpu *cpu)
+void pfm_units_stop(struct pfm_cpu *cpu, struct pfm_member *member,
+		    unsigned long units)
 {
-	struct pfm_run *run = this_cpu_ptr(runs);
+	struct pfm_run *run = run_of(member);
 
-	WRITE_ONCE(cpu->polled, false);
-	for (unsigned long units = run->program->units; units;) {
-		unsigned int u = __fls(units);
+	units &= member->running_units;
+	for (unsigned long rest = units; rest;) {
+		unsigned int u = __fls(rest);
 
 		if (pfm_pmu.units[u].stop)
 			pfm_pmu.units[u].stop(run);
-		units &= ~BIT(u);
+		rest &= ~BIT(u);
 	}
-	take_results(cpu, run);
+	take_results(cpu, member, run);
+	member->running_units &= ~units;
+	WRITE_ONCE(cpu->running_units, cpu->running_units & ~units);
 }
 
-/*
- * Tally the units of cpu->set as they run. Return false if one must be stopped.
- */
-bool pfm_units_collect(struct pfm_cpu *cpu)
+/* Tally a member's units as they run. Return false if one must be stopped. */
+bool pfm_units_collect(struct pfm_cpu *cpu, struct pfm_member *member)
 {
-	struct pfm_run *run = this_cpu_ptr(runs);
+	struct pfm_run *run = run_of(member);
 	bool done = true;
 	unsigned int u;
 
-	pfm_for_each_bit(u, run->program->units) {
+	pfm_for_each_bit(u, member->running_units) {
 		const struct pfm_unit *unit = &pfm_pmu.units[u];
 
 		done &= unit->collect ? unit->collect(run) : !unit->stop;
 	}
-	take_results(cpu, run);
+	take_results(cpu, member, run);
 	return done;
 }
 

@@ -52,6 +52,12 @@ bool pfm_fast_claim(struct pfm_fast_mapping *fast)
 	return true;
 }
 
+static void use_own_counter(struct pfm_fast_mapping *fast, unsigned int n)
+{
+	fast->page->counters[n].index =
+		pfm_pmu.counters[fast->sources[n].counter].read_addr;
+}
+
 /* Add a counter to a page that is claimed, and has fewer than PFM_FAST_MAX. */
 void pfm_fast_add(struct pfm_fast_mapping *fast,
 		  const struct pfm_fast_source *source)
@@ -60,8 +66,18 @@ void pfm_fast_add(struct pfm_fast_mapping *fast,
 
 	fast->set = !n || source->set == fast->set ? source->set : PFM_NO_SET;
 	fast->sources[n] = *source;
-	fast->page->counters[n].index =
-		pfm_pmu.counters[source->counter].read_addr;
+	use_own_counter(fast, n);
+}
+
+/*
+ * Invalidate a page that has been published with a map, and make it fit to be
+ * published without one.
+ */
+void pfm_fast_undo_map(struct pfm_fast_mapping *fast)
+{
+	pfm_fast_invalidate(fast);
+	for (unsigned int n = 0; n < fast->count; n++)
+		use_own_counter(fast, n);
 }
 
 /* Undo pfm_fast_claim(), once no CPU can publish the page any more. */

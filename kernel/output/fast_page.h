@@ -61,12 +61,15 @@ struct pfm_fast_mapping {
  * struct pfm_fast_state - what a page is told about its thread and its CPU
  * @set: the id of the set that the thread is in
  * @running: the counters that the hardware is advancing for that set
+ * @map: which of the hardware's counters does that for each, or NULL if each
+ *	has the one of its own number
  * @start: what the hardware held in each counter when it was last read
  * @gaps: how often the thread's counts have had a gap
  */
 struct pfm_fast_state {
 	u32 set;
 	unsigned long running;
+	const u8 *map;
 	const u64 *start;
 	u32 gaps;
 };
@@ -78,6 +81,7 @@ void pfm_fast_put(struct pfm_fast_mapping *fast);
 bool pfm_fast_claim(struct pfm_fast_mapping *fast);
 void pfm_fast_add(struct pfm_fast_mapping *fast,
 		  const struct pfm_fast_source *source);
+void pfm_fast_undo_map(struct pfm_fast_mapping *fast);
 void pfm_fast_release(struct pfm_fast_mapping *fast);
 
 /*
@@ -104,6 +108,10 @@ static __always_inline void pfm_fast_publish(struct pfm_fast_mapping *fast,
 		out->mask = 0;
 		epoch += *source->resets;
 		if (source->set == state->set && state->running & BIT(i)) {
+			if (state->map) {
+				i = state->map[i];
+				out->index = pfm_pmu.counters[i].read_addr;
+			}
 			out->start = state->start[i];
 			out->mask = pfm_pmu.counters[i].mask;
 		}

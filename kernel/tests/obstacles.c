@@ -38,10 +38,10 @@ static void firmware_hinders_only_those_who_need_its_counter(struct kunit *test)
 	struct pfm_cpu *cpu = cpu_with(test, PFM_OBSTACLE_FIRMWARE);
 
 	cpu->firmware = BIT(1);
-	KUNIT_EXPECT_TRUE(test, pfm_cpu_may_count(cpu));
+	KUNIT_EXPECT_TRUE(test, pfm_cpu_may_count(cpu, cpu->member));
 	KUNIT_EXPECT_EQ(test, limits(test), 0);
 	cpu->firmware = BIT(0);
-	KUNIT_EXPECT_FALSE(test, pfm_cpu_may_count(cpu));
+	KUNIT_EXPECT_FALSE(test, pfm_cpu_may_count(cpu, cpu->member));
 	KUNIT_EXPECT_EQ(test, limits(test), PFM_LIMIT_TAKEN);
 	KUNIT_EXPECT_TRUE(test, pfm_misses_events(cpu->member));
 }
@@ -51,10 +51,10 @@ static void the_end_of_a_switch_is_awaited_in_silence(struct kunit *test)
 	struct pfm_cpu *cpu = cpu_with(test, PFM_OBSTACLE_SWITCH);
 
 	cpu->obstacles |= BIT(PFM_OBSTACLE_TAKEN);
-	KUNIT_EXPECT_FALSE(test, pfm_cpu_may_count(cpu));
+	KUNIT_EXPECT_FALSE(test, pfm_cpu_may_count(cpu, cpu->member));
 	KUNIT_EXPECT_EQ(test, limits(test), 0);
 	cpu->obstacles = BIT(PFM_OBSTACLE_TAKEN);
-	KUNIT_EXPECT_FALSE(test, pfm_cpu_may_count(cpu));
+	KUNIT_EXPECT_FALSE(test, pfm_cpu_may_count(cpu, cpu->member));
 	KUNIT_EXPECT_EQ(test, limits(test), PFM_LIMIT_TAKEN);
 }
 
@@ -62,9 +62,9 @@ static void a_cpu_counts_its_guests_unless_it_samples(struct kunit *test)
 {
 	struct pfm_cpu *cpu = cpu_with(test, PFM_OBSTACLE_GUEST);
 
-	KUNIT_EXPECT_TRUE(test, pfm_cpu_may_count(cpu));
+	KUNIT_EXPECT_TRUE(test, pfm_cpu_may_count(cpu, cpu->member));
 	pfm_test_period(test, 0, 0, PFM_REGFL_OVFL_NOTIFY);
-	KUNIT_EXPECT_FALSE(test, pfm_cpu_may_count(cpu));
+	KUNIT_EXPECT_FALSE(test, pfm_cpu_may_count(cpu, cpu->member));
 	KUNIT_EXPECT_EQ(test, limits(test), PFM_LIMIT_GUEST);
 }
 

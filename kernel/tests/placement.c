@@ -198,7 +198,7 @@ struct scratch {
 	struct want wants[MAX_EVENTS];
 };
 
-#define CHECK(test, condition, n)                                           \
+#define CHECK(test, condition, n)                                              \
 	KUNIT_ASSERT_TRUE_MSG(test, condition, "case %u of placement_seed=%u", \
 			      n, placement_seed)
 

@@ -8,6 +8,7 @@
  */
 #include <linux/vmalloc.h>
 
+#include "cpu/units.h"
 #include "fixture.h"
 
 #define PMC_CONTROL	    200
@@ -92,7 +93,7 @@ static int add_unit(struct kunit_suite *suite)
 		return -ENOMEM;
 	*real_pmu = pfm_pmu;
 	pfm_pmu_add_unit(stack_detect);
-	return 0;
+	return pfm_units_init();
 }
 
 static void remove_unit(struct kunit_suite *suite)

@@ -22,13 +22,11 @@
  * Events".
  */
 static const u16 architectural_events[] = {
-	CORE_CYCLES,
-	INSTRUCTIONS,
-	0x013c, /* reference cycles */
-	0x4f2e, /* last-level cache references */
-	0x412e, /* last-level cache misses */
-	0x00c4, /* branches */
-	0x00c5, /* mispredicted branches */
+	CORE_CYCLES, INSTRUCTIONS, 0x013c, /* reference cycles */
+	0x4f2e,				   /* last-level cache references */
+	0x412e,				   /* last-level cache misses */
+	0x00c4,				   /* branches */
+	0x00c5,				   /* mispredicted branches */
 };
 
 bool pfm_intel_is_architectural(u64 select)

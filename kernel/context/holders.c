@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Anybody may learn that a context exists, and of what kind it is. Whose it is,
+ * and what it measures, is for its own user and for those with the capability.
+ *
+ * Nothing here takes the context's mutex, because its owner can hold that for as
+ * long as they like, by a page fault that they are slow to answer.
+ */
+#include <linux/cred.h>
+
+#include "context/claim.h"
+#include "context/control.h"
+#include "context/holders.h"
+#include "context/member.h"
+
+#define PUBLIC_FLAGS (PFM_FL_SYSTEM_WIDE | PFM_FL_SHARE | PFM_FL_PRIORITY)
+
+static bool may_see(const struct pfm_context *ctx,
+		    const struct pfm_caller *caller)
+{
+	if (uid_eq(ctx->common.user, current_uid()) &&
+	    !ctx->creator_privileged && !ctx->common.loader_capable)
+		return true;
+	return pfm_capable(caller);
+}
+
+static u32 user_of(const struct pfm_context *ctx)
+{
+	return from_kuid_munged(current_user_ns(), ctx->common.user);
+}
+
+/**
+ * pfm_blame() - add to the caller's last refusal whose context was in the way
+ * @ctx: that context. The caller holds a lock that keeps it from being unloaded
+ * @caller: who has been refused
+ */
+void pfm_blame(const struct pfm_context *ctx, const struct pfm_caller *caller)
+{
+	struct pfarg_reason last = pfm_last_reason(caller->why);
+	const char *name = ctx->creator_name;
+
+	if (may_see(ctx, caller))
+		pfm_explain(caller->why,
+			    "%s; it is of user %u, process %d (%*pE)",
+			    last.text, user_of(ctx), pid_vnr(ctx->creator),
+			    (int)strlen(name), name);
+	else
+		pfm_explain(
+			caller->why,
+			"%s; it is another user's: root's \"perfmon who\" says whose",
+			last.text);
+}
+
+static u32 target_of(struct pfm_context *ctx)
+{
+	struct pfm_member *member;
+
+	if (ctx->flags & PFM_FL_SYSTEM_WIDE)
+		return ctx->target_cpu;
+	member = ctx->member ?: pfm_member_from(ctx, 0);
+	return member && member->task ? task_pid_vnr(member->task) : 0;
+}
+
+/* The set's PMCs may be written meanwhile, and then show some of each state. */
+static void describe_set(const struct pfm_set *set, struct pfarg_holder *holder)
+{
+	unsigned long running = pfm_set_running(set);
+	unsigned int n;
+
+	holder->set_id = set->id;
+	pfm_counters_to_pmds(running, holder->counters);
+	pfm_counters_to_pmds(running & set->sampled, holder->sampled);
+	for_each_set_bit(n, set->program.written, pfm_pmu.nr_pmcs) {
+		if (WARN_ON_ONCE(holder->nr_pmcs == PFM_HOLDER_PMCS))
+			break;
+		holder->pmcs[holder->nr_pmcs++] = (struct pfarg_pmr){
+			.reg_num = n,
+			.reg_set = set->id,
+			.reg_value = set->program.pmcs[n],
+		};
+	}
+}
+
+/* A context keeps its sets for as long as it is loaded, which the lock ensures. */
+static void describe_visible(struct pfm_context *ctx,
+			     struct pfarg_holder *holder)
+{
+	lockdep_assert_held(&ctx->lock);
+	holder->flags = ctx->flags;
+	holder->state = pfm_state_of(ctx);
+	holder->uid = user_of(ctx);
+	holder->pid = pid_vnr(ctx->creator);
+	strscpy_pad(holder->comm, ctx->creator_name, sizeof(holder->comm));
+	if (!ctx->loaded)
+		return;
+
+	holder->target = target_of(ctx);
+	holder->live = ctx->live;
+	holder->nr_sets = ctx->nr_sets;
+	if (holder->set_index < ctx->nr_sets)
+		describe_set(ctx->sets[array_index_nospec(holder->set_index,
+							  ctx->nr_sets)],
+			     holder);
+}
+
+struct query {
+	struct pfarg_holder *holder;
+	const struct pfm_caller *caller;
+};
+
+static void describe(struct pfm_context *ctx, void *arg)
+{
+	const struct query *query = arg;
+	struct pfarg_holder *holder = query->holder;
+
+	holder->id = ctx->id;
+	spin_lock(&ctx->lock);
+	if (may_see(ctx, query->caller)) {
+		describe_visible(ctx, holder);
+	} else {
+		holder->flags = ctx->flags & PUBLIC_FLAGS;
+		holder->state = PFM_HOLDER_HIDDEN |
+				(ctx->loaded ? PFM_STATE_LOADED : 0);
+	}
+	spin_unlock(&ctx->lock);
+}
+
+/*
+ * Fill in @holder, in which all but the id and the set's index are zero. The
+ * caller need not have a context.
+ */
+int pfm_describe_holder(struct pfarg_holder *holder,
+			const struct pfm_caller *caller)
+{
+	struct query query = { holder, caller };
+
+	if (pfm_visit_claimant(holder->id, describe, &query))
+		return 0;
+	return pfm_refuse(caller->why, -ENOENT, "there is no further context");
+}

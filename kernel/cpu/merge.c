@@ -1,0 +1,363 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Merged members pause and resume all together. A pause reads each of the
+ * hardware's counters once, and adds the difference to every member whose map
+ * leads there. So a count can move to another counter at any pause.
+ *
+ * Making a plan is expensive, so one is kept for as long as it serves. If nobody
+ * is waiting, a member that leaves or stops has its events stay where they are,
+ * counting for nobody, and finds them there if it is the next to come.
+ */
+#include <linux/sched/clock.h>
+
+#include "cpu/counters.h"
+#include "cpu/overflow.h"
+#include "cpu/plan.h"
+#include "cpu/timers.h"
+#include "cpu/units.h"
+#include "output/blocker.h"
+
+static struct pfm_merge __percpu *merges;
+
+int __init pfm_merge_init(void)
+{
+	merges = alloc_percpu(struct pfm_merge);
+	return merges ? 0 : -ENOMEM;
+}
+
+void pfm_merge_exit(void)
+{
+	free_percpu(merges);
+}
+
+static bool comes_before(const struct pfm_common *a, const struct pfm_common *b)
+{
+	if (a->rank != b->rank)
+		return a->rank < b->rank;
+	if (a->rank == PFM_RANK_TURNS && !uid_eq(a->user, b->user))
+		return uid_lt(a->user, b->user);
+	return a->load_number < b->load_number;
+}
+
+/* Add a member that has just been bound to the merged ones, which are paused. */
+void pfm_merge_add(struct pfm_cpu *cpu, struct pfm_member *member)
+{
+	struct pfm_merge *merge = cpu->merge;
+	struct pfm_member **at = &merge->members[merge->nr_members++];
+
+	for (; at > merge->members &&
+	       comes_before(member->common, at[-1]->common);
+	     at--)
+		at[0] = at[-1];
+	*at = member;
+	if (member->generation != ~cpu->generation) {
+		member->generation = 0;
+		member->programmed = false;
+	}
+}
+
+/* Pause the CPU's members, and see to it that they are merged ones. */
+void pfm_merge_begin(struct pfm_cpu *cpu)
+{
+	struct pfm_member *lone = cpu->member;
+
+	if (cpu->merge) {
+		pfm_merge_pause(cpu, NULL);
+		return;
+	}
+	pfm_cpu_pause(cpu, NULL);
+	cpu->member = NULL;
+	cpu->merge = this_cpu_ptr(merges);
+	if (lone)
+		pfm_merge_add(cpu, lone);
+}
+
+/*
+ * A member no longer uses what the plan gave it. That matters if somebody is
+ * waiting, or if the events are a unit's, which must not run without an owner.
+ */
+static void note_absence(struct pfm_plan *plan, const struct pfm_member *member)
+{
+	if (plan->contended || member->set->program.units)
+		plan->outdated = true;
+}
+
+/*
+ * Take out the @n-th of the merged members, which are paused. After the last,
+ * the CPU has none.
+ */
+void pfm_merge_remove(struct pfm_cpu *cpu, unsigned int n)
+{
+	struct pfm_merge *merge = cpu->merge;
+	struct pfm_member *member = merge->members[n];
+
+	pfm_merge_stop_member(cpu, member);
+	note_absence(&merge->plan, member);
+	if (member->fast_page)
+		pfm_fast_undo_map(member->fast_page);
+	for (merge->nr_members--; n < merge->nr_members; n++)
+		merge->members[n] = merge->members[n + 1];
+	if (!merge->nr_members)
+		cpu->merge = NULL;
+}
+
+static __always_inline void act_on_overflows(struct pfm_cpu *cpu,
+					     struct pfm_member *member,
+					     struct pt_regs *regs)
+{
+	if (unlikely(cpu->overflowed)) {
+		pfm_overflow(member, cpu->overflowed, regs);
+		cpu->overflowed = 0;
+	}
+}
+
+/*
+ * A socket's unit would miss the other CPUs' events while it stood still, and
+ * most pauses are for the sake of another member. So it runs on, unless its own
+ * member has something to do.
+ */
+static noinline void pause_units(struct pfm_cpu *cpu, struct pfm_member *member)
+{
+	pfm_units_stop(cpu, member, ~pfm_pmu.socket_units);
+	if (member->running_units &&
+	    (!pfm_units_collect(cpu, member) || cpu->overflowed ||
+	     pfm_is_out_of_time(member)))
+		pfm_units_stop(cpu, member, PFM_ALL_UNITS);
+}
+
+static void tally_counts(struct pfm_cpu *cpu, struct pfm_member *member,
+			 u64 elapsed, struct pt_regs *regs)
+{
+	const u64 *events = cpu->merge->events;
+	struct pfm_tally *tally = member->tally;
+	bool in_group = pfm_in_group(member);
+	struct pfm_set *set = member->set;
+	unsigned long i;
+
+	pfm_for_each_bit(i, set->program.counters)
+		pfm_add_events(cpu, set, tally, in_group, i,
+			       events[member->map[i]]);
+	pfm_add_time(member, elapsed);
+	if (unlikely(member->running_units))
+		pause_units(cpu, member);
+	act_on_overflows(cpu, member, regs);
+}
+
+/* A set that is stuck uses up its time-out, or the next one would never run. */
+static void tally_wait(struct pfm_member *member, u64 elapsed)
+{
+	struct pfm_tally *tally = member->tally;
+
+	tally->waited += elapsed;
+	if (member->lot == PFM_LOT_STUCK)
+		tally->time_left -= min(elapsed, tally->time_left);
+	if (pfm_in_group(member))
+		atomic64_add(elapsed, &member->set->total_waited);
+}
+
+/**
+ * pfm_merge_pause() - stop the core's counters, and add them to all tallies
+ * @cpu: this CPU, which has merged members. They may be paused already
+ * @regs: the NMI's registers, for any samples; or NULL outside an NMI
+ *
+ * A socket's unit may go on running. So before a member is changed in any way,
+ * it needs pfm_merge_stop_member() too.
+ */
+void pfm_merge_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
+{
+	struct pfm_merge *merge = cpu->merge;
+	const struct pfm_program *program = &merge->plan.program;
+	struct pfm_member *member;
+	u64 now, elapsed;
+	unsigned long i;
+
+	if (!merge->resumed)
+		return;
+	merge->resumed = false;
+	if (merge->running) {
+		static_call(pfm_pmu_stop)(program);
+		merge->running = false;
+		pfm_for_each_bit(i, program->counters)
+			merge->events[i] = pfm_read_counter(cpu, program, i,
+							    &merge->loaded);
+	}
+
+	now = local_clock();
+	elapsed = now - cpu->since;
+	cpu->since = now;
+	pfm_for_each_merged(member, merge) {
+		if (likely(member->lot == PFM_LOT_COUNTS))
+			tally_counts(cpu, member, elapsed, regs);
+		else if (member->lot != PFM_LOT_NONE)
+			tally_wait(member, elapsed);
+	}
+}
+
+/* Stop whatever a pause has left running for one member. */
+void pfm_merge_stop_member(struct pfm_cpu *cpu, struct pfm_member *member)
+{
+	if (likely(!member->running_units))
+		return;
+	pfm_units_stop(cpu, member, PFM_ALL_UNITS);
+	act_on_overflows(cpu, member, NULL);
+}
+
+/* Pause the merged members, and leave nothing running. */
+void pfm_merge_stop(struct pfm_cpu *cpu)
+{
+	struct pfm_member *member;
+
+	pfm_merge_pause(cpu, NULL);
+	pfm_for_each_merged(member, cpu->merge)
+		pfm_merge_stop_member(cpu, member);
+}
+
+/*
+ * Find each member's lot in the present plan, and move those whose sets have had
+ * their turn on to the next. Return false if a new plan is needed.
+ */
+static bool follow_plan(struct pfm_cpu *cpu, struct pfm_merge *merge)
+{
+	struct pfm_plan *plan = &merge->plan;
+	struct pfm_member *member;
+	bool holds = true;
+
+	pfm_for_each_merged(member, merge) {
+		if (likely(pfm_wants_counters(member))) {
+			if (pfm_is_out_of_time(member))
+				pfm_set_enter(member, member->set->next);
+			holds &= member->programmed;
+			member->lot = member->planned;
+			merge->resumed = true;
+		} else {
+			if (member->programmed)
+				note_absence(plan, member);
+			member->lot = PFM_LOT_NONE;
+		}
+	}
+	return holds && !plan->outdated &&
+	       plan->generation == cpu->generation &&
+	       plan->obstacles == cpu->obstacles &&
+	       (!plan->takes_turns || plan->turn == pfm_turn_at(local_clock()));
+}
+
+static noinline void change_plan(struct pfm_cpu *cpu, struct pfm_merge *merge)
+{
+	struct pfm_member *member;
+
+	pfm_make_plan(cpu);
+	pfm_for_each_merged(member, merge) {
+		member->lot = member->planned;
+		merge->resumed |= member->lot != PFM_LOT_NONE;
+		if (member->lot != PFM_LOT_COUNTS)
+			pfm_merge_stop_member(cpu, member);
+	}
+}
+
+/* Load the periods of a member's sampled counters, and return where they are. */
+static noinline unsigned long load_periods(struct pfm_cpu *cpu,
+					   struct pfm_member *member)
+{
+	const struct pfm_set *set = member->set;
+	unsigned long sampled = 0;
+	unsigned int i;
+
+	pfm_for_each_bit(i, set->program.counters & set->sampled) {
+		unsigned int n = member->map[i];
+		const struct pfm_counter *counter = &pfm_pmu.counters[n];
+		u64 period =
+			pfm_next_period(cpu, member, i, counter->max_period);
+
+		if (!(cpu->merge->loaded & BIT(n)) ||
+		    cpu->start[n] != (-period & counter->mask))
+			pfm_load_counter(cpu, n, period);
+		sampled |= BIT(n);
+	}
+	return sampled;
+}
+
+/* Every counter but the @sampled ones is to have the longest period. */
+static void load_the_rest(struct pfm_cpu *cpu, struct pfm_merge *merge,
+			  unsigned long sampled)
+{
+	unsigned long counters = merge->plan.program.counters;
+	unsigned int i;
+
+	pfm_for_each_bit(i, counters & ~sampled &
+				    (merge->sampled | ~merge->loaded))
+		pfm_load_counter(cpu, i, pfm_pmu.counters[i].max_period);
+	pfm_cpu_mark_written(cpu, counters & ~merge->loaded);
+	merge->sampled = sampled;
+	merge->loaded = counters;
+}
+
+/*
+ * Return how soon a member's set times out. Each new plan takes long on a
+ * crowded CPU, so the members that share get no more of them than one could
+ * ask for by itself.
+ */
+static u64 time_left(const struct pfm_member *member)
+{
+	u64 least = pfm_shares(member->common) ? PFM_MIN_TIMEOUT : 0;
+
+	return max(member->tally->time_left, least);
+}
+
+/* Do what is left to do for one member, just before the counters start. */
+static noinline void attend_to(struct pfm_cpu *cpu, struct pfm_member *member)
+{
+	bool counts = member->lot == PFM_LOT_COUNTS;
+
+	if (member->set->timeout && (counts || member->lot == PFM_LOT_STUCK))
+		pfm_cpu_start_timeout(cpu, time_left(member));
+	if (member->blocker && member->lot == PFM_LOT_NONE)
+		pfm_blocker_enforce(member->blocker, member->task);
+	if (member->fast_page)
+		pfm_publish(cpu, member, counts ? member->set : NULL,
+			    member->map);
+	if (counts && member->set->program.units)
+		pfm_units_start(cpu, member);
+}
+
+/**
+ * pfm_merge_resume() - let the merged members count or wait again, unless
+ *	something halts them
+ * @cpu: this CPU. If its members are not paused, this does nothing
+ */
+void pfm_merge_resume(struct pfm_cpu *cpu)
+{
+	struct pfm_merge *merge = cpu->merge;
+	struct pfm_plan *plan = &merge->plan;
+	unsigned long sampled = 0;
+	struct pfm_member *member;
+	bool counts = false;
+
+	if (merge->resumed)
+		return;
+	/* The counters may have run while they were meant to stand still. */
+	if (pfm_cpu_owns_registers(cpu) && unlikely(pfm_arch_undo_start()))
+		plan->outdated = true;
+	if (!follow_plan(cpu, merge))
+		change_plan(cpu, merge);
+
+	pfm_for_each_merged(member, merge) {
+		if (member->lot != PFM_LOT_COUNTS)
+			continue;
+		counts = true;
+		if (member->set->sampled)
+			sampled |= load_periods(cpu, member);
+	}
+	merge->running = counts && plan->placement.nr_slots;
+	if (merge->running)
+		load_the_rest(cpu, merge, sampled);
+
+	cpu->since = local_clock();
+	if (plan->takes_turns)
+		pfm_cpu_start_timeout(cpu, pfm_turn_left(plan, cpu->since));
+	pfm_for_each_merged(member, merge)
+		if (member->set->timeout || member->set->program.units ||
+		    member->blocker || member->fast_page)
+			attend_to(cpu, member);
+	if (merge->running)
+		static_call(pfm_pmu_start)(&plan->program);
+}

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A plan gives counters first to the members that do not take turns, and then
+ * to the others in the order of this turn. It tells each member its lot, and
+ * where its events are, and loads the result into the stopped registers.
+ */
+#include <linux/sched/clock.h>
+
+#include "cpu/available.h"
+#include "cpu/obstacles.h"
+#include "cpu/plan.h"
+
+/* A context that does not share has each event on the counter that it named. */
+static const struct pfm_event *events_of(const struct pfm_set *set,
+					 struct pfm_event *room)
+{
+	unsigned int i;
+
+	if (set->events)
+		return set->events;
+	pfm_for_each_bit(i, pfm_set_core_counters(set)) {
+		room[i].code = pfm_pmu.ops.event_of(&set->program, i);
+		room[i].allowed = BIT(i);
+	}
+	return room;
+}
+
+/*
+ * Give a member its lot, and return true if that is to count. Its map then has
+ * the numbers of slots, until all members have been placed.
+ */
+static bool place(struct pfm_plan *plan, struct pfm_member *member,
+		  enum pfm_lot otherwise)
+{
+	struct pfm_event room[PFM_MAX_CORE_COUNTERS] __uninitialized;
+	const struct pfm_set *set = member->set;
+	const struct pfm_demand demand = {
+		.counters = pfm_set_core_counters(set),
+		.sampled = set->sampled,
+		.unshared = set->program.unit_counters,
+		.units = set->program.units,
+		.events = events_of(set, room),
+	};
+
+	if (test_bit(PFM_HALT_BARRED, &member->common->halts)) {
+		otherwise = PFM_LOT_WAITS;
+	} else if (pfm_place(&plan->placement, &demand, member->map)) {
+		member->planned = PFM_LOT_COUNTS;
+		member->shut_out = false;
+		return true;
+	}
+
+	member->planned = otherwise;
+	member->shut_out = true;
+	member->gaps++;
+	pfm_limit_applied(&member->common->limits, PFM_LIMIT_SHARED);
+	plan->contended = true;
+	return false;
+}
+
+/* Place the members that take no turns. List the rest, and return how many. */
+static unsigned int place_by_rank(struct pfm_cpu *cpu, struct pfm_merge *merge)
+{
+	struct pfm_plan *plan = &merge->plan;
+	unsigned int nr_takers = 0;
+
+	for (unsigned int n = 0; n < merge->nr_members; n++) {
+		struct pfm_member *member = merge->members[n];
+
+		member->generation = ~cpu->generation;
+		member->planned = PFM_LOT_NONE;
+		member->programmed = pfm_wants_counters(member);
+		if (!member->programmed ||
+		    (cpu->obstacles && !pfm_cpu_may_count(cpu, member)))
+			continue;
+		if (member->common->rank != PFM_RANK_TURNS) {
+			place(plan, member, PFM_LOT_STUCK);
+			continue;
+		}
+		plan->users[nr_takers] = member->common->user;
+		plan->takers[nr_takers++] = n;
+	}
+	return nr_takers;
+}
+
+/* A set is stuck if it does not fit although nobody has had a turn before it. */
+static void place_in_turn(struct pfm_merge *merge, unsigned int nr_takers)
+{
+	struct pfm_plan *plan = &merge->plan;
+	bool any_counts = false, any_waits = false;
+
+	plan->turn = pfm_turn_at(local_clock());
+	pfm_order_turn(plan->turn, plan->users, nr_takers, plan->order);
+	for (unsigned int n = 0; n < nr_takers; n++) {
+		struct pfm_member *member =
+			merge->members[plan->takers[plan->order[n]]];
+
+		if (place(plan, member,
+			  any_counts ? PFM_LOT_WAITS : PFM_LOT_STUCK))
+			any_counts = true;
+		else
+			any_waits = true;
+	}
+	plan->takes_turns = any_counts && any_waits;
+}
+
+/* Turn the slots in a member's map into counters, now that none will move. */
+static void finish_map(struct pfm_plan *plan, struct pfm_member *member)
+{
+	const struct pfm_set *set = member->set;
+	bool strict = !member->task || set->privileged;
+	unsigned int i;
+
+	pfm_for_each_bit(i, pfm_set_core_counters(set)) {
+		member->map[i] = plan->placement.slots[member->map[i]].counter;
+		if (strict && set->sampled & BIT(i))
+			plan->strict |= BIT(member->map[i]);
+	}
+	if (strict && set->program.units)
+		plan->strict |= BIT(PFM_NO_COUNTER);
+}
+
+static void make_program(struct pfm_plan *plan)
+{
+	struct pfm_program *program = &plan->program;
+
+	*program = (struct pfm_program){ plan->pmcs };
+	memset(plan->pmcs, 0, fls_long(pfm_pmu.core_pmcs) * sizeof(u64));
+	for (unsigned int n = 0; n < plan->placement.nr_slots; n++) {
+		const struct pfm_slot *slot = &plan->placement.slots[n];
+
+		pfm_pmu.ops.add_event(program, slot->counter, slot->event.code);
+		if (slot->unshared)
+			program->unit_counters |= BIT(slot->counter);
+	}
+	program->counters &= ~program->unit_counters;
+}
+
+/* Make a new plan for the merged members, which are paused, and load it. */
+void pfm_make_plan(struct pfm_cpu *cpu)
+{
+	struct pfm_merge *merge = cpu->merge;
+	struct pfm_plan *plan = &merge->plan;
+	struct pfm_member *member;
+	unsigned int nr_takers;
+
+	pfm_cpu_forget(cpu);
+	merge->loaded = 0;
+	plan->generation = cpu->generation;
+	plan->obstacles = cpu->obstacles;
+	plan->contended = false;
+	plan->takes_turns = false;
+	plan->outdated = false;
+	plan->strict = 0;
+	pfm_placement_init(&plan->placement,
+			   pfm_pmu.core_counters &
+				   ~(cpu->firmware | pfm_unavailable));
+
+	nr_takers = place_by_rank(cpu, merge);
+	if (nr_takers)
+		place_in_turn(merge, nr_takers);
+	pfm_for_each_merged(member, merge)
+		if (member->planned == PFM_LOT_COUNTS)
+			finish_map(plan, member);
+	make_program(plan);
+	if (plan->placement.nr_slots)
+		pfm_cpu_load(cpu, &plan->program);
+}
