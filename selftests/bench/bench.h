@@ -59,9 +59,11 @@ struct events choose_events(enum event_list list, unsigned int count);
 
 /* with_perf.c, with_perfmon.c */
 
-#define RIG_INHERIT 0x1 /* follow new threads */
-#define RIG_SAMPLE  0x2 /* sample the first event */
-#define RIG_RING    0x4 /* and, in perfmon, in the ring format */
+#define RIG_INHERIT 0x1	 /* follow new threads */
+#define RIG_SAMPLE  0x2	 /* sample the first event */
+#define RIG_RING    0x4	 /* and, in perfmon, in the ring format */
+#define RIG_SHARE   0x8	 /* share the counters, as perf always does */
+#define RIG_CPU	    0x10 /* measure the caller's CPU, and not the thread */
 
 #define SAMPLE_PERIOD	   50000
 #define SAMPLE_BUFFER_SIZE 65536
@@ -70,8 +72,9 @@ struct events choose_events(enum event_list list, unsigned int count);
 struct rig {
 	const struct contender *with;
 	struct events events;
-	pid_t tid;
+	pid_t tid;	    /* or the number of a CPU */
 	unsigned int flags; /* RIG_* */
+	int context_flags;  /* the PFM_FL_* that follow from those */
 
 	int other_fd;
 	int fds[MAX_EVENTS];
@@ -129,7 +132,8 @@ int64_t start_crowd(const struct contender *with, unsigned int nr_events,
 struct trial {
 	const struct contender *with;
 	unsigned int nr_events;
-	unsigned int size; /* of the crowd or the group, if there is one */
+	unsigned int size;  /* of the crowd or the group, if there is one */
+	unsigned int flags; /* RIG_* for all its rigs */
 };
 
 typedef struct cost scenario_t(const struct trial *trial);
@@ -152,6 +156,6 @@ struct cost run_trial(scenario_t *scenario, const struct trial *trial);
 /* switches.c */
 
 scenario_t switch_cost, mapped_switch_cost, both_sides_switch_cost;
-scenario_t member_switch_cost, bystander_switch_cost;
+scenario_t member_switch_cost, bystander_switch_cost, shared_switch_cost;
 
 #endif /* BENCH_H */

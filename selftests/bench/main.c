@@ -18,6 +18,7 @@
 #define MEMBERS		1000
 #define BYSTANDER_LIMIT 70
 #define MEMORY_LIMIT	4096
+#define SHARING_LIMIT	1.25
 
 static const char usage[] =
 	"usage: perfmon-bench [--cycles] [--brief] [ROW]\n"
@@ -53,6 +54,10 @@ static const struct row rows[] = {
 	{ "set up and tear down", setup_cost, .ratio = { 0.80, 0.30 } },
 };
 
+static const struct row shared_switch = { "switch, sharing with the CPU",
+					  shared_switch_cost,
+					  .ratio = { 0.25, 0.25 } };
+
 static const char *filter = "";
 static bool in_instructions, brief;
 static bool on_reference; /* the machine for which the ratios are set */
@@ -66,7 +71,7 @@ static bool wanted(const char *name)
 static struct cost run(scenario_t *scenario, const struct contender *with,
 		       unsigned int nr_events, unsigned int size)
 {
-	return run_trial(scenario, &(struct trial){ with, nr_events, size });
+	return run_trial(scenario, &(struct trial){ with, nr_events, size, 0 });
 }
 
 static void verdict(bool holds)
@@ -102,6 +107,17 @@ static void compare(const struct row *row, unsigned int nr_events)
 	putchar('\n');
 }
 
+static void for_each_row(void (*fn)(const struct row *, unsigned int))
+{
+	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
+		if (!wanted(rows[i].name))
+			continue;
+		fn(&rows[i], 1);
+		if (!rows[i].one_event)
+			fn(&rows[i], most_events);
+	}
+}
+
 static void comparisons(void)
 {
 	if (!brief) {
@@ -111,13 +127,38 @@ static void comparisons(void)
 		printf("%38s %8s %8s %6s%s\n", "events", "perfmon", "perf",
 		       "ratio", in_instructions ? " perfmon perf  target" : "");
 	}
-	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
-		if (!wanted(rows[i].name))
-			continue;
-		compare(&rows[i], 1);
-		if (!rows[i].one_event)
-			compare(&rows[i], most_events);
+	for_each_row(compare);
+}
+
+static void compare_sharing(const struct row *row, unsigned int nr_events)
+{
+	struct trial trial = { .with = &with_perfmon, .nr_events = nr_events };
+	int64_t alone = run_trial(row->scenario, &trial).work, sharing;
+	double ratio;
+
+	trial.flags = RIG_SHARE;
+	sharing = run_trial(row->scenario, &trial).work;
+	ratio = (double)sharing / (double)alone;
+	printf("%-31s %6u %8" PRId64 " %8" PRId64 " %6.3f", row->name,
+	       nr_events, sharing, alone, ratio);
+	if (in_instructions) {
+		printf("%12s   <= %.2f", "", SHARING_LIMIT);
+		verdict(ratio <= SHARING_LIMIT);
 	}
+	putchar('\n');
+}
+
+/* P6 has no room for a CPU's event beside two of the thread's. */
+static void sharing(void)
+{
+	if (wanted(shared_switch.name)) {
+		compare(&shared_switch, 1);
+		if (most_events == MAX_EVENTS)
+			compare(&shared_switch, most_events);
+	}
+	printf("\n%-31s %6s %8s %8s %6s\n", "a lone context", "events",
+	       "sharing", "not", "ratio");
+	for_each_row(compare_sharing);
 }
 
 /* A figure that perf has too. With @must_win, ours may not be the higher. */
@@ -245,6 +286,7 @@ int main(int argc, char **argv)
 	bound("unmonitored switch, after the last context",
 	      bystander_switch_cost, 0, 0);
 	comparisons();
+	sharing();
 	other_figures();
 	if (nr_targets)
 		printf("\n%u of %u targets hold\n", nr_targets - nr_missed,

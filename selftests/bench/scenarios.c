@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,14 +45,22 @@ struct cost run_trial(scenario_t *scenario, const struct trial *trial)
 	return cost;
 }
 
+static int context_flags(unsigned int flags)
+{
+	return (flags & RIG_INHERIT ? PFM_FL_INHERIT_THREADS : 0) |
+	       (flags & RIG_SHARE ? PFM_FL_SHARE : 0) |
+	       (flags & RIG_CPU ? PFM_FL_SYSTEM_WIDE : 0);
+}
+
 static struct rig new_rig(const struct trial *trial, enum event_list list,
 			  unsigned int flags)
 {
 	struct rig rig = {
 		.with = trial->with,
 		.events = choose_events(list, trial->nr_events),
-		.tid = gettid(),
-		.flags = flags,
+		.tid = flags & RIG_CPU ? sched_getcpu() : gettid(),
+		.flags = flags | trial->flags,
+		.context_flags = context_flags(flags | trial->flags),
 	};
 
 	for (unsigned int i = 0; i < trial->nr_events; i++)

@@ -127,6 +127,30 @@ struct cost both_sides_switch_cost(const struct trial *trial)
 	return least;
 }
 
+/*
+ * The CPU has half as many events as the thread, and other ones. So all of them
+ * fit, even for perf, and neither contender saves work by leaving some out.
+ */
+struct cost shared_switch_cost(const struct trial *trial)
+{
+	const struct contender *with = trial->with;
+	struct trial of_cpu = { .with = with,
+				.nr_events = (trial->nr_events + 1) / 2 };
+	struct cost plain = plain_round_trip(), cost;
+	pid_t partner = start_partner(NULL);
+	struct rig cpu = open_rig(&of_cpu, OTHER_EVENTS, RIG_SHARE | RIG_CPU);
+	struct rig thread = open_rig(trial, USUAL_EVENTS, RIG_SHARE);
+	uint64_t before;
+
+	with->start(&cpu);
+	with->start(&thread);
+	before = with->first_count(&thread);
+	cost = cost_above(round_trip(partner), plain);
+	if (with->first_count(&thread) - before < ROUNDS)
+		errx(2, "the thread's counters do not count");
+	return cost;
+}
+
 static struct cost in_one_group(const struct trial *trial)
 {
 	struct cost plain = plain_round_trip();

@@ -29,6 +29,7 @@ static void *map_pages(int fd, size_t size)
 
 static void open_group(struct rig *rig)
 {
+	bool on_cpu = rig->flags & RIG_CPU;
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
 		.type = PERF_TYPE_RAW,
@@ -46,7 +47,9 @@ static void open_group(struct rig *rig)
 	}
 	for (unsigned int i = 0; i < rig->events.count; i++) {
 		attr.config = rig->events.selectors[i];
-		rig->fds[i] = syscall(SYS_perf_event_open, &attr, rig->tid, -1,
+		rig->fds[i] = syscall(SYS_perf_event_open, &attr,
+				      on_cpu ? -1 : rig->tid,
+				      on_cpu ? rig->tid : -1,
 				      i ? rig->fds[0] : -1, 0);
 		if (rig->fds[i] < 0)
 			err(2, "perf refuses event %#llx", attr.config);

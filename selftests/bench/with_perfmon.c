@@ -11,16 +11,16 @@ static int create_sampler(struct rig *rig)
 {
 	struct pfm_ring_smpl_arg ring = { .ring_size = SAMPLE_BUFFER_SIZE };
 	pfm_dfl_smpl_arg_t dfl = { .buf_size = SAMPLE_BUFFER_SIZE };
-	int fd;
+	int fd, flags = rig->context_flags | PFM_FL_SMPL_FMT;
 
 	if (rig->flags & RIG_RING) {
-		fd = check(pfm_create(PFM_FL_SMPL_FMT, NULL, PFM_RING_SMPL_NAME,
-				      &ring, sizeof(ring)));
+		fd = check(pfm_create(flags, NULL, PFM_RING_SMPL_NAME, &ring,
+				      sizeof(ring)));
 		rig->buffer = pfm_ring_map(fd);
 		check(rig->buffer ? 0 : -1);
 	} else {
-		fd = check(pfm_create(PFM_FL_SMPL_FMT, NULL, PFM_DFL_SMPL_NAME,
-				      &dfl, sizeof(dfl)));
+		fd = check(pfm_create(flags, NULL, PFM_DFL_SMPL_NAME, &dfl,
+				      sizeof(dfl)));
 		rig->buffer = mmap(NULL, SAMPLE_BUFFER_SIZE, PROT_READ,
 				   MAP_SHARED, fd, 0);
 		check(rig->buffer == MAP_FAILED ? -1 : 0);
@@ -42,10 +42,10 @@ static void set_period(struct rig *rig)
 
 static void open_context(struct rig *rig)
 {
-	int flags = rig->flags & RIG_INHERIT ? PFM_FL_INHERIT_THREADS : 0;
 	struct events *events = &rig->events;
-	int fd = rig->flags & RIG_SAMPLE ? create_sampler(rig) :
-					   check(pfm_create(flags, NULL));
+	int fd = rig->flags & RIG_SAMPLE ?
+			 create_sampler(rig) :
+			 check(pfm_create(rig->context_flags, NULL));
 
 	rig->fds[0] = fd;
 	check(pfm_write(fd, 0, PFM_RW_PMC, events->pmcs,
@@ -61,9 +61,9 @@ static void open_beside(struct rig *rig)
 {
 	const struct events *events = &rig->events;
 
-	rig->fds[0] =
-		check(pfm_setup(rig->other_fd, 0, events->pmcs, events->nr_pmcs,
-				events->pmds, events->count, rig->tid));
+	rig->fds[0] = check(pfm_setup(rig->other_fd, rig->context_flags,
+				      events->pmcs, events->nr_pmcs,
+				      events->pmds, events->count, rig->tid));
 }
 
 static void close_context(struct rig *rig)
