@@ -621,6 +621,8 @@ struct pfarg_setup {
 
 /* The caller may not see whose the context is, or what it measures. */
 #define PFM_HOLDER_HIDDEN 0x80000000u
+/* The process that created it has ended, and another may have that id now. */
+#define PFM_HOLDER_ENDED 0x40000000u
 
 #define PFM_HOLDER_PMCS 48
 
@@ -631,9 +633,9 @@ struct pfarg_setup {
  * @set_index: the caller sets this to ask for the first set (0), the second...
  * @nr_sets: the number of its sets, or 0 if it is not loaded
  * @flags: its PFM_FL_*
- * @state: its PFM_STATE_*, and perhaps PFM_HOLDER_HIDDEN
+ * @state: its PFM_STATE_*, and PFM_HOLDER_*
  * @uid: the user who created it
- * @pid: the process that created it, which may have ended since
+ * @pid: the process that created it
  * @target: its CPU, or the id of its oldest thread
  * @live: how many threads it is loaded on, or 1 for a CPU
  * @comm: the name which that process had then

@@ -29,6 +29,11 @@ static u32 user_of(const struct pfm_context *ctx)
 	return from_kuid_munged(current_user_ns(), ctx->common.user);
 }
 
+static bool has_ended(const struct pfm_context *ctx)
+{
+	return !pid_has_task(ctx->creator, PIDTYPE_TGID);
+}
+
 /**
  * pfm_blame() - add to the caller's last refusal whose context was in the way
  * @ctx: that context. The caller holds a lock that keeps it from being unloaded
@@ -41,9 +46,10 @@ void pfm_blame(const struct pfm_context *ctx, const struct pfm_caller *caller)
 
 	if (may_see(ctx, caller))
 		pfm_explain(caller->why,
-			    "%s; it is of user %u, process %d (%*pE)",
+			    "%s; it is of user %u, process %d (%*pE%s)",
 			    last.text, user_of(ctx), pid_vnr(ctx->creator),
-			    (int)strlen(name), name);
+			    (int)strlen(name), name,
+			    has_ended(ctx) ? ", ended" : "");
 	else
 		pfm_explain(
 			caller->why,
@@ -87,7 +93,8 @@ static void describe_visible(struct pfm_context *ctx,
 {
 	lockdep_assert_held(&ctx->lock);
 	holder->flags = ctx->flags;
-	holder->state = pfm_state_of(ctx);
+	holder->state = pfm_state_of(ctx) |
+			(has_ended(ctx) ? PFM_HOLDER_ENDED : 0);
 	holder->uid = user_of(ctx);
 	holder->pid = pid_vnr(ctx->creator);
 	strscpy_pad(holder->comm, ctx->creator_name, sizeof(holder->comm));

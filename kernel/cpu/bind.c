@@ -10,59 +10,91 @@
 #include "cpu/lookup.h"
 #include "cpu/merge.h"
 
-/* Bind a member beside any others. The caller has to resume them all. */
-void pfm_bind_merged(struct pfm_cpu *cpu, struct pfm_member *member)
+/**
+ * pfm_bind_thread() - bind a thread's members beside any others
+ * @cpu: this CPU. The caller has to resume its members, if they are paused
+ * @task: the thread, which is being switched to
+ * @member: its first member
+ */
+void pfm_bind_thread(struct pfm_cpu *cpu, struct task_struct *task,
+		     struct pfm_member *member)
 {
-	if (!pfm_take_member(cpu, member, cpu->signatures))
-		return;
-	pfm_merge_begin(cpu);
-	pfm_merge_add(cpu, member);
+	bool collected = false;
+
+	for (; member; member = pfm_next_member(member, task)) {
+		if (!pfm_take_member(cpu, member, cpu->signatures))
+			continue;
+		if (!pfm_merge_may_rejoin(cpu, member))
+			pfm_merge_begin(cpu);
+		else if (!collected)
+			pfm_merge_collect(cpu);
+		collected = true;
+		pfm_merge_add(cpu, member);
+	}
 }
 
-static void unbind_nth(struct pfm_cpu *cpu, unsigned int n)
+/* Take out the @n-th of the merged members. After the last, the CPU has none. */
+static __always_inline void take_out(struct pfm_cpu *cpu, unsigned int n)
+{
+	struct pfm_merge *merge = cpu->merge;
+
+	for (merge->nr_members--; n < merge->nr_members; n++)
+		merge->members[n] = merge->members[n + 1];
+	if (!merge->nr_members)
+		cpu->merge = NULL;
+}
+
+static __always_inline void unbind_nth(struct pfm_cpu *cpu, unsigned int n)
 {
 	struct pfm_merge *merge = cpu->merge;
 	struct pfm_member *member = merge->members[n], *other;
 	unsigned long others = 0;
 
-	pfm_merge_remove(cpu, n);
+	take_out(cpu, n);
 	pfm_for_each_merged(other, merge)
 		others |= other->common->signature;
 	pfm_let_go(cpu, member, others);
 }
 
-/* Unbind one of the merged members, which are paused. */
+/* Unbind one of the merged members. The caller has to resume the rest. */
 void pfm_unbind_merged(struct pfm_cpu *cpu, struct pfm_member *member)
 {
 	unsigned int n = 0;
 
 	while (cpu->merge->members[n] != member)
 		n++;
+	pfm_merge_dismiss(cpu, member);
 	unbind_nth(cpu, n);
 }
 
 /*
  * Unbind those merged members that belong to a thread. The caller has to resume
- * the rest.
+ * the rest, if they are paused.
  */
-void pfm_unbind_threads(struct pfm_cpu *cpu)
+void pfm_unbind_thread(struct pfm_cpu *cpu)
 {
 	struct pfm_merge *merge = cpu->merge;
+	bool collected = false;
 
 	for (unsigned int n = merge->nr_members; n--;) {
-		if (!merge->members[n]->task)
+		struct pfm_member *member = merge->members[n];
+
+		if (!member->task)
 			continue;
-		if (merge->resumed)
-			pfm_merge_pause(cpu, NULL);
+		if (hlist_empty(&cpu->system_members) ||
+		    !pfm_merge_may_slip_out(merge, member))
+			pfm_merge_dismiss(cpu, member);
+		else if (!collected)
+			pfm_merge_collect(cpu);
+		collected = true;
 		unbind_nth(cpu, n);
 	}
 }
 
 void pfm_cpu_unbind_all(struct pfm_cpu *cpu)
 {
-	pfm_cpu_pause_all(cpu);
 	while (cpu->merge)
-		unbind_nth(cpu, cpu->merge->nr_members - 1);
+		pfm_unbind_merged(cpu, cpu->merge->members[0]);
 	if (cpu->member)
 		pfm_unbind_lone(cpu);
 }
@@ -82,7 +114,8 @@ void pfm_cpu_simplify(struct pfm_cpu *cpu)
 		return;
 	}
 	member = cpu->merge->members[0];
-	pfm_merge_remove(cpu, 0);
+	pfm_merge_dismiss(cpu, member);
+	take_out(cpu, 0);
 	pfm_run_alone(cpu, member);
 }
 
@@ -91,10 +124,12 @@ static void bind_if_unbound(struct pfm_cpu *cpu, struct pfm_member *member)
 {
 	if (READ_ONCE(member->cpu) >= 0)
 		return;
-	if (cpu->signatures)
-		pfm_bind_merged(cpu, member);
-	else
+	if (!cpu->signatures) {
 		pfm_bind_lone(cpu, member);
+	} else if (pfm_take_member(cpu, member, cpu->signatures)) {
+		pfm_merge_begin(cpu);
+		pfm_merge_add(cpu, member);
+	}
 }
 
 /*

@@ -10,9 +10,10 @@
 #include "cpu/state.h"
 #include "output/fast_page.h"
 
-void pfm_bind_merged(struct pfm_cpu *cpu, struct pfm_member *member);
+void pfm_bind_thread(struct pfm_cpu *cpu, struct task_struct *task,
+		     struct pfm_member *member);
 void pfm_unbind_merged(struct pfm_cpu *cpu, struct pfm_member *member);
-void pfm_unbind_threads(struct pfm_cpu *cpu);
+void pfm_unbind_thread(struct pfm_cpu *cpu);
 void pfm_cpu_unbind_all(struct pfm_cpu *cpu);
 void pfm_cpu_simplify(struct pfm_cpu *cpu);
 void pfm_bind_current(void *unused);

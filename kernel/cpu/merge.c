@@ -6,7 +6,8 @@
  *
  * Making a plan is expensive, so one is kept for as long as it serves. If nobody
  * is waiting, a member that leaves or stops has its events stay where they are,
- * counting for nobody, and finds them there if it is the next to come.
+ * counting for nobody, and finds them there if it is the next to come. A member
+ * that only counts can even go and come back while the counters run.
  */
 #include <linux/sched/clock.h>
 
@@ -30,6 +31,159 @@ void pfm_merge_exit(void)
 	free_percpu(merges);
 }
 
+static __always_inline void act_on_overflows(struct pfm_cpu *cpu,
+					     struct pfm_member *member,
+					     struct pt_regs *regs)
+{
+	if (unlikely(cpu->overflowed)) {
+		pfm_overflow(member, cpu->overflowed, regs);
+		cpu->overflowed = 0;
+		cpu->merge->overflowed = true;
+	}
+}
+
+/*
+ * A socket's unit would miss the other CPUs' events while it stood still, and
+ * most pauses are for the sake of another member. So it runs on, unless its own
+ * member has something to do.
+ */
+static noinline void pause_units(struct pfm_cpu *cpu, struct pfm_member *member)
+{
+	pfm_units_stop(cpu, member, ~pfm_pmu.socket_units);
+	if (member->running_units &&
+	    (!pfm_units_collect(cpu, member) || cpu->overflowed ||
+	     pfm_is_out_of_time(member)))
+		pfm_units_stop(cpu, member, PFM_ALL_UNITS);
+}
+
+static __always_inline void tally_counts(struct pfm_cpu *cpu,
+					 struct pfm_member *member, u64 elapsed,
+					 struct pt_regs *regs)
+{
+	const u64 *events = cpu->merge->events;
+	struct pfm_tally *tally = member->tally;
+	bool in_group = pfm_in_group(member);
+	struct pfm_set *set = member->set;
+	unsigned long i;
+
+	pfm_for_each_bit(i, set->program.counters)
+		pfm_add_events(cpu, set, tally, in_group, i,
+			       events[member->map[i]]);
+	pfm_add_time(member, elapsed);
+	if (unlikely(member->running_units))
+		pause_units(cpu, member);
+	act_on_overflows(cpu, member, regs);
+}
+
+/* A set that is stuck uses up its time-out, or the next one would never run. */
+static noinline void tally_wait(struct pfm_member *member, u64 elapsed)
+{
+	struct pfm_tally *tally = member->tally;
+
+	tally->waited += elapsed;
+	if (member->lot == PFM_LOT_STUCK)
+		tally->time_left -= min(elapsed, tally->time_left);
+	if (pfm_in_group(member))
+		atomic64_add(elapsed, &member->set->total_waited);
+}
+
+static __always_inline void read_counters(struct pfm_cpu *cpu,
+					  struct pfm_merge *merge)
+{
+	const struct pfm_program *program = &merge->plan.program;
+	unsigned long i;
+
+	pfm_for_each_bit(i, program->counters)
+		merge->events[i] =
+			pfm_read_counter(cpu, program, i, &merge->loaded);
+}
+
+static __always_inline void
+tally_all(struct pfm_cpu *cpu, struct pfm_merge *merge, struct pt_regs *regs)
+{
+	u64 now = local_clock(), elapsed = now - cpu->since;
+	struct pfm_member *member;
+
+	cpu->since = now;
+	pfm_for_each_merged(member, merge) {
+		if (likely(member->lot == PFM_LOT_COUNTS))
+			tally_counts(cpu, member, elapsed, regs);
+		else if (member->lot != PFM_LOT_NONE)
+			tally_wait(member, elapsed);
+	}
+}
+
+static void stop_counters(struct pfm_cpu *cpu, struct pfm_merge *merge)
+{
+	merge->resumed = false;
+	if (!merge->running)
+		return;
+	static_call(pfm_pmu_stop)(&merge->plan.program);
+	merge->running = false;
+	read_counters(cpu, merge);
+}
+
+/**
+ * pfm_merge_pause() - stop the core's counters, and add them to all tallies
+ * @cpu: this CPU, which has merged members. They may be paused already
+ * @regs: the NMI's registers, for any samples; or NULL outside an NMI
+ *
+ * A socket's unit may go on running. So before a member is changed in any way,
+ * it needs pfm_merge_stop_member() too.
+ */
+void pfm_merge_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
+{
+	struct pfm_merge *merge = cpu->merge;
+
+	if (!merge->resumed)
+		return;
+	stop_counters(cpu, merge);
+	tally_all(cpu, merge, regs);
+}
+
+/*
+ * Bring all tallies up to date, and leave the counters running if that is
+ * possible. Otherwise the members are paused, and the caller has to resume them.
+ */
+void pfm_merge_collect(struct pfm_cpu *cpu)
+{
+	struct pfm_merge *merge = cpu->merge;
+
+	if (unlikely(!merge->running || cpu->running_units)) {
+		pfm_merge_pause(cpu, NULL);
+		return;
+	}
+	merge->overflowed = false;
+	read_counters(cpu, merge);
+	tally_all(cpu, merge, NULL);
+	/*
+	 * A member may have been masked or have entered another set. So what has
+	 * been counted since the read goes to nobody, as in any other pause.
+	 */
+	if (unlikely(merge->overflowed ||
+		     merge->loaded != merge->plan.program.counters))
+		stop_counters(cpu, merge);
+}
+
+/* Stop whatever a pause has left running for one member. */
+void pfm_merge_stop_member(struct pfm_cpu *cpu, struct pfm_member *member)
+{
+	if (likely(!member->running_units))
+		return;
+	pfm_units_stop(cpu, member, PFM_ALL_UNITS);
+	act_on_overflows(cpu, member, NULL);
+}
+
+/* Pause the merged members, and leave nothing running. */
+void pfm_merge_stop(struct pfm_cpu *cpu)
+{
+	struct pfm_member *member;
+
+	pfm_merge_pause(cpu, NULL);
+	pfm_for_each_merged(member, cpu->merge)
+		pfm_merge_stop_member(cpu, member);
+}
+
 static bool comes_before(const struct pfm_common *a, const struct pfm_common *b)
 {
 	if (a->rank != b->rank)
@@ -39,7 +193,10 @@ static bool comes_before(const struct pfm_common *a, const struct pfm_common *b)
 	return a->load_number < b->load_number;
 }
 
-/* Add a member that has just been bound to the merged ones, which are paused. */
+/*
+ * Add a member that has just been bound to the merged ones. Those are paused, or
+ * else they have just been collected, and pfm_merge_may_rejoin() holds.
+ */
 void pfm_merge_add(struct pfm_cpu *cpu, struct pfm_member *member)
 {
 	struct pfm_merge *merge = cpu->merge;
@@ -50,7 +207,8 @@ void pfm_merge_add(struct pfm_cpu *cpu, struct pfm_member *member)
 	     at--)
 		at[0] = at[-1];
 	*at = member;
-	if (member->generation != ~cpu->generation) {
+	member->lot = member->planned;
+	if (unlikely(member->generation != ~cpu->generation)) {
 		member->generation = 0;
 		member->programmed = false;
 	}
@@ -82,134 +240,14 @@ static void note_absence(struct pfm_plan *plan, const struct pfm_member *member)
 		plan->outdated = true;
 }
 
-/*
- * Take out the @n-th of the merged members, which are paused. After the last,
- * the CPU has none.
- */
-void pfm_merge_remove(struct pfm_cpu *cpu, unsigned int n)
+/* Pause the merged members, and undo all that one of them has had done for it. */
+void pfm_merge_dismiss(struct pfm_cpu *cpu, struct pfm_member *member)
 {
-	struct pfm_merge *merge = cpu->merge;
-	struct pfm_member *member = merge->members[n];
-
+	pfm_merge_pause(cpu, NULL);
 	pfm_merge_stop_member(cpu, member);
-	note_absence(&merge->plan, member);
+	note_absence(&cpu->merge->plan, member);
 	if (member->fast_page)
 		pfm_fast_undo_map(member->fast_page);
-	for (merge->nr_members--; n < merge->nr_members; n++)
-		merge->members[n] = merge->members[n + 1];
-	if (!merge->nr_members)
-		cpu->merge = NULL;
-}
-
-static __always_inline void act_on_overflows(struct pfm_cpu *cpu,
-					     struct pfm_member *member,
-					     struct pt_regs *regs)
-{
-	if (unlikely(cpu->overflowed)) {
-		pfm_overflow(member, cpu->overflowed, regs);
-		cpu->overflowed = 0;
-	}
-}
-
-/*
- * A socket's unit would miss the other CPUs' events while it stood still, and
- * most pauses are for the sake of another member. So it runs on, unless its own
- * member has something to do.
- */
-static noinline void pause_units(struct pfm_cpu *cpu, struct pfm_member *member)
-{
-	pfm_units_stop(cpu, member, ~pfm_pmu.socket_units);
-	if (member->running_units &&
-	    (!pfm_units_collect(cpu, member) || cpu->overflowed ||
-	     pfm_is_out_of_time(member)))
-		pfm_units_stop(cpu, member, PFM_ALL_UNITS);
-}
-
-static void tally_counts(struct pfm_cpu *cpu, struct pfm_member *member,
-			 u64 elapsed, struct pt_regs *regs)
-{
-	const u64 *events = cpu->merge->events;
-	struct pfm_tally *tally = member->tally;
-	bool in_group = pfm_in_group(member);
-	struct pfm_set *set = member->set;
-	unsigned long i;
-
-	pfm_for_each_bit(i, set->program.counters)
-		pfm_add_events(cpu, set, tally, in_group, i,
-			       events[member->map[i]]);
-	pfm_add_time(member, elapsed);
-	if (unlikely(member->running_units))
-		pause_units(cpu, member);
-	act_on_overflows(cpu, member, regs);
-}
-
-/* A set that is stuck uses up its time-out, or the next one would never run. */
-static void tally_wait(struct pfm_member *member, u64 elapsed)
-{
-	struct pfm_tally *tally = member->tally;
-
-	tally->waited += elapsed;
-	if (member->lot == PFM_LOT_STUCK)
-		tally->time_left -= min(elapsed, tally->time_left);
-	if (pfm_in_group(member))
-		atomic64_add(elapsed, &member->set->total_waited);
-}
-
-/**
- * pfm_merge_pause() - stop the core's counters, and add them to all tallies
- * @cpu: this CPU, which has merged members. They may be paused already
- * @regs: the NMI's registers, for any samples; or NULL outside an NMI
- *
- * A socket's unit may go on running. So before a member is changed in any way,
- * it needs pfm_merge_stop_member() too.
- */
-void pfm_merge_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
-{
-	struct pfm_merge *merge = cpu->merge;
-	const struct pfm_program *program = &merge->plan.program;
-	struct pfm_member *member;
-	u64 now, elapsed;
-	unsigned long i;
-
-	if (!merge->resumed)
-		return;
-	merge->resumed = false;
-	if (merge->running) {
-		static_call(pfm_pmu_stop)(program);
-		merge->running = false;
-		pfm_for_each_bit(i, program->counters)
-			merge->events[i] = pfm_read_counter(cpu, program, i,
-							    &merge->loaded);
-	}
-
-	now = local_clock();
-	elapsed = now - cpu->since;
-	cpu->since = now;
-	pfm_for_each_merged(member, merge) {
-		if (likely(member->lot == PFM_LOT_COUNTS))
-			tally_counts(cpu, member, elapsed, regs);
-		else if (member->lot != PFM_LOT_NONE)
-			tally_wait(member, elapsed);
-	}
-}
-
-/* Stop whatever a pause has left running for one member. */
-void pfm_merge_stop_member(struct pfm_cpu *cpu, struct pfm_member *member)
-{
-	if (likely(!member->running_units))
-		return;
-	pfm_units_stop(cpu, member, PFM_ALL_UNITS);
-	act_on_overflows(cpu, member, NULL);
-}
-
-/* Pause the merged members, and leave nothing running. */
-void pfm_merge_stop(struct pfm_cpu *cpu)
-{
-	struct pfm_member *member;
-
-	pfm_merge_pause(cpu, NULL);
-	pfm_for_each_merged(member, cpu->merge)
-		pfm_merge_stop_member(cpu, member);
 }
 
 /*

@@ -50,6 +50,7 @@ struct pfm_plan {
  * @nr_members: their number
  * @resumed: true while any of them counts or waits, and false in a pause
  * @running: true while the core's counters run
+ * @overflowed: is set whenever an overflow has been acted on
  * @loaded: the counters that have a period, and whose value cpu->start has
  * @sampled: those whose period is a member's, and not simply the longest
  * @events: how far each counter had advanced at the last pause
@@ -61,6 +62,7 @@ struct pfm_merge {
 	unsigned int nr_members;
 	bool resumed;
 	bool running;
+	bool overflowed;
 	unsigned long loaded;
 	unsigned long sampled;
 	u64 events[PFM_MAX_CORE_COUNTERS];
@@ -89,12 +91,39 @@ void pfm_merge_exit(void);
 
 void pfm_merge_begin(struct pfm_cpu *cpu);
 void pfm_merge_add(struct pfm_cpu *cpu, struct pfm_member *member);
-void pfm_merge_remove(struct pfm_cpu *cpu, unsigned int n);
+void pfm_merge_dismiss(struct pfm_cpu *cpu, struct pfm_member *member);
 
 void pfm_merge_pause(struct pfm_cpu *cpu, struct pt_regs *regs);
+void pfm_merge_collect(struct pfm_cpu *cpu);
 void pfm_merge_stop_member(struct pfm_cpu *cpu, struct pfm_member *member);
 void pfm_merge_stop(struct pfm_cpu *cpu);
 void pfm_merge_resume(struct pfm_cpu *cpu);
+
+/* Return true if a pause and a resume do nothing for a member but to count. */
+static inline bool pfm_only_counts(const struct pfm_member *member)
+{
+	const struct pfm_set *set = member->set;
+
+	return !(set->sampled || set->program.units || set->timeout ||
+		 member->fast_page);
+}
+
+/* Return true if a member can leave without pfm_merge_dismiss(). */
+static inline bool pfm_merge_may_slip_out(const struct pfm_merge *merge,
+					  const struct pfm_member *member)
+{
+	return merge->nr_members > 1 && !merge->plan.contended &&
+	       pfm_only_counts(member);
+}
+
+/* Return true if the running program has all that an arriving member needs. */
+static inline bool pfm_merge_may_rejoin(const struct pfm_cpu *cpu,
+					const struct pfm_member *member)
+{
+	return cpu->merge && cpu->merge->running &&
+	       member->generation == ~cpu->generation && member->programmed &&
+	       !pfm_halts(member) && pfm_only_counts(member);
+}
 
 /*
  * Bring every merged member's tally up to date, and let them go on, in the next

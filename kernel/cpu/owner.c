@@ -72,8 +72,10 @@ static void run_merged(struct pfm_cpu *cpu, struct pfm_member *member,
 		       bound_fn bound, pfm_member_fn fn, void *arg)
 {
 	if (bound != change) {
-		if (member->lot != PFM_LOT_NONE)
-			pfm_merge_refresh(cpu);
+		if (member->lot != PFM_LOT_NONE) {
+			pfm_merge_collect(cpu);
+			pfm_merge_resume(cpu);
+		}
 		if (fn)
 			fn(member, arg);
 		return;

@@ -34,19 +34,20 @@ static noinline void hide_counts(struct pfm_cpu *cpu)
  * counters go on from one task to the next, so all of them have to be reloaded
  * for a task that can read them.
  */
-static noinline void bind_in_company(struct pfm_cpu *cpu,
-				     struct task_struct *next,
-				     struct pfm_member *member)
+static __always_inline void bind_in_company(struct pfm_cpu *cpu,
+					    struct task_struct *next,
+					    struct pfm_member *member)
 {
-	for (; member; member = pfm_next_member(member, next))
-		pfm_bind_merged(cpu, member);
+	if (member)
+		pfm_bind_thread(cpu, next, member);
 	if (unlikely(pfm_arch_may_read(next)) && cpu->dirty &&
 	    cpu->signatures) {
 		pfm_merge_begin(cpu);
 		cpu->merge->loaded = 0;
 		cpu->dirty_by_others = cpu->dirty;
 	}
-	pfm_cpu_resume_all(cpu);
+	if (cpu->merge ? !cpu->merge->resumed : !cpu->set)
+		pfm_cpu_resume_all(cpu);
 }
 
 static noinline void switch_members(struct task_struct *prev,
@@ -57,7 +58,7 @@ static noinline void switch_members(struct task_struct *prev,
 
 	if (cpu->signatures) {
 		if (unlikely(!cpu->member))
-			pfm_unbind_threads(cpu);
+			pfm_unbind_thread(cpu);
 		else if (cpu->member->task)
 			pfm_unbind_lone(cpu);
 	}
