@@ -100,6 +100,7 @@ static struct pfm_context *alloc_context(u32 flags,
 	if (!ctx)
 		return NULL;
 	ctx->quota = quota;
+	ctx->sets = &ctx->only_set;
 	set_kind(ctx, flags);
 	note_creator(ctx, caller);
 	mutex_init(&ctx->mutex);

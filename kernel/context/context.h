@@ -33,6 +33,7 @@ struct pfm_reservations;
  * @member: the member of a context that is not a group. After its thread has
  *	exited, it stays here until the next unload
  * @sets: its sets, in the order of their ids
+ * @only_set: serves as that array until there is a second set
  * @nr_sets: their number
  * @uses_units: true once any PMC of a unit has been written, and always if a
  *	unit needs no such write
@@ -82,6 +83,7 @@ struct pfm_context {
 	u32 flags;
 	struct pfm_member *member;
 	struct pfm_set **sets;
+	struct pfm_set *only_set;
 	unsigned int nr_sets;
 	bool uses_units;
 

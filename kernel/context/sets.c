@@ -113,19 +113,25 @@ static struct pfm_set *alloc_set(const struct pfm_context *ctx)
 	return set;
 }
 
+static void free_array(struct pfm_context *ctx)
+{
+	if (ctx->sets != &ctx->only_set)
+		pfm_free(ctx->sets);
+}
+
 /* The array doubles whenever its length reaches a power of two. */
 static bool make_room(struct pfm_context *ctx)
 {
 	struct pfm_set **sets;
 
-	if (ctx->sets && !is_power_of_2(ctx->nr_sets))
+	if (!is_power_of_2(ctx->nr_sets))
 		return true;
-	sets = pfm_alloc(ctx->quota, max(2 * ctx->nr_sets, 1U) * sizeof(*sets));
+	sets = pfm_alloc(ctx->quota, 2 * ctx->nr_sets * sizeof(*sets));
 	if (!sets)
 		return false;
 	for (unsigned int i = 0; i < ctx->nr_sets; i++)
 		sets[i] = ctx->sets[i];
-	pfm_free(ctx->sets);
+	free_array(ctx);
 	ctx->sets = sets;
 	return true;
 }
@@ -165,7 +171,7 @@ void pfm_sets_free(struct pfm_context *ctx)
 		remove_set(ctx, ctx->nr_sets - 1);
 		cond_resched();
 	}
-	pfm_free(ctx->sets);
+	free_array(ctx);
 }
 
 /*
