@@ -5,6 +5,7 @@ $(call test,perf_count,perf_count.c,selftest perfmon)
 $(call test,press_ctrl_c,press_ctrl_c.c,selftest perfmon)
 $(call test,run_guest,run_guest.c ../kvm/support/*.c ../kvm/support/*.S,selftest perfmon)
 $(call test,hear,hear.c,selftest perfmon)
+$(call test,tracer,tracer.c,selftest perfmon)
 $(call test,starve,starve.c,selftest perfmon)
 $(call objects,server.c): override CFLAGS += -fno-omit-frame-pointer
 

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: MIT
+#include <elf.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,13 +15,15 @@
 #include "record/trace.h"
 #include "target/attach.h"
 #include "target/target.h"
+#include "util/alloc.h"
 #include "util/clock.h"
 #include "util/procfs.h"
 
-#define OPTIONS                                                           \
-	(PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | \
-	 PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_TRACESYSGOOD)
-#define SYSCALL_STOP (SIGTRAP | 0x80)
+#define OPTIONS                                                          \
+	(PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | \
+	 PTRACE_O_TRACESYSGOOD)
+#define CHILD_OPTIONS (PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK)
+#define SYSCALL_STOP  (SIGTRAP | 0x80)
 
 /*
  * musl's loader is also its C library, so every system call seems to come from
@@ -25,15 +31,64 @@
  */
 #define MAX_LOADER_STOPS 2000
 
+/* A member of the ELF structure at @p, which has the word size of @file. */
+#define ELF_FIELD(file, type, p, member)                                  \
+	((file)[EI_CLASS] == ELFCLASS64 ? ((Elf64_##type *)(p))->member : \
+					  ((Elf32_##type *)(p))->member)
+
+/*
+ * Return: whether an ELF file names the function ptrace(). Its first table of
+ * strings has the dynamic symbols, or all symbols if it is linked statically.
+ */
+static bool names_ptrace(char *file, size_t size)
+{
+	uint64_t at = ELF_FIELD(file, Ehdr, file, e_shoff);
+	unsigned int count = ELF_FIELD(file, Ehdr, file, e_shnum);
+
+	for (; count && at <= size - sizeof(Elf64_Shdr); count--) {
+		uint64_t start = ELF_FIELD(file, Shdr, file + at, sh_offset);
+		uint64_t length = ELF_FIELD(file, Shdr, file + at, sh_size);
+
+		if (ELF_FIELD(file, Shdr, file + at, sh_type) == SHT_STRTAB)
+			return start <= size && length <= size - start &&
+			       memmem(file + start, length, "ptrace",
+				      sizeof("ptrace"));
+		at += ELF_FIELD(file, Ehdr, file, e_shentsize);
+	}
+	return false;
+}
+
+/*
+ * A process can have only one tracer, so we leave alone the children of a
+ * program that may want to trace them.
+ */
+static long options_for(pid_t pid)
+{
+	char *path = xasprintf("/proc/%d/exe", pid);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	off_t size = lseek(fd, 0, SEEK_END);
+	char *file = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+	bool is_tracer = false;
+
+	if (file != MAP_FAILED) {
+		is_tracer = size >= (off_t)sizeof(Elf64_Shdr) &&
+			    names_ptrace(file, size);
+		munmap(file, size);
+	}
+	close(fd);
+	free(path);
+	return is_tracer ? OPTIONS : OPTIONS | CHILD_OPTIONS;
+}
+
 /* Return: true if we have just become the thread's tracer. */
-static bool seize_thread(pid_t pid, pid_t tid)
+static bool seize_thread(pid_t pid, pid_t tid, long options)
 {
 	struct task *thread = task_set_process(pid, tid, now_ns());
 	int error;
 
 	if (thread->traced)
 		return false;
-	if (!ptrace(PTRACE_SEIZE, tid, NULL, (long)OPTIONS)) {
+	if (!ptrace(PTRACE_SEIZE, tid, NULL, options)) {
 		thread->traced = true;
 		return true;
 	}
@@ -58,6 +113,7 @@ static bool seize_thread(pid_t pid, pid_t tid)
 /* A thread that is not yet seized can create more, so repeat until none is new. */
 static void seize(pid_t pid)
 {
+	long options = options_for(pid);
 	bool more = true;
 
 	while (more) {
@@ -66,7 +122,7 @@ static void seize(pid_t pid)
 
 		more = false;
 		for (size_t i = 0; i < count; i++)
-			more |= seize_thread(pid, tids[i]);
+			more |= seize_thread(pid, tids[i], options);
 		free(tids);
 	}
 	task_scan_maps(task_find(pid), pid);
@@ -119,6 +175,8 @@ static void on_exec(struct task *process)
 	    (pid_t)former != process->tid)
 		task_find(former)->traced = false;
 
+	ptrace(PTRACE_SETOPTIONS, process->tid, NULL,
+	       options_for(process->tid));
 	task_reset_maps(process);
 	first = maps_find(&process->maps, instruction_pointer(process->tid));
 	process->loader_stops_left = 0;

@@ -7,6 +7,9 @@
  * loader has finished, and at its exit, and each stop is used for a scan. The
  * tracees are never detached, since PTRACE_DETACH would have to stop them
  * first. The kernel releases them when perfmon exits.
+ *
+ * The children of a program that itself calls ptrace() are not traced, and have
+ * only the periodic scans.
  */
 #ifndef RECORD_TRACE_H
 #define RECORD_TRACE_H
