@@ -4,15 +4,23 @@
 # The examples that describe the PMU, and those that count. Their default events
 # are cycles and instructions, in that order.
 
+# The code of $branches, the number of counters, and two registers' addresses.
+case $PERFMON_CPU in
+p6) code=c4 counters=2 pmc1=187 pmd1=c2 ;;
+nehalem) code=c4 counters=$((4 + 3 + 9)) pmc1=187 pmd1=c2 ;;
+skylake) code=c4 counters=$((4 + 3)) pmc1=187 pmd1=c2 ;;
+zen) code=c2 counters=6 pmc1=c0010202 pmd1=c0010203 ;;
+esac
+
 case_check_events() {
 	runs "$bin/check_events" "$branches" || return
 	[ "$PERFMON_CPU $LIBRARY" = 'nehalem original' ] && umask=04 || umask=00
 	# Enabled, interrupting, user mode; the unit mask; the code.
-	says "PMC0=0x51${umask}c4"
+	says "PMC0=0x51$umask$code"
 }
 
 case_showevtinfo() {
-	runs "$bin/showevtinfo" '^BR_INST_RETIRED$' && says ': 0xc4' && says ': [ 0 1 '
+	runs "$bin/showevtinfo" "^${branches%:*}\$" && says ": 0x$code" && says ': [ 0 1 '
 }
 
 # Version 3 never asks what is available, and prints what was on its stack.
@@ -22,8 +30,8 @@ case_whichpmu() {
 		/^number of (implemented|counters)/ { implemented = $NF }
 		/^number of counters/ { counters = $NF }
 		/^number of available/ && version == "v2" { is("available " $4, $NF, implemented) }
-		END { is("counters", counters, cpu == "p6" ? 2 : 4 + 3 + 9) }
-		' cpu="$PERFMON_CPU" version="$version"
+		END { is("counters", counters, all) }
+		' all="$counters" version="$version"
 }
 
 case_showreginfo() {
@@ -34,10 +42,11 @@ case_showreginfo() {
 		$1 == "pmd1" { counter = hex($7) }
 		/PMC registers/ { listed = $1 + $4 }
 		END {
-			is("address of PMC1", select, hex("187"))
-			is("address of PMD1", counter, hex("c2"))
+			is("address of PMC1", select, hex(pmc1))
+			is("address of PMD1", counter, hex(pmd1))
 			is("registers", listed, files)
-		}' files="$(find /sys/kernel/perfmon/pmu_desc -name name | wc -l)"
+		}' pmc1="$pmc1" pmd1="$pmd1" \
+		files="$(find /sys/kernel/perfmon/pmu_desc -name name | wc -l)"
 }
 
 # It spins for 10 s in a load, a test and a branch. The kernel takes a little.
@@ -48,7 +57,7 @@ case_self() {
 		END {
 			within("instructions", count[1], 0.9 * 10e9 / NS, 10e9 / NS)
 			near("cycles", count[0], count[1] * 5 / 3, 2000)
-		}'
+		}' && company_saw $((9000000000 / NS))
 }
 
 # The kernel's count of the parent's reads says how often it went round its loop.
@@ -81,7 +90,8 @@ counted() {
 }
 
 case_task() {
-	rounds 20 | runs as-user "$bin/task" client-workload && counted '20 * ROUND + EXIT'
+	rounds 20 | runs as-user "$bin/task" client-workload &&
+		counted '20 * ROUND + EXIT' && company_saw 20e6
 }
 
 # attach PROGRAM SECONDS [ARGUMENT]: to a workload that waits for its input, runs
@@ -154,8 +164,9 @@ case_syst_smp() { system_wide syst_smp 2 1; }
 # two places. It does not count while it draws.
 case_rtop() {
 	load_cpus
-	TERM=vt100 TERMINFO=/clients/terminfo timeout -s INT 12 \
-		"$bin/rtop" --outfile /tmp/rtop </dev/tty1 >/dev/tty1 || return
+	TERM=vt100 TERMINFO=/clients/terminfo accompany INT 12 "$bin/rtop" \
+		--outfile /tmp/rtop </dev/tty1 >/dev/tty1 2>/tmp/errors &&
+		company_saw 1 || return
 	cat /proc/cpuinfo /tmp/rtop.cpu0 /tmp/rtop.cpu1 >/tmp/output
 	expect '
 		/^cpu MHz/ { percent = $NF * 1e6 / 100 }

@@ -15,7 +15,14 @@
 
 case $PERFMON_CPU in
 p6) instructions=INST_RETIRED branches=BR_INST_RETIRED ;;
+zen) instructions=RETIRED_INSTRUCTIONS branches=RETIRED_BRANCH_INSTRUCTIONS ;;
 *) instructions=INST_RETIRED:ANY_P branches=BR_INST_RETIRED:ALL_BRANCHES ;;
+esac
+
+# What the examples for other processors say. Zen has IBS, but libpfm3 refuses it.
+case $PERFMON_CPU in
+zen) not_p4='works only with Intel' not_ibs='cannot dispatch events' ;;
+*) not_p4='only works for P4' not_ibs='not running on an AMD64' ;;
 esac
 
 # rounds N: input that has client-workload run N rounds.
@@ -52,8 +59,8 @@ for version in v2 v3; do
 		try $version/${name}_whole case_$name
 	done
 	try $version/smpl_core_pebs foreign smpl_core_pebs 'only works with an Intel Core'
-	try $version/smpl_p4_pebs foreign smpl_p4_pebs 'only works for P4'
-	try $version/smpl_amd64_ibs foreign smpl_amd64_ibs 'not running on an AMD64'
+	try $version/smpl_p4_pebs foreign smpl_p4_pebs "$not_p4"
+	try $version/smpl_amd64_ibs foreign smpl_amd64_ibs "$not_ibs"
 done
 try v3/smpl_core_pebs_sys foreign smpl_core_pebs_sys 'only works with an Intel Core'
 

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=sh
 #
-# What the guest's two suites share. Sourced.
+# What the guest's suites share. Sourced.
 
 # shellcheck source=selftests/tap.sh
 . /checks/tap.sh
+# shellcheck source=selftests/clients/guest/company.sh
+. /checks/company.sh
 set -o noglob
 patterns=$* library=$(cat /checks/expect.awk)
 
@@ -21,37 +23,46 @@ selected() {
 	[ "$matched" ] || [ ! "$plain" ]
 }
 
-# try CASE COMMAND...: check it, if it is selected. Show its figures, and keep
-# its last output.
+# try CASE COMMAND...: check it in each company, if it is selected. Show its
+# figures, and keep its last output.
 try() {
-	label=${1%% *}
+	title=$1 label=${1%% *}
+	shift
 	selected "$label" || return 0
-	: >/tmp/figures
-	check "$@"
-	sed 's/^/#   /' /tmp/figures
-	mv /tmp/output "/out/${label%/*}-${label#*/}"
+	for company in $COMPANIES; do
+		: >/tmp/figures
+		check "$company: $title" "$@"
+		sed 's/^/#   /' /tmp/figures
+		mv /tmp/output "/out/${label%/*}-${label#*/}.$company"
+	done
 }
 
 # ends STATUS COMMAND...: run it, and keep its output for expect.
 ends() {
 	status=$1
 	shift
-	timeout -s KILL 3600 "$@" >/tmp/output 2>/tmp/errors
+	accompany KILL 3600 "$@" >/tmp/output 2>/tmp/errors
 	set -- $?
 	cat /tmp/errors >>/tmp/output
-	same "$1" "$status" || ! tail -n 30 /tmp/output
+	same "$1" "$status" || ! tail -n 30 /tmp/output || return
+	company_saw 1
 }
 
 runs() {
 	ends 0 "$@"
 }
 
-# expect AWK [NAME=VALUE]...: judge the last output, with expect.awk's functions.
+# judge FILE AWK [NAME=VALUE]...: with expect.awk's functions.
+judge() {
+	file=$1 program=$2
+	shift 2
+	awk "$library $program END { exit wrong > 0 }" "$@" "$file" >>/tmp/figures ||
+		! tail -n 30 "$file"
+}
+
+# expect AWK [NAME=VALUE]...: judge the last output.
 expect() {
-	program=$1
-	shift
-	awk "$library $program END { exit wrong > 0 }" "$@" /tmp/output >>/tmp/figures ||
-		! tail -n 30 /tmp/output
+	judge /tmp/output "$@"
 }
 
 # says TEXT: the last output has it.

@@ -13,6 +13,12 @@ export LD_LIBRARY_PATH="/clients/lib:$LD_LIBRARY_PATH" PATH="/clients/bin:$PATH"
 export OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive
 [ "$LIBRARY" = original ] && preload=LD_PRELOAD=libperfmon.so.1
 cd /clients/bin || exit
+case $PERFMON_CPU in
+skylake | zen)
+	export PAPI_CSV_EVENT_FILE=/tmp/presets.csv
+	sed -f /checks/presets.sed /checks/papi_events.csv >$PAPI_CSV_EVENT_FILE
+	;;
+esac
 
 # PAPI asks for SIGRTMIN+2 with every message, and handles it only for overflows.
 # The exit of an attached thread would kill it.
@@ -21,10 +27,12 @@ trap '' 36
 
 # PAPI's do_flops() is 20,000,000 turns of a loop, built without optimisation:
 # 10 instructions in either word size, of which 6 load and one branches.
-# PAPI_FP_INS is synthetic: event 0x0410 on Nehalem, and 0x00c1 on P6.
+# PAPI_FP_INS is synthetic: event 0x0410 on Nehalem, and 0x00c1 on P6. The
+# others lack it, so their tests sample PAPI_TOT_INS.
 case $PERFMON_CPU in
 p6) rate=194 ;;
-*) rate=165 ;;
+nehalem) rate=165 ;;
+*) rate=1024 ;;
 esac
 library="$library BEGIN {
 	TURN = 10; TURN_CYCLES = TURN + 7; FLOPS = 2e7; FP_RATE = $rate / 1024
@@ -45,7 +53,7 @@ counts_zero() {
 		END {
 			counts("instructions", count["PAPI_TOT_INS"], 200e6)
 			counts("cycles", count["PAPI_TOT_CYC"], 300e6)
-		}'
+		}' && company_saw 200e6
 }
 
 # Read, reset, read, read, stop and read, with do_flops() before four of them.
@@ -58,7 +66,7 @@ counts_first() {
 				counts($1 " " i, $(i + 1), calls[i] * FLOPS * (/INS/ ? TURN : TURN_CYCLES))
 			n++
 		}
-		END { is("events", n, 2) }'
+		END { is("events", n, 2) }' && company_saw 600e6
 }
 
 # Five threads at once, of 500,000 to 8,000,000 turns. The two smallest share a
@@ -84,7 +92,8 @@ counts_attach_validate() {
 	passes attach_validate || return
 	expect '
 		/^PAPI_TOT_INS/ { count = $NF }
-		END { within("instructions", count, 50e6, 50e6 + 50000) }'
+		END { within("instructions", count, 50e6, 50e6 + 50000) }' &&
+		company_saw 1e9
 }
 
 counts_overflow() {
@@ -92,12 +101,12 @@ counts_overflow() {
 	expect '
 		/^handler/ { steady("address", after(" at"), 64) }
 		/^Threshold/ { period = $NF }
-		/^PAPI_FP_INS/ { events = $3 }
+		/^PAPI_(FP|TOT)_INS/ { events = $3 }
 		/^Overflows +:/ { overflows = $NF }
 		END {
 			counts("events", events, int(FLOPS * TURN * FP_RATE))
 			near("overflows", overflows, FLOPS * TURN * FP_RATE / period, 1)
-		}'
+		}' && company_saw 400e6
 }
 
 # Five profiles of 2,000,000 turns each. The first keeps every sample.
@@ -109,22 +118,29 @@ counts_profile() {
 }
 
 # 32 events over do_stuff(): do_flops(), and some 3% more in reads and stores.
-# Those loops have no unconditional jump.
+# Those loops have no unconditional jump. Zen has only 15 presets that are not
+# derived, and none for conditional branches. Skylake's PAPI_STL_ICY wants four
+# events in a cycle, which the model never has.
 counts_multiplex2() {
+	case $PERFMON_CPU in
+	zen) set -- events=15 branches=PAPI_BR_INS ;;
+	skylake) set -- events=32 branches=PAPI_BR_CN never=PAPI_STL_ICY ;;
+	*) set -- events=32 branches=PAPI_BR_CN ;;
+	esac
 	passes multiplex2 || return
 	expect '
 		/^Added/ { added++ }
-		/^PAPI_/ { count[$1] = $NF; counted += $NF > 0 || $1 == "PAPI_BR_UCN" }
+		/^PAPI_/ { count[$1] = $NF; counted += $NF > 0 || $1 == "PAPI_BR_UCN" || $1 == never }
 		END {
-			is("events", added, 32)
+			is("events", added, events)
 			is("events that counted", counted, added)
-			within("branches", count["PAPI_BR_CN"], FLOPS, 1.05 * FLOPS)
-		}'
+			within("branches", count[branches], FLOPS, 1.05 * FLOPS)
+		}' "$@"
 }
 
 # verdict TEST [TEXT]: it passes, or prints TEXT. Some count in kernel mode.
 verdict() {
-	timeout -s KILL 3000 env ${preload:+"$preload"} "$1" >/tmp/output 2>&1 </dev/null
+	accompany KILL 3000 env ${preload:+"$preload"} "$1" >/tmp/output 2>&1 </dev/null
 	status=$?
 	says "${2:-PASSED}" && { [ "$2" ] || same "$status" 0; }
 }

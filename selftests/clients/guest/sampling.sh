@@ -11,7 +11,8 @@ notified() {
 	expect '
 		/^Notification/ { n++; near("instructions", $3, period * 3 / 5, 1000) }
 		/ip=/ { steady(n > 3 ? "later address" : "address", after("ip"), 16) }
-		END { is("notifications", n, times) }' times="$2" period="$period"
+		END { is("notifications", n, times) }' times="$2" period="$period" &&
+		company_saw $(($2 * period * 3 / 5))
 }
 
 case_notify_self() { notified notify_self 3; }
@@ -84,7 +85,7 @@ sampled() {
 			for (period in periods)
 				kinds++
 			within("different periods", kinds, 10, 256)
-		}' least="$1"
+		}' least="$1" && company_saw 30e6
 }
 
 # Unless it is blocked, the workload runs on unseen while a full buffer is read.

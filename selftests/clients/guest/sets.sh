@@ -34,7 +34,7 @@ multiplexed() {
 		END {
 			slack = ITERATIONS / 10
 			within("iterations seen", seen, all - unread * all / runs - slack, all + slack)
-		}' percent="$percent" unread="$unread"
+		}' percent="$percent" unread="$unread" && company_saw 30e6
 }
 
 # This one switches by itself, scales by runs, and never reads its last run.

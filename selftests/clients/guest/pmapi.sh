@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=sh disable=SC2016
+#
+# Our programs for pmapi, in the guest. They check their own counts, and print TAP.
+
+# shellcheck source=selftests/clients/guest/lib.sh
+. /checks/lib.sh
+
+cd /checks || exit
+
+# all_pass INSTRUCTIONS COMMAND...: it skips nothing, and runs that many or more.
+all_pass() {
+	least=$1
+	shift
+	runs "$@" || ! grep -B 8 '^not ok' /tmp/output || return
+	expect '
+		/^1\.\./ { planned = substr($1, 4) }
+		/^ok / && !/# SKIP/ { passed++ }
+		END {
+			within("cases", planned, 1, 100)
+			is("cases that passed", passed, planned)
+		}' && company_saw "$least"
+}
+
+try pmapi/examples all_pass 14e6 as-user sh pmapi-examples.sh
+for name in thread group debugger system exec events; do
+	try pmapi/$name all_pass 1e6 pmapi-$name
+done
+finish
