@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 
+#include <perfmon/perfmon_group.h>
 #include <perfmon/pfmlib_events.h>
 #include <selftest.h>
 
@@ -49,6 +50,24 @@ TEST(anyone_counts_exactly)
 			     TURNS * SPIN_BRANCHES + COUNTED_BRANCHES));
 	EXPECT_TRUE(count_is(count_of(&counters, 1),
 			     TURNS * SPIN_INSNS + COUNTED_INSNS));
+}
+
+/* The first context has the counter that the second one names for its event. */
+TEST(a_sharing_context_lets_its_events_move)
+{
+	struct pfm_counters counters;
+	/* On Intel's architectural PMU, the module would not move this by itself. */
+	int second = must_open("r0004", PFM_FL_SHARE, &counters);
+	int first = must_open("r0003", 0, NULL);
+	struct pfarg_timed pmd = { .reg_num = counters.pmds->reg_num };
+
+	load_on(first, gettid());
+	must(pfm_start(first, NULL));
+	load_on(second, gettid());
+	run_counted(second, spin, TURNS);
+	must(pfm_read_timed(second, 0, &pmd, 1));
+	EXPECT_NE(0, pmd.reg_running);
+	EXPECT_EQ(pmd.reg_enabled, pmd.reg_running);
 }
 
 TEST(no_exec_passes_the_descriptor_on)
@@ -131,15 +150,15 @@ static bool check_event(struct __test_metadata *_metadata, const char *name)
 {
 	struct pfm_event_traits traits;
 	struct pfm_event_spec spec;
-	int fd, flags = 0;
+	int flags = 0;
 
 	if (pfm_parse_event(name, &spec) || spec.flags & PFM_EVENT_PRECISE)
 		return false;
 	ASSERT_EQ(0, pfm_get_event_traits(&spec, &traits));
 	if (traits.flags & PFM_TRAIT_UNCORE)
 		flags = PFM_FL_SYSTEM_WIDE;
-	fd = must_open(name, flags, NULL);
-	close(fd);
+	close(must_open(name, flags, NULL));
+	close(must_open(name, flags | PFM_FL_SHARE, NULL));
 	return true;
 }
 

@@ -164,4 +164,22 @@ TEST(a_list_grows_up_to_its_limit)
 	free(specs);
 }
 
+TEST(precise_events_that_share_take_the_highest_counters)
+{
+	struct pfm_event_setup setup = { .flags = PFM_SETUP_SHARE };
+	struct pfm_event_spec *specs = NULL;
+	unsigned int count = 0;
+
+	FORCE("nhm");
+	ASSERT_EQ(0, pfm_parse_events("instructions:p,branches,cycles:p", &specs,
+				      &count));
+	ASSERT_EQ(0, pfm_encode_events(specs, count, &setup, &regs));
+	EXPECT_EQ(3, regs.pfp_pmds[0].reg_num);
+	EXPECT_EQ(0, regs.pfp_pmds[1].reg_num);
+	EXPECT_EQ(2, regs.pfp_pmds[2].reg_num);
+	ASSERT_EQ(0, pfm_encode_events(specs, count, NULL, &regs));
+	EXPECT_EQ(0, regs.pfp_pmds[0].reg_num);
+	free(specs);
+}
+
 TEST_HARNESS_MAIN

@@ -12,6 +12,8 @@
 #include "../pmu/module.h"
 #include "init.h"
 
+#define SETUP_FLAGS (PFM_SETUP_BRANCHES | PFM_SETUP_SHARE)
+
 static pfm_err_t begin(struct pfmlib_request *request,
 		       const struct pfm_event_setup *setup)
 {
@@ -21,16 +23,17 @@ static pfm_err_t begin(struct pfmlib_request *request,
 	if (err)
 		return err;
 	setup = setup ?: &plain;
-	if (setup->flags & ~PFM_SETUP_BRANCHES)
+	if (setup->flags & ~SETUP_FLAGS)
 		return pfmlib_fail(PFMLIB_ERR_INVAL,
 				   "unknown set-up flags 0x%x",
-				   setup->flags & ~PFM_SETUP_BRANCHES);
+				   setup->flags & ~SETUP_FLAGS);
 	*request = (struct pfmlib_request){
 		.pmcs = setup->avail ? setup->avail->sif_avail_pmcs[0] :
 				       UINT64_MAX,
 		.pmds = setup->avail ? setup->avail->sif_avail_pmds[0] :
 				       ~pfmlib_taken_counters(),
 		.plm = setup->plm ?: PFM_PLM3,
+		.shares = setup->flags & PFM_SETUP_SHARE,
 		.branches = setup->flags & PFM_SETUP_BRANCHES,
 		.branch_filter = setup->branch_filter,
 	};

@@ -3,10 +3,13 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include <perfmon/perfmon_share.h>
+
 #include "../base/report.h"
 #include "../encoder/refuse.h"
 #include "../../perfmon/call.h"
 #include "../pmu/numbering.h"
+#include "../pmu/pmu.h"
 
 static int to_errno(pfm_err_t err)
 {
@@ -60,6 +63,27 @@ static int write_registers(int fd, const pfmlib_output_param_t *regs,
 }
 
 /*
+ * Lets the module move each event among the general counters that can count it.
+ * Returns 0 or an errno.
+ */
+static int allow_counters(int fd, const struct pfm_event_spec *specs,
+			  const struct pfm_counters *counters, uint64_t usable)
+{
+	for (unsigned int i = 0; i < counters->count; i++) {
+		pfarg_pmr_t pmd = counters->pmds[i];
+		struct pfm_event_traits traits;
+		pfm_err_t err = pfm_get_event_traits(&specs[i], &traits);
+
+		if (err)
+			return to_errno(err);
+		pmd.reg_value = traits.pmds & pfmlib_pmu.general & usable;
+		if (pmd.reg_value && pfm_allow_counters(fd, &pmd, 1))
+			return refused();
+	}
+	return 0;
+}
+
+/*
  * Returns 0 or an errno. Once a context exists, *@fd is its descriptor, which
  * the caller must close after a failure.
  */
@@ -92,7 +116,9 @@ static int open_specs(const struct pfm_event_spec *specs, unsigned int count,
 	err = pfm_encode_events(specs, count, &setup, regs);
 	error = err ? to_errno(err) : write_registers(*fd, regs, counters);
 	free(regs);
-	return error;
+	if (error || !(flags & PFM_FL_SHARE))
+		return error;
+	return allow_counters(*fd, specs, counters, avail.sif_avail_pmds[0]);
 }
 
 int pfm_open_events(const char *list, int flags, struct pfm_counters *counters)

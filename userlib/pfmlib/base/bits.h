@@ -26,4 +26,10 @@ static inline unsigned int pfmlib_lowest(uint64_t set)
 	return (unsigned int)__builtin_ctzll(set);
 }
 
+/* Returns the number of the highest bit of @set, which must not be 0. */
+static inline unsigned int pfmlib_highest(uint64_t set)
+{
+	return 63 - (unsigned int)__builtin_clzll(set);
+}
+
 #endif /* PFMLIB_BITS_H */

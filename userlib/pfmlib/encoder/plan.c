@@ -131,6 +131,24 @@ static pfm_err_t check_branches(const struct pfmlib_request *request)
 	return pfmlib_check_plm(request->branch_plm, "the branch record's");
 }
 
+/*
+ * The module cannot move a precise event to another counter. Programs that do
+ * not share fill the counters from 0 up, so it is least in their way at the top.
+ */
+static void keep_precise_events_high(struct pfmlib_request *request)
+{
+	uint64_t left = usable_counters(request);
+
+	for (unsigned int i = 0; i < request->count; i++) {
+		struct pfmlib_hw_event *hw = &request->hw_events[i];
+
+		if (!hw->precise || !(hw->counters & left))
+			continue;
+		hw->preferred = BIT(pfmlib_highest(hw->counters & left));
+		left &= ~hw->preferred;
+	}
+}
+
 pfm_err_t pfmlib_plan(struct pfmlib_request *request)
 {
 	pfm_err_t err = PFMLIB_SUCCESS;
@@ -142,6 +160,8 @@ pfm_err_t pfmlib_plan(struct pfmlib_request *request)
 		err = check_branches(request);
 	if (err)
 		return err;
+	if (request->shares)
+		keep_precise_events_high(request);
 	if (!pfmlib_assign(request->hw_events, request->count,
 			   usable_counters(request), &shortage))
 		return explain_shortage(request, &shortage);

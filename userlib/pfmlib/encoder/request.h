@@ -43,6 +43,7 @@ struct pfmlib_hw_event {
  * @pmcs: the PMCs to choose from
  * @pmds: the PMDs to choose from
  * @plm: the privilege levels of the events that name none
+ * @shares: the events are for a context that has PFM_FL_SHARE
  * @branches: the last branches are to be recorded too
  * @branch_plm: the privilege levels at which branches are recorded
  * @branch_filter: the kinds of branch to leave out, as PFM_NHM_LBR_*
@@ -52,6 +53,7 @@ struct pfmlib_hw_event {
 struct pfmlib_request {
 	uint64_t pmcs, pmds;
 	unsigned int plm;
+	bool shares;
 	bool branches;
 	unsigned int branch_plm, branch_filter;
 	unsigned int count;

@@ -42,7 +42,8 @@ struct pfm_counters {
  * @counters: receives the PMD of each event; may be NULL
  *
  * Only registers that the module reports as available are used. The counts are
- * zero, and the context is ready for pfm_attach(). An exec closes it.
+ * zero, and the context is ready for pfm_attach(). An exec closes it. With
+ * PFM_FL_SHARE, each event may move to any counter that can count it.
  *
  * Return: its descriptor, or -1 with errno set: ENOENT for an unknown event,
  * ENOSPC if the events do not fit at once, EOPNOTSUPP, EINVAL, or the module's.
@@ -162,6 +163,7 @@ pfm_err_t pfm_get_event_alias(unsigned int index, const char **alias,
 			      const char **event);
 
 #define PFM_SETUP_BRANCHES 0x1 /* also record the last branches */
+#define PFM_SETUP_SHARE	   0x2 /* choose counters for a sharing context */
 
 /**
  * struct pfm_event_setup - what holds for a whole list of events
