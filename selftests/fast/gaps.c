@@ -121,6 +121,52 @@ TEST_F(gap, opened_while_masked)
 	EXPECT_TRUE(counts_200(region));
 }
 
+TEST_F(gap, opened_while_waiting_for_a_turn)
+{
+	struct pfm_region *region;
+	int other;
+
+	start(self, variant->by_ioctl, PFM_FL_SHARE);
+	other = use_every_counter();
+	region = open_region(self->fast);
+	pfm_region_begin(region);
+	EXPECT_TRUE(is_lost(region, "wait for its turn"));
+	close(other);
+	EXPECT_TRUE(counts_200(region));
+}
+
+TEST_F(gap, waits_for_a_turn_and_gets_it)
+{
+	struct pfm_region *region;
+
+	start(self, variant->by_ioctl, PFM_FL_SHARE);
+	region = open_region(self->fast);
+	pfm_region_begin(region);
+	close(use_every_counter());
+	EXPECT_TRUE(is_lost(region, "wait for its turn"));
+	EXPECT_TRUE(counts_200(region));
+}
+
+/*
+ * A turn can end just after the closing read. The counters then stand still, but
+ * they did not in the pass, whose cost is unknown.
+ */
+TEST_F(gap, waits_just_after_a_pass_without_calibration)
+{
+	struct pfm_region *region;
+	uint64_t counts[2];
+
+	start(self, variant->by_ioctl, PFM_FL_SHARE);
+	must(pfm_stop(self->fd));
+	region = open_region(self->fast);
+	pfm_region_begin(region);
+	must(pfm_start(self->fd, NULL));
+	__pfm_region_call_stop();
+	use_every_counter();
+	EXPECT_EQ(-1, __pfm_region_result(region, counts));
+	EXPECT_NE(NULL, strstr(pfm_reason(), "not calibrated"));
+}
+
 TEST_F(gap, started_in_the_first_pass)
 {
 	struct pfm_region *region;

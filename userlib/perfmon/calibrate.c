@@ -38,11 +38,21 @@ static bool is_turned_on(const struct pfm_fast *fast)
 	       (!pfm_get_member(fast->fd, &self) && self.state & PFM_MEMBER_ON);
 }
 
-bool pfm_region_is_counting(struct pfm_region *region)
+static bool is_counting(struct pfm_region *region)
 {
 	return current_epoch(region) &&
 	       (region->rdpmc ? page_is_counting(region->fast) :
 				is_turned_on(region->fast));
+}
+
+/*
+ * Counters also stand still in a gap, as when the context waits for its turn.
+ * The epoch is read last, so that it shows a gap that is_counting() has met.
+ */
+bool pfm_region_is_stopped(struct pfm_region *region)
+{
+	return !is_counting(region) &&
+	       current_epoch(region) == region->end.epoch;
 }
 
 /*
@@ -63,7 +73,7 @@ static bool measure(struct pfm_region *region, bool retry, uint64_t *least)
 
 		pfm_region_begin(region);
 		lost = pfm_region_end(region, counts);
-		if (!pfm_region_is_counting(region))
+		if (!is_counting(region))
 			return false;
 		if (lost)
 			continue;
@@ -90,7 +100,7 @@ void pfm_region_calibrate(struct pfm_region *region)
 	memset(region->retry_cost, 0, sizeof(region->retry_cost));
 	region->rdpmc = rdpmc;
 	region->calibrated = false;
-	if (!pfm_region_is_counting(region))
+	if (!is_counting(region))
 		return;
 
 	region->epoch = current_epoch(region);

@@ -178,6 +178,9 @@ static __attribute__((cold)) int explain_loss(const struct pfm_region *region)
 	if (region->begin.error || region->end.error)
 		return lost(
 			"the fast page was disarmed, or overflows left no time to read it");
+	if (info.limits & PFM_LIMIT_SHARED)
+		return lost(
+			"the context has had to wait for its turn at the counters; or another set was active, or the counters were written, reset or masked");
 	if (info.limits & PFM_LIMIT_GUEST)
 		return lost(
 			"kernel mode is not counted inside KVM_RUN; or another set was active, or the counters were written, reset or masked");
@@ -204,9 +207,9 @@ int __pfm_region_result(struct pfm_region *region, uint64_t *counts)
 	if (error || !begin->epoch || begin->epoch != end->epoch)
 		return explain_loss(region);
 	if (!region->calibrated && !region->calibrating &&
-	    pfm_region_is_counting(region))
+	    !pfm_region_is_stopped(region))
 		return lost(
-			"the region is not calibrated, as counting was off at the begin or overflows left no time");
+			"the region is not calibrated, as counting was off at the begin, or overflows or turns left no time");
 
 	for (unsigned int n = 0; n < region->fast->count; n++)
 		counts[n] = pfm_region_subtract(

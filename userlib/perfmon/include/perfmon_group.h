@@ -62,7 +62,10 @@ os_err_t pfm_control(int fd, uint32_t member, uint32_t op);
  * pfm_find_context() - open the PFM_FL_PERSIST context that a thread is in
  * @tid: a thread that the caller could load a context on
  *
- * Return: a new descriptor, closed on exec. ENOENT if the thread has no context.
+ * A context that does not share comes first. Only if the thread has none does
+ * this look for a persistent one that shares.
+ *
+ * Return: a new descriptor, closed on exec. ENOENT if it finds neither.
  */
 os_err_t pfm_find_context(pid_t tid);
 

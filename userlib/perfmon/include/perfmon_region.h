@@ -108,7 +108,7 @@ os_err_t __pfm_region_result(struct pfm_region *region, uint64_t *counts)
  * It is a macro, so that its arguments are evaluated after the pass.
  *
  * Return: 0, or -1 with errno set. EAGAIN means that the pass was not counted
- * whole, as after a set switch or a reset.
+ * whole, as after a set switch, a reset or a wait for a turn.
  */
 #define pfm_region_end(region, counts) \
 	(__pfm_region_call_stop(), __pfm_region_result(region, counts))
