@@ -198,6 +198,31 @@ TEST(perf_has_the_counters_before_a_set_and_after_a_delete)
 	EXPECT_LE(0, open_perf());
 }
 
+/* Only a persistent one is found by its thread, and it has no label. */
+TEST(sharing_contexts_are_no_programs_and_in_no_way)
+{
+	static const uint32_t kinds[] = { 0, PFM_FL_PERSIST };
+
+	init(PM_VERIFIED);
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		int fd = counting_context(PFM_FL_SHARE | kinds[i]);
+
+		load_on(fd, gettid());
+		must(pfm_start(fd, NULL));
+		EXPECT_EQ(-PM_ERR_NOPROGRAM, thread_count());
+		ASSERT_EQ(0, set_my_thread());
+		work(2);
+		EXPECT_EQ(2, thread_units());
+		EXPECT_EQ(PM_ERR_PROGRAMMED, set_my_thread());
+		EXPECT_EQ(0, pm_delete_program_mythread());
+		EXPECT_EQ(PM_ERR_NOPROGRAM, pm_delete_program_mythread());
+		EXPECT_EQ(0, set_system() ?: pm_delete_program());
+	}
+	/* Nor does it matter that this user may not open root's. */
+	drop_privilege();
+	EXPECT_EQ(-PM_ERR_NOPROGRAM, thread_count());
+}
+
 TEST(a_lack_of_descriptors_is_named)
 {
 	struct rlimit limit, none;

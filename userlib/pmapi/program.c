@@ -181,6 +181,11 @@ int pmapi_context_create(const struct pmapi_program *program, int flags,
 	return err;
 }
 
+static int no_program(pid_t tid)
+{
+	return pmapi_fail(PM_ERR_NOPROGRAM, "thread %d has none", tid);
+}
+
 /*
  * Another process may have written the label, so nothing in it is used as an
  * index.
@@ -191,6 +196,9 @@ static int read_label(int fd, pid_t tid, struct pmapi_program *program)
 
 	if (pfm_get_info(fd, &info))
 		return pmapi_refused();
+	/* A sharing context is never a program, nor in the way of one. */
+	if (info.flags & PFM_FL_SHARE)
+		return no_program(tid);
 	memcpy(&program->label, &info.label, sizeof(program->label));
 	if (memcmp(program->label.magic, LABEL_MAGIC, sizeof(LABEL_MAGIC)) != 0)
 		return pmapi_fail(PM_ERR_BUSY,
@@ -211,7 +219,7 @@ int pmapi_context_find(pid_t tid, struct pmapi_program *program, int *fd)
 
 	*fd = pfm_find_context(tid);
 	if (*fd < 0 && errno == ENOENT)
-		return pmapi_fail(PM_ERR_NOPROGRAM, "thread %d has none", tid);
+		return no_program(tid);
 	if (*fd < 0 && errno == EBUSY)
 		return pmapi_fail(
 			PM_ERR_BUSY,
