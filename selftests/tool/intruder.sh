@@ -21,4 +21,6 @@ for format in --no-multiplex --json --csv; do
 			tr '\n' ' ')" \
 		"The counts are short: for some of the time, firmware or perf"
 done
+check "and --no-multiplex fails" refuses "--no-multiplex failed: for some of the time, firmware or perf" \
+	taskset 1 perfmon stat --no-multiplex -e instructions:u perf_count subject plain 5
 finish

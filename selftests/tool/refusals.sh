@@ -58,8 +58,11 @@ done
 check "Yama does not hinder counting a command" with $yama 2 as-user perfmon stat true
 check "nor recording one with --no-ptrace" with $yama 2 \
 	as-user perfmon record --no-ptrace -o /dev/null true
-check "a process that is measured already" refuses "Another program is measuring" \
+check "a process that is measured already is not refused" \
 	perfmon stat -p $sleeper perfmon stat -p $sleeper true
+# shellcheck disable=SC2046
+check "but one user's seventeenth measurement of it is" refuses "16" \
+	$(yes "perfmon stat -o /dev/null -e cycles -p $sleeper" | head -n 17) true
 kill $sleeper
 
 may_pause=/sys/module/perfmon/parameters/pause_watchdog

@@ -141,7 +141,7 @@ static void run_counters(unsigned int *totals)
 static void check_access(void)
 {
 	pmu_name();
-	if (pfm_create(0, NULL) < 0)
+	if (pfm_create(PFM_FL_SHARE, NULL) < 0)
 		die("%s", pfm_reason());
 	printf("the module has the counters");
 }

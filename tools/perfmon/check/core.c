@@ -182,10 +182,16 @@ static int to_partner[2], from_partner[2];
 
 static void transfer(int fd, unsigned long *iterations, bool writing)
 {
+	int status;
+
 	if ((writing ? write(fd, iterations, sizeof(*iterations)) :
-		       read(fd, iterations, sizeof(*iterations))) !=
+		       read(fd, iterations, sizeof(*iterations))) ==
 	    sizeof(*iterations))
-		_exit(STATUS_FAILED);
+		return;
+	/* The other process has ended. If it skipped the test, it has said why. */
+	if (wait(&status) > 0 && WEXITSTATUS(status) == STATUS_SKIPPED)
+		_exit(STATUS_SKIPPED);
+	_exit(STATUS_FAILED);
 }
 
 /*
@@ -329,6 +335,7 @@ static void check_fast_read(void)
 	probe_loop(LOOP_ITERATIONS);
 	if (pfm_fast_read(fast, &after, 1))
 		die("%s", pfm_reason());
+	probe_need_all_time(&probe);
 	probe_near(after - before, LOOP_COUNT);
 	printf("%s instructions", with_commas(after - before));
 }

@@ -11,6 +11,7 @@
 #include "events/events.h"
 #include "events/program.h"
 #include "machine/privilege.h"
+#include "target/shortfall.h"
 #include "util/base.h"
 
 #define RING_SIZE (64 * 1024)
@@ -35,7 +36,8 @@ bool probe_in_loop(uint64_t address)
 void probe_open(struct probe *probe)
 {
 	struct pfm_ring_smpl_arg ring = { .ring_size = RING_SIZE };
-	pfarg_ctx_t ctx = { .ctx_flags = probe->flags };
+	pfarg_ctx_t ctx = { .ctx_flags = probe->flags | PFM_FL_SHARE |
+					 PFM_FL_PRIORITY };
 	bool system_wide = probe->flags & PFM_FL_SYSTEM_WIDE;
 
 	probe->events.branches = probe->branches;
@@ -68,6 +70,16 @@ void probe_close(struct probe *probe)
 	close(probe->fd);
 }
 
+void probe_need_all_time(const struct probe *probe)
+{
+	struct pfarg_info info;
+
+	if (pfm_get_info(probe->fd, &info))
+		die("%s", pfm_reason());
+	if (info.limits & PFM_LIMIT_SHARED)
+		skip("it lost time, because " WAITING_CAUSE);
+}
+
 void probe_run(const struct probe *probe, probe_work *work,
 	       unsigned long iterations)
 {
@@ -76,6 +88,7 @@ void probe_run(const struct probe *probe, probe_work *work,
 	work(iterations);
 	if (pfm_stop(probe->fd))
 		die("%s", pfm_reason());
+	probe_need_all_time(probe);
 }
 
 uint64_t probe_read(const struct probe *probe, size_t event)

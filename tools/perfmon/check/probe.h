@@ -81,10 +81,21 @@ void probe_open(struct probe *probe);
 void probe_close(struct probe *probe);
 
 /**
+ * probe_need_all_time() - skip the current test if a probe has had to wait
+ * @probe: the probe
+ *
+ * A probe has priority, but some other measurements still come before it. What
+ * it has counted then says nothing about the hardware.
+ */
+void probe_need_all_time(const struct probe *probe);
+
+/**
  * probe_run() - start the counters, run a workload, and stop them
  * @probe: the probe
  * @work: the workload
  * @iterations: its argument
+ *
+ * It ends with probe_need_all_time().
  */
 void probe_run(const struct probe *probe, probe_work *work,
 	       unsigned long iterations);

@@ -27,7 +27,8 @@ static const struct pfm_event_setup *setup_for(const struct events *events)
 		if (registers_available(&registers))
 			setup.avail = &registers;
 	}
-	setup.flags = events->branches ? PFM_SETUP_BRANCHES : 0;
+	setup.flags = PFM_SETUP_SHARE |
+		      (events->branches ? PFM_SETUP_BRANCHES : 0);
 	return &setup;
 }
 

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <time.h>
 
+#include <perfmon/perfmon_share.h>
+
 #include "events/assign.h"
 #include "events/events.h"
 #include "events/program.h"
@@ -133,6 +135,32 @@ static void write_pmd(const struct events *events, int fd, size_t index)
 		die("cannot count %s: %s", event->name, write_reason());
 }
 
+/* Return: a mask of the general counters. The module is asked only once. */
+static uint64_t general_counters(void)
+{
+	static struct register_set counters;
+
+	if (!counters.bits[0])
+		registers_add_role(&counters, PFM_ROLE_GENERAL_COUNTER);
+	return counters.bits[0];
+}
+
+/*
+ * Let the module move an event to any general counter that can count it. The
+ * module itself knows what the fixed counters can count.
+ */
+static void allow_counters(const struct event *event, int fd)
+{
+	pfarg_pmr_t pmd = {
+		.reg_num = event->pmd,
+		.reg_set = event->set,
+		.reg_value = event->traits.pmds & general_counters(),
+	};
+
+	if (pmd.reg_value && pfm_allow_counters(fd, &pmd, 1))
+		die("cannot count %s: %s", event->name, write_reason());
+}
+
 void events_program(const struct events *events, int fd, bool with_uncore)
 {
 	bool skip_uncore = events->has_uncore && !with_uncore;
@@ -142,9 +170,12 @@ void events_program(const struct events *events, int fd, bool with_uncore)
 	for (size_t i = 0; i < events->nr_pmcs; i++)
 		if (!skip_uncore || !serves_uncore(events, &events->pmcs[i]))
 			write_pmc(events, fd, &events->pmcs[i]);
-	for (size_t i = 0; i < events->count; i++)
-		if (!skip_uncore || !event_is_uncore(&events->list[i]))
-			write_pmd(events, fd, i);
+	for (size_t i = 0; i < events->count; i++) {
+		if (skip_uncore && event_is_uncore(&events->list[i]))
+			continue;
+		write_pmd(events, fd, i);
+		allow_counters(&events->list[i], fd);
+	}
 }
 
 char *events_try(const char *name, int fd)

@@ -10,7 +10,7 @@
 /**
  * events_program() - program a new context, or exit with the module's reason
  * @events: the list, after events_assign()
- * @fd: the context
+ * @fd: the context, which has PFM_FL_SHARE
  * @with_uncore: also program the uncore events. Only one context on each socket
  *	may count those
  */

@@ -3,7 +3,8 @@
  * Sampling at a frequency. The hardware knows only periods, so each event's
  * period is adjusted during the run, to give the wanted number of samples per
  * second of CPU time. Each adjustment is based on the window of time since the
- * previous one.
+ * previous one. Time in which the context waited for its turn is in no window,
+ * because the rate of events is unknown there.
  */
 #ifndef RECORD_PERIOD_H
 #define RECORD_PERIOD_H

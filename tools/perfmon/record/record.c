@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <perfmon/perfmon_group.h>
+
 #include "events/assign.h"
 #include "events/dry_run.h"
 #include "events/events.h"
@@ -25,6 +27,7 @@
 #include "util/cli.h"
 #include "util/clock.h"
 #include "util/format.h"
+#include "util/share.h"
 
 #define DEFAULT_FREQUENCY 4000
 #define MAX_FREQUENCY	  50000
@@ -36,6 +39,8 @@
  */
 #define FIRST_PASS_NS NSEC_PER_MSEC
 #define PASS_NS	      (20 * NSEC_PER_MSEC)
+
+#define SHORT_PREFIX "the recording is short"
 
 static const char help[] =
 	"usage: perfmon record [OPTION]... [--] COMMAND [ARGUMENT]...\n"
@@ -272,13 +277,35 @@ static void sample(struct record_state *s)
 	tasks_rescan_sampled();
 }
 
+/* Return: the share of the target's time in which it had the counters. */
+static double sampled_share(const struct record_state *s)
+{
+	uint64_t running = 0, enabled = 0;
+
+	for (size_t i = 0; i < s->target.nr_contexts; i++) {
+		struct pfarg_timed pmd = { .reg_num = s->events.list->pmd };
+
+		if (pfm_read_timed(s->target.contexts[i].fd, 0, &pmd, 1))
+			die("cannot read the times: %s", pfm_reason());
+		running += pmd.reg_running;
+		enabled += pmd.reg_enabled;
+	}
+	return time_share(running, enabled);
+}
+
 static void warn_of_losses(const struct record_state *s, uint64_t lost_records)
 {
 	struct shortfall losses = { 0 };
 	struct notes notes = { 0 };
 
 	shortfall_add(&losses, &s->target);
-	shortfall_explain(&losses, "the recording is short", &notes);
+	shortfall_explain(&losses, SHORT_PREFIX, &notes);
+	if (losses.waited)
+		notes_add(&notes,
+			  SHORT_PREFIX
+			  ": it sampled for %.2f%% of the time, because " WAITING_CAUSE
+			  ".",
+			  share_percent(sampled_share(s)));
 	for (size_t i = 0; i < notes.count; i++)
 		warnx("%s", notes.list[i]);
 	if (signals_killed_command())

@@ -48,7 +48,7 @@ static void add_row(const struct counts *counts, struct row *sum,
 		sum->readings[i].raw += reading->raw;
 		sum->readings[i].running += reading->running;
 		sum->readings[i].enabled += reading->enabled;
-		sum->readings[i].estimated |= reading->estimated;
+		sum->readings[i].counted |= reading->counted;
 		sum->readings[i].present |= reading->present;
 	}
 }
@@ -61,11 +61,16 @@ static void collect(const struct counts *counts, struct rows *rows,
 		    const struct row *row)
 {
 	static const struct row everything = { .cpu = -1 };
+	struct row *sum;
 
 	if (counts->split || !rows->count)
 		*append(rows->list, rows->count) =
 			new_row(counts, counts->split ? row : &everything);
-	add_row(counts, &rows->list[rows->count - 1], row);
+	sum = &rows->list[rows->count - 1];
+	add_row(counts, sum, row);
+	for (size_t i = 0; i < counts->events->count; i++)
+		if (!reading_is_counted(&row->readings[i]))
+			sum->readings[i].partial = true;
 }
 
 static uint64_t read_duration(const struct source *source, unsigned int set)

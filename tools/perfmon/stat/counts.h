@@ -10,16 +10,20 @@
 
 #include "events/events.h"
 #include "target/target.h"
+#include "util/share.h"
 
 /**
  * struct reading - the result for one event, over an interval or a whole run
- * @count: the number of events. If the event was multiplexed, this includes an
+ * @count: the number of events. If the event took turns, this includes an
  *	estimate for the time in which it had no counter
  * @raw: the number of events that the counter saw
  * @running: the nanoseconds for which the event had a counter
  * @enabled: the nanoseconds for which the event was to be counted
  * @stddev: the standard deviation of @count over repeated runs
- * @estimated: @count includes an estimate, which it may even if @running is 0
+ * @counted: @count is a measurement or an estimate of some time. An estimate
+ *	can be made from earlier intervals, even if @running is 0
+ * @partial: the event was not counted on some or all of the row's CPUs or
+ *	processes, so @count has nothing for those
  * @present: the reading is to be shown. It is not for a CPU that has never been
  *	online, nor for an uncore event that another CPU of the socket counts
  */
@@ -29,7 +33,8 @@ struct reading {
 	uint64_t running;
 	uint64_t enabled;
 	double stddev;
-	bool estimated;
+	bool counted;
+	bool partial;
 	bool present;
 };
 
@@ -107,12 +112,11 @@ void rows_free(struct rows *rows);
  * reading_is_counted() - find out whether a reading has a count to show
  * @reading: the reading
  *
- * Return: false if the event is multiplexed, and has not yet had a counter.
+ * Return: false if the event is still waiting for its first turn.
  */
 static inline bool reading_is_counted(const struct reading *reading)
 {
-	return reading->running || reading->count || reading->estimated ||
-	       !reading->enabled;
+	return reading->counted || !reading->enabled;
 }
 
 /**
@@ -123,9 +127,7 @@ static inline bool reading_is_counted(const struct reading *reading)
  */
 static inline double reading_share(const struct reading *reading)
 {
-	return reading->running < reading->enabled ?
-		       (double)reading->running / reading->enabled :
-		       1;
+	return time_share(reading->running, reading->enabled);
 }
 
 #endif /* STAT_COUNTS_H */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * An interval's count is what the counter saw, plus an estimate for the time in
- * which the event had no counter. The total is the sum of the intervals.
+ * which the event had no counter, because another set or another measurement had
+ * its turn. The total is the sum of the intervals.
  *
  * An interval can end a few microseconds into a time slice, and the rate over
  * so short a time is unreliable. So the rate is taken over at least one whole
@@ -20,9 +21,9 @@ struct reading estimate(struct estimator *estimator, const struct reading *now,
 			const struct reading *before, bool last)
 {
 	const struct reading *baseline = &estimator->baseline;
-	uint64_t unscheduled = now->enabled - now->running;
+	uint64_t covered = now->running + estimator->estimated_time;
+	uint64_t missed = now->enabled > covered ? now->enabled - covered : 0;
 	struct reading reading = {
-		.count = now->raw - before->raw,
 		.raw = now->raw - before->raw,
 		.running = now->running - before->running,
 		.enabled = now->enabled - before->enabled,
@@ -34,18 +35,19 @@ struct reading estimate(struct estimator *estimator, const struct reading *now,
 		estimator->next_baseline = *now;
 	}
 	/*
-	 * No estimate is needed if the event has missed no further time.
-	 * Otherwise it is put off until half a time slice has been counted, or
-	 * the run ends.
+	 * An event that has missed time needs a rate. Until half a time slice
+	 * has been counted, or the run ends, it has no count to show.
 	 */
-	if (unscheduled <= estimator->estimated_time || !now->running ||
-	    (now->running < TIME_SLICE_NS / 2 && !last))
+	if (missed &&
+	    (!now->running || (now->running < TIME_SLICE_NS / 2 && !last)))
 		return reading;
 
-	reading.count += scale(now->raw - baseline->raw,
-			       unscheduled - estimator->estimated_time,
-			       now->running - baseline->running);
-	reading.estimated = true;
-	estimator->estimated_time = unscheduled;
+	reading.count = now->raw - estimator->reported_raw;
+	if (missed)
+		reading.count += scale(now->raw - baseline->raw, missed,
+				       now->running - baseline->running);
+	reading.counted = reading.enabled || missed;
+	estimator->reported_raw = now->raw;
+	estimator->estimated_time += missed;
 	return reading;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Estimating the count of a multiplexed event, interval by interval. */
+/* Estimating the count of an event that takes turns, interval by interval. */
 #ifndef STAT_ESTIMATE_H
 #define STAT_ESTIMATE_H
 
@@ -9,6 +9,7 @@
 
 /**
  * struct estimator - the state for one event of one source; it starts zeroed
+ * @reported_raw: the part of the raw count that earlier intervals have included
  * @estimated_time: the nanoseconds without a counter that estimates already
  *	cover
  * @baseline: the reading from which the event's rate is measured
@@ -16,6 +17,7 @@
  *	counted for a whole time slice after it
  */
 struct estimator {
+	uint64_t reported_raw;
 	uint64_t estimated_time;
 	struct reading baseline;
 	struct reading next_baseline;

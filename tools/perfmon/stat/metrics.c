@@ -72,11 +72,12 @@ bool metric_value(const struct metric *metrics, size_t i, const struct row *row,
 		  double *value)
 {
 	const struct reading *reading = &row->readings[i];
-	uint64_t divisor = metrics[i].divisor == CPU_TIME ?
-				   reading->enabled :
-				   row->readings[metrics[i].divisor].count;
+	const struct reading *other = metrics[i].divisor == CPU_TIME ?
+					      NULL :
+					      &row->readings[metrics[i].divisor];
+	uint64_t divisor = other ? other->count : reading->enabled;
 
-	if (!divisor || !reading_is_counted(reading))
+	if (!divisor || reading->partial || (other && other->partial))
 		return false;
 	*value = metrics[i].factor * reading->count / divisor;
 	return true;

@@ -39,7 +39,8 @@ struct metric *metrics_choose(const struct events *events);
  * @row: the readings to compute it from
  * @value: receives the value
  *
- * Return: false if the event has not been counted, or the divisor is 0.
+ * Return: false if either event has not been counted everywhere, or the divisor
+ * is 0.
  */
 bool metric_value(const struct metric *metrics, size_t i, const struct row *row,
 		  double *value);

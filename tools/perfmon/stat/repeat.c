@@ -11,6 +11,7 @@
 
 struct reading_series {
 	struct series count, raw, running, enabled;
+	bool partial;
 	bool present;
 };
 
@@ -38,8 +39,10 @@ static void add_reading(struct reading_series *series,
 			const struct reading *reading)
 {
 	/* A run in which the event never had a counter must not lower the mean. */
-	if (reading_is_counted(reading))
+	if (reading_is_counted(reading)) {
 		add(&series->count, reading->count);
+		series->partial |= reading->partial;
+	}
 	add(&series->raw, reading->raw);
 	add(&series->running, reading->running);
 	add(&series->enabled, reading->enabled);
@@ -103,6 +106,8 @@ static struct reading mean_reading(const struct reading_series *series)
 		.running = mean(&series->running),
 		.enabled = mean(&series->enabled),
 		.stddev = stddev(&series->count),
+		.counted = series->count.count,
+		.partial = series->partial || !series->count.count,
 		.present = series->present,
 	};
 }

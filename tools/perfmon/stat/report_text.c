@@ -13,6 +13,7 @@
 #include "util/alloc.h"
 #include "util/format.h"
 #include "util/utf8.h"
+#include "util/share.h"
 
 #define COUNT_WIDTH  18
 #define NAME_WIDTH   20
@@ -94,9 +95,10 @@ static void print_event(const struct report *report, const struct row *row,
 	else
 		line.blanks += METRIC_WIDTH + 2;
 	spread(&line, report, reading->count, reading->stddev);
-	if (report->events->nr_sets > 1)
+	if (report->events->nr_sets > 1 || reading_share(reading) < 1)
 		column(&line, 0,
-		       xasprintf("(%.2f%%)", 100 * reading_share(reading)));
+		       xasprintf("(%.2f%%)",
+				 share_percent(reading_share(reading))));
 	fputc('\n', out);
 }
 

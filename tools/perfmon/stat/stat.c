@@ -15,6 +15,7 @@
 #include "stat/output.h"
 #include "stat/repeat.h"
 #include "stat/report.h"
+#include "stat/turns.h"
 #include "subcommands.h"
 #include "target/command.h"
 #include "target/notes.h"
@@ -28,9 +29,6 @@
 
 #define MAX_INTERVAL_MS (24 * 60 * 60 * 1000)
 #define MAX_RUNS	1000000
-
-/* Scripts look for these words in the notes. */
-#define SHORT_COUNTS_PREFIX "The counts are short"
 
 static const char help[] =
 	"usage: perfmon stat [OPTION]... [--] COMMAND [ARGUMENT]...\n"
@@ -49,7 +47,8 @@ static const char help[] =
 	"  -j, --json             write JSON: one line for each interval and the total\n"
 	"      --csv              write CSV\n"
 	"  -x, --field-separator C  write CSV, with C between the fields\n"
-	"      --no-multiplex     refuse events that cannot all be counted at once\n"
+	"      --no-multiplex     take no turns, among the events or with other\n"
+	"                         measurements; fail if that cannot be had\n"
 	"      --dry-run          only show each event's counter, and the registers\n"
 	"  -h, --help\n"
 	"\n"
@@ -85,7 +84,7 @@ static const struct option options[] = {
 
 /*
  * Without -e, as many of these events are counted as fit on the counters at
- * once. The default counts are therefore never estimates.
+ * once. They are therefore estimates only if other measurements are in the way.
  */
 static const char *const default_events[] = {
 	"instructions",	 "cycles",	     "branches",
@@ -189,6 +188,7 @@ static void take_option(struct stat_state *s, int option)
 		break;
 	case OPT_NO_MULTIPLEX:
 		s->no_multiplex = true;
+		s->target.priority = true;
 		break;
 	case OPT_DRY_RUN:
 		s->dry_run = true;
@@ -219,7 +219,7 @@ static void check_options(const struct stat_state *s)
 static void add_details(struct stat_state *s)
 {
 	size_t before = s->events.count;
-	int trial = pfm_create(0, NULL);
+	int trial = pfm_create(PFM_FL_SHARE, NULL);
 
 	for (size_t i = 0; i < ARRAY_SIZE(detailed_events); i++) {
 		const char *name = detailed_events[i];
@@ -289,6 +289,7 @@ static void take_interval(struct stat_state *s, struct counts *counts,
 		return;
 	shortfall_add(&shortfall, &s->target);
 	shortfall_explain(&shortfall, SHORT_COUNTS_PREFIX, &report->notes);
+	turns_explain(report, shortfall.waited);
 	print(s);
 }
 
@@ -372,12 +373,7 @@ static void print_total(struct stat_state *s)
 	shortfall_explain(&repeat->shortfall, SHORT_COUNTS_PREFIX, notes);
 	for (size_t i = 0; i < s->left_out.count; i++)
 		notes_add(notes, "%s", s->left_out.list[i]);
-	if (s->events.nr_sets > 1)
-		notes_add(
-			notes,
-			"The events took turns in %u sets, so the counts are estimates, scaled up from "
-			"each one's share of the time.",
-			s->events.nr_sets);
+	turns_explain(&s->report, repeat->shortfall.waited);
 	if (s->events.user_only)
 		notes_add(notes, USER_ONLY_NOTE);
 	if (pmu_emulation_note())
@@ -402,6 +398,22 @@ static void print_runs_so_far(int status __attribute__((unused)),
 	print_total(s);
 }
 
+/* Return: whether --no-multiplex has not been kept to, after a message. */
+static bool lost_time(const struct stat_state *s)
+{
+	const struct shortfall *shortfall = &s->repeat.shortfall;
+
+	if (!s->no_multiplex ||
+	    !(shortfall->waited || shortfall->counters_taken))
+		return false;
+	warnx("--no-multiplex failed: for some of the time, %s",
+	      shortfall->counters_taken ?
+		      "firmware or perf had taken the counters" :
+		      WAITING_CAUSE
+		      ". Those that do not share come first, and so does an earlier --no-multiplex");
+	return true;
+}
+
 /* Return: the exit status of the last run that failed, or 0 if none did. */
 static int run_all(struct stat_state *s)
 {
@@ -424,6 +436,8 @@ static int run_all(struct stat_state *s)
 			print_total(s);
 		status = target_close(&s->target) ?: status;
 	}
+	if (lost_time(s))
+		return STATUS_FAILED;
 	/*
 	 * If stderr could not be written, no message explains a status of ours.
 	 * The command's own failure is then the more useful status.

@@ -59,13 +59,6 @@ void die_ptrace_refused(pid_t pid, int error, const char *advice)
 	die("no permission to attach to process %d: %s%s", pid, why, advice);
 }
 
-const char *attach_advice(int error)
-{
-	if (error != EEXIST && error != EBUSY)
-		return "";
-	return "\nAnother program is measuring: end it, or wait for it. \"perfmon info\" counts the contexts.";
-}
-
 /*
  * Return: any thread of @pid that has not exited. The main thread may have
  * called pthread_exit() while the others run on.
@@ -88,8 +81,8 @@ static pid_t live_thread(pid_t pid)
 static void load(const struct request *request)
 {
 	if (pfm_attach(request->fd, 0, request->tid))
-		die("cannot measure process %d: %s%s", request->pid,
-		    pfm_reason(), attach_advice(errno));
+		die("cannot measure process %d: %s", request->pid,
+		    pfm_reason());
 }
 
 /*

@@ -26,12 +26,4 @@ void attach_context(int fd, pid_t pid, bool traced);
 void die_ptrace_refused(pid_t pid, int error, const char *advice)
 	__attribute__((noreturn));
 
-/**
- * attach_advice() - get advice to append to the reason why pfm_attach() failed
- * @error: its errno
- *
- * Return: a newline and the advice if another context is in the way, otherwise "".
- */
-const char *attach_advice(int error);
-
 #endif /* TARGET_ATTACH_H */

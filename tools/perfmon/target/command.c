@@ -9,7 +9,6 @@
 
 #include <perfmon/perfmon.h>
 
-#include "target/attach.h"
 #include "target/command.h"
 #include "target/signals.h"
 #include "util/base.h"
@@ -25,8 +24,7 @@ static unsigned char exec_command(char **argv, int context)
 
 	/* Anyone may load a context on itself, so this needs no ptrace. */
 	if (context >= 0 && pfm_attach(context, 0, getpid())) {
-		warnx("cannot measure %s: %s%s", argv[0], pfm_reason(),
-		      attach_advice(errno));
+		warnx("cannot measure %s: %s", argv[0], pfm_reason());
 		return STATUS_FAILED;
 	}
 	fd_limit_restore();

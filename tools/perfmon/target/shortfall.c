@@ -35,6 +35,7 @@ void shortfall_add(struct shortfall *shortfall, const struct target *target)
 		shortfall->lost_threads += info.lost;
 		shortfall->no_memory |= !!(info.limits & PFM_LIMIT_MEMORY);
 		shortfall->counters_taken |= !!(info.limits & PFM_LIMIT_TAKEN);
+		shortfall->waited |= !!(info.limits & PFM_LIMIT_SHARED);
 		shortfall->ran_guest |= !!(info.limits & PFM_LIMIT_GUEST);
 		shortfall->missed_samples += info.missed;
 		if (target_has_exited(target))

@@ -11,6 +11,10 @@
 #include "target/notes.h"
 #include "target/target.h"
 
+/* A message about waiting ends with this cause. */
+#define WAITING_CAUSE \
+	"other measurements had the counters (see \"perfmon who\")"
+
 /**
  * struct shortfall - the causes of a short count; all zero if there is none
  * @lost_threads: the number of threads that the module could not follow
@@ -20,6 +24,8 @@
  *	offline or came online
  * @left_running: the number of threads that outlived the target
  * @cut_off: a signal ended the run while the command was still running
+ * @waited: other measurements held counters that we needed. A count is scaled
+ *	to make up for that, so each subcommand explains it in its own way
  * @ran_guest: KVM ran a guest, which was not measured. That work is not the
  *	target's own, so it does not make a count short
  * @missed_samples: the number of overflows that produced no sample. This
@@ -32,6 +38,7 @@ struct shortfall {
 	bool uncore_missed;
 	uint64_t left_running;
 	bool cut_off;
+	bool waited;
 	bool ran_guest;
 	uint64_t missed_samples;
 };

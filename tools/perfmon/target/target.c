@@ -102,6 +102,7 @@ void target_open(struct target *target, struct events *events, uint32_t flags,
 		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_WHOLE_PROCESS;
 	else
 		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_START_AT_EXEC;
+	flags |= PFM_FL_SHARE | (target->priority ? PFM_FL_PRIORITY : 0);
 
 	target->has_uncore = events->has_uncore;
 	for (size_t i = 0; i < target->nr_contexts; i++) {
@@ -196,8 +197,8 @@ static void load(struct target *target, struct context *context)
 {
 	if (context->cpu >= 0) {
 		if (pfm_attach(context->fd, 0, context->cpu))
-			die("cannot measure CPU %d: %s%s", context->cpu,
-			    pfm_reason(), attach_advice(errno));
+			die("cannot measure CPU %d: %s", context->cpu,
+			    pfm_reason());
 		return;
 	}
 	watch_exit(target, context);

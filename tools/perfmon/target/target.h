@@ -63,6 +63,8 @@ struct tracer {
  * @nr_sockets: the length of @sockets
  * @system_wide: -a or -C was given
  * @attached: -p was given
+ * @priority: the contexts are not to take turns with others. The subcommand
+ *	sets this before target_open()
  * @tracer: NULL, unless the subcommand sets it before target_start()
  * @wake_fds: the subcommand's descriptors that end target_wait() when readable
  * @nr_wake_fds: the length of @wake_fds
@@ -87,6 +89,7 @@ struct target {
 	bool system_wide;
 	bool attached;
 
+	bool priority;
 	const struct tracer *tracer;
 	int *wake_fds;
 	size_t nr_wake_fds;

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* The notes that say what taking turns has done to a report's counts. */
+#ifndef STAT_TURNS_H
+#define STAT_TURNS_H
+
+#include <stdbool.h>
+
+#include "stat/report.h"
+
+/**
+ * turns_explain() - say why counts are estimates, or are missing
+ * @report: an interval or the totals, which gets the notes
+ * @waited: the contexts have had to wait for other measurements
+ *
+ * An interval gets a note only if waiting has left a count missing.
+ */
+void turns_explain(struct report *report, bool waited);
+
+#endif /* STAT_TURNS_H */
