@@ -19,7 +19,7 @@ cp ../../uapi/perfmon_v2.h "$tmp/perfmon"
 	awk '$2 ~ /^PFM_IOC_/ { print $2 "," }' "$tmp/perfmon/perfmon_v2.h"
 	echo '};'
 } >"$tmp/alone"
-for header in perfmon perfmon_group perfmon_ring perfmon_dfl_smpl perfmon_pebs_smpl; do
+for header in perfmon perfmon_group perfmon_ring perfmon_share perfmon_dfl_smpl perfmon_pebs_smpl; do
 	echo "#include <perfmon/$header.h>" >"$tmp/$header.src"
 done
 
