@@ -171,8 +171,8 @@ TEST(precise_events_that_share_take_the_highest_counters)
 	unsigned int count = 0;
 
 	FORCE("nhm");
-	ASSERT_EQ(0, pfm_parse_events("instructions:p,branches,cycles:p", &specs,
-				      &count));
+	ASSERT_EQ(0, pfm_parse_events("instructions:p,branches,cycles:p",
+				      &specs, &count));
 	ASSERT_EQ(0, pfm_encode_events(specs, count, &setup, &regs));
 	EXPECT_EQ(3, regs.pfp_pmds[0].reg_num);
 	EXPECT_EQ(0, regs.pfp_pmds[1].reg_num);

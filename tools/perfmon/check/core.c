@@ -114,7 +114,9 @@ void check_counter(unsigned int pmd)
 		skip("the module does not offer it");
 	if (unavailable)
 		skip("%s", unavailable);
+	probe_pin(-1);
 	probe_open(&probe);
+	probe_need_named_counter(&probe);
 	exact = event_is(probe.events.list, "instructions");
 	if (exact) {
 		probe_exact(&probe, probe_loop, LOOP_ITERATIONS, count);

@@ -5,6 +5,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include <perfmon/perfmon_fast.h>
+
 #include "check/check.h"
 #include "check/probe.h"
 #include "events/assign.h"
@@ -78,6 +80,34 @@ void probe_need_all_time(const struct probe *probe)
 		die("%s", pfm_reason());
 	if (info.limits & PFM_LIMIT_SHARED)
 		skip("it lost time, because " WAITING_CAUSE);
+}
+
+/* Return: the number by which RDPMC knows the counter that @event names. */
+static uint32_t rdpmc_index(const struct event *event)
+{
+	static pfmlib_output_param_t regs;
+
+	if (pfm_encode_events(&event->spec, 1, NULL, &regs))
+		die("%s", pfm_event_reason());
+	return regs.pfp_pmds[0].reg_alt_addr;
+}
+
+/* Only the fast page shows which counter the module has chosen. */
+void probe_need_named_counter(const struct probe *probe)
+{
+	const struct event *event = probe->events.list;
+	struct pfm_fast *fast =
+		pfm_fast_open(probe->fd,
+			      &(pfarg_pmr_t){ .reg_num = event->pmd }, 1);
+
+	if (!fast || pfm_start(probe->fd, NULL))
+		die("%s", pfm_reason());
+	if (fast->page.counters[0].mask &&
+	    fast->page.counters[0].index != rdpmc_index(event))
+		skip("another measurement has it (see \"perfmon who\")");
+	if (pfm_stop(probe->fd))
+		die("%s", pfm_reason());
+	pfm_fast_close(fast);
 }
 
 void probe_run(const struct probe *probe, probe_work *work,

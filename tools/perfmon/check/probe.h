@@ -90,6 +90,15 @@ void probe_close(struct probe *probe);
 void probe_need_all_time(const struct probe *probe);
 
 /**
+ * probe_need_named_counter() - skip the current test if its event was moved
+ * @probe: a probe whose @pmds allows one counter
+ *
+ * The module moves an event whose counter is not free, and the test would then
+ * pass a counter that it has not tried. Without RDPMC, that cannot be seen.
+ */
+void probe_need_named_counter(const struct probe *probe);
+
+/**
  * probe_run() - start the counters, run a workload, and stop them
  * @probe: the probe
  * @work: the workload

@@ -301,11 +301,12 @@ static void warn_of_losses(const struct record_state *s, uint64_t lost_records)
 	shortfall_add(&losses, &s->target);
 	shortfall_explain(&losses, SHORT_PREFIX, &notes);
 	if (losses.waited)
-		notes_add(&notes,
-			  SHORT_PREFIX
-			  ": it sampled for %.2f%% of the time, because " WAITING_CAUSE
-			  ".",
-			  share_percent(sampled_share(s)));
+		notes_add(
+			&notes,
+			SHORT_PREFIX
+			": it sampled for %.2f%% of the time, because " WAITING_CAUSE
+			".",
+			share_percent(sampled_share(s)));
 	for (size_t i = 0; i < notes.count; i++)
 		warnx("%s", notes.list[i]);
 	if (signals_killed_command())

@@ -72,12 +72,14 @@ bool metric_value(const struct metric *metrics, size_t i, const struct row *row,
 		  double *value)
 {
 	const struct reading *reading = &row->readings[i];
-	const struct reading *other = metrics[i].divisor == CPU_TIME ?
-					      NULL :
-					      &row->readings[metrics[i].divisor];
-	uint64_t divisor = other ? other->count : reading->enabled;
+	uint64_t divisor = reading->enabled;
+	bool partial = reading->partial;
 
-	if (!divisor || reading->partial || (other && other->partial))
+	if (metrics[i].divisor != CPU_TIME) {
+		divisor = row->readings[metrics[i].divisor].count;
+		partial |= row->readings[metrics[i].divisor].partial;
+	}
+	if (partial || !divisor)
 		return false;
 	*value = metrics[i].factor * reading->count / divisor;
 	return true;

@@ -12,8 +12,8 @@
 #include "stat/report.h"
 #include "util/alloc.h"
 #include "util/format.h"
-#include "util/utf8.h"
 #include "util/share.h"
+#include "util/utf8.h"
 
 #define COUNT_WIDTH  18
 #define NAME_WIDTH   20
