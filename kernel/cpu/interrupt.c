@@ -20,9 +20,11 @@
 #define USER_INTERRUPT_NS (10 * NSEC_PER_USEC)
 #define USER_CREDIT_NS	  (100 * NSEC_PER_MSEC)
 
-static void throttle(struct pfm_cpu *cpu)
+/* Count an interrupt, and take the count to @least if it is still below that. */
+static void throttle(struct pfm_cpu *cpu, unsigned int least)
 {
-	cpu->interrupts = PFM_MAX_INTERRUPTS;
+	cpu->interrupts =
+		clamp_val(cpu->interrupts + 1, least, PFM_LAST_INTERRUPT);
 	irq_work_queue(&cpu->arm_timers);
 }
 
@@ -49,10 +51,10 @@ static __always_inline void count_interrupt(struct pfm_cpu *cpu,
 		cpu->paid_until =
 			max(cpu->paid_until, cpu->since) + USER_INTERRUPT_NS;
 		if (unlikely(cpu->paid_until - cpu->since > USER_CREDIT_NS))
-			throttle(cpu);
+			throttle(cpu, PFM_MAX_INTERRUPTS);
 	} else if (regs && pfm_arch_nmi_stack_is_low(regs)) {
-		throttle(cpu);
-	} else if (!pfm_cpu_is_throttled(cpu) &&
+		throttle(cpu, PFM_LAST_INTERRUPT);
+	} else if (cpu->interrupts < PFM_LAST_INTERRUPT &&
 		   ++cpu->interrupts == PFM_MAX_INTERRUPTS / 2) {
 		irq_work_queue(&cpu->arm_timers);
 	}

@@ -21,6 +21,8 @@ struct pfm_merge;
 
 /* A CPU is throttled after this many interrupts in a row. See cpu/timers.c. */
 #define PFM_MAX_INTERRUPTS 500
+/* Beside members that share, one that does not is throttled only after this many. */
+#define PFM_LAST_INTERRUPT 750
 
 /**
  * enum pfm_obstacle - what may keep a member from counting, as bit numbers
@@ -149,6 +151,15 @@ static inline bool pfm_cpu_owns_registers(const struct pfm_cpu *cpu)
 static inline bool pfm_cpu_is_throttled(const struct pfm_cpu *cpu)
 {
 	return cpu->interrupts >= PFM_MAX_INTERRUPTS;
+}
+
+/* A member that does not share is not to suffer for the storm of one that does. */
+static inline bool pfm_is_throttled(const struct pfm_cpu *cpu,
+				    const struct pfm_member *member)
+{
+	return unlikely(pfm_cpu_is_throttled(cpu)) &&
+	       (!cpu->merge || pfm_shares(member->common) ||
+		cpu->interrupts >= PFM_LAST_INTERRUPT);
 }
 
 /* Note that these counters now show only events from this moment on. */

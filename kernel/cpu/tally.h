@@ -110,7 +110,7 @@ static __always_inline u64 pfm_next_period(struct pfm_cpu *cpu,
 
 	if (!left || left >= max || member->set->program.silent & BIT(i))
 		return max;
-	if (unlikely(pfm_cpu_is_throttled(cpu))) {
+	if (pfm_is_throttled(cpu, member)) {
 		pfm_limit_applied(&member->common->limits, PFM_LIMIT_RATE);
 		return max;
 	}

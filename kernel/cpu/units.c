@@ -46,7 +46,7 @@ static void describe_run(struct pfm_cpu *cpu, struct pfm_member *member,
 	unsigned int i;
 
 	run->program = &member->set->program;
-	run->throttled = pfm_cpu_is_throttled(cpu);
+	run->throttled = pfm_is_throttled(cpu, member);
 	run->buffer = member->common->buffer;
 	run->records = member->tally->records;
 	run->limits = &member->common->limits;
