@@ -8,7 +8,7 @@
 #include "cpu/handover.h"
 #include "cpu/interrupt.h"
 #include "cpu/lookup.h"
-#include "cpu/merge.h"
+#include "cpu/plan.h"
 
 /**
  * pfm_bind_thread() - bind a thread's members beside any others
@@ -24,7 +24,7 @@ void pfm_bind_thread(struct pfm_cpu *cpu, struct task_struct *task,
 	for (; member; member = pfm_next_member(member, task)) {
 		if (!pfm_take_member(cpu, member, cpu->signatures))
 			continue;
-		if (!pfm_merge_may_rejoin(cpu, member))
+		if (!pfm_plan_serves(cpu, member))
 			pfm_merge_begin(cpu);
 		else if (!collected)
 			pfm_merge_collect(cpu);

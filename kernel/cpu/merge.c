@@ -195,7 +195,7 @@ static bool comes_before(const struct pfm_common *a, const struct pfm_common *b)
 
 /*
  * Add a member that has just been bound to the merged ones. Those are paused, or
- * else they have just been collected, and pfm_merge_may_rejoin() holds.
+ * else they have just been collected, and pfm_plan_serves() holds.
  */
 void pfm_merge_add(struct pfm_cpu *cpu, struct pfm_member *member)
 {

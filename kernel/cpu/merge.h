@@ -116,15 +116,6 @@ static inline bool pfm_merge_may_slip_out(const struct pfm_merge *merge,
 	       pfm_only_counts(member);
 }
 
-/* Return true if the running program has all that an arriving member needs. */
-static inline bool pfm_merge_may_rejoin(const struct pfm_cpu *cpu,
-					const struct pfm_member *member)
-{
-	return cpu->merge && cpu->merge->running &&
-	       member->generation == ~cpu->generation && member->programmed &&
-	       !pfm_halts(member) && pfm_only_counts(member);
-}
-
 /*
  * Bring every merged member's tally up to date, and let them go on, in the next
  * set or turn if that is due.

@@ -186,3 +186,39 @@ bool pfm_place(struct pfm_placement *placement, const struct pfm_demand *demand,
 	placement->units |= demand->units;
 	return true;
 }
+
+/* Return the counter that counts @event already, if it allows that; or -1. */
+static int counter_with(const struct pfm_placement *p,
+			const struct pfm_event *event)
+{
+	const struct pfm_slot *slot;
+
+	for (slot = p->slots; slot < p->slots + p->nr_slots; slot++)
+		if (slot->event.code == event->code && !slot->unshared &&
+		    event->allowed & BIT(slot->counter))
+			return slot->counter;
+	return -1;
+}
+
+/**
+ * pfm_find_placed() - find all of a set's events among those that are placed
+ * @placement: what has been given out. Nothing may be added to it afterwards
+ * @demand: what the set asks for. It must neither sample nor have units
+ * @counter_of: receives a counter of the hardware for each of the set's
+ *
+ * Return: false if any is missing.
+ */
+bool pfm_find_placed(const struct pfm_placement *placement,
+		     const struct pfm_demand *demand, u8 *counter_of)
+{
+	unsigned int i;
+
+	pfm_for_each_bit(i, demand->counters) {
+		int counter = counter_with(placement, &demand->events[i]);
+
+		if (counter < 0)
+			return false;
+		counter_of[i] = counter;
+	}
+	return true;
+}

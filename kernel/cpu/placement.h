@@ -69,5 +69,7 @@ static inline void pfm_placement_init(struct pfm_placement *placement,
 
 bool pfm_place(struct pfm_placement *placement, const struct pfm_demand *demand,
 	       u8 *slot_of);
+bool pfm_find_placed(const struct pfm_placement *placement,
+		     const struct pfm_demand *demand, u8 *counter_of);
 
 #endif /* _PFM_CPU_PLACEMENT_H */

@@ -25,6 +25,18 @@ static const struct pfm_event *events_of(const struct pfm_set *set,
 	return room;
 }
 
+static struct pfm_demand demand_of(const struct pfm_set *set,
+				   struct pfm_event *room)
+{
+	return (struct pfm_demand){
+		.counters = pfm_set_core_counters(set),
+		.sampled = set->sampled,
+		.unshared = set->program.unit_counters,
+		.units = set->program.units,
+		.events = events_of(set, room),
+	};
+}
+
 /*
  * Give a member its lot, and return true if that is to count. Its map then has
  * the numbers of slots, until all members have been placed.
@@ -33,14 +45,7 @@ static bool place(struct pfm_plan *plan, struct pfm_member *member,
 		  enum pfm_lot otherwise)
 {
 	struct pfm_event room[PFM_MAX_CORE_COUNTERS] __uninitialized;
-	const struct pfm_set *set = member->set;
-	const struct pfm_demand demand = {
-		.counters = pfm_set_core_counters(set),
-		.sampled = set->sampled,
-		.unshared = set->program.unit_counters,
-		.units = set->program.units,
-		.events = events_of(set, room),
-	};
+	const struct pfm_demand demand = demand_of(member->set, room);
 
 	if (test_bit(PFM_HALT_BARRED, &member->common->halts)) {
 		otherwise = PFM_LOT_WAITS;
@@ -165,4 +170,24 @@ void pfm_make_plan(struct pfm_cpu *cpu)
 	make_program(plan);
 	if (plan->placement.nr_slots)
 		pfm_cpu_load(cpu, &plan->program);
+}
+
+/*
+ * Take a member that only counts into the running plan, if that has all its
+ * events already. It has for a group's threads as they follow one another, and
+ * for a thread that counts what its CPU counts.
+ */
+bool pfm_plan_adopt(struct pfm_cpu *cpu, struct pfm_member *member)
+{
+	struct pfm_event room[PFM_MAX_CORE_COUNTERS] __uninitialized;
+	const struct pfm_demand demand = demand_of(member->set, room);
+
+	if (cpu->obstacles & ~BIT(PFM_OBSTACLE_FIRMWARE) ||
+	    !pfm_find_placed(&cpu->merge->plan.placement, &demand, member->map))
+		return false;
+	member->generation = ~cpu->generation;
+	member->programmed = true;
+	member->planned = PFM_LOT_COUNTS;
+	member->shut_out = false;
+	return true;
 }

@@ -7,6 +7,18 @@
 #include "cpu/tally.h"
 
 void pfm_make_plan(struct pfm_cpu *cpu);
+bool pfm_plan_adopt(struct pfm_cpu *cpu, struct pfm_member *member);
+
+/* Return true if the running program has all that an arriving member needs. */
+static inline bool pfm_plan_serves(struct pfm_cpu *cpu,
+				   struct pfm_member *member)
+{
+	if (!cpu->merge || !cpu->merge->running || pfm_halts(member) ||
+	    !pfm_only_counts(member))
+		return false;
+	return (member->generation == ~cpu->generation && member->programmed) ||
+	       pfm_plan_adopt(cpu, member);
+}
 
 /* A member that is only barred wants to count too, and so waits. */
 static inline bool pfm_wants_counters(const struct pfm_member *member)

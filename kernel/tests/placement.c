@@ -249,6 +249,42 @@ static void a_set_is_refused_only_if_no_assignment_has_room(struct kunit *test)
 	KUNIT_EXPECT_GT(test, min(outcomes[0], outcomes[1]), CASES);
 }
 
+/* Return true if one of @count placed @wants has a counter that suits @event. */
+static bool is_offered(const struct want *wants, unsigned int count,
+		       const struct pfm_event *event, unsigned long counters)
+{
+	for (unsigned int i = 0; i < count; i++)
+		if (wants[i].code == event->code && !wants[i].unshared &&
+		    BIT(wants[i].counter) & event->allowed & counters)
+			return true;
+	return false;
+}
+
+static void a_latecomer_finds_exactly_the_events_that_run(struct kunit *test)
+{
+	struct scratch *scratch = test->priv;
+	struct world *w = &scratch->world;
+	struct pfm_demand *late = &w->demands[0];
+	u8 counter_of[PFM_MAX_CORE_COUNTERS];
+
+	for (unsigned int n = 0; n < CASES; n++) {
+		unsigned int i, count;
+		bool found, all = true;
+
+		invent(w, n % 2);
+		begin(w);
+		for (unsigned int s = 1; s < w->nr_sets; s++)
+			place(w, s);
+		count = list_wants(w, w->placed, scratch->wants);
+		found = pfm_find_placed(&w->placement, late, counter_of);
+		pfm_for_each_bit(i, late->counters)
+			all &= is_offered(scratch->wants, count,
+					  &late->events[i],
+					  found ? BIT(counter_of[i]) : ~0UL);
+		CHECK(test, found == all, n);
+	}
+}
+
 /* Play one turn, and return the set that came first. */
 static unsigned int play(struct world *w, u32 turn)
 {
@@ -342,6 +378,7 @@ static int seed(struct kunit *test)
 static struct kunit_case cases[] = {
 	KUNIT_CASE(no_counter_is_given_twice_and_constraints_hold),
 	KUNIT_CASE(a_set_is_refused_only_if_no_assignment_has_room),
+	KUNIT_CASE(a_latecomer_finds_exactly_the_events_that_run),
 	KUNIT_CASE(nobody_starves),
 	KUNIT_CASE(every_user_comes_first_once_in_a_round),
 	KUNIT_CASE(a_rhythm_favours_nobody),

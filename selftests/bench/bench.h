@@ -53,6 +53,7 @@ enum event_list {
 	USUAL_EVENTS, /* branches come first */
 	OTHER_EVENTS, /* none of those */
 	INSTRUCTIONS,
+	NO_EVENTS,
 };
 
 struct events choose_events(enum event_list list, unsigned int count);
@@ -156,6 +157,7 @@ struct cost run_trial(scenario_t *scenario, const struct trial *trial);
 /* switches.c */
 
 scenario_t switch_cost, mapped_switch_cost, both_sides_switch_cost;
-scenario_t member_switch_cost, bystander_switch_cost, shared_switch_cost;
+scenario_t member_switch_cost, bystander_switch_cost;
+scenario_t shared_switch_cost, alike_switch_cost, unlike_switch_cost;
 
 #endif /* BENCH_H */

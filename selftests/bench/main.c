@@ -54,9 +54,15 @@ static const struct row rows[] = {
 	{ "set up and tear down", setup_cost, .ratio = { 0.80, 0.30 } },
 };
 
-static const struct row shared_switch = { "switch, sharing with the CPU",
-					  shared_switch_cost,
-					  .ratio = { 0.25, 0.25 } };
+/* These have a sharing context on the CPU, beside those of the threads. */
+static const struct row shared_rows[] = {
+	{ "switch beside CPU, one side", shared_switch_cost,
+	  .ratio = { 0.25, 0.25 } },
+	{ "switch beside CPU, sides alike", alike_switch_cost,
+	  .one_event = true },
+	{ "switch beside CPU, sides unlike", unlike_switch_cost,
+	  .one_event = true },
+};
 
 static const char *filter = "";
 static bool in_instructions, brief;
@@ -151,10 +157,15 @@ static void compare_sharing(const struct row *row, unsigned int nr_events)
 /* P6 has no room for a CPU's event beside two of the thread's. */
 static void sharing(void)
 {
-	if (wanted(shared_switch.name)) {
-		compare(&shared_switch, 1);
-		if (most_events == MAX_EVENTS)
-			compare(&shared_switch, most_events);
+	for (size_t i = 0; i < sizeof(shared_rows) / sizeof(*shared_rows);
+	     i++) {
+		const struct row *row = &shared_rows[i];
+
+		if (!wanted(row->name))
+			continue;
+		compare(row, 1);
+		if (!row->one_event && most_events == MAX_EVENTS)
+			compare(row, most_events);
 	}
 	printf("\n%-31s %6s %8s %8s %6s\n", "a lone context", "events",
 	       "sharing", "not", "ratio");

@@ -53,14 +53,15 @@ static int context_flags(unsigned int flags)
 }
 
 static struct rig new_rig(const struct trial *trial, enum event_list list,
-			  unsigned int flags)
+			  unsigned int more_flags)
 {
+	unsigned int flags = trial->flags | more_flags;
 	struct rig rig = {
 		.with = trial->with,
 		.events = choose_events(list, trial->nr_events),
 		.tid = flags & RIG_CPU ? sched_getcpu() : gettid(),
-		.flags = flags | trial->flags,
-		.context_flags = context_flags(flags | trial->flags),
+		.flags = flags,
+		.context_flags = context_flags(flags),
 	};
 
 	for (unsigned int i = 0; i < trial->nr_events; i++)

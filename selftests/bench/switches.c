@@ -26,8 +26,8 @@ static void set_policy(pid_t pid, int policy)
 		err(2, "cannot use SCHED_FIFO");
 }
 
-/* Returns once the partner has stopped itself, monitored if there is a @trial. */
-static pid_t start_partner(const struct trial *trial)
+/* Returns once the partner has stopped itself, monitored if there is a @list. */
+static pid_t start_partner(const struct trial *trial, enum event_list list)
 {
 	pid_t pid = fork_helper();
 	int status;
@@ -38,8 +38,8 @@ static pid_t start_partner(const struct trial *trial)
 			errx(2, "the partner process failed");
 		return pid;
 	}
-	if (trial) {
-		struct rig rig = open_rig(trial, OTHER_EVENTS, 0);
+	if (list != NO_EVENTS) {
+		struct rig rig = open_rig(trial, list, 0);
 
 		trial->with->start(&rig);
 	}
@@ -83,13 +83,13 @@ static struct cost round_trip(pid_t partner)
 static struct cost plain_round_trip(void)
 {
 	let_hooks_go(NULL);
-	return round_trip(start_partner(NULL));
+	return round_trip(start_partner(NULL, NO_EVENTS));
 }
 
 static struct cost monitored(const struct trial *trial, bool both, bool mapped)
 {
 	struct cost plain = plain_round_trip();
-	pid_t partner = start_partner(both ? trial : NULL);
+	pid_t partner = start_partner(trial, both ? OTHER_EVENTS : NO_EVENTS);
 	struct rig rig = open_rig(trial, USUAL_EVENTS, 0);
 
 	if (mapped)
@@ -127,19 +127,19 @@ struct cost both_sides_switch_cost(const struct trial *trial)
 	return least;
 }
 
-/*
- * The CPU has half as many events as the thread, and other ones. So all of them
- * fit, even for perf, and neither contender saves work by leaving some out.
- */
-struct cost shared_switch_cost(const struct trial *trial)
+/* The thread has the usual events, and all three contexts share. */
+static struct cost beside_the_cpu(const struct trial *trial,
+				  unsigned int nr_cpu_events,
+				  enum event_list cpu_list,
+				  enum event_list partner_list)
 {
 	const struct contender *with = trial->with;
-	struct trial of_cpu = { .with = with,
-				.nr_events = (trial->nr_events + 1) / 2 };
+	struct trial of_cpu = { with, nr_cpu_events, 0, RIG_SHARE | RIG_CPU };
+	struct trial sharing = { with, trial->nr_events, 0, RIG_SHARE };
 	struct cost plain = plain_round_trip(), cost;
-	pid_t partner = start_partner(NULL);
-	struct rig cpu = open_rig(&of_cpu, OTHER_EVENTS, RIG_SHARE | RIG_CPU);
-	struct rig thread = open_rig(trial, USUAL_EVENTS, RIG_SHARE);
+	pid_t partner = start_partner(&sharing, partner_list);
+	struct rig cpu = open_rig(&of_cpu, cpu_list, 0);
+	struct rig thread = open_rig(&sharing, USUAL_EVENTS, 0);
 	uint64_t before;
 
 	with->start(&cpu);
@@ -151,10 +151,31 @@ struct cost shared_switch_cost(const struct trial *trial)
 	return cost;
 }
 
+/*
+ * The CPU has half as many events as the thread, and other ones. So all of them
+ * fit, even for perf, and neither contender saves work by leaving some out.
+ */
+struct cost shared_switch_cost(const struct trial *trial)
+{
+	return beside_the_cpu(trial, (trial->nr_events + 1) / 2, OTHER_EVENTS,
+			      NO_EVENTS);
+}
+
+struct cost alike_switch_cost(const struct trial *trial)
+{
+	return beside_the_cpu(trial, 1, OTHER_EVENTS, USUAL_EVENTS);
+}
+
+/* Each switch needs a new program for the CPU. */
+struct cost unlike_switch_cost(const struct trial *trial)
+{
+	return beside_the_cpu(trial, 1, INSTRUCTIONS, OTHER_EVENTS);
+}
+
 static struct cost in_one_group(const struct trial *trial)
 {
 	struct cost plain = plain_round_trip();
-	pid_t partner = start_partner(NULL);
+	pid_t partner = start_partner(NULL, NO_EVENTS);
 	struct rig rig = open_rig(trial, USUAL_EVENTS, RIG_INHERIT);
 
 	trial->with->start(&rig);
