@@ -7,10 +7,10 @@ perfmon-y += $(addprefix kernel/api/, \
 	holders.o main.o messages.o read.o roles.o sysfs.o)
 
 perfmon-y += $(addprefix kernel/context/, \
-	access.o claim.o context.o control.o events.o fast.o find.o group.o \
-	holders.o inherit.o load.o loans.o member.o pmcs.o pmds.o program.o \
-	read.o records.o reservations.o resources.o session.o sets.o task.o \
-	tracepoints.o unload.o watchdog.o)
+	access.o claim.o context.o control.o creator.o events.o fast.o find.o \
+	group.o holders.o inherit.o load.o loans.o member.o pmcs.o pmds.o \
+	program.o read.o records.o reservations.o resources.o session.o sets.o \
+	task.o tracepoints.o unload.o watchdog.o)
 
 perfmon-y += $(addprefix kernel/cpu/, \
 	available.o bind.o blocking.o counters.o handover.o hotplug.o \

@@ -8,7 +8,7 @@
 
 #include "context/access.h"
 #include "context/find.h"
-#include "context/holders.h"
+#include "context/creator.h"
 #include "context/load.h"
 #include "cpu/lookup.h"
 

@@ -1,61 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Anybody may learn that a context exists, and of what kind it is. Whose it is,
- * and what it measures, is for its own user and for those with the capability.
- *
  * Nothing here takes the context's mutex, because its owner can hold that for as
  * long as they like, by a page fault that they are slow to answer.
  */
-#include <linux/cred.h>
-
 #include "context/claim.h"
 #include "context/control.h"
+#include "context/creator.h"
 #include "context/holders.h"
 #include "context/member.h"
 
 #define PUBLIC_FLAGS (PFM_FL_SYSTEM_WIDE | PFM_FL_SHARE | PFM_FL_PRIORITY)
-
-static bool may_see(const struct pfm_context *ctx,
-		    const struct pfm_caller *caller)
-{
-	if (uid_eq(ctx->common.user, current_uid()) &&
-	    !ctx->creator_privileged && !ctx->common.loader_capable)
-		return true;
-	return pfm_capable(caller);
-}
-
-static u32 user_of(const struct pfm_context *ctx)
-{
-	return from_kuid_munged(current_user_ns(), ctx->common.user);
-}
-
-static bool has_ended(const struct pfm_context *ctx)
-{
-	return !pid_has_task(ctx->creator, PIDTYPE_TGID);
-}
-
-/**
- * pfm_blame() - add to the caller's last refusal whose context was in the way
- * @ctx: that context. The caller holds a lock that keeps it from being unloaded
- * @caller: who has been refused
- */
-void pfm_blame(const struct pfm_context *ctx, const struct pfm_caller *caller)
-{
-	struct pfarg_reason last = pfm_last_reason(caller->why);
-	const char *name = ctx->creator_name;
-
-	if (may_see(ctx, caller))
-		pfm_explain(caller->why,
-			    "%s; it is of user %u, process %d (%*pE%s)",
-			    last.text, user_of(ctx), pid_vnr(ctx->creator),
-			    (int)strlen(name), name,
-			    has_ended(ctx) ? ", ended" : "");
-	else
-		pfm_explain(
-			caller->why,
-			"%s; it is another user's: root's \"perfmon who\" says whose",
-			last.text);
-}
 
 static u32 target_of(struct pfm_context *ctx)
 {
@@ -94,8 +48,8 @@ static void describe_visible(struct pfm_context *ctx,
 	lockdep_assert_held(&ctx->lock);
 	holder->flags = ctx->flags;
 	holder->state = pfm_state_of(ctx) |
-			(has_ended(ctx) ? PFM_HOLDER_ENDED : 0);
-	holder->uid = user_of(ctx);
+			(pfm_creator_has_ended(ctx) ? PFM_HOLDER_ENDED : 0);
+	holder->uid = pfm_creator_uid(ctx);
 	holder->pid = pid_vnr(ctx->creator);
 	strscpy_pad(holder->comm, ctx->creator_name, sizeof(holder->comm));
 	if (!ctx->loaded)
@@ -122,7 +76,7 @@ static void describe(struct pfm_context *ctx, void *arg)
 
 	holder->id = ctx->id;
 	spin_lock(&ctx->lock);
-	if (may_see(ctx, query->caller)) {
+	if (pfm_may_see(ctx, query->caller)) {
 		describe_visible(ctx, holder);
 	} else {
 		holder->flags = ctx->flags & PUBLIC_FLAGS;

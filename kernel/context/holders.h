@@ -7,7 +7,5 @@
 
 int pfm_describe_holder(struct pfarg_holder *holder,
 			const struct pfm_caller *caller);
-__cold void pfm_blame(const struct pfm_context *ctx,
-		      const struct pfm_caller *caller);
 
 #endif /* _PFM_CONTEXT_HOLDERS_H */

@@ -12,7 +12,7 @@
 #include "base/headroom.h"
 #include "base/threads.h"
 #include "context/access.h"
-#include "context/holders.h"
+#include "context/creator.h"
 #include "context/load.h"
 #include "context/member.h"
 #include "context/session.h"

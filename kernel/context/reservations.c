@@ -7,7 +7,7 @@
 #include <linux/cpu.h>
 #include <linux/smp.h>
 
-#include "context/holders.h"
+#include "context/creator.h"
 #include "context/loans.h"
 #include "context/reservations.h"
 #include "context/resources.h"

@@ -7,7 +7,7 @@
  */
 #include <linux/file.h>
 
-#include "context/holders.h"
+#include "context/creator.h"
 #include "context/program.h"
 #include "context/reservations.h"
 #include "context/session.h"

@@ -20,6 +20,8 @@ static int check_room(const struct hlist_head *chain,
 		      const struct task_struct *task,
 		      const struct pfm_common *new)
 {
+	unsigned int most = new->loader_capable ? PFM_MAX_SHARERS :
+						  PFM_MAX_INCAPABLE;
 	unsigned int own = 0, incapable = 0, all = 0;
 	const struct pfm_member *member;
 
@@ -36,8 +38,7 @@ static int check_room(const struct hlist_head *chain,
 	}
 	if (own == PFM_MAX_SHARING)
 		return -EDQUOT;
-	if (all == PFM_MAX_SHARERS ||
-	    (!new->loader_capable &&incapable == PFM_MAX_INCAPABLE))
+	if (all == PFM_MAX_SHARERS || incapable == most)
 		return -ENOSPC;
 	return 0;
 }

@@ -67,12 +67,12 @@ enum pfm_rank {
  * @PFM_LOT_WAITS: others have their turn
  * @PFM_LOT_STUCK: the member waits too, but no turn would have room for its set
  */
-enum __packed pfm_lot {
+enum pfm_lot {
 	PFM_LOT_NONE,
 	PFM_LOT_COUNTS,
 	PFM_LOT_WAITS,
 	PFM_LOT_STUCK,
-};
+} __packed;
 
 /*
  * Every context's signature has the first of these bits, and a sharing one's

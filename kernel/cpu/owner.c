@@ -196,13 +196,14 @@ struct broadcast {
 static bool has_signature(int n, void *info)
 {
 	const struct broadcast *call = info;
-
 	/*
 	 * This pairs with pfm_let_go(), so a CPU that is skipped has added to
 	 * the totals.
 	 */
-	return !(call->signature &
-		 ~smp_load_acquire(&per_cpu(pfm_cpus, n).signatures));
+	unsigned long bound =
+		smp_load_acquire(&per_cpu(pfm_cpus, n).signatures);
+
+	return (bound & call->signature) == call->signature;
 }
 
 static void on_cpus(smp_call_func_t fn, struct broadcast *call)

@@ -113,7 +113,7 @@ static void compare(const struct row *row, unsigned int nr_events)
 	putchar('\n');
 }
 
-static void for_each_row(void (*fn)(const struct row *, unsigned int))
+static void each_row(void (*fn)(const struct row *, unsigned int))
 {
 	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
 		if (!wanted(rows[i].name))
@@ -133,7 +133,7 @@ static void comparisons(void)
 		printf("%38s %8s %8s %6s%s\n", "events", "perfmon", "perf",
 		       "ratio", in_instructions ? " perfmon perf  target" : "");
 	}
-	for_each_row(compare);
+	each_row(compare);
 }
 
 static void compare_sharing(const struct row *row, unsigned int nr_events)
@@ -169,7 +169,7 @@ static void sharing(void)
 	}
 	printf("\n%-31s %6s %8s %8s %6s\n", "a lone context", "events",
 	       "sharing", "not", "ratio");
-	for_each_row(compare_sharing);
+	each_row(compare_sharing);
 }
 
 /* A figure that perf has too. With @must_win, ours may not be the higher. */
