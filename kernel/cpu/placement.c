@@ -79,20 +79,14 @@ static bool may_join(const struct pfm_slot *slot, const struct pfm_slot *wanted)
 	       !wanted->unshared && !(slot->sampled && wanted->sampled);
 }
 
-/*
- * Return the number of a slot that serves as @wanted, or -1. If that is an old
- * one, *@before receives what it was.
- */
-static int find_slot(struct pfm_placement *p, const struct pfm_slot *wanted,
-		     struct pfm_slot *before)
+/* Return the number of a slot, old or new, that serves as @wanted; or -1. */
+static int find_slot(struct pfm_placement *p, const struct pfm_slot *wanted)
 {
 	unsigned int n;
 
 	for (n = 0; n < p->nr_slots; n++) {
-		if (!may_join(&p->slots[n], wanted))
-			continue;
-		*before = p->slots[n];
-		if (confine(p, n, wanted->event.allowed)) {
+		if (may_join(&p->slots[n], wanted) &&
+		    confine(p, n, wanted->event.allowed)) {
 			p->slots[n].sampled |= wanted->sampled;
 			return n;
 		}
@@ -111,39 +105,15 @@ static int find_slot(struct pfm_placement *p, const struct pfm_slot *wanted,
 	return p->nr_slots++;
 }
 
-/**
- * struct undo - how to take back the part of a set that has been placed
- * @nr_slots: the number of slots before the set came
- * @changed: those of them that it has joined
- * @sampled: those of @changed that were sampled already
- * @allowed: what each of @changed allowed
- */
-struct undo {
-	unsigned int nr_slots;
-	unsigned long changed;
-	unsigned long sampled;
-	u16 allowed[PFM_MAX_CORE_COUNTERS];
-};
-
-static void remember(struct undo *undo, unsigned int n,
-		     const struct pfm_slot *before)
+/* Go back to the @count slots that were saved. */
+static void restore(struct pfm_placement *p, unsigned int count)
 {
-	if (n >= undo->nr_slots || __test_and_set_bit(n, &undo->changed))
-		return;
-	__assign_bit(n, &undo->sampled, before->sampled);
-	undo->allowed[n] = before->event.allowed;
-}
-
-/* Slots that have moved meanwhile can stay where they are. */
-static void take_back(struct pfm_placement *p, const struct undo *undo)
-{
-	unsigned int n;
-
-	while (p->nr_slots > undo->nr_slots)
-		p->free |= BIT(p->slots[--p->nr_slots].counter);
-	pfm_for_each_bit(n, undo->changed) {
-		p->slots[n].sampled = undo->sampled & BIT(n);
-		p->slots[n].event.allowed = undo->allowed[n];
+	p->nr_slots = count;
+	p->free = p->usable;
+	for (unsigned int n = 0; n < count; n++) {
+		p->slots[n] = p->saved[n];
+		p->slot_on[p->slots[n].counter] = n;
+		p->free &= ~BIT(p->slots[n].counter);
 	}
 }
 
@@ -158,14 +128,15 @@ static void take_back(struct pfm_placement *p, const struct undo *undo)
 bool pfm_place(struct pfm_placement *placement, const struct pfm_demand *demand,
 	       u8 *slot_of)
 {
-	struct undo undo = { placement->nr_slots };
-	unsigned int i;
+	unsigned int i, before = placement->nr_slots;
 
 	if (demand->units & placement->units)
 		return false;
 
+	for (i = 0; i < before; i++)
+		placement->saved[i] = placement->slots[i];
 	pfm_for_each_bit(i, demand->counters) {
-		struct pfm_slot before = {}, wanted = {
+		struct pfm_slot wanted = {
 			.event = demand->events[i],
 			.counter = i,
 			.sampled = demand->sampled & BIT(i),
@@ -175,12 +146,11 @@ bool pfm_place(struct pfm_placement *placement, const struct pfm_demand *demand,
 
 		if (wanted.unshared)
 			wanted.event.allowed = BIT(i);
-		n = find_slot(placement, &wanted, &before);
+		n = find_slot(placement, &wanted);
 		if (n < 0) {
-			take_back(placement, &undo);
+			restore(placement, before);
 			return false;
 		}
-		remember(&undo, n, &before);
 		slot_of[i] = n;
 	}
 	placement->units |= demand->units;

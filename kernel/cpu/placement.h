@@ -48,6 +48,7 @@ struct pfm_slot {
  * @nr_slots: the number of slots
  * @slot_on: for each counter that is given out, the number of its slot
  * @slots: the slots
+ * @saved: what they were before the last set came, in case that does not fit
  */
 struct pfm_placement {
 	unsigned long usable;
@@ -56,6 +57,7 @@ struct pfm_placement {
 	unsigned int nr_slots;
 	u8 slot_on[PFM_MAX_CORE_COUNTERS];
 	struct pfm_slot slots[PFM_MAX_CORE_COUNTERS];
+	struct pfm_slot saved[PFM_MAX_CORE_COUNTERS];
 };
 
 static inline void pfm_placement_init(struct pfm_placement *placement,
