@@ -112,10 +112,13 @@ enum test_event {
 	EVENT_CYCLES,
 };
 
-#define SELECT_USER   (1u << 16)
-#define SELECT_KERNEL (1u << 17)
-#define SELECT_ANY    (1u << 21)
-#define SELECT_ENABLE (1u << 22) /* on P6, that of PMC0 serves both */
+#define SELECT_USER    (1u << 16)
+#define SELECT_KERNEL  (1u << 17)
+#define SELECT_EDGE    (1u << 18)
+#define SELECT_ANY     (1u << 21)
+#define SELECT_ENABLE  (1u << 22) /* on P6, that of PMC0 serves both */
+#define SELECT_INVERT  (1u << 23)
+#define SELECT_MASK(n) ((uint64_t)(n) << 24)
 
 /* The fixed counters count instructions, cycles and reference cycles. */
 #define FIXED_KERNEL(n) (1ull << 4 * (n))

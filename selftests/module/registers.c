@@ -4,8 +4,6 @@
 
 #define TURNS		 1000
 #define SELECT_INTERRUPT (1u << 20)
-#define SELECT_INVERT	 (1u << 23)
-#define SELECT_MASK(n)	 ((uint64_t)(n) << 24)
 
 static const uint64_t expected[] = {
 	[EVENT_INSNS] = TURNS * SPIN_INSNS + COUNTED_INSNS,

@@ -9,10 +9,33 @@
 #include "../machine.h"
 #include "fuzz.h"
 
-#define NR_SETS 2
+#define NR_SETS	       2
+#define MAX_COMPANIONS 4
+
+static bool load_on_self(int fd, bool sharing)
+{
+	if (!pfm_attach(fd, 0, gettid()))
+		return true;
+	/* Players may have used up the limit, or loaded a CPU without sharing. */
+	must(errno == (sharing ? ENOSPC : EBUSY) ? 0 : -1);
+	return false;
+}
+
+/* A marked count may be short, but no count may be too high. */
+static void judge(int fd, bool sharing, uint64_t counted, uint64_t expected)
+{
+	bool marked = sharing && info_of(fd).limits & PFM_LIMIT_SHARED;
+
+	reached(FEAT_WITNESS, !sharing);
+	reached(FEAT_SHARING_WITNESS, sharing && !marked);
+	reached(FEAT_MARKED_WITNESS, marked);
+	if (marked ? !count_within(counted, 0, expected) :
+		     !count_is(counted, expected))
+		count(&board->miscounts);
+}
 
 /* Half of the time its sets take turns, and then their sum must be exact. */
-static void testify(int fd)
+static void testify(int fd, bool sharing)
 {
 	uint64_t base = one_of(0, (1u << 31) - 1000, (1ull << 48) - 1000);
 	uint32_t flags = one_in(2) ? PFM_SETFL_TIME_SWITCH : 0;
@@ -23,11 +46,12 @@ static void testify(int fd)
 		create_set(fd, set, flags, flags ? PFM_MIN_TIMEOUT : 0);
 		count_event(fd, set, PMD_INSNS, EVENT_INSNS);
 		write_pmd(fd, set, PMD_INSNS, base);
+		/* No fixed counter counts branches, so it may have to wait. */
+		if (sharing)
+			count_event(fd, set, PMD_BRANCHES, EVENT_BRANCHES);
 	}
-	if (pfm_attach(fd, 0, gettid())) {
-		must(errno == EBUSY ? 0 : -1);
+	if (!load_on_self(fd, sharing))
 		return;
-	}
 	run_counted(fd, spin, turns);
 	/* Its registers go to somebody else meanwhile. */
 	usleep(board->system_wide ? 0 : below(100000));
@@ -36,23 +60,68 @@ static void testify(int fd)
 
 	for (int set = 0; set < NR_SETS; set++)
 		counted += read_pmd(fd, set, PMD_INSNS) - base;
-	reached(FEAT_WITNESS, true);
-	if (!count_is(counted, 2 * (turns * SPIN_INSNS + COUNTED_INSNS)))
-		count(&board->miscounts);
+	judge(fd, sharing, counted, 2 * (turns * SPIN_INSNS + COUNTED_INSNS));
 }
 
-/* Counts a known loop, again and again. No player knows its thread id. */
+/* Returns -1 while perf has the counters. */
+static int try_create(uint32_t flags)
+{
+	int fd = pfm_create(flags, NULL);
+
+	must(fd >= 0 || errno == EBUSY ? 0 : -1);
+	return fd;
+}
+
+/* Players without privilege cannot visit a witness, so it brings company too. */
+static int start_companion(void)
+{
+	int fd = try_create(PFM_FL_SHARE | one_in(4) * PFM_FL_PRIORITY);
+
+	if (fd < 0)
+		return fd;
+	for (int reg = below(this_pmu()->nr_general); reg >= 0; reg--) {
+		uint64_t select = event_select(below(EVENT_CYCLES + 1));
+
+		/* A counter mask makes it an event that needs its own counter. */
+		if (!one_in(3))
+			select |= SELECT_MASK(below(16));
+		write_pmc(fd, 0, reg, select | below(2) * SELECT_KERNEL);
+		write_pmd(fd, 0, reg, one_in(4) ? some_period() : 0);
+	}
+	if (load_on_self(fd, true))
+		must(pfm_start(fd, NULL));
+	return fd;
+}
+
+static void testify_in_company(uint32_t flags)
+{
+	int nr_companions = board->sharing ? below(MAX_COMPANIONS + 1) : 0;
+	int fd = try_create(flags), companions[MAX_COMPANIONS];
+
+	for (int i = 0; i < nr_companions; i++)
+		companions[i] = start_companion();
+	for (int n = below(4); fd >= 0 && n >= 0; n--)
+		testify(fd, flags & PFM_FL_SHARE);
+	close(fd);
+	for (int i = 0; i < nr_companions; i++)
+		close(companions[i]);
+}
+
+/* Counts a known loop, again and again. Players load only sharing contexts on it. */
 void witness(void)
 {
 	while (!round_is_over()) {
-		int fd = pfm_create(0, NULL);
-
-		must(fd >= 0 || errno == EBUSY ? 0 : -1);
-		for (int n = below(4); fd >= 0 && n >= 0; n--)
-			testify(fd);
-		close(fd);
-		/* While it is loaded, no system-wide context can be. */
+		testify_in_company(0);
+		/* While it is loaded, it keeps system-wide contexts out. */
 		usleep(below(board->system_wide ? 500000 : 10000));
+	}
+}
+
+void sharing_witness(void)
+{
+	while (!round_is_over()) {
+		testify_in_company(PFM_FL_SHARE | one_in(4) * PFM_FL_PRIORITY);
+		usleep(below(100000));
 	}
 }
 

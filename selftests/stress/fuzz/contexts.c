@@ -28,6 +28,8 @@ static uint32_t some_kind(void)
 {
 	uint32_t flags = some_flags(PFM_FL_OVFL_NO_MSG);
 
+	if (below(8) < board->sharing)
+		flags |= PFM_FL_SHARE | some_flags(PFM_FL_PRIORITY);
 	if (below(8) < board->system_wide)
 		return flags | PFM_FL_SYSTEM_WIDE | below(2) * PFM_FL_AWAIT_CPU;
 	flags |= some_flags(PFM_FL_PERSIST | PFM_FL_START_AT_EXEC);
@@ -183,6 +185,32 @@ void step_session(int fd)
 		step_consume(fd);
 }
 
+/*
+ * Loads a sharing context on a witness. Only then does it go into the slot,
+ * where another player could replace it with one that does not share.
+ */
+void step_visit(int slot)
+{
+	struct pfarg_load arg = { .load_pid = board->witnesses[below(2)] };
+	struct pfarg_create create = { .flags = some_kind() | PFM_FL_SHARE };
+	int fd = open(PFM_DEVICE, O_RDWR | O_CLOEXEC);
+	enum format format;
+
+	/* A persistent context could block the witness for good. */
+	create.flags &=
+		~(PFM_FL_SYSTEM_WIDE | PFM_FL_AWAIT_CPU | PFM_FL_PERSIST);
+	format = describe_format(&create, scratch(sizeof(union format_arg)));
+	call(fd, PFM_IOC_CREATE, &create);
+	program_counters(fd);
+	program_unit(fd, false, format == PEBS);
+	if (call(fd, PFM_IOC_LOAD, &arg)) {
+		close(fd);
+		return;
+	}
+	reached(FEAT_VISIT, !call(fd, PFM_IOC_START, NULL));
+	put_in_slot(fd, slot);
+}
+
 void step_start(int fd)
 {
 	struct pfarg_start start = { .start_set = some_set() };
@@ -211,6 +239,9 @@ static void check_info(const struct pfarg_info *info)
 	bool loaded = info->state & PFM_STATE_LOADED;
 
 	reached(FEAT_MASKED, info->state & PFM_STATE_MASKED);
+	reached(FEAT_WAITED, info->limits & PFM_LIMIT_SHARED);
+	if (info->limits & PFM_LIMIT_SHARED && !(info->flags & PFM_FL_SHARE))
+		finding("a context that does not share had to wait");
 	reached(FEAT_INHERITED,
 		info->members > 1 && !(info->flags & PFM_FL_WHOLE_PROCESS));
 	if (loaded != !!info->live || info->live > info->members ||

@@ -29,7 +29,7 @@ enum {
 
 #define NR_SLOTS   4
 #define NR_SEATS   8
-#define NR_IOCTLS  (_IOC_NR(PFM_IOC_READ_TIMED) + 1)
+#define NR_IOCTLS  (_IOC_NR(PFM_IOC_GET_OTHERS) + 1)
 #define POKE	   SIGURG /* ends any sleep, and is harmless during an exec */
 #define POKE_MS	   200
 #define PLAYER_UID TEST_UID
@@ -48,6 +48,10 @@ enum feat {
 	FEAT_EXEC,
 	FEAT_UNPRIVILEGED,
 	FEAT_WITNESS,
+	FEAT_SHARING_WITNESS,
+	FEAT_MARKED_WITNESS,
+	FEAT_VISIT,
+	FEAT_WAITED,
 	FEAT_PEBS,
 	FEAT_LBR,
 	FEAT_OFFCORE,
@@ -61,15 +65,17 @@ struct board {
 	uint32_t granted[NR_IOCTLS];
 	uint32_t feats[NR_FEATS];
 	uint32_t findings;
-	uint32_t miscounts; /* by the witness */
+	uint32_t miscounts; /* by the witnesses */
 	uint32_t trace;
 	uint32_t cpus;
 
 	/* This round's */
 	uint32_t system_wide; /* contexts in 8 */
+	uint32_t sharing;     /* contexts in 8 */
 	uint32_t privileged;  /* whether any player is */
 	uint32_t over;
 	pid_t seats[NR_SEATS]; /* players, for others to pick on */
+	pid_t witnesses[2];    /* the second one shares */
 };
 
 extern struct board *board;
@@ -140,11 +146,14 @@ typedef void step_t(int fd);
 /* contexts.c */
 step_t step_create, step_find, step_session, step_load, step_start, step_stop;
 step_t step_restart, step_unload, step_info, step_label, step_member;
-step_t step_control, step_unknown;
+step_t step_control, step_unknown, step_visit;
+
+/* holders.c */
+step_t step_holders;
 
 /* registers.c */
 step_t step_write_pmcs, step_write_pmds, step_read_pmds, step_create_sets;
-step_t step_delete_sets, step_describe_sets, program_counters;
+step_t step_delete_sets, step_describe_sets, step_allow, program_counters;
 void put_pmc(int fd, uint16_t set, uint16_t reg, uint64_t value,
 	     uint32_t flags);
 /* @sampled is a bitmap of PMDs that its samples must hold, or NULL. */
@@ -169,6 +178,7 @@ void drop_root(void);
 
 /* bystanders.c: each returns when the round is over. */
 void witness(void);
+void sharing_witness(void);
 void disturb_machine(void);
 
 #endif /* FUZZ_H */

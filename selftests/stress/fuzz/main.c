@@ -44,6 +44,10 @@ static const char *const feat_names[NR_FEATS] = {
 	[FEAT_EXEC] = "execs",
 	[FEAT_UNPRIVILEGED] = "loads without privilege",
 	[FEAT_WITNESS] = "counts by the witness",
+	[FEAT_SHARING_WITNESS] = "whole counts by the sharing witness",
+	[FEAT_MARKED_WITNESS] = "marked counts by the sharing witness",
+	[FEAT_VISIT] = "loads on a witness",
+	[FEAT_WAITED] = "contexts that waited for counters",
 	[FEAT_PEBS] = "buffers with PEBS records",
 	[FEAT_LBR] = "stacks with branches",
 	[FEAT_OFFCORE] = "offcore counts",
@@ -102,12 +106,13 @@ static void set_up(void)
 	must(prctl(PR_SET_CHILD_SUBREAPER, 1));
 }
 
-static void start_bystander(void (*body)(void))
+static pid_t start_bystander(void (*body)(void))
 {
 	uint64_t seed = any_bits();
+	pid_t pid = must(fork());
 
-	if (must(fork()))
-		return;
+	if (pid)
+		return pid;
 	choose_from(seed);
 	body();
 	_exit(0);
@@ -196,7 +201,9 @@ static void play_round(uint64_t seed)
 	board->over = false;
 	board->privileged = !one_in(4);
 	board->system_wide = board->privileged ? one_of(0, 0, 2, 8) : 0;
-	start_bystander(witness);
+	board->sharing = one_of(0, 4, 6, 8);
+	board->witnesses[0] = start_bystander(witness);
+	board->witnesses[1] = start_bystander(sharing_witness);
 	if (one_in(6) && board->cpus > 1)
 		start_bystander(disturb_machine);
 
@@ -358,7 +365,7 @@ int main(int argc, char **argv)
 		       options.seed + rounds - 1);
 	list_feats();
 	ksft_test_result(!board->findings, "every answer was by the manual\n");
-	ksft_test_result(!board->miscounts, "the witness counted exactly\n");
+	ksft_test_result(!board->miscounts, "the witnesses counted exactly\n");
 	if (options.everywhere)
 		ksft_test_result(went_everywhere(),
 				 "it reached every state and ioctl\n");

@@ -73,6 +73,17 @@ static void fill_attr(void *element)
 	attr->reg_random_mask = some_value();
 }
 
+static void fill_allowed(void *element)
+{
+	struct pfarg_pmr *pmd = element;
+
+	pmd->reg_num = some_pmd();
+	pmd->reg_set = some_set();
+	pmd->reg_flags = some_flags(0);
+	pmd->reg_value = one_in(8) ? some_value() :
+				     below(1 << this_pmu()->nr_general);
+}
+
 /* So does every kind of set, with its id. */
 static void fill_id(void *element)
 {
@@ -128,6 +139,15 @@ void step_read_pmds(int fd)
 	};
 
 	call_one_of(fd, calls, LENGTH(calls), one_in(4) ? some_member() : 0);
+}
+
+void step_allow(int fd)
+{
+	static const struct array_call allow = { PFM_IOC_ALLOW_COUNTERS,
+						 sizeof(pfarg_pmr_t),
+						 fill_allowed };
+
+	call_one_of(fd, &allow, 1, 0);
 }
 
 void step_create_sets(int fd)
