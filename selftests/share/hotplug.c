@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: MIT
+/* A CPU goes offline under sharing contexts, and comes back without registers. */
+#include "../module/support/case.h"
+#include "../stress/machine.h"
+#include "support/share.h"
+
+#define TURNS (LONG_TURNS / 3)
+
+static void spin_on_victim(void)
+{
+	pin_thread(0, VICTIM);
+	spin(TURNS);
+	pin_thread(0, 0);
+}
+
+CASE(its_contexts_count_on)
+{
+	int fds[3];
+
+	for (int i = 0; i < 3; i++)
+		fds[i] = start_on(counting_context(i == 1 ? PFM_FL_SYSTEM_WIDE :
+							    SHARING_CPU),
+				  nth_cpu(VICTIM));
+	spin_on_victim();
+	unplug();
+	spin_on_victim();
+	for (int i = 0; i < 3; i++) {
+		EXPECT_WITHIN(insns(fds[i]), 2 * TURNS * SPIN_INSNS,
+			      TURNS * SPIN_INSNS / 100);
+		EXPECT_TRUE(never_waited(fds[i]));
+	}
+}
+
+CASE(turns_go_on_with_one_that_awaited_the_cpu)
+{
+	int early = wide_rival(SHARING_CPU);
+	int late = wide_rival(SHARING_CPU | PFM_FL_AWAIT_CPU);
+	int gone = start_on(wide_rival(SHARING_CPU), nth_cpu(VICTIM));
+	uint64_t before;
+
+	start_on(early, nth_cpu(VICTIM));
+	spin_on_victim();
+	set_online(nth_cpu(VICTIM), false);
+	close(gone);
+	start_on(late, nth_cpu(VICTIM));
+	before = read_pmd(early, 0, 0);
+	set_online(nth_cpu(VICTIM), true);
+	for (int i = 0; i < 3; i++)
+		spin_on_victim();
+	EXPECT_TRUE(is_near(read_pmd(early, 0, 0) - before,
+			    read_pmd(late, 0, 0), 25));
+	EXPECT_GT(read_pmd(late, 0, 0), 0);
+	EXPECT_TRUE(has_waited(late));
+}
+
+CASE(a_thread_is_driven_off_it)
+{
+	struct actor *target = sleeper(ACTOR_PROCESS);
+	int plain = start_on(counting_context(0), target->tid);
+	int fd = start_on(counting_context(SHARING), target->tid);
+
+	start_on(wide_rival(SHARING_CPU), nth_cpu(VICTIM));
+	pin_thread(0, 0);
+	pin_thread(target->tid, VICTIM);
+	release(target, 2 * LONG_TURNS);
+	ASSERT_TRUE(eventually(insns(fd)));
+	unplug();
+	join(target);
+	EXPECT_TRUE(counted_all(plain, 2 * LONG_TURNS));
+	EXPECT_TRUE(counted_all(fd, 2 * LONG_TURNS));
+}
+
+TEST_HARNESS_MAIN
