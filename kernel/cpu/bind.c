@@ -56,7 +56,7 @@ static __always_inline void unbind_nth(struct pfm_cpu *cpu, unsigned int n)
 	pfm_let_go(cpu, member, others);
 }
 
-/* Unbind one of the merged members. The caller has to resume the rest. */
+/* Unbind a merged member for good. The caller has to resume the rest. */
 void pfm_unbind_merged(struct pfm_cpu *cpu, struct pfm_member *member)
 {
 	unsigned int n = 0;
@@ -64,6 +64,7 @@ void pfm_unbind_merged(struct pfm_cpu *cpu, struct pfm_member *member)
 	while (cpu->merge->members[n] != member)
 		n++;
 	pfm_merge_dismiss(cpu, member);
+	cpu->merge->plan.outdated = true;
 	unbind_nth(cpu, n);
 }
 
@@ -87,6 +88,7 @@ void pfm_unbind_thread(struct pfm_cpu *cpu)
 		else if (!collected)
 			pfm_merge_collect(cpu);
 		collected = true;
+		merge->plan.abandoned |= member->set->privileged;
 		unbind_nth(cpu, n);
 	}
 }

@@ -231,13 +231,13 @@ void pfm_merge_begin(struct pfm_cpu *cpu)
 }
 
 /*
- * A member no longer uses what the plan gave it. That matters if somebody is
- * waiting, or if the events are a unit's, which must not run without an owner.
+ * Return true if it matters that a member no longer uses what the plan gave it.
+ * Somebody may be waiting, and a unit's events must not run without an owner.
  */
-static void note_absence(struct pfm_plan *plan, const struct pfm_member *member)
+static bool is_missed(const struct pfm_plan *plan,
+		      const struct pfm_member *member)
 {
-	if (plan->contended || member->set->program.units)
-		plan->outdated = true;
+	return plan->contended || member->set->program.units;
 }
 
 /* Pause the merged members, and undo all that one of them has had done for it. */
@@ -245,7 +245,7 @@ void pfm_merge_dismiss(struct pfm_cpu *cpu, struct pfm_member *member)
 {
 	pfm_merge_pause(cpu, NULL);
 	pfm_merge_stop_member(cpu, member);
-	note_absence(&cpu->merge->plan, member);
+	cpu->merge->plan.outdated |= is_missed(&cpu->merge->plan, member);
 	if (member->fast_page)
 		pfm_fast_undo_map(member->fast_page);
 }
@@ -268,8 +268,10 @@ static bool follow_plan(struct pfm_cpu *cpu, struct pfm_merge *merge)
 			member->lot = member->planned;
 			merge->resumed = true;
 		} else {
-			if (member->programmed)
-				note_absence(plan, member);
+			/* The thread must not go on watching a privileged event. */
+			if (member->programmed && (is_missed(plan, member) ||
+						   member->set->privileged))
+				holds = false;
 			member->lot = PFM_LOT_NONE;
 		}
 	}

@@ -19,6 +19,8 @@
  * @takes_turns: true if it might not have to in another turn
  * @outdated: true if a member has left or been halted, and that makes a
  *	difference to others
+ * @abandoned: true if it has events that need the capability, of a member that
+ *	has left
  * @strict: the counters whose interrupts count towards the stricter of the
  *	limits in cpu/interrupt.c. Bit PFM_NO_COUNTER stands for the units
  * @program: the program. It has the core's counters, and no unit
@@ -35,6 +37,7 @@ struct pfm_plan {
 	bool contended;
 	bool takes_turns;
 	bool outdated;
+	bool abandoned;
 	unsigned long strict;
 	struct pfm_program program;
 	u64 pmcs[PFM_MAX_CORE_PMCS];

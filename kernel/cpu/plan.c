@@ -156,6 +156,7 @@ void pfm_make_plan(struct pfm_cpu *cpu)
 	plan->contended = false;
 	plan->takes_turns = false;
 	plan->outdated = false;
+	plan->abandoned = false;
 	plan->strict = 0;
 	pfm_placement_init(&plan->placement,
 			   pfm_pmu.core_counters &

@@ -32,7 +32,8 @@ static noinline void hide_counts(struct pfm_cpu *cpu)
 /*
  * Bind all members of @next, from @member on, beside those of the CPU. Merged
  * counters go on from one task to the next, so all of them have to be reloaded
- * for a task that can read them.
+ * for a task that can read them. Nor may it watch kernel mode, or its sibling,
+ * through the events that a privileged thread has left behind.
  */
 static __always_inline void bind_in_company(struct pfm_cpu *cpu,
 					    struct task_struct *next,
@@ -44,6 +45,7 @@ static __always_inline void bind_in_company(struct pfm_cpu *cpu,
 	    cpu->signatures) {
 		pfm_merge_begin(cpu);
 		cpu->merge->loaded = 0;
+		cpu->merge->plan.outdated |= cpu->merge->plan.abandoned;
 		cpu->dirty_by_others = cpu->dirty;
 	}
 	if (cpu->merge ? !cpu->merge->resumed : !cpu->set)
