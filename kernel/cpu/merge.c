@@ -233,11 +233,14 @@ void pfm_merge_begin(struct pfm_cpu *cpu)
 /*
  * Return true if it matters that a member no longer uses what the plan gave it.
  * Somebody may be waiting, and a unit's events must not run without an owner.
+ * Of a member that has just changed its set, it is not known what it had.
  */
 static bool is_missed(const struct pfm_plan *plan,
 		      const struct pfm_member *member)
 {
-	return plan->contended || member->set->program.units;
+	return member->planned != PFM_LOT_NONE &&
+	       (plan->contended || member->set->program.units ||
+		!member->programmed);
 }
 
 /* Pause the merged members, and undo all that one of them has had done for it. */
@@ -268,9 +271,9 @@ static bool follow_plan(struct pfm_cpu *cpu, struct pfm_merge *merge)
 			member->lot = member->planned;
 			merge->resumed = true;
 		} else {
-			/* The thread must not go on watching a privileged event. */
-			if (member->programmed && (is_missed(plan, member) ||
-						   member->set->privileged))
+			/* No thread is to go on watching a privileged event. */
+			if (is_missed(plan, member) ||
+			    (member->programmed && member->set->privileged))
 				holds = false;
 			member->lot = PFM_LOT_NONE;
 		}
