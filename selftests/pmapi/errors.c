@@ -172,6 +172,56 @@ TEST(a_missing_module_is_named)
 	EXPECT_TRUE(says(PM_ERR_NOSUPPORT, "modprobe perfmon"));
 }
 
+/* Whether the message for @error names root's process @pid. */
+static bool blames(int error, pid_t pid)
+{
+	char words[64];
+
+	snprintf(words, sizeof(words), "user 0, process %d (", pid);
+	return says(error, words);
+}
+
+TEST(a_refusal_says_which_process_is_in_the_way)
+{
+	struct worker *owner;
+
+	init(PM_VERIFIED);
+	owner = new_process(NULL);
+	ASSERT_EQ(0, on(owner, set_system));
+	EXPECT_EQ(PM_ERR_BUSY, set_system());
+	EXPECT_TRUE(blames(PM_ERR_BUSY, owner->pid));
+	EXPECT_EQ(PM_ERR_BUSY, set_my_thread());
+	EXPECT_TRUE(blames(PM_ERR_BUSY, owner->pid));
+	ASSERT_EQ(0, on(owner, pm_delete_program));
+
+	ASSERT_EQ(0, on(owner, set_my_thread));
+	EXPECT_EQ(PM_ERR_BUSY, set_system());
+	EXPECT_TRUE(blames(PM_ERR_BUSY, owner->pid));
+	finish(owner);
+}
+
+TEST(and_whose_context_the_thread_has)
+{
+	struct worker *thread;
+
+	init(PM_VERIFIED);
+	thread = new_thread(NULL);
+	ASSERT_EQ(0, on(thread, set_my_thread));
+	EXPECT_EQ(PM_ERR_PROGRAMMED, set_my_process());
+	EXPECT_TRUE(blames(PM_ERR_PROGRAMMED, getpid()));
+
+	ASSERT_EQ(0, set_my_thread());
+	EXPECT_EQ(PM_ERR_PROGRAMMED, set_my_thread());
+	EXPECT_TRUE(blames(PM_ERR_PROGRAMMED, getpid()));
+	ASSERT_EQ(0, pm_delete_program_mythread());
+
+	self_context();
+	EXPECT_EQ(PM_ERR_BUSY, set_my_thread());
+	EXPECT_TRUE(blames(PM_ERR_BUSY, getpid()));
+	EXPECT_EQ(PM_ERR_BUSY, pm_start_mythread());
+	EXPECT_TRUE(blames(PM_ERR_BUSY, getpid()));
+}
+
 static int open_perf(void)
 {
 	struct perf_event_attr attr = {

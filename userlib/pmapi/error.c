@@ -27,7 +27,7 @@ static const char *const messages[] = {
 
 static __thread struct {
 	int error;
-	char cause[256];
+	char cause[PFM_REASON_MAX + 128]; /* the module's words, and ours */
 } last;
 
 void pm_error(char *where, int error)

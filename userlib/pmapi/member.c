@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include <perfmon/perfmon_group.h>
@@ -64,18 +65,20 @@ static int load_failed(pid_t tid)
 {
 	struct pmapi_program theirs;
 	int err = pmapi_refused(), found, fd;
+	char whose[PFM_REASON_MAX];
 
 	if (err != PM_ERR_PROGRAMMED)
 		return err;
+	snprintf(whose, sizeof(whose), "%s", pfm_reason());
 	found = pmapi_context_find(tid, &theirs, &fd);
 	if (found == PM_ERR_NOPROGRAM)
-		return pmapi_fail(
-			err,
-			"PM_PROCESS needs every thread, and another has a context");
+		return pmapi_fail(err, "PM_PROCESS needs every thread: %s",
+				  whose);
 	if (found)
 		return found;
 	close(fd);
-	return pmapi_fail(err, "delete that of thread %d first", tid);
+	return pmapi_fail(err, "delete that of thread %d first: %s", tid,
+			  whose);
 }
 
 int pmapi_load(pid_t tid, const struct pmapi_program *program, int *fd)

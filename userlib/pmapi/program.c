@@ -201,9 +201,10 @@ static int read_label(int fd, pid_t tid, struct pmapi_program *program)
 		return no_program(tid);
 	memcpy(&program->label, &info.label, sizeof(program->label));
 	if (memcmp(program->label.magic, LABEL_MAGIC, sizeof(LABEL_MAGIC)) != 0)
-		return pmapi_fail(PM_ERR_BUSY,
-				  "thread %d has a context that is not pmapi's",
-				  tid);
+		return pmapi_fail(
+			PM_ERR_BUSY,
+			"thread %d has a context that is not pmapi's: \"perfmon who\" says whose",
+			tid);
 	if (program->label.taken != pmapi_catalogue.taken)
 		return pmapi_fail(
 			PM_ERR_BUSY,
@@ -223,8 +224,8 @@ int pmapi_context_find(pid_t tid, struct pmapi_program *program, int *fd)
 	if (*fd < 0 && errno == EBUSY)
 		return pmapi_fail(
 			PM_ERR_BUSY,
-			"thread %d is in a PM_PROCTREE, or has a context that is not pmapi's",
-			tid);
+			"thread %d is in a PM_PROCTREE, or has a context that is not pmapi's: %s",
+			tid, pfm_reason());
 	if (*fd < 0)
 		return pmapi_refused();
 	err = read_label(*fd, tid, program);
