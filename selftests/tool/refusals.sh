@@ -82,7 +82,7 @@ check "check skips what needs the capability" \
 	ends 0 "0 failed, 3 skipped" as-user perfmon check
 
 rmmod perfmon
-for subcommand in "stat true" "record true" info; do
+for subcommand in "stat true" "record true" info who; do
 	# shellcheck disable=SC2086
 	check "no module, in $subcommand" refuses "modprobe perfmon" perfmon $subcommand
 done

@@ -15,6 +15,9 @@ esac
 
 check "info lists them" same "$(perfmon info | grep -o 'PMD[0-9]*:' | xargs)" "$taken"
 check "and says why" contains "$(perfmon info | grep ^Unavailable)" "$cause"
+check "who lists them too" same "$(as-user perfmon who | grep "$cause" | cut -d' ' -f1 | xargs)" \
+	"$(echo "$taken" | tr -d :)"
+check "and says that the rest are free" ends 0 "Nobody holds the other counters." perfmon who
 check "check skips them, and passes the rest" ends 0 "0 failed, $skipped skipped" perfmon check
 
 report=$(as-user perfmon stat taskset 2 subject plain 5 2>&1)

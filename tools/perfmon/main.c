@@ -2,9 +2,9 @@
 /*
  * The perfmon command. This file chooses the subcommand.
  *
- * The subcommands are info.c, list.c, check/, record/ and stat/. None of them
- * uses another. They share the following folders, each of which uses only those
- * that are listed below it:
+ * The subcommands are info.c, list.c, check/, record/, stat/ and who/. None of
+ * them uses another. They share the following folders, each of which uses only
+ * those that are listed below it:
  *
  *	target/   what is measured, and for how long: processes, CPUs, signals
  *	events/   from the names of events to the registers of a context
@@ -32,6 +32,7 @@ static const struct subcommand {
 	  "sample them into a file for \"perf report\"" },
 	{ "list", list_main, "list this processor's events" },
 	{ "info", info_main, "describe the PMU and its registers" },
+	{ "who", who_main, "list who holds the counters" },
 	{ "check", check_main, "test this machine's counters, and report" },
 };
 

@@ -50,7 +50,7 @@ _perfmon() {
 	_init_completion -s -n : || return
 	if ((cword == 1)) || [[ ${words[1]} == help ]]; then
 		mapfile -t COMPREPLY < <(compgen -W \
-			'stat record list info check help --help --version' -- "$cur")
+			'stat record list info who check help --help --version' -- "$cur")
 		return
 	fi
 	if [[ ${words[1]} == stat || ${words[1]} == record ]]; then

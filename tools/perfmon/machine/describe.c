@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <perfmon/pfmlib.h>
 
@@ -10,11 +11,10 @@
 #include "machine/pmu.h"
 #include "machine/privilege.h"
 #include "machine/registers.h"
+#include "machine/watchdog.h"
 #include "util/alloc.h"
 #include "util/base.h"
 #include "util/procfs.h"
-
-#define PAUSE_WATCHDOG "/sys/module/perfmon/parameters/pause_watchdog"
 
 static void show(const char *label, char *value, const char *otherwise)
 {
@@ -54,13 +54,11 @@ static bool is_on(const char *path)
 /* While the module has paused the watchdog, the kernel says that it is off. */
 static const char *describe_watchdog(void)
 {
-	char *parameter = read_line(PAUSE_WATCHDOG);
-	bool loaded = parameter, may_pause = loaded && *parameter == 'Y';
+	bool may_pause = watchdog_may_be_paused();
 
-	free(parameter);
-	if (!is_on("/proc/sys/kernel/nmi_watchdog"))
+	if (!watchdog_is_on())
 		return may_pause ? "off, or paused by the module" : "off";
-	if (!loaded)
+	if (access(MODULE_SYSFS, F_OK))
 		return "on";
 	return may_pause ?
 		       "on; the module pauses it while it counts" :

@@ -15,6 +15,7 @@
 #include "events/events.h"
 #include "events/program.h"
 #include "machine/cpus.h"
+#include "machine/perf.h"
 #include "target/attach.h"
 #include "target/command.h"
 #include "target/signals.h"
@@ -85,6 +86,8 @@ static int create_context(const struct context *context, uint32_t flags,
 	if (errno == EPERM && flags & PFM_FL_SYSTEM_WIDE)
 		die("%s\nRun as root, or measure a command or a process, without -a and -C.",
 		    pfm_reason());
+	if (errno == EBUSY)
+		die("%s%s", pfm_reason(), perf_advice(errno));
 	die("%s%s", pfm_reason(), fd_limit_advice(errno));
 }
 
@@ -197,8 +200,8 @@ static void load(struct target *target, struct context *context)
 {
 	if (context->cpu >= 0) {
 		if (pfm_attach(context->fd, 0, context->cpu))
-			die("cannot measure CPU %d: %s", context->cpu,
-			    pfm_reason());
+			die("cannot measure CPU %d: %s%s", context->cpu,
+			    pfm_reason(), perf_advice(errno));
 		return;
 	}
 	watch_exit(target, context);

@@ -126,3 +126,8 @@ bool thread_is_gone(pid_t tid)
 	free(state);
 	return gone;
 }
+
+char *thread_name(pid_t tid)
+{
+	return read_line("/proc/%d/comm", tid);
+}

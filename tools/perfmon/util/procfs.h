@@ -82,4 +82,13 @@ pid_t process_of(pid_t tid);
  */
 bool thread_is_gone(pid_t tid);
 
+/**
+ * thread_name() - read the name of a thread, or of a process
+ * @tid: its id
+ *
+ * Return: the name, which may have any bytes in it and which the caller frees,
+ * or NULL if there is no such thread.
+ */
+char *thread_name(pid_t tid);
+
 #endif /* UTIL_PROCFS_H */
