@@ -6,6 +6,7 @@ $(call test,press_ctrl_c,press_ctrl_c.c,selftest perfmon)
 $(call test,run_guest,run_guest.c ../kvm/support/*.c ../kvm/support/*.S,selftest perfmon)
 $(call test,hear,hear.c,selftest perfmon)
 $(call test,tracer,tracer.c,selftest perfmon)
+$(call test,hog,hog.c,selftest pfm3)
 $(call test,starve,starve.c,selftest perfmon)
 $(call test,hold,hold.c,selftest pfm3)
 $(call objects,server.c): override CFLAGS += -fno-omit-frame-pointer

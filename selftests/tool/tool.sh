@@ -23,9 +23,10 @@ count_of() {
 	awk -v event="$1" '$2 == event { n = $1 } END { gsub(",", "", n); print n }'
 }
 
-# column NUMBER TYPE: that column of the CSV records of that type, on stdin.
+# column NUMBER TYPE: that column of the CSV records of that type, on stdin. The
+# target is in quotes if it has a comma.
 column() {
-	awk -F, -v n="$1" -v type="$2" '$1 == type { print $n }'
+	awk -F, -v n="$1" -v type="$2" '$3 ~ /^"/ { sub(/"[^"]*"/, "") } $1 == type { print $n }'
 }
 
 sum() {
