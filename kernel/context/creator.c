@@ -39,7 +39,7 @@ void pfm_blame(const struct pfm_context *ctx, const struct pfm_caller *caller)
 
 	if (pfm_may_see(ctx, caller))
 		pfm_explain(caller->why,
-			    "%s; it is of user %u, process %d (%*pE%s)",
+			    "%s; it belongs to user %u, process %d (%*pE%s)",
 			    last.text, pfm_creator_uid(ctx),
 			    pid_vnr(ctx->creator), (int)strlen(name), name,
 			    pfm_creator_has_ended(ctx) ? ", ended" : "");
