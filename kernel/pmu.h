@@ -305,7 +305,8 @@ struct pfm_unit {
  * @nr_counters: the number of counters, the units' included
  * @nr_thread_counters: how many of them, from the first on, a thread may need
  * @core_counters: the counters that belong to no unit
- * @general_counters: those of them that can be set to any of each other's events
+ * @general_counters: those of them that can be set to any of each other's
+ *	events
  * @socket_counters: the counters of units with PFM_SCOPE_SOCKET
  * @counters: how to read and write each counter
  * @counter_of: the counter of each PMD, or PFM_NO_COUNTER

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Copying out who holds the counters. The context layer decides what is shown. */
+/* Copying out who holds the counters, as far as the context layer shows it. */
 #include <linux/slab.h>
 
 #include "api/holders.h"

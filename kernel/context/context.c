@@ -77,7 +77,7 @@ static void note_creator(struct pfm_context *ctx,
 	ctx->common.user = current_uid();
 	ctx->common.pid_ns = get_pid_ns(task_active_pid_ns(current));
 	ctx->creator = get_pid(task_tgid(current));
-	/* The kernel pads a name with zeroes, and never writes its last byte. */
+	/* A task's name is padded with zeroes, and always ends with one. */
 	memcpy(ctx->creator_name, current->group_leader->comm, TASK_COMM_LEN);
 	ctx->creator_privileged = caller->opener_capable ||
 				  !uid_eq(current_euid(), current_uid());

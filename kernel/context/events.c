@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Many events count rightly on only some of the counters, and on the others they
- * count something else, without complaint. The module has no tables of events.
- * So an event stays on the counter that the user chose, unless the processor or
- * the user vouches for others.
+ * Many events count rightly on only some of the counters, and on the others
+ * they count something else, without complaint. The module has no tables of
+ * events. So an event stays on the counter that the user chose, unless the
+ * processor or the user vouches for others.
  */
 #include "context/events.h"
 #include "context/write.h"
@@ -44,7 +44,7 @@ static void commit(struct pfm_member *member, void *arg)
 		member->programmed = false;
 }
 
-/* Turn a user's mask of PMDs into counters that can count counter @i's event. */
+/* Turn a user's mask of PMDs into the counters that suit event @i. */
 static int decode(struct permission *permission, unsigned int i, u64 pmds,
 		  struct pfm_reason *why)
 {

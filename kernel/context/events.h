@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The events of a sharing context's sets, and the counters that each may use. */
+/* A sharing context's events, and the counters that each may use. */
 #ifndef _PFM_CONTEXT_EVENTS_H
 #define _PFM_CONTEXT_EVENTS_H
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Nothing here takes the context's mutex, because its owner can hold that for as
- * long as they like, by a page fault that they are slow to answer.
+ * Nothing here takes the context's mutex, because its owner can hold that for
+ * as long as they like, by a page fault that they are slow to answer.
  */
 #include "context/claim.h"
 #include "context/control.h"
@@ -41,7 +41,7 @@ static void describe_set(const struct pfm_set *set, struct pfarg_holder *holder)
 	}
 }
 
-/* A context keeps its sets for as long as it is loaded, which the lock ensures. */
+/* A context keeps its sets while it is loaded, which the lock ensures. */
 static void describe_visible(struct pfm_context *ctx,
 			     struct pfarg_holder *holder)
 {

@@ -17,10 +17,10 @@
 
 #define TURN_MS 10
 
-/* A decision walks all requests under a spinlock, so one user may have this many. */
+/* A decision walks all requests under a spinlock, so each user is limited. */
 #define MAX_REQUESTS 1024
 
-/* These are the requests with priority, oldest first, and those that take turns. */
+/* The requests with priority, oldest first, and those that take turns. */
 static LIST_HEAD(urgent);
 static LIST_HEAD(patient);
 static struct list_head *const queues[] = { &urgent, &patient };
@@ -40,7 +40,7 @@ static kuid_t user_of(const struct pfm_reservations *all)
 	return all->ctx->common.user;
 }
 
-/* Queue a context for the resources in all->used, unless it is queued already. */
+/* Queue a context for the resources in all->used, unless it is queued. */
 int pfm_loan_request(struct pfm_reservations *all, struct pfm_reason *why)
 {
 	struct pfm_reservations *other;

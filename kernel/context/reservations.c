@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * What a context needs of the registers that several CPUs share. Conflicts
- * between contexts that do not share are refused at the load or at the write, so
- * the code that starts a set need not look.
+ * between contexts that do not share are refused at the load or at the write,
+ * so the code that starts a set need not look.
  */
 #include <linux/cpu.h>
 #include <linux/smp.h>
@@ -161,7 +161,7 @@ static int check_core(const struct pfm_context *ctx, unsigned int i, u64 value,
 	return -EBUSY;
 }
 
-/* A socket's unit that is in use, but by none of our contexts, is not to be had. */
+/* Refuse a socket's unit that is in use, but by none of our contexts. */
 static int check_outsiders(const struct pfm_context *ctx, unsigned int i,
 			   struct pfm_reason *why)
 {

@@ -12,7 +12,7 @@
 #include "context/reservations.h"
 #include "context/session.h"
 
-/* The lock covers both numbers, and both lists of contexts that do not share. */
+/* The lock covers both numbers, and both lists of exclusive contexts. */
 static DEFINE_SPINLOCK(sessions_lock);
 static HLIST_HEAD(on_threads);
 static HLIST_HEAD(on_cpus);

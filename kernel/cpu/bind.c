@@ -33,7 +33,7 @@ void pfm_bind_thread(struct pfm_cpu *cpu, struct task_struct *task,
 	}
 }
 
-/* Take out the @n-th of the merged members. After the last, the CPU has none. */
+/* Take out the @n-th merged member. After the last, the CPU has none. */
 static __always_inline void take_out(struct pfm_cpu *cpu, unsigned int n)
 {
 	struct pfm_merge *merge = cpu->merge;

@@ -81,7 +81,7 @@ void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
 	end_run(cpu, regs);
 }
 
-/* Stop everything that runs on this CPU, for a lone member or for merged ones. */
+/* Stop all that runs on this CPU, for a lone member or for merged ones. */
 void pfm_cpu_pause_all(struct pfm_cpu *cpu)
 {
 	if (cpu->merge)

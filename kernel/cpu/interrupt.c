@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The overflow NMI pauses the bound members and resumes them. The pause finds
- * any overflow and acts on it, as every pause does. What is left for this file is
- * to acknowledge the interrupt, to count it towards the rate limit, and to say
- * whether it was ours.
+ * any overflow and acts on it, as every pause does. What is left for this file
+ * is to acknowledge the interrupt, to count it towards the rate limit, and to
+ * say whether it was ours.
  */
 #include <linux/ptrace.h>
 
@@ -20,7 +20,7 @@
 #define USER_INTERRUPT_NS (10 * NSEC_PER_USEC)
 #define USER_CREDIT_NS	  (100 * NSEC_PER_MSEC)
 
-/* Count an interrupt, and take the count to @least if it is still below that. */
+/* Count an interrupt, and raise the count to @least if it is below that. */
 static void throttle(struct pfm_cpu *cpu, unsigned int least)
 {
 	cpu->interrupts =

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Adding members to the chains in which hooks find them, and taking them out. */
+/* Adding members to the chains that the hooks search, and taking them out. */
 #include <linux/sched/task.h>
 
 #include "cpu/lookup.h"
@@ -59,8 +59,8 @@ static int add(struct hlist_head *chain, struct pfm_member *member,
 }
 
 /*
- * Make a new member one of a CPU's, which binds it in pfm_bind_current(). Return
- * as pfm_member_hash() does.
+ * Make a new member one of a CPU's, which binds it in pfm_bind_current().
+ * Return as pfm_member_hash() does.
  */
 int pfm_member_link(struct pfm_member *member, unsigned int cpu)
 {

@@ -30,9 +30,9 @@ static inline struct hlist_head *pfm_member_chain(struct task_struct *task)
 }
 
 /*
- * Return the first member of @task from the node that *@link points to, or NULL.
- * The caller is in an RCU read-side section. That keeps the member and its
- * context in memory, although both may be on their way out.
+ * Return the first member of @task from the node that *@link points to, or
+ * NULL. The caller is in an RCU read-side section. That keeps the member and
+ * its context in memory, although both may be on their way out.
  */
 static __always_inline struct pfm_member *
 pfm_member_at(struct hlist_node __rcu **link, const struct task_struct *task)

@@ -4,10 +4,11 @@
  * hardware's counters once, and adds the difference to every member whose map
  * leads there. So a count can move to another counter at any pause.
  *
- * Making a plan is expensive, so one is kept for as long as it serves. If nobody
- * is waiting, a member that leaves or stops has its events stay where they are,
- * counting for nobody, and finds them there if it is the next to come. A member
- * that only counts can even go and come back while the counters run.
+ * Making a plan is expensive, so one is kept for as long as it serves. If
+ * nobody is waiting, a member that leaves or stops has its events stay where
+ * they are, counting for nobody, and finds them there if it is the next to
+ * come. A member that only counts can even go and come back while the counters
+ * run.
  */
 #include <linux/sched/clock.h>
 
@@ -143,7 +144,8 @@ void pfm_merge_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
 
 /*
  * Bring all tallies up to date, and leave the counters running if that is
- * possible. Otherwise the members are paused, and the caller has to resume them.
+ * possible. Otherwise the members are paused, and the caller has to resume
+ * them.
  */
 void pfm_merge_collect(struct pfm_cpu *cpu)
 {
@@ -157,8 +159,9 @@ void pfm_merge_collect(struct pfm_cpu *cpu)
 	read_counters(cpu, merge);
 	tally_all(cpu, merge, NULL);
 	/*
-	 * A member may have been masked or have entered another set. So what has
-	 * been counted since the read goes to nobody, as in any other pause.
+	 * A member may have been masked or have entered another set. So what
+	 * has been counted since the read goes to nobody, as in any other
+	 * pause.
 	 */
 	if (unlikely(merge->overflowed ||
 		     merge->loaded != merge->plan.program.counters))
@@ -194,8 +197,8 @@ static bool comes_before(const struct pfm_common *a, const struct pfm_common *b)
 }
 
 /*
- * Add a member that has just been bound to the merged ones. Those are paused, or
- * else they have just been collected, and pfm_plan_serves() holds.
+ * Add a member that has just been bound to the merged ones. Those are paused,
+ * or else they have just been collected, and pfm_plan_serves() holds.
  */
 void pfm_merge_add(struct pfm_cpu *cpu, struct pfm_member *member)
 {
@@ -243,7 +246,7 @@ static bool is_missed(const struct pfm_plan *plan,
 		!member->programmed);
 }
 
-/* Pause the merged members, and undo all that one of them has had done for it. */
+/* Pause the merged members, and undo all that was done for one of them. */
 void pfm_merge_dismiss(struct pfm_cpu *cpu, struct pfm_member *member)
 {
 	pfm_merge_pause(cpu, NULL);
@@ -254,8 +257,8 @@ void pfm_merge_dismiss(struct pfm_cpu *cpu, struct pfm_member *member)
 }
 
 /*
- * Find each member's lot in the present plan, and move those whose sets have had
- * their turn on to the next. Return false if a new plan is needed.
+ * Find each member's lot in the present plan, and move those whose sets have
+ * had their turn on to the next. Return false if a new plan is needed.
  */
 static bool follow_plan(struct pfm_cpu *cpu, struct pfm_merge *merge)
 {
@@ -297,7 +300,7 @@ static noinline void change_plan(struct pfm_cpu *cpu, struct pfm_merge *merge)
 	}
 }
 
-/* Load the periods of a member's sampled counters, and return where they are. */
+/* Load the periods of a member's sampled events, and return their counters. */
 static noinline unsigned long load_periods(struct pfm_cpu *cpu,
 					   struct pfm_member *member)
 {

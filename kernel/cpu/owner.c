@@ -2,8 +2,8 @@
 /*
  * A member is in one of three places. If it is this CPU's lone member, the work
  * is done here; that is the case of a thread that measures itself, and it is
- * kept short. If it is bound in any other way, a cross-call does the work on its
- * CPU. If it is not bound, the work is done under its lock.
+ * kept short. If it is bound in any other way, a cross-call does the work on
+ * its CPU. If it is not bound, the work is done under its lock.
  */
 #include <linux/smp.h>
 

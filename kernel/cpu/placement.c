@@ -55,7 +55,7 @@ static bool find_counter(struct pfm_placement *p, unsigned int slot)
 	return true;
 }
 
-/* Confine a slot to the @allowed counters, or else leave it and return false. */
+/* Confine a slot to the @allowed counters, or leave it and return false. */
 static bool confine(struct pfm_placement *p, unsigned int n,
 		    unsigned long allowed)
 {

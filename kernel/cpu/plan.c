@@ -88,7 +88,7 @@ static unsigned int place_by_rank(struct pfm_cpu *cpu, struct pfm_merge *merge)
 	return nr_takers;
 }
 
-/* A set is stuck if it does not fit although nobody has had a turn before it. */
+/* A set is stuck if it does not fit even as the first of its turn. */
 static void place_in_turn(struct pfm_merge *merge, unsigned int nr_takers)
 {
 	struct pfm_plan *plan = &merge->plan;

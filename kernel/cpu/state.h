@@ -21,7 +21,7 @@ struct pfm_merge;
 
 /* A CPU is throttled after this many interrupts in a row. See cpu/timers.c. */
 #define PFM_MAX_INTERRUPTS 500
-/* Beside members that share, one that does not is throttled only after this many. */
+/* A member that does not share may go on to this many, if it has company. */
 #define PFM_LAST_INTERRUPT 750
 
 /**
@@ -153,7 +153,7 @@ static inline bool pfm_cpu_is_throttled(const struct pfm_cpu *cpu)
 	return cpu->interrupts >= PFM_MAX_INTERRUPTS;
 }
 
-/* A member that does not share is not to suffer for the storm of one that does. */
+/* A member that does not share is spared the storm of one that does. */
 static inline bool pfm_is_throttled(const struct pfm_cpu *cpu,
 				    const struct pfm_member *member)
 {

@@ -11,7 +11,7 @@
 #include "cpu/merge.h"
 #include "cpu/switch.h"
 
-/* Zero the counters that show other tasks' events, and have not been reloaded. */
+/* Zero the counters that still show other tasks' events. */
 static noinline void hide_counts(struct pfm_cpu *cpu)
 {
 	const struct pfm_member *member = cpu->member;

@@ -27,8 +27,8 @@
 /*
  * See to it that the timer fires at most @left nanoseconds after cpu->since.
  * Starting a timer is expensive, and one that fires early does no harm. So a
- * timer that is due sooner is left as it is, and none is cancelled when a thread
- * leaves the CPU.
+ * timer that is due sooner is left as it is, and none is cancelled when a
+ * thread leaves the CPU.
  */
 void pfm_cpu_start_timeout(struct pfm_cpu *cpu, u64 left)
 {

@@ -50,7 +50,7 @@ static u32 below(struct world *w, u32 limit)
 	return prandom_u32_state(&w->random) % limit;
 }
 
-/* Return a mask in which each of these @bits is set with a chance of 1 in @n. */
+/* Return a mask in which each of @bits is set with a chance of 1 in @n. */
 static unsigned long some_of(struct world *w, unsigned long bits, u32 n)
 {
 	unsigned long mask = 0;
@@ -110,7 +110,7 @@ struct want {
 	unsigned int counter;
 };
 
-/* List the events of these @sets, with the counters that they have been given. */
+/* List the events of @sets, with the counters that they have been given. */
 static unsigned int list_wants(const struct world *w, unsigned long sets,
 			       struct want *wants)
 {
@@ -136,7 +136,7 @@ static unsigned int list_wants(const struct world *w, unsigned long sets,
 	return count;
 }
 
-/* Return true if wants[n] keeps to its constraint, and suits the earlier ones. */
+/* Return true if wants[n] keeps to its constraint, and suits earlier ones. */
 static bool is_lawful(const struct want *wants, unsigned int n)
 {
 	const struct want *a = &wants[n];
@@ -249,7 +249,7 @@ static void a_set_is_refused_only_if_no_assignment_has_room(struct kunit *test)
 	KUNIT_EXPECT_GT(test, min(outcomes[0], outcomes[1]), CASES);
 }
 
-/* Return true if one of @count placed @wants has a counter that suits @event. */
+/* Return true if one of @count placed @wants is on a counter for @event. */
 static bool is_offered(const struct want *wants, unsigned int count,
 		       const struct pfm_event *event, unsigned long counters)
 {

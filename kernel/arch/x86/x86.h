@@ -54,7 +54,7 @@
 #define FIXED_FIELD	GENMASK_ULL(FIXED_BITS - 1, 0)
 #define FIXED_RINGS	(FIXED_KERNEL | FIXED_USER)
 
-/* This is fixed counter @n's bit in the global control and the global status. */
+/* This is fixed counter @n's bit in the global control and status. */
 #define GLOBAL_FIXED(n) BIT_ULL(32 + (n))
 
 /**
