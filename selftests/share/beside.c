@@ -91,6 +91,25 @@ CASE(samples)
 	EXPECT_EQ(info_of(fd).limits, 0);
 }
 
+/* Each of the storm's interrupts counts towards the same limit of the CPU. */
+CASE(samples_while_another_is_throttled)
+{
+	int storm =
+		ring_context(variant->on_cpu ? SHARING_CPU : SHARING, 4096, 0);
+	int fd = without_branches(buffer_context(0, 1 << 15));
+	const pfm_dfl_smpl_hdr_t *hdr = map_buffer(fd, 1 << 15);
+	struct actor *target = sleeper(ACTOR_PROCESS);
+
+	pin_thread(target->tid, 0);
+	set_period(without_branches(storm), 0, PMD_INSNS, 100, 0);
+	start_on(storm, variant->on_cpu ? nth_cpu(0) : target->tid);
+	start_on(fd, target->tid);
+	finish(target, 3 * TURNS);
+	EXPECT_TRUE(info_of(storm).limits & PFM_LIMIT_RATE);
+	EXPECT_EQ(info_of(fd).limits, 0);
+	EXPECT_EQ(hdr->hdr_count, 3 * SAMPLES + 1);
+}
+
 CASE(switches_sets)
 {
 	int fd = new_context(0);

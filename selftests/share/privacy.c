@@ -232,6 +232,50 @@ CASE(in_the_fast_read_page)
 	EXPECT_TRUE(look_alike(&views[0], &views[1]));
 }
 
+/* Returns root's context for kernel mode. Another keeps its CPU's counters on. */
+static int kernel_context_in_company(void)
+{
+	int fd = new_context(SHARING);
+
+	start_on(without_branches(counting_context(SHARING_CPU)), nth_cpu(0));
+	write_pmc(fd, 0, 0, event_select(EVENT_INSNS) | SELECT_KERNEL);
+	write_pmd(fd, 0, 0, 0);
+	return fd;
+}
+
+/* A system call has over fifty instructions in the kernel. */
+static bool kernel_is_hidden(void)
+{
+	struct view before = look(), after;
+
+	syscalls(OWN_EVENTS / 50);
+	after = look();
+	return look_alike(&before, &after);
+}
+
+CASE(no_privileged_event_stays_after_its_thread)
+{
+	struct actor *victim = spawn(ACTOR_PROCESS, FOREVER);
+	int fd = start_on(kernel_context_in_company(), victim->tid);
+
+	become_spy();
+	usleep(1000);
+	EXPECT_TRUE(kernel_is_hidden());
+	EXPECT_GT(read_pmd(fd, 0, 0), 0);
+	kill_and_reap(victim->tid);
+}
+
+CASE(no_privileged_event_stays_after_its_stop)
+{
+	int fd = kernel_context_in_company();
+
+	become_spy();
+	start_on(fd, gettid());
+	must(pfm_stop(fd));
+	EXPECT_TRUE(kernel_is_hidden());
+	EXPECT_GT(read_pmd(fd, 0, 0), 0);
+}
+
 /* Root counts the kernel on counter 1, which the user's context only names. */
 CASE(reads_and_samples_show_nothing_of_a_companion)
 {
