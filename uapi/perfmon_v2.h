@@ -52,10 +52,12 @@
  * A sharing context can be loaded beside any other. The module chooses its
  * counters, and makes it take turns if there are too few. With priority it
  * takes no turns, and yields only to contexts that do not share, and to older
- * ones with priority. See Documentation/sharing.md.
+ * ones with priority. A separable one does take turns, and counts as many of a
+ * set's events as fit. See Documentation/sharing.md.
  */
-#define PFM_FL_SHARE	0x0800000
-#define PFM_FL_PRIORITY 0x1000000 /* needs PFM_FL_SHARE */
+#define PFM_FL_SHARE	 0x0800000
+#define PFM_FL_PRIORITY	 0x1000000 /* needs PFM_FL_SHARE */
+#define PFM_FL_SEPARABLE 0x2000000 /* needs it too, and excludes priority */
 
 /* A thread or a CPU has at most this many of one user's sharing contexts. */
 #define PFM_MAX_SHARING 16
@@ -265,7 +267,9 @@ struct pfarg_pmd_attr {
  * @reg_set: its set
  * @reg_epoch: receives a generation number, which is described below
  * @reg_value: receives the value, as any other read gives it
- * @reg_running: receives the duration of its set, in nanoseconds
+ * @reg_running: receives the duration of its set, in nanoseconds. With
+ *	PFM_FL_SEPARABLE, the time that it has counted while its set waited is
+ *	added
  * @reg_enabled: receives the sum of the durations of all sets, plus the time
  *	that a sharing context has waited for counters
  *

@@ -33,6 +33,8 @@ struct pfm_count {
  * @pending: the counters that have overflowed, and await their long reset
  * @records: the values of the PMDs that do not count, or NULL if the set uses
  *	none
+ * @apart: for each of the core's counters, the part of @waited in which it has
+ *	counted all the same. It is NULL unless the context is separable
  * @counts: one for each counter
  */
 struct pfm_tally {
@@ -42,6 +44,7 @@ struct pfm_tally {
 	u64 time_left;
 	unsigned long pending;
 	u64 *records;
+	u64 *apart;
 	struct pfm_count counts[];
 };
 

@@ -16,7 +16,7 @@
 #define KNOWN_FLAGS                                             \
 	(THREAD_FLAGS | PFM_FL_SYSTEM_WIDE | PFM_FL_SMPL_FMT |  \
 	 PFM_FL_OVFL_NO_MSG | PFM_FL_AWAIT_CPU | PFM_FL_SHARE | \
-	 PFM_FL_PRIORITY)
+	 PFM_FL_PRIORITY | PFM_FL_SEPARABLE)
 
 static int check_flags(u32 flags, struct pfm_reason *why)
 {
@@ -35,6 +35,11 @@ static int check_flags(u32 flags, struct pfm_reason *why)
 	if (flags & PFM_FL_PRIORITY && !(flags & PFM_FL_SHARE))
 		return pfm_refuse(why, -EINVAL,
 				  "the flag PFM_FL_PRIORITY needs PFM_FL_SHARE");
+	if (flags & PFM_FL_SEPARABLE &&
+	    (!(flags & PFM_FL_SHARE) || flags & PFM_FL_PRIORITY))
+		return pfm_refuse(
+			why, -EINVAL,
+			"the flag PFM_FL_SEPARABLE needs PFM_FL_SHARE, without PFM_FL_PRIORITY");
 	if (flags & PFM_FL_GROUP && flags & PFM_FL_NOTIFY_BLOCK)
 		return pfm_refuse(why, -EINVAL,
 				  "a group cannot have PFM_FL_NOTIFY_BLOCK");

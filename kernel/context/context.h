@@ -60,7 +60,7 @@ struct pfm_reservations;
  *	have exited
  * @lost: the threads that it should have followed, and could not
  * @tallies_size: in a group, the bytes in all of one member's tallies
- * @counts_size: the bytes in each of those tallies, without its records
+ * @counts_size: the bytes in each of those tallies, up to its last count
  * @session: while it is loaded and does not share, links it to the others that
  *	exclude each other
  * @claimant: links it into the list of all contexts

@@ -146,12 +146,8 @@ static void zero_events_and_time(struct pfm_member *member, void *unused)
 	const struct pfm_context *ctx = pfm_context_of(member);
 
 	zero_events(member, NULL);
-	for (unsigned int n = 0; n < ctx->nr_sets; n++) {
-		struct pfm_tally *tally = pfm_tally_of(member, ctx->sets[n]);
-
-		tally->duration = 0;
-		tally->waited = 0;
-	}
+	for (unsigned int n = 0; n < ctx->nr_sets; n++)
+		pfm_zero_times(pfm_tally_of(member, ctx->sets[n]));
 }
 
 static void zero_totals(struct pfm_context *ctx)
@@ -191,10 +187,8 @@ static void reset_all(struct pfm_context *ctx)
 
 	pfm_members_each(ctx, reset_member);
 	zero_totals(ctx);
-	for (unsigned int n = 0; n < ctx->nr_sets; n++) {
-		atomic64_set(&ctx->sets[n]->total_duration, 0);
-		atomic64_set(&ctx->sets[n]->total_waited, 0);
-	}
+	for (unsigned int n = 0; n < ctx->nr_sets; n++)
+		pfm_zero_total_times(ctx->sets[n]);
 	ctx->inconsistent = false;
 
 	clear_bit(PFM_HALT_RESETTING, &ctx->common.halts);

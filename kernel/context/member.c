@@ -23,7 +23,7 @@
 
 /*
  * A group's members have room only for the counters and the records that its
- * sets use.
+ * sets use. Any times apart come last in a tally.
  */
 static void size_tallies(struct pfm_context *ctx)
 {
@@ -41,6 +41,8 @@ static void size_tallies(struct pfm_context *ctx)
 	ctx->counts_size = ALIGN(struct_size(tally, counts, fls_long(counters)),
 				 sizeof(u64));
 	ctx->common.tally_size = ctx->counts_size + records;
+	if (ctx->flags & PFM_FL_SEPARABLE)
+		ctx->common.tally_size += PFM_APART_SIZE;
 	WRITE_ONCE(ctx->tallies_size, ctx->nr_sets * ctx->common.tally_size);
 }
 
@@ -143,6 +145,9 @@ static void join_group(struct pfm_context *ctx, struct pfm_member *member)
 		 */
 		if (set->tally->records)
 			tally->records = (void *)tally + ctx->counts_size;
+		if (set->tally->apart)
+			tally->apart = (void *)tally + ctx->common.tally_size -
+				       PFM_APART_SIZE;
 	}
 }
 

@@ -88,6 +88,20 @@ void pfm_take_readings(struct pfm_member *member, void *arg)
 	}
 }
 
+/* A group's totals keep growing, so the parts are read before their whole. */
+static void add_waiting(struct pfm_member *member, struct pfm_batch *batch)
+{
+	const struct pfm_context *ctx = batch->ctx;
+
+	for (unsigned int n = 0; n < batch->count; n++) {
+		struct pfm_reading *r = &batch->readings[n];
+
+		r->running += pfm_time_apart(member, r->set, r->counter);
+	}
+	for (unsigned int i = 0; i < ctx->nr_sets; i++)
+		batch->enabled += pfm_set_waited(member, ctx->sets[i]);
+}
+
 /*
  * Take the values, with their times and epochs: of any member, or the totals
  * for NULL.
@@ -119,9 +133,8 @@ void pfm_take_timed_readings(struct pfm_member *member, void *arg)
 	 */
 	for (unsigned int n = 0; ctx->nr_sets == 1 && n < batch->count; n++)
 		batch->readings[n].running = batch->enabled;
-	for (unsigned int i = 0; pfm_shares(&ctx->common) && i < ctx->nr_sets;
-	     i++)
-		batch->enabled += pfm_set_waited(member, ctx->sets[i]);
+	if (pfm_shares(&ctx->common))
+		add_waiting(member, batch);
 }
 
 struct stats_query {

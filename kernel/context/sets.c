@@ -81,8 +81,8 @@ struct pfm_set *pfm_set_find_counter(const struct pfm_context *ctx,
 /*
  * A set is one allocation, whose size follows from the processor. After the
  * structure come its attributes, its own tally, its program's memory, its
- * bitmap of PMCs, two bitmaps of PMDs for each counter, and its events if the
- * context shares.
+ * bitmap of PMCs, two bitmaps of PMDs for each counter, its events if the
+ * context shares, and the times apart if it is separable.
  */
 static struct pfm_set *alloc_set(const struct pfm_context *ctx)
 {
@@ -100,7 +100,11 @@ static struct pfm_set *alloc_set(const struct pfm_context *ctx)
 	size_t end =
 		events +
 		(pfm_shares(&ctx->common) ? nr * sizeof(struct pfm_event) : 0);
-	struct pfm_set *set = pfm_alloc(ctx->quota, end);
+	size_t apart = ALIGN(end, sizeof(u64));
+	bool separable = ctx->flags & PFM_FL_SEPARABLE;
+	struct pfm_set *set =
+		pfm_alloc(ctx->quota,
+			  separable ? apart + 2 * PFM_APART_SIZE : end);
 
 	if (!set)
 		return NULL;
@@ -109,6 +113,10 @@ static struct pfm_set *alloc_set(const struct pfm_context *ctx)
 	set->pmd_bitmaps = (void *)set + pmds;
 	if (pfm_shares(&ctx->common))
 		set->events = (void *)set + events;
+	if (separable) {
+		set->tally->apart = (void *)set + apart;
+		set->total_apart = (void *)set + apart + PFM_APART_SIZE;
+	}
 	pfm_program_init(&set->program, (void *)set + program);
 	return set;
 }
@@ -234,11 +242,9 @@ static void define(struct pfm_context *ctx, struct pfm_set *set,
 	}
 	set->tally->time_left = set->timeout;
 	set->tally->runs = 0;
-	set->tally->duration = 0;
-	set->tally->waited = 0;
 	atomic64_set(&set->total_runs, 0);
-	atomic64_set(&set->total_duration, 0);
-	atomic64_set(&set->total_waited, 0);
+	pfm_zero_times(set->tally);
+	pfm_zero_total_times(set);
 	pfm_program_reset(&set->program);
 	if (set->events)
 		pfm_events_update(set);

@@ -138,6 +138,7 @@ struct pfm_common {
  * @masked_at: where the overflow happened that masked it
  * @gaps: how often it has missed events, or had its counts zeroed
  * @shut_out: true if an obstacle, or another's turn, makes it miss events
+ * @apart: while it waits, those of its set's counters that count all the same
  * @map: where the merged program counts each of its set's counters
  * @fast_page: the fast-read page that its thread has armed, or NULL
  * @blocker: with PFM_FL_NOTIFY_BLOCK, what its thread sleeps on; otherwise NULL
@@ -172,6 +173,7 @@ struct pfm_member {
 	struct pfm_place masked_at;
 	u32 gaps;
 	bool shut_out;
+	u16 apart;
 	u8 map[PFM_MAX_CORE_COUNTERS];
 	struct pfm_fast_mapping *fast_page;
 	struct pfm_blocker *blocker;
@@ -183,6 +185,8 @@ struct pfm_member {
 	struct rb_node by_id;
 	u64 tallies[];
 };
+
+static_assert(PFM_MAX_CORE_COUNTERS <= BITS_PER_TYPE(u16));
 
 static inline bool pfm_shares(const struct pfm_common *common)
 {
@@ -226,6 +230,17 @@ static inline u64 pfm_set_waited(struct pfm_member *member,
 {
 	return pfm_tally_of(member, set)->waited +
 	       (member ? 0 : atomic64_read(&set->total_waited));
+}
+
+/* Return in the same way for how much of that time @counter has counted. */
+static inline u64 pfm_time_apart(struct pfm_member *member,
+				 const struct pfm_set *set,
+				 unsigned int counter)
+{
+	if (!set->total_apart || !(pfm_pmu.core_counters & BIT(counter)))
+		return 0;
+	return pfm_tally_of(member, set)->apart[counter] +
+	       (member ? 0 : atomic64_read(&set->total_apart[counter]));
 }
 
 /*

@@ -76,16 +76,31 @@ static __always_inline void tally_counts(struct pfm_cpu *cpu,
 	act_on_overflows(cpu, member, regs);
 }
 
-/* A set that is stuck uses up its time-out, or the next one would never run. */
-static noinline void tally_wait(struct pfm_member *member, u64 elapsed)
+/*
+ * A set that is stuck uses up its time-out, or the next one would never run.
+ * The counters that count apart from it have no period, so none overflows.
+ */
+static noinline void tally_wait(struct pfm_cpu *cpu, struct pfm_member *member,
+				u64 elapsed)
 {
 	struct pfm_tally *tally = member->tally;
+	bool in_group = pfm_in_group(member);
+	struct pfm_set *set = member->set;
+	unsigned long i;
 
 	tally->waited += elapsed;
 	if (member->lot == PFM_LOT_STUCK)
 		tally->time_left -= min(elapsed, tally->time_left);
-	if (pfm_in_group(member))
-		atomic64_add(elapsed, &member->set->total_waited);
+	if (in_group)
+		atomic64_add(elapsed, &set->total_waited);
+
+	pfm_for_each_bit(i, member->apart) {
+		pfm_add_events(cpu, set, tally, in_group, i,
+			       cpu->merge->events[member->map[i]]);
+		tally->apart[i] += elapsed;
+		if (in_group)
+			atomic64_add(elapsed, &set->total_apart[i]);
+	}
 }
 
 static __always_inline void read_counters(struct pfm_cpu *cpu,
@@ -110,7 +125,7 @@ tally_all(struct pfm_cpu *cpu, struct pfm_merge *merge, struct pt_regs *regs)
 		if (likely(member->lot == PFM_LOT_COUNTS))
 			tally_counts(cpu, member, elapsed, regs);
 		else if (member->lot != PFM_LOT_NONE)
-			tally_wait(member, elapsed);
+			tally_wait(cpu, member, elapsed);
 	}
 }
 
@@ -387,8 +402,10 @@ void pfm_merge_resume(struct pfm_cpu *cpu)
 		change_plan(cpu, merge);
 
 	pfm_for_each_merged(member, merge) {
-		if (member->lot != PFM_LOT_COUNTS)
+		if (member->lot != PFM_LOT_COUNTS) {
+			counts |= member->lot != PFM_LOT_NONE && member->apart;
 			continue;
+		}
 		counts = true;
 		if (member->set->sampled)
 			sampled |= load_periods(cpu, member);

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Sets are placed one after another, each whole or not at all. A set that has
- * been placed is never turned out, but its events move to other counters if
- * that makes room. So whether a set fits does not depend on which counters the
- * earlier ones happened to take.
+ * Sets are placed one after another. A set that has been placed is never turned
+ * out, but its events move to other counters if that makes room. So whether a
+ * set fits does not depend on which counters the earlier ones happened to take.
  *
  * An event joins a slot that counts the same already. Only one of a slot's sets
  * may sample, because a counter can interrupt at only one point.
  */
+#include <linux/hash.h>
+
 #include "cpu/placement.h"
 
 static void put(struct pfm_placement *p, unsigned int slot,
@@ -155,6 +156,40 @@ bool pfm_place(struct pfm_placement *placement, const struct pfm_demand *demand,
 	}
 	placement->units |= demand->units;
 	return true;
+}
+
+/**
+ * pfm_place_apart() - give counters to as many of a set's events as fit
+ * @placement: what has been given out so far
+ * @demand: what the set asks for. It must neither sample nor have units
+ * @turn: the number of the turn, which decides the order of the events
+ * @slot_of: receives the number of a slot for each event that fits
+ *
+ * The turn's hash is taken as a fraction. Each multiplication carries a choice
+ * among the remaining events out of it, so all orders are equally frequent.
+ *
+ * Return: the set's counters whose events have been placed.
+ */
+unsigned long pfm_place_apart(struct pfm_placement *placement,
+			      const struct pfm_demand *demand, u32 turn,
+			      u8 *slot_of)
+{
+	unsigned long left = demand->counters, placed = 0;
+	u32 fraction = hash_32(turn, 32);
+
+	for (unsigned int count = hweight_long(left); count; count--) {
+		unsigned int i = fns(left, reciprocal_scale(fraction, count));
+		const struct pfm_slot wanted = { demand->events[i], i };
+		int n = find_slot(placement, &wanted);
+
+		fraction *= count;
+		left &= ~BIT(i);
+		if (n >= 0) {
+			slot_of[i] = n;
+			placed |= BIT(i);
+		}
+	}
+	return placed;
 }
 
 /* Return the counter that counts @event already, if it allows that; or -1. */

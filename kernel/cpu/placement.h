@@ -71,6 +71,9 @@ static inline void pfm_placement_init(struct pfm_placement *placement,
 
 bool pfm_place(struct pfm_placement *placement, const struct pfm_demand *demand,
 	       u8 *slot_of);
+unsigned long pfm_place_apart(struct pfm_placement *placement,
+			      const struct pfm_demand *demand, u32 turn,
+			      u8 *slot_of);
 bool pfm_find_placed(const struct pfm_placement *placement,
 		     const struct pfm_demand *demand, u8 *counter_of);
 

@@ -37,6 +37,12 @@ static struct pfm_demand demand_of(const struct pfm_set *set,
 	};
 }
 
+/* A sample or a unit would be of no use without the rest of its set. */
+static bool is_separable(const struct pfm_set *set)
+{
+	return set->total_apart && !set->sampled && !set->program.units;
+}
+
 /*
  * Give a member its lot, and return true if that is to count. Its map then has
  * the numbers of slots, until all members have been placed.
@@ -53,6 +59,9 @@ static bool place(struct pfm_plan *plan, struct pfm_member *member,
 		member->planned = PFM_LOT_COUNTS;
 		member->shut_out = false;
 		return true;
+	} else if (is_separable(member->set)) {
+		member->apart = pfm_place_apart(&plan->placement, &demand,
+						plan->turn, member->map);
 	}
 
 	member->planned = otherwise;
@@ -74,6 +83,7 @@ static unsigned int place_by_rank(struct pfm_cpu *cpu, struct pfm_merge *merge)
 
 		member->generation = ~cpu->generation;
 		member->planned = PFM_LOT_NONE;
+		member->apart = 0;
 		member->programmed = pfm_wants_counters(member);
 		if (!member->programmed ||
 		    (cpu->obstacles && !pfm_cpu_may_count(cpu, member)))
@@ -105,6 +115,7 @@ static void place_in_turn(struct pfm_merge *merge, unsigned int nr_takers)
 			any_counts = true;
 		else
 			any_waits = true;
+		any_counts |= member->apart;
 	}
 	plan->takes_turns = any_counts && any_waits;
 }
@@ -116,7 +127,7 @@ static void finish_map(struct pfm_plan *plan, struct pfm_member *member)
 	bool strict = !member->task || set->privileged;
 	unsigned int i;
 
-	pfm_for_each_bit(i, pfm_set_core_counters(set)) {
+	pfm_for_each_bit(i, member->apart ?: pfm_set_core_counters(set)) {
 		member->map[i] = plan->placement.slots[member->map[i]].counter;
 		if (strict && set->sampled & BIT(i))
 			plan->strict |= BIT(member->map[i]);
@@ -166,7 +177,7 @@ void pfm_make_plan(struct pfm_cpu *cpu)
 	if (nr_takers)
 		place_in_turn(merge, nr_takers);
 	pfm_for_each_merged(member, merge)
-		if (member->planned == PFM_LOT_COUNTS)
+		if (member->planned == PFM_LOT_COUNTS || member->apart)
 			finish_map(plan, member);
 	make_program(plan);
 	if (plan->placement.nr_slots)

@@ -33,6 +33,8 @@ struct pfm_member;
  * @total_runs: in a group, the sum of all members' runs
  * @total_duration: in a group, the sum of all members' durations
  * @total_waited: in a group, the sum of the times that they have waited
+ * @total_apart: in a separable group, the sums of the times that each of the
+ *	core's counters has counted apart from the set
  * @events: in a sharing context, the event of each of the core's counters that
  *	runs. Otherwise it is NULL
  * @program: what the hardware is to do
@@ -55,12 +57,32 @@ struct pfm_set {
 	atomic64_t total_runs;
 	atomic64_t total_duration;
 	atomic64_t total_waited;
+	atomic64_t *total_apart;
 	struct pfm_event *events;
 	struct pfm_program program;
 	struct pfm_attr attrs[];
 };
 
 void pfm_set_enter(struct pfm_member *member, struct pfm_set *set);
+
+/* The bytes that a tally's @apart, or a set's @total_apart, points to. */
+#define PFM_APART_SIZE (PFM_MAX_CORE_COUNTERS * sizeof(u64))
+
+static inline void pfm_zero_times(struct pfm_tally *tally)
+{
+	tally->duration = 0;
+	tally->waited = 0;
+	if (tally->apart)
+		memset(tally->apart, 0, PFM_APART_SIZE);
+}
+
+static inline void pfm_zero_total_times(struct pfm_set *set)
+{
+	atomic64_set(&set->total_duration, 0);
+	atomic64_set(&set->total_waited, 0);
+	for (int i = 0; set->total_apart && i < PFM_MAX_CORE_COUNTERS; i++)
+		atomic64_set(&set->total_apart[i], 0);
+}
 
 /* Return the bitmap of the PMDs that are reset along with a counter. */
 static inline unsigned long *pfm_reset_pmds(const struct pfm_attr *attr)

@@ -285,6 +285,59 @@ static void a_latecomer_finds_exactly_the_events_that_run(struct kunit *test)
 	}
 }
 
+/* Place every set but the first, and then what fits of that one. */
+static unsigned long place_first_apart(struct world *w, u32 turn)
+{
+	begin(w);
+	for (unsigned int s = 1; s < w->nr_sets; s++)
+		place(w, s);
+	return pfm_place_apart(&w->placement, &w->demands[0], turn,
+			       w->slot_of[0]);
+}
+
+/*
+ * No further event of a separable set would have fitted, and in time every one
+ * is served that fits at all.
+ */
+static void a_separable_set_gets_what_is_left(struct kunit *test)
+{
+	struct scratch *scratch = test->priv;
+	struct world *w = &scratch->world;
+	struct pfm_demand *demand = &w->demands[0];
+
+	for (unsigned int n = 0; n < CASES / 10; n++) {
+		unsigned long all, served = 0;
+		u32 first = below(w, S32_MAX);
+		unsigned int i;
+
+		invent(w, false);
+		all = demand->counters;
+		for (u32 t = 0; t < 3 * MAX_WIDTH; t++) {
+			unsigned long part;
+
+			*demand = (struct pfm_demand){ .counters = all,
+						       .events = w->events[0] };
+			part = place_first_apart(w, first + t);
+			served |= part;
+			w->placed |= BIT(0);
+			demand->counters = part;
+			check_lawful(test, n);
+			pfm_for_each_bit(i, all & ~part) {
+				demand->counters = part | BIT(i);
+				CHECK(test,
+				      !fit_by_force(w, w->placed,
+						    scratch->wants),
+				      n);
+			}
+		}
+		pfm_for_each_bit(i, all & ~served) {
+			demand->counters = BIT(i);
+			CHECK(test, !fit_by_force(w, w->placed, scratch->wants),
+			      n);
+		}
+	}
+}
+
 /* Play one turn, and return the set that came first. */
 static unsigned int play(struct world *w, u32 turn)
 {
@@ -379,6 +432,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(no_counter_is_given_twice_and_constraints_hold),
 	KUNIT_CASE(a_set_is_refused_only_if_no_assignment_has_room),
 	KUNIT_CASE(a_latecomer_finds_exactly_the_events_that_run),
+	KUNIT_CASE(a_separable_set_gets_what_is_left),
 	KUNIT_CASE(nobody_starves),
 	KUNIT_CASE(every_user_comes_first_once_in_a_round),
 	KUNIT_CASE(a_rhythm_favours_nobody),

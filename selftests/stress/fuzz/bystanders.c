@@ -75,7 +75,7 @@ static int try_create(uint32_t flags)
 /* Players without privilege cannot visit a witness, so it brings company too. */
 static int start_companion(void)
 {
-	int fd = try_create(PFM_FL_SHARE | one_in(4) * PFM_FL_PRIORITY);
+	int fd = try_create(some_sharing());
 
 	if (fd < 0)
 		return fd;
@@ -120,7 +120,7 @@ void witness(void)
 void sharing_witness(void)
 {
 	while (!round_is_over()) {
-		testify_in_company(PFM_FL_SHARE | one_in(4) * PFM_FL_PRIORITY);
+		testify_in_company(some_sharing());
 		usleep(below(100000));
 	}
 }

@@ -54,6 +54,11 @@ uint64_t some_value(void)
 	return one_in(2) ? value : -value;
 }
 
+uint32_t some_sharing(void)
+{
+	return PFM_FL_SHARE | one_of(0, 0, PFM_FL_PRIORITY, PFM_FL_SEPARABLE);
+}
+
 uint64_t some_period(void)
 {
 	if (one_in(8))

@@ -29,7 +29,7 @@ static uint32_t some_kind(void)
 	uint32_t flags = some_flags(PFM_FL_OVFL_NO_MSG);
 
 	if (below(8) < board->sharing)
-		flags |= PFM_FL_SHARE | some_flags(PFM_FL_PRIORITY);
+		flags |= some_sharing();
 	if (below(8) < board->system_wide)
 		return flags | PFM_FL_SYSTEM_WIDE | below(2) * PFM_FL_AWAIT_CPU;
 	flags |= some_flags(PFM_FL_PERSIST | PFM_FL_START_AT_EXEC);

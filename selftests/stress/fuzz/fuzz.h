@@ -108,6 +108,7 @@ unsigned int below(unsigned int n);
 	})
 
 uint32_t some_flags(uint32_t known);
+uint32_t some_sharing(void);
 uint64_t some_value(void);
 uint64_t some_period(void);
 void some_pmds(uint64_t bitmap[PFM_PMD_BV]);
