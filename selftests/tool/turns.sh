@@ -9,11 +9,11 @@
 # shellcheck source=selftests/tool/tool.sh
 . ./tool.sh
 
-# Each list takes three of the four general counters, and no two events have the
-# same selector. Yet these modifiers change no count of the subject's loop, which
-# has a branch in every 500 instructions.
+# These lists take three and four of the four general counters, and no two events
+# have the same selector. Yet these modifiers change no count of the subject's loop,
+# which has a branch in every 500 instructions.
 ours=instructions:u:c=1,branches:u,branches:u:c=1
-theirs=instructions:u:inv,branches:u:inv,branches:u:c=1:edge
+theirs=instructions:u:inv,branches:u:inv,branches:u:c=1:edge,r08c2
 # These take all four.
 four=r01c2,r02c2,r04c2,r010e
 cause='other measurements had the counters (see "perfmon who")'
@@ -44,7 +44,10 @@ halves() {
 two_stats() {
 	perfmon stat --csv -o outer -e "$theirs" \
 		perfmon stat --csv -o inner -e "$ours" subject plain 400 || return
-	halves outer 400 && halves inner 400 || return
+	halves inner 400 || return
+	# In the inner one's turns, the outer one's events share the fourth counter.
+	between "$(column 11 total <outer | head -n 1)" 0.58 0.67 &&
+		near "$(column 9 total <outer | head -n 1)" 400000000 || ! cat outer || return
 	# Starting the subject takes about 30,000 branches, in one turn or the other.
 	for count in $(column 9 total <inner | tail -n 2); do
 		between "$count" 784000 880000 || return
@@ -130,6 +133,16 @@ hog self r01c2,r02c2,r04c2 perfmon record --precise -e instructions:u -c 1000000
 	-o /dev/null subject plain 10 2>messages
 check "a precise event keeps out of its way" same "$(samples_of <messages)" 10
 
+hog self r01c2 as-user perfmon stat --csv subject plain 400 2>csv
+check "the default events take turns on what an old program leaves" \
+	same "$(column 11 total <csv | awk '{ print ($1 > 0.7) + ($1 == 1) }' | xargs)" "2 2 1 1 1 1"
+check "and are scaled to the work" between "$(column 9 total <csv | sed -n 3p)" 784000 880000
+hog self "$four" perfmon stat -o report -e instructions:u,branches subject plain 5
+check "an event that always finds a counter is exact" \
+	worked "$(grep -v '%)' report | count_of instructions:u)" 5
+hog self "$four" perfmon stat -o report -e '{instructions:u,branches}' true
+check "but events in braces wait together" same "$(grep -c '<not counted>' report)" 2
+
 hog self "$four" perfmon stat -o report -e branches subject plain 5
 check "an event that never had a turn has no count" grep -q '<not counted> *branches *(0.00%)' report
 check "and the note says why" says report "Events were not counted, because $cause"
@@ -162,15 +175,14 @@ check "so do different offcore values" take_turns \
 
 # record_in_turns OPTION...
 record_in_turns() {
-	perfmon stat -o /dev/null -e "$four" perfmon record -e instructions:u:c=1 -o /dev/null "$@" \
-		subject plain 200 2>messages
+	perfmon stat -o /dev/null -e "$four" perfmon record -o /dev/null "$@" subject plain 200 2>messages
 }
 
-record_in_turns -c 1000000
+record_in_turns -e instructions:u:c=1 -c 1000000
 check "record says for what share of the time it sampled" between \
 	"$(sed -n 's/.*recording is short: it sampled for \(.*\)% of the time, because other.*/\1/p' messages)" 45 55
 check "and has that share of the samples" between "$(samples_of <messages)" 90 110
-record_in_turns -F 2000
+record_in_turns -e branches:u -F 2000
 check "-F gives its rate in the time that it samples" between "$(samples_of <messages)" 170 250
 hog self "$four" perfmon record -e branches -o /dev/null subject plain 5 2>messages
 check "a record that never had a turn says so" says messages "sampled for 0.00% of the time"
@@ -178,7 +190,7 @@ check "and does not blame the event" lacks "$(cat messages)" seldom
 
 hog self "$four" perfmon check >report
 check "check does not blame the hardware for lost time" same "$? $(grep -c FAILED report)" "0 0"
-check "but says that it lost time" grep -q "^counter PMD1 *skipped *it lost time, because other" report
+check "but says that it lost time" grep -q "^precise sampling *skipped *it lost time, because other" report
 hog self r01c2 perfmon check >report
 check "it does not pass a counter that another program has" \
 	grep -q "^counter PMD0 *skipped *another measurement" report

@@ -105,7 +105,11 @@ void target_open(struct target *target, struct events *events, uint32_t flags,
 		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_WHOLE_PROCESS;
 	else
 		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_START_AT_EXEC;
-	flags |= PFM_FL_SHARE | (target->priority ? PFM_FL_PRIORITY : 0);
+	flags |= PFM_FL_SHARE;
+	if (target->priority)
+		flags |= PFM_FL_PRIORITY;
+	else if (!events->nr_groups)
+		flags |= PFM_FL_SEPARABLE;
 
 	target->has_uncore = events->has_uncore;
 	for (size_t i = 0; i < target->nr_contexts; i++) {
