@@ -118,14 +118,17 @@ int open_descriptors(void)
 int sessions(const char *kind)
 {
 	char text[64] = "";
+	const char *others;
 	int fd;
 
+	snprintf(text, sizeof(text), "OTHER_%s_SESSIONS", kind);
+	others = getenv(text) ?: "0";
 	snprintf(text, sizeof(text), "/sys/kernel/perfmon/%s_sessions_count",
 		 kind);
 	fd = must(open(text, O_RDONLY));
 	text[must(read(fd, text, sizeof(text) - 1))] = '\0';
 	close(fd);
-	return atoi(text);
+	return atoi(text) - atoi(others);
 }
 
 void work(int units)

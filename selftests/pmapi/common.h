@@ -50,7 +50,10 @@ bool says(int error, const char *words);
 #define LOW_DESCRIPTORS 256
 int open_descriptors(void);
 
-/* Loaded contexts of the @kind "task" or "sys", on the whole machine. */
+/*
+ * Loaded contexts of the @kind "task" or "sys", on the whole machine. Whoever
+ * measures the test gives the number of their own in OTHER_<kind>_SESSIONS.
+ */
 int sessions(const char *kind);
 
 void set_online(int cpu, bool online);

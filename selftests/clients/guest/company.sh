@@ -10,6 +10,7 @@ record_period=100003
 
 # accompany SIGNAL SECONDS [as-user] COMMAND...: run it in its company, for so long
 # at most. An ordinary user's client is measured by that user, except with -a.
+# record stays on one CPU, where a system-wide client sees it as a steady load.
 accompany() {
 	limit="timeout -s $1 $2" user=''
 	shift 2
@@ -18,7 +19,10 @@ accompany() {
 	case $company in
 	alone) prefix=$user ;;
 	stat) prefix="$user perfmon stat --csv -o /tmp/report --" ;;
-	record) prefix="$user perfmon record -c $record_period -o /tmp/perf.data --" ;;
+	record)
+		prefix="$user taskset -c 1 perfmon record -c $record_period -o /tmp/perf.data"
+		prefix="$prefix -- taskset -c 0,1"
+		;;
 	stat-a) prefix="perfmon stat -a --csv -o /tmp/report -- $user" ;;
 	esac
 	# shellcheck disable=SC2086
@@ -34,13 +38,12 @@ company_saw() {
 	esac
 }
 
-# The command line may have commas, so the fields are counted from the end.
+# The command line may have commas, so the event's field is found by its name.
 stat_saw() {
 	judge /tmp/report '
-		BEGIN { FS = "," }
-		NR == 1 { for (i = 1; i <= NF; i++) back[$i] = NF - i }
-		NR > 1 && NF > back["event"] && $(NF - back["event"]) ~ /^instructions(:u)?$/ {
-			raw = $(NF - back["raw"]); share = $(NF - back["share"])
+		sub(/.*,,,,,instructions(:u)?,/, "") {
+			split($0, field, ",")
+			raw = field[2]; share = field[3]
 		}
 		END {
 			within("share of stat", share, 0, 1)
@@ -52,7 +55,7 @@ stat_saw() {
 record_saw() {
 	same "$(head -c 8 /tmp/perf.data)" PERFILE2 || return
 	judge /tmp/errors '
-		/^perfmon: .*wait/ { waited = 1 }
+		/^perfmon: .*other measurements had the counters/ { waited = 1 }
 		/^perfmon: wrote/ { gsub(/,/, ""); samples = $3 }
 		END {
 			all = int(0.9 * least / period)

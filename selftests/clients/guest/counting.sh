@@ -55,9 +55,9 @@ case_self() {
 	expect '
 		/^PMD/ { count[n++] = $2 }
 		END {
-			within("instructions", count[1], 0.9 * 10e9 / NS, 10e9 / NS)
+			within("instructions", count[1], 0.9 * 10e9 / NS / SLOWER, 10e9 / NS)
 			near("cycles", count[0], count[1] * 5 / 3, 2000)
-		}' && company_saw $((9000000000 / NS))
+		}' && company_saw $((7800000000 / NS))
 }
 
 # The kernel's count of the parent's reads says how often it went round its loop.
@@ -161,9 +161,11 @@ case_syst_multi_np() { system_wide syst_multi_np 2 20; }
 case_syst_smp() { system_wide syst_smp 2 1; }
 
 # It prints each second's user cycles as a percentage of the clock rate, to
-# two places. It does not count while it draws.
+# two places. It does not count while it draws. Up to 10,000 cycles of each of
+# record's passes are in user mode.
 case_rtop() {
 	load_cpus
+	sleep 0.7 # so that a short load falls between two drawings
 	TERM=vt100 TERMINFO=/clients/terminfo accompany INT 12 "$bin/rtop" \
 		--outfile /tmp/rtop </dev/tty1 >/dev/tty1 2>/tmp/errors &&
 		company_saw 1 || return
@@ -175,7 +177,8 @@ case_rtop() {
 		END {
 			for (cpu = 0; cpu < 2; cpu++) {
 				all = 20 * (cpu + 1) * ITERATIONS * CYCLES
-				within("cycles on CPU " cpu, total[cpu], 0.85 * all, all + 0.2 * percent)
+				within("cycles on CPU " cpu, total[cpu], 0.85 * all,
+				       all + 0.2 * percent + cpu * 12 * PASSES * 10000)
 			}
 		}'
 }

@@ -5,6 +5,11 @@
 BEGIN {
 	NS = ENVIRON["NS"] # to an instruction
 
+	# Company takes some of a client's time: a few thousand instructions for each
+	# turn and each sample, and more for each of record's 50 passes a second.
+	SLOWER = COMPANY == "alone" ? 1 : 1.15
+	PASSES = COMPANY == "record" ? 50 : 0
+
 	# workload.S. A cycle is an instruction, a load or a branch.
 	ITERATIONS = 250000
 	INSNS = 4; BRANCHES = 3; CYCLES = 8 # in one iteration

@@ -56,7 +56,7 @@ runs() {
 judge() {
 	file=$1 program=$2
 	shift 2
-	awk "$library $program END { exit wrong > 0 }" "$@" "$file" >>/tmp/figures ||
+	awk -v COMPANY="$company" "$library $program END { exit wrong > 0 }" "$@" "$file" >>/tmp/figures ||
 		! tail -n 30 "$file"
 }
 

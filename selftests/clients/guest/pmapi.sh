@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# shellcheck shell=sh disable=SC2016
+# shellcheck shell=sh disable=SC2016,SC2154
 #
 # Our programs for pmapi, in the guest. They check their own counts, and print TAP.
 
@@ -12,6 +12,11 @@ cd /checks || exit
 all_pass() {
 	least=$1
 	shift
+	export OTHER_sys_SESSIONS=0 OTHER_task_SESSIONS=0
+	case $company in
+	stat-a) OTHER_sys_SESSIONS=$(nproc) ;;
+	stat | record) OTHER_task_SESSIONS=1 ;;
+	esac
 	runs "$@" || ! grep -B 8 '^not ok' /tmp/output || return
 	expect '
 		/^1\.\./ { planned = substr($1, 4) }

@@ -31,7 +31,8 @@ case_self_smpl() {
 			is("thread", after("TID"), pid)
 			if (n++)
 				within("instructions between samples",
-				       (after("STAMP") - last) / NS, 2.4e6 / 2, 2.4e6 * 1.25)
+				       (after("STAMP") - last) / NS, 2.4e6 / 2,
+				       2.4e6 * 1.25 * SLOWER)
 			last = after("STAMP")
 		}
 		END { within("samples", n, 1e9 / 4 / 2.4e6, 1e9 * 4 / 2.4e6) }'

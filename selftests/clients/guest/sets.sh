@@ -3,6 +3,9 @@
 #
 # The examples that switch between event sets.
 
+# A set's turn is this often: after 312,500 instructions, at any clock rate.
+freq=$((3200 / NS))
+
 # Three sets take a second each. A fourth is left at its first overflow, and
 # notifies once it has seen 256 cycles, which takes it a few visits.
 case_set_notify() {
@@ -39,16 +42,16 @@ multiplexed() {
 
 # This one switches by itself, scales by runs, and never reads its last run.
 case_multiplex() {
-	multiplexed 10 1 as-user taskset -c 0 "$bin/multiplex" --freq=50
+	multiplexed 10 1 as-user taskset -c 0 "$bin/multiplex" --freq="$freq"
 }
 
 # From another CPU it would miss what happens between its read and its write.
 case_multiplex_system() {
-	multiplexed 10 1 taskset -c 1 "$bin/multiplex" --freq=50 --system-wide --cpu=1
+	multiplexed 10 1 taskset -c 1 "$bin/multiplex" --freq="$freq" --system-wide --cpu=1
 }
 
 case_multiplex2() {
-	multiplexed 2 0 as-user "$bin/multiplex2" --freq=50
+	multiplexed 2 0 as-user "$bin/multiplex2" --freq="$freq"
 }
 
 # It turns the frequency into a period at the nominal clock rate.
@@ -59,11 +62,11 @@ case_multiplex2_overflow() {
 # Version 2 gives its process id as the CPU.
 case_multiplex2_system() {
 	if [ "$version" = v2 ]; then
-		ends 1 "$bin/multiplex2" --freq=50 --system-wide true &&
+		ends 1 "$bin/multiplex2" --freq="$freq" --system-wide true &&
 			says 'pfm_load_context error errno 22'
 		return
 	fi
-	multiplexed 2 0 taskset -c 1 "$bin/multiplex2" --freq=50 --system-wide --cpu=1
+	multiplexed 2 0 taskset -c 1 "$bin/multiplex2" --freq="$freq" --system-wide --cpu=1
 }
 
 # It never prints a counter. But sets stop rotating when an overflow masks them,
@@ -83,7 +86,7 @@ case_pfmsetup() {
 	rounds 20 | runs as-user "$bin/pfmsetup" /tmp/script || return
 	expect '
 		/Runs:/ { runs = $NF }
-		END { within("runs", runs, 5e6 * NS / 1e7, 1.2 * 5e6 * NS / 1e7 + 1) }'
+		END { within("runs", runs, 5e6 * NS / 1e7, 1.2 * SLOWER * 5e6 * NS / 1e7 + 1) }'
 }
 
 # script BEFORE [AFTER]
