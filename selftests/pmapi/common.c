@@ -115,20 +115,25 @@ int open_descriptors(void)
 	return count;
 }
 
+static int other_sessions(const char *kind)
+{
+	char name[32];
+
+	snprintf(name, sizeof(name), "OTHER_%s_SESSIONS", kind);
+	return atoi(getenv(name) ?: "0");
+}
+
 int sessions(const char *kind)
 {
 	char text[64] = "";
-	const char *others;
 	int fd;
 
-	snprintf(text, sizeof(text), "OTHER_%s_SESSIONS", kind);
-	others = getenv(text) ?: "0";
 	snprintf(text, sizeof(text), "/sys/kernel/perfmon/%s_sessions_count",
 		 kind);
 	fd = must(open(text, O_RDONLY));
 	text[must(read(fd, text, sizeof(text) - 1))] = '\0';
 	close(fd);
-	return atoi(text) - atoi(others);
+	return atoi(text) - other_sessions(kind);
 }
 
 void work(int units)
@@ -184,6 +189,9 @@ long long system_count(void)
 
 bool system_did(int expected)
 {
+	/* Whoever measures the test does work of their own on its CPUs. */
+	if (on_model() && other_sessions("task"))
+		return system_count() / UNIT == expected;
 	if (on_model())
 		return system_units() == expected;
 	return system_count() >= (long long)expected * UNIT;

@@ -10,7 +10,7 @@ record_period=100003
 
 # accompany SIGNAL SECONDS [as-user] COMMAND...: run it in its company, for so long
 # at most. An ordinary user's client is measured by that user, except with -a.
-# record stays on one CPU, where a system-wide client sees it as a steady load.
+# record stays on CPU 0, where a system-wide client sees it as a steady load.
 accompany() {
 	limit="timeout -s $1 $2" user=''
 	shift 2
@@ -20,7 +20,7 @@ accompany() {
 	alone) prefix=$user ;;
 	stat) prefix="$user perfmon stat --csv -o /tmp/report --" ;;
 	record)
-		prefix="$user taskset -c 1 perfmon record -c $record_period -o /tmp/perf.data"
+		prefix="$user taskset -c 0 perfmon record -c $record_period -o /tmp/perf.data"
 		prefix="$prefix -- taskset -c 0,1"
 		;;
 	stat-a) prefix="perfmon stat -a --csv -o /tmp/report -- $user" ;;

@@ -160,13 +160,12 @@ case_syst_np() { system_wide syst_np 1 10; }
 case_syst_multi_np() { system_wide syst_multi_np 2 20; }
 case_syst_smp() { system_wide syst_smp 2 1; }
 
-# It prints each second's user cycles as a percentage of the clock rate, to
-# two places. It does not count while it draws. Up to 10,000 cycles of each of
-# record's passes are in user mode.
+# It prints each interval's user cycles as a percentage of the clock rate, to
+# two places. It does not count while it draws, so one interval holds the whole
+# load. Up to 10,000 cycles of each of record's passes are in user mode.
 case_rtop() {
 	load_cpus
-	sleep 0.7 # so that a short load falls between two drawings
-	TERM=vt100 TERMINFO=/clients/terminfo accompany INT 12 "$bin/rtop" \
+	TERM=vt100 TERMINFO=/clients/terminfo accompany INT 12 "$bin/rtop" -d 10 \
 		--outfile /tmp/rtop </dev/tty1 >/dev/tty1 2>/tmp/errors &&
 		company_saw 1 || return
 	cat /proc/cpuinfo /tmp/rtop.cpu0 /tmp/rtop.cpu1 >/tmp/output
@@ -177,8 +176,8 @@ case_rtop() {
 		END {
 			for (cpu = 0; cpu < 2; cpu++) {
 				all = 20 * (cpu + 1) * ITERATIONS * CYCLES
-				within("cycles on CPU " cpu, total[cpu], 0.85 * all,
-				       all + 0.2 * percent + cpu * 12 * PASSES * 10000)
+				within("cycles on CPU " cpu, total[cpu], 0.99 * all,
+				       all + 0.2 * percent + !cpu * 12 * PASSES * 10000)
 			}
 		}'
 }
