@@ -186,7 +186,7 @@ struct pfm_member {
 	u64 tallies[];
 };
 
-static_assert(PFM_MAX_CORE_COUNTERS <= BITS_PER_TYPE(u16));
+static_assert(BITS_PER_TYPE(u16) >= PFM_MAX_CORE_COUNTERS);
 
 static inline bool pfm_shares(const struct pfm_common *common)
 {

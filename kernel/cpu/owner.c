@@ -196,13 +196,13 @@ struct broadcast {
 static bool has_signature(int n, void *info)
 {
 	const struct broadcast *call = info;
+	unsigned long bound;
+
 	/*
 	 * This pairs with pfm_let_go(), so a CPU that is skipped has added to
 	 * the totals.
 	 */
-	unsigned long bound =
-		smp_load_acquire(&per_cpu(pfm_cpus, n).signatures);
-
+	bound = smp_load_acquire(&per_cpu(pfm_cpus, n).signatures);
 	return (bound & call->signature) == call->signature;
 }
 
