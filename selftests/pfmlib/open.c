@@ -58,7 +58,7 @@ TEST(a_sharing_context_lets_its_events_move)
 	struct pfm_counters counters;
 	/* On Intel's architectural PMU, the module would not move this by itself. */
 	int second = must_open("r0004", PFM_FL_SHARE, &counters);
-	int first = must_open("r0003", 0, NULL);
+	int first = must_open("r0005", 0, NULL);
 	struct pfarg_timed pmd = { .reg_num = counters.pmds->reg_num };
 
 	load_on(first, gettid());
