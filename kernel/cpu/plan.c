@@ -52,9 +52,14 @@ static bool place(struct pfm_plan *plan, struct pfm_member *member,
 {
 	struct pfm_event room[PFM_MAX_CORE_COUNTERS] __uninitialized;
 	const struct pfm_demand demand = demand_of(member->set, room);
+	/* Nothing but firmware can be in the way of the first set. */
+	u32 limit = plan->placement.nr_slots || plan->placement.units ?
+			    PFM_LIMIT_SHARED :
+			    PFM_LIMIT_TAKEN;
 
 	if (test_bit(PFM_HALT_BARRED, &member->common->halts)) {
 		otherwise = PFM_LOT_WAITS;
+		limit = PFM_LIMIT_SHARED;
 	} else if (pfm_place(&plan->placement, &demand, member->map)) {
 		member->planned = PFM_LOT_COUNTS;
 		member->shut_out = false;
@@ -67,7 +72,7 @@ static bool place(struct pfm_plan *plan, struct pfm_member *member,
 	member->planned = otherwise;
 	member->shut_out = true;
 	member->gaps++;
-	pfm_limit_applied(&member->common->limits, PFM_LIMIT_SHARED);
+	pfm_limit_applied(&member->common->limits, limit);
 	plan->contended = true;
 	return false;
 }

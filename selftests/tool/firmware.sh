@@ -41,8 +41,9 @@ for option in -d --json --csv -a; do
 		arrives "The counts are short: for some of the time, firmware" stat $option
 done
 check "so does record" arrives "recording is short: for some of the time, firmware" \
-	record -o /dev/null -e branches,branch-misses
-check "events on the other counters lose nothing there" same \
+	record -o /dev/null -e branches,branch-misses,cache-references,cache-misses
+check "other measurements get no blame" lacks "$(late stat)" "other measurements"
+check "events that fit on the other counters lose nothing there" same \
 	"$(late stat -e instructions:u,branches:u | grep -c short)" 0
 
 # The module last looked while CPU 1 was offline, and so offers PMD1.
