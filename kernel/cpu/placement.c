@@ -158,6 +158,14 @@ bool pfm_place(struct pfm_placement *placement, const struct pfm_demand *demand,
 	return true;
 }
 
+/* fns() does this, but is newer than the Linux 5.14 of RHEL 9. */
+static unsigned int nth_bit(unsigned long bits, unsigned int n)
+{
+	while (n--)
+		bits &= bits - 1;
+	return __ffs(bits);
+}
+
 /**
  * pfm_place_apart() - give counters to as many of a set's events as fit
  * @placement: what has been given out so far
@@ -178,7 +186,8 @@ unsigned long pfm_place_apart(struct pfm_placement *placement,
 	u32 fraction = hash_32(turn, 32);
 
 	for (unsigned int count = hweight_long(left); count; count--) {
-		unsigned int i = fns(left, reciprocal_scale(fraction, count));
+		unsigned int i =
+			nth_bit(left, reciprocal_scale(fraction, count));
 		const struct pfm_slot wanted = { demand->events[i], i };
 		int n = find_slot(placement, &wanted);
 
