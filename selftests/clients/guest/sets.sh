@@ -3,8 +3,9 @@
 #
 # The examples that switch between event sets.
 
-# A set's turn is this often: after 312,500 instructions, at any clock rate.
-freq=$((3200 / NS))
+# A set's turn is some 370,000 instructions at any clock rate. It is out of step
+# with record's passes, which would otherwise all take the time of one set.
+freq=$((2700 / NS))
 
 # Three sets take a second each. A fourth is left at its first overflow, and
 # notifies once it has seen 256 cycles, which takes it a few visits.
