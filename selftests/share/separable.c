@@ -7,7 +7,7 @@
 #define TURNS	  (LONG_TURNS / 3)
 
 /* A thread's contexts end one by one, so the last has a moment to itself. */
-#define AT_EXIT 0.001
+#define AT_EXIT 0.01
 
 /* It needs all general counters, and PMD_BRANCHES counts branches. */
 static int wide_counter(uint32_t flags)

@@ -76,10 +76,10 @@ per_thread() {
 # Only the CPU that runs the subject is short of counters for long.
 per_cpu() {
 	perfmon stat -aA --csv -o csv -e "$ours" taskset 2 \
-		perfmon stat -o /dev/null -e "$theirs" subject plain 200 || return
+		perfmon stat -o /dev/null -e "$theirs" subject plain 400 || return
 	grep ,instructions: csv >both
 	tail -n 1 both >busy
-	between "$(column 11 total <both | head -n 1)" 0.9 1 && halves busy 200
+	between "$(column 11 total <both | head -n 1)" 0.9 1 && halves busy 400
 }
 
 # beside OPTION...: a user's default stat runs beside root's, with these options.

@@ -25,9 +25,15 @@ comes_back() {
 }
 
 # same_registers EVENT: its name need not come back, as it may have several.
+# "instructions" goes to a general counter only if the fixed one is taken.
 same_registers() {
-	name=$(seen stat -e "$1")
-	lacks "$name" r0 && same "$(selects "$name")" "$(selects "$1")" && [ -n "$(selects "$1")" ]
+	name=$(seen stat -e "$1") wanted=$(selects "$1")
+	lacks "$name" r0 && [ -n "$wanted" ] || return
+	if [ "$name" = instructions ]; then
+		contains "$(selects "$name,$name")" "$wanted"
+	else
+		same "$(selects "$name")" "$wanted"
+	fi
 }
 
 for events in instructions:u,cycles:k branches:c=2:inv:edge:u,branch-misses \

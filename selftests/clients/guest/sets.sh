@@ -30,15 +30,15 @@ multiplexed() {
 		/^ *00[01] / {
 			each = $1 + 0 ? BRANCHES : INSNS
 			seen += $2 / each
-			runs += $3
 			within("runs", $3, 20, 200)
 			near($1 + 0 ? "scaled branches" : "scaled instructions", $4,
 			     all * each, all * each * percent / 100)
 		}
 		END {
 			slack = ITERATIONS / 10
-			within("iterations seen", seen, all - unread * all / runs - slack, all + slack)
-		}' percent="$percent" unread="$unread" && company_saw 30e6
+			run = 1e9 / freq / NS / INSNS
+			within("iterations seen", seen, all - unread * run - slack, all + slack)
+		}' freq="$freq" percent="$percent" unread="$unread" && company_saw 30e6
 }
 
 # This one switches by itself, scales by runs, and never reads its last run.
