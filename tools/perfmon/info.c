@@ -53,22 +53,15 @@ static void print_counters(void)
 
 static void print_unavailable(void)
 {
-	struct register_set counters = { 0 };
-	const char *label = "Unavailable";
+	struct unavailable *list;
+	size_t count = registers_find_unavailable(&list);
 
-	registers_add_role(&counters, PFM_ROLE_GENERAL_COUNTER);
-	registers_add_role(&counters, PFM_ROLE_FIXED_COUNTER);
-	for (unsigned int pmd = 0; pmd < MAX_REGISTERS; pmd++) {
-		char *reason = register_bit(counters.bits, pmd) ?
-				       registers_why_unavailable(pmd) :
-				       NULL;
-
-		if (!reason)
-			continue;
-		printf("%-14sPMD%u: %s\n", label, pmd, reason);
-		label = "";
-		free(reason);
+	for (size_t i = 0; i < count; i++) {
+		printf("%-14sPMD%u: %s\n", i ? "" : "Unavailable", list[i].pmd,
+		       list[i].reason);
+		free(list[i].reason);
 	}
+	free(list);
 }
 
 static void print_units(void)

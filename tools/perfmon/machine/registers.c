@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "machine/registers.h"
+#include "util/alloc.h"
 #include "util/base.h"
 #include "util/procfs.h"
 
@@ -64,4 +65,25 @@ void registers_add_role(struct register_set *set, const char *role)
 	for (unsigned int i = 0; i < count; i++)
 		set->bits[numbers[i] / BITS_PER_WORD] |=
 			BIT(numbers[i] % BITS_PER_WORD);
+}
+
+size_t registers_find_unavailable(struct unavailable **list)
+{
+	struct register_set counters = { 0 };
+	struct unavailable *found = NULL;
+	size_t count = 0;
+
+	registers_add_role(&counters, PFM_ROLE_GENERAL_COUNTER);
+	registers_add_role(&counters, PFM_ROLE_FIXED_COUNTER);
+	for (unsigned int pmd = 0; pmd < MAX_REGISTERS; pmd++) {
+		char *reason = register_bit(counters.bits, pmd) ?
+				       registers_why_unavailable(pmd) :
+				       NULL;
+
+		if (reason)
+			*append(found, count) =
+				(struct unavailable){ pmd, reason };
+	}
+	*list = found;
+	return count;
 }

@@ -90,4 +90,22 @@ unsigned int registers_count(const char *role);
  */
 void registers_add_role(struct register_set *set, const char *role);
 
+/**
+ * struct unavailable - a counter that firmware or an erratum has
+ * @pmd: the counter
+ * @reason: the module's words
+ */
+struct unavailable {
+	unsigned int pmd;
+	char *reason;
+};
+
+/**
+ * registers_find_unavailable() - list the core's counters that cannot be used
+ * @list: receives an array. The caller frees it, and each reason
+ *
+ * Return: the length of the array.
+ */
+size_t registers_find_unavailable(struct unavailable **list);
+
 #endif /* MACHINE_REGISTERS_H */

@@ -217,23 +217,6 @@ static void find_others(struct survey *survey, int fd)
 		survey->nr_perf_pids = perf_find_processes(&survey->perf_pids);
 }
 
-static void find_unavailable(struct survey *survey)
-{
-	struct register_set counters = { 0 };
-
-	registers_add_role(&counters, PFM_ROLE_GENERAL_COUNTER);
-	registers_add_role(&counters, PFM_ROLE_FIXED_COUNTER);
-	for (unsigned int pmd = 0; pmd < MAX_REGISTERS; pmd++) {
-		char *reason = register_bit(counters.bits, pmd) ?
-				       registers_why_unavailable(pmd) :
-				       NULL;
-
-		if (reason)
-			*append(survey->unavailable, survey->nr_unavailable) =
-				(struct unavailable){ pmd, reason };
-	}
-}
-
 void survey_take(struct survey *survey)
 {
 	int fd = open_device();
@@ -241,6 +224,7 @@ void survey_take(struct survey *survey)
 	*survey = (struct survey){ 0 };
 	find_contexts(survey, fd);
 	find_others(survey, fd);
-	find_unavailable(survey);
+	survey->nr_unavailable =
+		registers_find_unavailable(&survey->unavailable);
 	close(fd);
 }

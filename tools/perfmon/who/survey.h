@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include "machine/registers.h"
 #include "who/decode.h"
 
 #define GROUP_FLAGS                                          \
@@ -63,16 +64,6 @@ struct hidden {
 	size_t on_cpus[NR_RANKS];
 	size_t not_loaded;
 	size_t total;
-};
-
-/**
- * struct unavailable - a counter that firmware or an erratum has
- * @pmd: the counter
- * @reason: the module's words
- */
-struct unavailable {
-	unsigned int pmd;
-	char *reason;
 };
 
 /**
