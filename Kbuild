@@ -7,20 +7,21 @@ perfmon-y += $(addprefix kernel/api/, \
 	holders.o main.o messages.o read.o roles.o sysfs.o)
 
 perfmon-y += $(addprefix kernel/context/, \
-	access.o claim.o context.o control.o creator.o events.o fast.o find.o \
-	group.o holders.o inherit.o load.o loans.o member.o pmcs.o pmds.o \
-	program.o read.o records.o reservations.o resources.o session.o sets.o \
-	task.o tracepoints.o unload.o watchdog.o)
+	access.o claim.o context.o control.o creator.o events.o existing.o \
+	fast.o find.o group.o holders.o inherit.o load.o loans.o member.o \
+	mmap_probe.o paces.o pmcs.o pmds.o program.o read.o records.o \
+	reports.o reservations.o resources.o session.o sets.o task.o \
+	tracepoints.o unload.o watchdog.o)
 
 perfmon-y += $(addprefix kernel/cpu/, \
 	available.o bind.o blocking.o counters.o handover.o hotplug.o \
 	interrupt.o lookup.o merge.o nmi_source.o obstacles.o overflow.o \
-	owner.o placement.o plan.o poll.o reset.o set.o state.o switch.o \
-	timers.o turns.o units.o)
+	owner.o pace.o placement.o plan.o poll.o reset.o set.o state.o \
+	switch.o timers.o turns.o units.o)
 
 perfmon-y += $(addprefix kernel/output/, \
-	blocker.o buffer.o fast_page.o format_default.o format_ring.o \
-	messages.o)
+	blocker.o buffer.o build_id.o fast_page.o format_default.o \
+	format_ring.o mapping.o messages.o ring.o symbols.o)
 
 perfmon-y += kernel/pmu.o
 

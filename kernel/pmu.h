@@ -531,10 +531,11 @@ const char *pfm_arch_allow_reads(bool capable);
 
 /*
  * Return the registers with which the current task last left user mode, or
- * NULL. They never hold a kernel address. @nmi is the NMI's registers, if this
- * is one.
+ * NULL. Their address is never the kernel's. @nmi is the NMI's registers, if
+ * this is one. *@half_saved is set if that has caught the task on its way into
+ * or out of the kernel.
  */
-struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi);
+struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi, bool *half_saved);
 /* Return true if nested NMIs have half filled the stack, and so must cease. */
 bool pfm_arch_nmi_stack_is_low(const struct pt_regs *nmi);
 
@@ -546,6 +547,13 @@ unsigned int pfm_arch_kernel_stack(struct pt_regs *regs, u64 *frames,
 				   unsigned int max);
 unsigned int pfm_arch_user_stack(struct pt_regs *regs, u64 *frames,
 				 unsigned int max);
+
+/*
+ * Fill in @out with a sample's user registers, and put at most @max bytes of
+ * its user stack after that. Return how many there are.
+ */
+u32 pfm_arch_copy_stack(const struct pfm_sample *sample,
+			struct pfm_ring_stack *out, u32 max);
 
 #include <asm/perfmon.h>
 

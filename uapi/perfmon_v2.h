@@ -487,20 +487,51 @@ struct pfm_pebs_nhm_smpl_entry {
 #define PFM_RING_SMPL_NAME    "ring"
 #define PFM_RING_SMPL_VERSION 0x10000
 
-#define PFM_RING_CALLCHAIN 0x1 /* record frame-pointer stacks */
+#define PFM_RING_CALLCHAIN 0x001 /* record frame-pointer stacks */
+#define PFM_RING_STACK	   0x010 /* copy the user's registers and stack */
+#define PFM_RING_SYMBOLS   0x020 /* name the eBPF programs in samples */
+#define PFM_RING_TASKS	   0x100 /* report forks, names, exits and mappings */
+#define PFM_RING_DATA	   0x200 /* with that, mappings of data too */
 
 #define PFM_RING_MIN_SIZE   4096
 #define PFM_RING_MAX_FRAMES 127
+#define PFM_RING_MAX_STACK  65528
 
+/**
+ * struct pfm_ring_smpl_arg - what a context's rings are to be
+ * @ring_size: the bytes in each ring of samples, a power of two
+ * @flags: PFM_RING_*
+ * @stack_size: with PFM_RING_STACK, the most bytes of stack in a sample. It is
+ *	a multiple of 8, and at most a quarter of @ring_size
+ * @task_ring_size: with PFM_RING_TASKS, the bytes in the task ring, a power of
+ *	two
+ * @reserved: zero
+ */
 struct pfm_ring_smpl_arg {
-	uint32_t ring_size; /* of each ring, in bytes: a power of two */
-	uint32_t flags;	    /* PFM_RING_* */
-	uint64_t reserved[7];
+	uint32_t ring_size;
+	uint32_t flags;
+	uint32_t stack_size;
+	uint32_t task_ring_size;
+	uint64_t reserved[6];
 };
 
-/*
- * The mapping starts with this header, and a struct pfm_ring for each ring
- * follows it. Ring n's bytes are at data_offset + n * ring_size.
+/**
+ * struct pfm_ring_smpl_hdr - the start of the mapping
+ * @version: PFM_RING_SMPL_VERSION
+ * @nr_rings: the number of rings of samples. The task ring, if there is one,
+ *	comes after them, and so has this number
+ * @ring_size: the bytes in each ring of samples
+ * @data_offset: ring n's bytes are at @data_offset + n * @ring_size
+ * @map_size: the bytes in the whole mapping
+ * @task_ring_size: the bytes in the task ring, or 0 if there is none
+ * @watermark: the reader writes this. PFM_MSG_RING is sent when a ring has this
+ *	many unread bytes. 0 stands for a quarter of the ring
+ * @created: when the context was created, on the clock of the samples. That is
+ *	CLOCK_MONOTONIC, without the offset of any time namespace
+ * @created_real: the same instant by CLOCK_REALTIME, in nanoseconds
+ * @reserved: zero
+ *
+ * A struct pfm_ring for each ring follows the header.
  */
 struct pfm_ring_smpl_hdr {
 	uint32_t version;
@@ -508,7 +539,11 @@ struct pfm_ring_smpl_hdr {
 	uint32_t ring_size;
 	uint32_t data_offset;
 	uint64_t map_size;
-	uint64_t reserved[5];
+	uint32_t task_ring_size;
+	uint32_t watermark;
+	uint64_t created;
+	uint64_t created_real;
+	uint64_t reserved[2];
 };
 
 /*
@@ -519,18 +554,25 @@ struct pfm_ring_smpl_hdr {
 struct pfm_ring {
 	uint32_t head; /* the kernel writes this */
 	uint32_t tail; /* the reader writes this */
-	uint64_t lost; /* samples that found no room */
+	uint64_t lost; /* samples, or tasks' reports, that found no room */
 	uint64_t reserved[6];
 };
 
 #define PFM_SAMPLE_PAD	   0x1 /* filler to the ring's end: only size is valid */
-#define PFM_SAMPLE_KERNEL  0x2 /* ip is in the kernel */
-#define PFM_SAMPLE_PRECISE 0x4 /* from a PEBS record, with the data_* fields */
+#define PFM_SAMPLE_KERNEL  0x2	/* ip is in the kernel */
+#define PFM_SAMPLE_PRECISE 0x4	/* from a PEBS record, with the data_* fields */
+#define PFM_SAMPLE_WEIGHT  0x8	/* its counter is paced, so it has a weight */
+#define PFM_SAMPLE_STACK   0x10 /* it ends with a struct pfm_ring_stack */
+#define PFM_SAMPLE_REPORT  0x20 /* this is no sample, but a struct pfm_report */
 
 /*
  * A sample never wraps round the ring's end. It is followed by 64-bit words:
  * the values of its reg_smpl_pmds in ascending order, then its kernel frames,
- * then its user frames. Frames go from the innermost out, starting with ip.
+ * then its user frames. Frames go from the innermost out, starting with ip. The
+ * weight and the stack come last, in that order, if its flags say so.
+ *
+ * The period is the number of events since the previous sample. The weight is
+ * the number that this one stands for in a profile.
  */
 struct pfm_ring_sample {
 	uint32_t size;	/* in bytes, with what follows: a multiple of 8 */
@@ -553,6 +595,119 @@ struct pfm_ring_sample {
 	uint32_t data_latency;
 	char comm[16];
 };
+
+#define PFM_STACK_REGS 20
+
+/**
+ * struct pfm_ring_stack - what it takes to unwind a thread's user stack
+ * @word_size: 8 if the thread runs 64-bit code, and otherwise 4
+ * @size: how many bytes of its stack follow, from the stack pointer up. It is a
+ *	multiple of 8
+ * @regs: ax, bx, cx, dx, si, di, bp, sp, ip, flags, cs, ss, and r8 to r15. One
+ *	that is not known is 0
+ */
+struct pfm_ring_stack {
+	uint32_t word_size;
+	uint32_t size;
+	uint64_t regs[PFM_STACK_REGS];
+};
+
+/*
+ * Reports tell what the addresses and ids in samples stand for. A symbol comes
+ * just before the sample that needs it. All other reports go to the task ring.
+ */
+
+#define PFM_REPORT_FORK	   1 /* pfm_report_task: a new thread or process */
+#define PFM_REPORT_NAME	   2 /* pfm_report_task: a thread's name */
+#define PFM_REPORT_EXEC	   3 /* pfm_report_task: a new program, and its name */
+#define PFM_REPORT_EXIT	   4 /* pfm_report_task */
+#define PFM_REPORT_MAPPING 5 /* pfm_report_mapping */
+#define PFM_REPORT_SYMBOL  6 /* pfm_report_symbol */
+
+/* Every report starts with this. Its ids and its time are as in a sample. */
+struct pfm_report {
+	uint32_t size;	/* in bytes, with what follows: a multiple of 8 */
+	uint32_t flags; /* PFM_SAMPLE_REPORT */
+	uint32_t pid;
+	uint32_t tid;
+	uint32_t cpu;
+	uint32_t type; /* PFM_REPORT_*; skip one that you do not know */
+	uint64_t time;
+};
+
+/* At a fork the parent is the thread that forked, and otherwise getppid()'s. */
+struct pfm_report_task {
+	struct pfm_report report;
+	uint32_t parent_pid;
+	uint32_t parent_tid;
+	char comm[16];
+};
+
+#define PFM_BUILD_ID_MAX    20
+#define PFM_BUILD_ID_UNREAD (-1)
+
+/**
+ * struct pfm_report_mapping - a mapping, which replaces any at its addresses
+ * @report: says whose it is
+ * @start: its first address
+ * @length: its bytes
+ * @offset: where in the file it starts
+ * @inode: the file's inode, or 0 if there is no file
+ * @major: the major number of the file's device
+ * @minor: the minor number
+ * @generation: the inode's generation
+ * @prot: PROT_READ, PROT_WRITE and PROT_EXEC
+ * @map_flags: MAP_SHARED or MAP_PRIVATE
+ * @build_id_size: the bytes in @build_id, or 0 if the file has none. The module
+ *	looks only at a file's first page, and only if that is in memory. When
+ *	that is not enough to tell, this is PFM_BUILD_ID_UNREAD
+ * @build_id: the file's GNU build id
+ * @reserved: zero
+ *
+ * A name follows, with at least one NUL. It is the file's path, or one of
+ * "[vdso]", "[heap]", "[stack]" and the like, "//anon" and "//toolong".
+ */
+struct pfm_report_mapping {
+	struct pfm_report report;
+	uint64_t start;
+	uint64_t length;
+	uint64_t offset;
+	uint64_t inode;
+	uint32_t major;
+	uint32_t minor;
+	uint32_t generation;
+	uint32_t prot;
+	uint32_t map_flags;
+	int32_t build_id_size;
+	uint8_t build_id[PFM_BUILD_ID_MAX];
+	uint32_t reserved;
+};
+
+/* This is code that the kernel has generated. Its name follows, as above. */
+struct pfm_report_symbol {
+	struct pfm_report report;
+	uint64_t start;
+	uint64_t length;
+};
+
+/**
+ * struct pfarg_cursor - how far PFM_IOC_REPORT_TASKS has got; it starts zeroed
+ * @done: becomes 1 when everything has been reported
+ * @task: the module's own
+ * @process: the module's own
+ * @reserved: zero
+ * @address: the module's own
+ */
+struct pfarg_cursor {
+	uint32_t done;
+	uint32_t task;
+	uint32_t process;
+	uint32_t reserved;
+	uint64_t address;
+};
+
+/* PFM_IOC_PACE takes at most this many samples a second. */
+#define PFM_MAX_FREQUENCY 100000
 
 /*
  * A fast read takes no system call. A thread maps one read-only page at
@@ -725,6 +880,9 @@ struct pfarg_holder {
 #define PFM_IOC_ALLOW_COUNTERS	 PFM_IOV(29) /* pfarg_pmr */
 #define PFM_IOC_GET_HOLDER	 PFM_IOWR(30, struct pfarg_holder)
 #define PFM_IOC_GET_OTHERS	 PFM_IOR(31, uint32_t) /* PFM_OTHER_* */
+#define PFM_IOC_ADD_TARGET	 PFM_IOW(32, uint32_t) /* a thread id */
+#define PFM_IOC_PACE		 PFM_IOV(33)	       /* pfarg_pmr */
+#define PFM_IOC_REPORT_TASKS	 PFM_IOWR(34, struct pfarg_cursor)
 
 #ifndef __KERNEL__
 /* perfmon2 programs know the structures by these names. */

@@ -2,6 +2,7 @@
 /* A sampling buffer is asked for with its context, and then mapped. */
 #include "api/buffer.h"
 #include "api/file.h"
+#include "context/reports.h"
 #include "output/buffer.h"
 
 /* Give a new context the buffer that @create names and describes. */
@@ -37,7 +38,7 @@ int pfm_add_buffer(struct pfm_file *f, struct pfm_context *ctx,
 	if (IS_ERR(buffer))
 		return PTR_ERR(buffer);
 	ctx->common.buffer = buffer;
-	return 0;
+	return buffer->task_ring ? pfm_reporter_add(ctx, &f->reason) : 0;
 }
 
 /* The buffer cannot have been freed, because a mapping keeps its file open. */

@@ -5,6 +5,7 @@
  */
 #include "api/control.h"
 #include "context/control.h"
+#include "context/existing.h"
 #include "context/group.h"
 #include "context/load.h"
 
@@ -15,6 +16,15 @@ int pfm_ioctl_load(struct pfm_file *f, const struct pfarg_load __user *user)
 	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
 		return -EFAULT;
 	return pfm_load(f->ctx, &arg, f->file, &f->caller);
+}
+
+int pfm_ioctl_add_target(struct pfm_file *f, const u32 __user *user)
+{
+	u32 tid;
+
+	if (pfm_copy_in(f, &tid, user, sizeof(tid)))
+		return -EFAULT;
+	return pfm_add_target(f->ctx, tid, &f->caller);
 }
 
 /*
@@ -68,4 +78,15 @@ int pfm_ioctl_control(struct pfm_file *f,
 	if (pfm_copy_in(f, &arg, user, sizeof(arg)))
 		return -EFAULT;
 	return pfm_group_control(f->ctx, &arg, &f->caller);
+}
+
+int pfm_ioctl_report_tasks(struct pfm_file *f, struct pfarg_cursor __user *user)
+{
+	struct pfarg_cursor cursor;
+	int error;
+
+	if (pfm_copy_in(f, &cursor, user, sizeof(cursor)))
+		return -EFAULT;
+	error = pfm_report_existing(f->ctx, &cursor, &f->caller);
+	return error ?: pfm_copy_out(f, user, &cursor, sizeof(cursor));
 }

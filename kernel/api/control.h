@@ -6,6 +6,7 @@
 #include "api/file.h"
 
 int pfm_ioctl_load(struct pfm_file *f, const struct pfarg_load __user *user);
+int pfm_ioctl_add_target(struct pfm_file *f, const u32 __user *user);
 int pfm_ioctl_start_in_set(struct pfm_file *f,
 			   const struct pfarg_start __user *user);
 int pfm_ioctl_get_info(struct pfm_file *f, struct pfarg_info __user *user);
@@ -14,5 +15,7 @@ int pfm_ioctl_set_label(struct pfm_file *f,
 int pfm_ioctl_get_member(struct pfm_file *f, struct pfarg_member __user *user);
 int pfm_ioctl_control(struct pfm_file *f,
 		      const struct pfarg_control __user *user);
+int pfm_ioctl_report_tasks(struct pfm_file *f,
+			   struct pfarg_cursor __user *user);
 
 #endif /* _PFM_API_CONTROL_H */

@@ -94,7 +94,7 @@ static noinline int descriptor_ioctl(struct pfm_file *f, unsigned int cmd,
 		return pfm_ioctl_get_others(f, user);
 	}
 	if (!context_of(f) && _IOC_TYPE(cmd) == PFM_IOC_MAGIC &&
-	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_ALLOW_COUNTERS))
+	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_REPORT_TASKS))
 		return no_context(f);
 	return pfm_refuse(&f->reason, -ENOTTY, "there is no ioctl %#x", cmd);
 }
@@ -113,6 +113,8 @@ static int context_ioctl(struct pfm_file *f, unsigned int cmd,
 		return pfm_restart(f->ctx, &f->reason);
 	case PFM_IOC_LOAD:
 		return pfm_ioctl_load(f, user);
+	case PFM_IOC_ADD_TARGET:
+		return pfm_ioctl_add_target(f, user);
 	case PFM_IOC_UNLOAD:
 		pfm_unload(f->ctx);
 		return 0;
@@ -146,6 +148,9 @@ static int context_ioctl(struct pfm_file *f, unsigned int cmd,
 	case PFM_IOC_ALLOW_COUNTERS:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
 				       pfm_apply_allowed);
+	case PFM_IOC_PACE:
+		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
+				       pfm_apply_pace);
 
 	case PFM_IOC_CREATE_SETS:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_setdesc),
@@ -168,6 +173,8 @@ static int context_ioctl(struct pfm_file *f, unsigned int cmd,
 		return pfm_ioctl_get_member(f, user);
 	case PFM_IOC_CONTROL:
 		return pfm_ioctl_control(f, user);
+	case PFM_IOC_REPORT_TASKS:
+		return pfm_ioctl_report_tasks(f, user);
 	case PFM_IOC_ARM_FAST:
 		return pfm_ioctl_arm_fast(f, user);
 	}

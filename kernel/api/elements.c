@@ -6,6 +6,7 @@
  */
 #include "api/elements.h"
 #include "context/events.h"
+#include "context/paces.h"
 #include "context/pmcs.h"
 #include "context/pmds.h"
 #include "context/read.h"
@@ -62,6 +63,11 @@ int pfm_apply_period(struct pfm_file *f, void *element)
 int pfm_apply_allowed(struct pfm_file *f, void *element)
 {
 	return pfm_allow_counters(f->ctx, element, &f->caller);
+}
+
+int pfm_apply_pace(struct pfm_file *f, void *element)
+{
+	return pfm_write_pace(f->ctx, element, &f->reason);
 }
 
 int pfm_apply_create_set(struct pfm_file *f, void *element)

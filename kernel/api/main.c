@@ -11,6 +11,7 @@
 #include "base/quota.h"
 #include "base/settings.h"
 #include "context/loans.h"
+#include "context/mmap_probe.h"
 #include "context/resources.h"
 #include "context/tracepoints.h"
 #include "context/watchdog.h"
@@ -90,6 +91,7 @@ static void __exit perfmon_exit(void)
 	pfm_sysfs_exit();
 	pfm_fast_exit();
 	pfm_loans_exit();
+	pfm_mmap_probe_exit();
 	pfm_poll_exit();
 	pfm_watchdog_exit();
 	pfm_tracepoints_exit();

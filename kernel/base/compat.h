@@ -134,12 +134,17 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 #define PFM_CLONE_FLAGS_TYPE unsigned long
 #endif
 
+/* The caller holds RCU, and keeps the task from losing its address space. */
 #ifdef PFM_HAVE_EXEC_STATE
 #include <linux/sched/exec_state.h>
-#define pfm_current_dumpable() \
-	(rcu_dereference(current->exec_state)->dumpable == TASK_DUMPABLE_OWNER)
+#define pfm_is_dumpable(task) \
+	(rcu_dereference((task)->exec_state)->dumpable == TASK_DUMPABLE_OWNER)
 #else
-#define pfm_current_dumpable() (get_dumpable(current->mm) == SUID_DUMP_USER)
+#define pfm_is_dumpable(task) (get_dumpable((task)->mm) == SUID_DUMP_USER)
+#endif
+
+#ifndef PFM_HAVE_FILE_USER_PATH
+#define file_user_path(file) (&(file)->f_path)
 #endif
 
 #ifdef PFM_HAVE_SYSCORE_OPS

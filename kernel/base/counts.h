@@ -25,6 +25,26 @@ struct pfm_count {
 };
 
 /**
+ * struct pfm_pace - where a paced counter's samples fall. See cpu/pace.c
+ * @period: the events in the stretch that has the next sample, which is that
+ *	sample's weight. It is 0 if the counter is not paced
+ * @phase: how far into the stretch that sample falls, in 65,536ths
+ * @interval: the nanoseconds that a stretch should take, or 0 if the period is
+ *	fixed
+ * @lead: by how many nanoseconds the latest samples have come too early
+ * @seen_value: the counter's value when its rate was last looked at
+ * @seen_time: the tally's duration at that moment
+ */
+struct pfm_pace {
+	u64 period;
+	u32 phase;
+	u32 interval;
+	s64 lead;
+	u64 seen_value;
+	u64 seen_time;
+};
+
+/**
  * struct pfm_tally - everything that one member has measured in one set
  * @runs: how many times the member has entered the set
  * @duration: for how many nanoseconds it has counted there
@@ -35,6 +55,7 @@ struct pfm_count {
  *	none
  * @apart: for each of the core's counters, the part of @waited in which it has
  *	counted all the same. It is NULL unless the context is separable
+ * @paces: one for each counter, or NULL if none is paced
  * @counts: one for each counter
  */
 struct pfm_tally {
@@ -45,6 +66,7 @@ struct pfm_tally {
 	unsigned long pending;
 	u64 *records;
 	u64 *apart;
+	struct pfm_pace *paces;
 	struct pfm_count counts[];
 };
 

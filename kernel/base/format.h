@@ -14,6 +14,7 @@
 struct pfm_format;
 struct pfm_limits;
 struct pfm_reason;
+struct pfm_ring_writer;
 struct pfm_sample;
 
 /**
@@ -22,6 +23,7 @@ struct pfm_sample;
  * @memory: the part that users map
  * @size: the bytes in @memory, which is a whole number of pages
  * @private: the format's own state, which users cannot reach
+ * @task_ring: the format sets this if tasks are to be reported there
  * @limits: the context's
  * @flags: the context's PFM_FL_*
  * @full: the format sets this to mask the context until its restart
@@ -31,6 +33,7 @@ struct pfm_buffer {
 	void *memory;
 	size_t size;
 	void *private;
+	struct pfm_ring_writer *task_ring;
 	struct pfm_limits *limits;
 	u32 flags;
 	bool full;

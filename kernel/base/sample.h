@@ -47,6 +47,8 @@ struct pfm_precise {
  * @task: the member's thread, or NULL in a system-wide context
  * @counter: the counter that overflowed
  * @set: the id of its set
+ * @regs_half_saved: true if only the address and the stack pointer in
+ *	@user_regs are sure to be the user's
  * @place: where it happened
  * @kernel_regs: where the kernel's call chain starts, or NULL to record none
  * @user_regs: where the user's call chain starts, or NULL to record none
@@ -58,6 +60,7 @@ struct pfm_sample {
 	const struct task_struct *task;
 	unsigned int counter;
 	u16 set;
+	bool regs_half_saved;
 	struct pfm_place place;
 	struct pt_regs *kernel_regs;
 	struct pt_regs *user_regs;

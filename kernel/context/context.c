@@ -6,6 +6,7 @@
 
 #include "context/access.h"
 #include "context/claim.h"
+#include "context/reports.h"
 #include "context/sets.h"
 #include "context/unload.h"
 #include "output/buffer.h"
@@ -165,6 +166,8 @@ static void release(struct kref *ref)
 	struct pfm_context *ctx = container_of(ref, struct pfm_context, ref);
 
 	pfm_unload(ctx);
+	if (ctx->reporter)
+		pfm_reporter_free(ctx);
 	pfm_unclaim(ctx);
 	pfm_messages_exit(&ctx->common.messages);
 	free_context(ctx);

@@ -23,6 +23,7 @@
 	 PFM_FL_WHOLE_PROCESS)
 
 struct pfm_caller;
+struct pfm_reporter;
 struct pfm_reservations;
 
 /**
@@ -61,6 +62,8 @@ struct pfm_reservations;
  * @lost: the threads that it should have followed, and could not
  * @tallies_size: in a group, the bytes in all of one member's tallies
  * @counts_size: the bytes in each of those tallies, up to its last count
+ * @paces_size: the bytes of paces that follow those counts
+ * @reporter: what it takes to report its tasks, or NULL if it does not
  * @session: while it is loaded and does not share, links it to the others that
  *	exclude each other
  * @claimant: links it into the list of all contexts
@@ -106,6 +109,8 @@ struct pfm_context {
 
 	unsigned int tallies_size;
 	unsigned int counts_size;
+	unsigned int paces_size;
+	struct pfm_reporter *reporter;
 	struct hlist_node session;
 	struct list_head claimant;
 	u64 id;

@@ -2,7 +2,8 @@
 /*
  * A load checks the caller's right to its target, opens a session, and adds a
  * member for each thread or for the CPU. The target keeps running all the
- * while, and may fork, exec or exit at any point.
+ * while, and may fork, exec or exit at any point. A group that is loaded can be
+ * given further targets in the same way.
  */
 #include <linux/cred.h>
 #include <linux/fs.h>
@@ -31,6 +32,8 @@
  * @blocker: for PFM_FL_NOTIFY_BLOCK, the target's blocker, until its member
  *	takes that over
  * @privileged: true if the load needs the capability
+ * @extends: true if the context is loaded already, and is to get one more
+ *	target
  */
 struct load {
 	const struct pfm_caller *caller;
@@ -39,6 +42,7 @@ struct load {
 	struct pfm_set *set;
 	struct pfm_blocker *blocker;
 	bool privileged;
+	bool extends;
 };
 
 /*
@@ -144,6 +148,13 @@ static int add_all_threads(struct pfm_context *ctx, const struct load *load)
 	return 0;
 }
 
+static int add_members(struct pfm_context *ctx, const struct load *load)
+{
+	if (ctx->flags & PFM_FL_WHOLE_PROCESS)
+		return add_all_threads(ctx, load);
+	return add_member(ctx, load->task, load);
+}
+
 /*
  * Stop counting the load itself as live. Return -ESRCH if every member has
  * exited by now.
@@ -214,10 +225,7 @@ static int attach(struct pfm_context *ctx, struct load *load)
 	pfm_sets_link(ctx);
 	pfm_members_prepare(ctx);
 	begin_load(ctx, load);
-	if (ctx->flags & PFM_FL_WHOLE_PROCESS)
-		error = add_all_threads(ctx, load);
-	else
-		error = add_member(ctx, load->task, load);
+	error = add_members(ctx, load);
 	if (!error)
 		error = finish_load(ctx, load);
 	if (!error)
@@ -225,6 +233,28 @@ static int attach(struct pfm_context *ctx, struct load *load)
 
 	pfm_unload(ctx);
 	return explain_failure(ctx, error, load->caller->why);
+}
+
+/* Add members to a session, which counts them as live as a load would. */
+static int extend(struct pfm_context *ctx, struct load *load)
+{
+	bool loaded;
+	int error;
+
+	spin_lock(&ctx->lock);
+	loaded = ctx->loaded;
+	ctx->live += loaded;
+	ctx->privileged |= loaded && load->privileged;
+	spin_unlock(&ctx->lock);
+	if (!loaded)
+		return pfm_refuse(load->caller->why, -EINVAL,
+				  "the context is not loaded");
+
+	error = add_members(ctx, load);
+	spin_lock(&ctx->lock);
+	pfm_session_leave(ctx);
+	spin_unlock(&ctx->lock);
+	return error ? explain_failure(ctx, error, load->caller->why) : 0;
 }
 
 static int load_on_cpu(struct pfm_context *ctx, struct load *load, u32 cpu)
@@ -261,7 +291,7 @@ static int load_on_thread(struct pfm_context *ctx, struct load *load)
 				  "the caller was killed");
 	error = pfm_may_measure(task, &load->privileged, load->caller);
 	if (!error)
-		error = attach(ctx, load);
+		error = load->extends ? extend(ctx, load) : attach(ctx, load);
 	if (other_process)
 		up_read(exec_lock);
 	if (error)
@@ -365,4 +395,26 @@ int pfm_load(struct pfm_context *ctx, const struct pfarg_load *arg,
 	if (system_wide)
 		return load_on_cpu(ctx, &load, arg->load_pid);
 	return load_on_tid(ctx, &load, arg->load_pid);
+}
+
+/* Load a group that is loaded already on thread @tid too. */
+int pfm_add_target(struct pfm_context *ctx, u32 tid,
+		   const struct pfm_caller *caller)
+{
+	struct load load = { .caller = caller, .extends = true };
+
+	/* Who may find a persistent context depends on its one loader. */
+	if (!pfm_is_group(ctx) || ctx->flags & PFM_FL_PERSIST)
+		return pfm_refuse(
+			caller->why, -EINVAL,
+			"only a group without PFM_FL_PERSIST takes more targets");
+	if (!pfm_is_loaded(ctx))
+		return pfm_refuse(caller->why, -EINVAL,
+				  "the context is not loaded");
+	/* The new members would be followed into set-uid programs. */
+	if ((ctx->common.loader_capable || ctx->privileged) &&
+	    pfm_need_capability(caller, "adding to a privileged user's group"))
+		return -EPERM;
+	load.set = ctx->sets[0];
+	return load_on_tid(ctx, &load, tid);
 }

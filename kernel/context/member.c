@@ -19,28 +19,32 @@
 #include "context/member.h"
 #include "context/session.h"
 #include "cpu/owner.h"
+#include "cpu/pace.h"
 #include "output/blocker.h"
 
 /*
- * A group's members have room only for the counters and the records that its
- * sets use. Any times apart come last in a tally.
+ * A group's members have room only for the counters, the paces and the records
+ * that its sets use, in that order. Any times apart come last in a tally.
  */
 static void size_tallies(struct pfm_context *ctx)
 {
 	unsigned long counters = 0;
 	size_t records = 0;
+	bool paced = false;
 	struct pfm_tally *tally;
 
 	for (unsigned int i = 0; i < ctx->nr_sets; i++) {
 		const struct pfm_set *set = ctx->sets[i];
 
 		counters |= pfm_set_running(set) | set->used;
+		paced |= !!set->paced;
 		if (set->tally->records)
 			records = pfm_records_size();
 	}
 	ctx->counts_size = ALIGN(struct_size(tally, counts, fls_long(counters)),
 				 sizeof(u64));
-	ctx->common.tally_size = ctx->counts_size + records;
+	ctx->paces_size = paced * fls_long(counters) * sizeof(*tally->paces);
+	ctx->common.tally_size = ctx->counts_size + ctx->paces_size + records;
 	if (ctx->flags & PFM_FL_SEPARABLE)
 		ctx->common.tally_size += PFM_APART_SIZE;
 	WRITE_ONCE(ctx->tallies_size, ctx->nr_sets * ctx->common.tally_size);
@@ -137,14 +141,15 @@ static void join_group(struct pfm_context *ctx, struct pfm_member *member)
 	for (unsigned int i = 0; i < ctx->nr_sets; i++) {
 		const struct pfm_set *set = ctx->sets[i];
 		struct pfm_tally *tally = pfm_tally_of(member, set);
+		void *paces = (void *)tally + ctx->counts_size;
 
 		memcpy(tally, set->tally, ctx->counts_size);
-		/*
-		 * The member's records are not copied. They follow its counts,
-		 * and start empty.
-		 */
+		if (set->paced)
+			tally->paces = memcpy(paces, set->tally->paces,
+					      ctx->paces_size);
+		/* The member's records are not copied, but start empty. */
 		if (set->tally->records)
-			tally->records = (void *)tally + ctx->counts_size;
+			tally->records = paces + ctx->paces_size;
 		if (set->tally->apart)
 			tally->apart = (void *)tally + ctx->common.tally_size -
 				       PFM_APART_SIZE;
@@ -224,6 +229,10 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 	else
 		ctx->member = member;
 
+	for (unsigned int i = 0; i < ctx->nr_sets; i++)
+		if (ctx->sets[i]->paced)
+			pfm_paces_begin(member, ctx->sets[i], ctx->joined);
+
 	raw_spin_lock_irqsave(&member->lock, flags);
 	pfm_set_enter(member, set);
 	__clear_bit(PFM_HALT_NEW, &member->halts);
@@ -235,7 +244,9 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 
 static void mark_evicted(struct pfm_member *member, void *unused)
 {
-	__set_bit(PFM_HALT_EVICTED, &member->halts);
+	if (!__test_and_set_bit(PFM_HALT_EVICTED, &member->halts) &&
+	    member->set && member->set->paced)
+		pfm_paces_end(member);
 }
 
 /*

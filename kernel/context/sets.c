@@ -166,6 +166,7 @@ struct pfm_set *pfm_set_add(struct pfm_context *ctx, u16 id)
 static void remove_set(struct pfm_context *ctx, unsigned int i)
 {
 	pfm_free(ctx->sets[i]->tally->records);
+	pfm_free(ctx->sets[i]->tally->paces);
 	pfm_free(ctx->sets[i]);
 	ctx->nr_sets--;
 	memmove(&ctx->sets[i], &ctx->sets[i + 1],
@@ -228,12 +229,18 @@ static int check_switching(const struct pfarg_setdesc *desc,
 	return 0;
 }
 
-/* The set's PMCs and statistics start afresh. Its PMDs keep their values. */
+/*
+ * The set's PMCs and statistics start afresh. Its PMDs keep their values, but
+ * are no longer paced.
+ */
 static void define(struct pfm_context *ctx, struct pfm_set *set,
 		   const struct pfarg_setdesc *desc)
 {
 	set->flags = desc->set_flags;
 	set->timeout = 0;
+	set->paced = 0;
+	pfm_free(set->tally->paces);
+	set->tally->paces = NULL;
 	if (set->flags & PFM_SETFL_TIME_SWITCH) {
 		set->timeout = max_t(u64, desc->set_timeout, PFM_MIN_TIMEOUT);
 		if (set->timeout != desc->set_timeout)

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What a fork, an exec or an exit means for a member. Each probe runs in the
- * task concerned, and cannot sleep. So it cannot take the context's mutex, and
- * must allow for an unload that is going on at the same time.
+ * What a fork, an exec, a new name or an exit means for a member, and for the
+ * contexts that report their tasks. No probe can sleep. So it cannot take the
+ * context's mutex, and must allow for an unload that is going on at the same
+ * time.
  */
 #include <linux/sched/signal.h>
 
 #include "context/fast.h"
 #include "context/inherit.h"
 #include "context/member.h"
+#include "context/reports.h"
 #include "context/task.h"
 #include "cpu/owner.h"
 
@@ -25,6 +27,7 @@ static void follow_fork(struct pfm_member *member, struct task_struct *child)
 	if (member->task && ctx->loaded)
 		pfm_inherit(member, child);
 	spin_unlock(&ctx->lock);
+	pfm_report_task(ctx, PFM_REPORT_FORK, child, child->comm);
 }
 
 /*
@@ -39,6 +42,7 @@ void pfm_on_fork(void *data, struct task_struct *child,
 	rcu_read_lock();
 	pfm_for_each_member(member, current)
 		follow_fork(member, child);
+	pfm_report_any_task(PFM_REPORT_FORK, child, child->comm);
 	rcu_read_unlock();
 }
 
@@ -51,6 +55,7 @@ static void follow_exit(struct pfm_member *member)
 	struct pfm_context *ctx = pfm_context_of(member);
 
 	pfm_member_evict(member);
+	pfm_report_task(ctx, PFM_REPORT_EXIT, current, current->comm);
 	spin_lock(&ctx->lock);
 	if (member->task) {
 		pfm_member_leave(member);
@@ -68,6 +73,7 @@ void pfm_on_exit(void *data, PFM_EXIT_ARGS(task))
 	rcu_read_lock();
 	pfm_for_each_member(member, task)
 		follow_exit(member);
+	pfm_report_any_task(PFM_REPORT_EXIT, task, task->comm);
 	rcu_read_unlock();
 }
 
@@ -90,7 +96,7 @@ static void follow_exec(struct pfm_member *member)
 		 */
 		pfm_member_identify(member);
 		forbidden = !ctx->common.loader_capable &&
-			    !pfm_current_dumpable();
+			    !pfm_is_dumpable(current);
 		start = !forbidden && ctx->start_at_exec;
 	}
 	if (forbidden)
@@ -101,9 +107,12 @@ static void follow_exec(struct pfm_member *member)
 	}
 	spin_unlock(&ctx->lock);
 
-	if (forbidden)
+	if (forbidden) {
 		follow_exit(member);
-	else if (start && pfm_in_group(member))
+		return;
+	}
+	pfm_report_task(ctx, PFM_REPORT_EXEC, current, current->comm);
+	if (start && pfm_in_group(member))
 		pfm_group_refresh(&ctx->common);
 	else if (start)
 		pfm_member_change(member, NULL, NULL);
@@ -121,5 +130,25 @@ void pfm_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 	rcu_read_lock();
 	pfm_for_each_member(member, task)
 		follow_exec(member);
+	pfm_report_any_task(PFM_REPORT_EXEC, task, task->comm);
+	pfm_report_new_program();
+	rcu_read_unlock();
+}
+
+/*
+ * This is the probe on task_rename, which may run in another of the process's
+ * threads. The name that an exec gives is left to the probe above.
+ */
+void pfm_on_rename(void *data, struct task_struct *task, const char *name)
+{
+	struct pfm_member *member;
+
+	if (task == current && task->in_execve)
+		return;
+	rcu_read_lock();
+	pfm_for_each_member(member, task)
+		pfm_report_task(pfm_context_of(member), PFM_REPORT_NAME, task,
+				name);
+	pfm_report_any_task(PFM_REPORT_NAME, task, name);
 	rcu_read_unlock();
 }

@@ -44,6 +44,7 @@ struct hook {
 static struct hook hooks[] = {
 	HOOK(PFM_PROBES_TASKS, task_newtask, pfm_on_fork),
 	HOOK(PFM_PROBES_TASKS, sched_process_exec, pfm_on_exec),
+	HOOK(PFM_PROBES_TASKS, task_rename, pfm_on_rename),
 	HOOK(PFM_PROBES_TASKS, sched_process_exit, pfm_on_exit),
 	HOOK(PFM_PROBES_GUESTS, PFM_ARCH_GUEST_TRACEPOINT, pfm_on_guest),
 	HOOK(PFM_PROBES_SWITCH, sched_switch, pfm_on_switch),

@@ -5,9 +5,9 @@
 
 /**
  * enum pfm_probes - probes that are attached and detached together
- * @PFM_PROBES_TASKS: fork, exec and exit. These are rare, and their probes cost
- *	far less than attaching them does, so they stay while the module is
- *	loaded
+ * @PFM_PROBES_TASKS: fork, exec, rename and exit. These are rare, and their
+ *	probes cost far less than attaching them does, so they stay while the
+ *	module is loaded
  * @PFM_PROBES_GUESTS: the same holds for KVM's, whenever KVM is loaded
  * @PFM_PROBES_SWITCH: the scheduler, while any context exists
  * @PFM_PROBES_PERF: perf's writes, while a context exists and perf intrudes

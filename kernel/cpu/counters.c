@@ -132,8 +132,8 @@ static __always_inline bool start_counting(struct pfm_cpu *cpu,
 	struct pfm_set *set = member->set;
 
 	if (pfm_is_out_of_time(member)) {
-		set = set->next;
-		pfm_set_enter(member, set);
+		pfm_set_time_out(member);
+		set = member->set;
 	}
 	if (unlikely(cpu->obstacles)) {
 		if (!pfm_cpu_may_count(cpu, member))

@@ -284,7 +284,7 @@ static bool follow_plan(struct pfm_cpu *cpu, struct pfm_merge *merge)
 	pfm_for_each_merged(member, merge) {
 		if (likely(pfm_wants_counters(member))) {
 			if (pfm_is_out_of_time(member))
-				pfm_set_enter(member, member->set->next);
+				pfm_set_time_out(member);
 			holds &= member->programmed;
 			member->lot = member->planned;
 			merge->resumed = true;

@@ -69,7 +69,8 @@ static void locate(const struct pfm_member *member, struct pfm_sample *sample,
 	 * may be of a set-uid program.
 	 */
 	if ((!member->task || member->task == current) && !current->in_execve)
-		sample->user_regs = pfm_arch_user_regs(regs);
+		sample->user_regs =
+			pfm_arch_user_regs(regs, &sample->regs_half_saved);
 	if (regs && member->set->privileged) {
 		sample->kernel_regs = regs;
 		place->kernel = true;

@@ -2,14 +2,25 @@
 /* The long reset, and the parts of any reset that are seldom needed. */
 #include <linux/math64.h>
 
+#include "cpu/pace.h"
 #include "cpu/reset.h"
 #include "cpu/state.h"
 
-u64 pfm_random_bits(void)
+/*
+ * Return the value to give counter @i in place of its reset @value, if that is
+ * random or paced. It has counted @carried events since its overflow.
+ */
+u64 pfm_vary_reset(struct pfm_member *member, unsigned int i, u64 value,
+		   u64 carried)
 {
-	struct rnd_state *state = &this_cpu_ptr(&pfm_cpus)->random;
+	const struct pfm_set *set = member->set;
 
-	return (u64)prandom_u32_state(state) << 32 | prandom_u32_state(state);
+	if (set->random & BIT(i))
+		value -= ((u64)pfm_cpu_random() << 32 | pfm_cpu_random()) &
+			 set->attrs[i].random_mask;
+	if (set->paced & BIT(i))
+		value = -pfm_pace_next(member, i, -value, carried);
+	return value;
 }
 
 /*

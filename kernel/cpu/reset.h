@@ -13,7 +13,8 @@
 
 #include "cpu/member.h"
 
-u64 pfm_random_bits(void);
+u64 pfm_vary_reset(struct pfm_member *member, unsigned int i, u64 value,
+		   u64 carried);
 u64 pfm_skip_periods(struct pfm_limits *limits, u64 events, u64 period);
 unsigned long pfm_reset_others(struct pfm_tally *tally,
 			       const struct pfm_attr *attr);
@@ -46,8 +47,8 @@ static __always_inline void pfm_reset(struct pfm_member *member,
 		u64 value = is_long ? READ_ONCE(attr->long_reset) :
 				      READ_ONCE(attr->short_reset);
 
-		if (unlikely(set->random & BIT(i)))
-			value -= pfm_random_bits() & attr->random_mask;
+		if (unlikely((set->random | set->paced) & BIT(i)))
+			value = pfm_vary_reset(member, i, value, carried);
 		if (unlikely(value + carried < value))
 			carried = pfm_skip_periods(&member->common->limits,
 						   carried, -value);

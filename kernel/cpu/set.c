@@ -3,6 +3,7 @@
  * Moving a member into a set, at its load or when its turn in another is over.
  */
 #include "cpu/member.h"
+#include "cpu/pace.h"
 #include "cpu/reset.h"
 
 /**
@@ -36,4 +37,16 @@ void pfm_set_enter(struct pfm_member *member, struct pfm_set *set)
 				set->attrs[i].switch_count;
 	if (tally->pending)
 		pfm_reset_long(member);
+}
+
+/* Act on the time-out of a member's set. The context is as above. */
+void pfm_set_time_out(struct pfm_member *member)
+{
+	struct pfm_set *set = member->set;
+
+	member->tally->time_left = set->timeout;
+	if (set->paced)
+		pfm_paces_review(member);
+	if (set->flags & PFM_SETFL_TIME_SWITCH)
+		pfm_set_enter(member, set->next);
 }

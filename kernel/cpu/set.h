@@ -16,11 +16,14 @@ struct pfm_member;
  * @index: its place in the context's array of sets. The load fills this in
  * @flags: its PFM_SETFL_*
  * @next: the set that follows it in the rotation. The load fills this in
- * @timeout: the nanoseconds after which a member leaves it, or 0 for never
+ * @timeout: the nanoseconds after which a member leaves it, or 0 for never.
+ *	Without PFM_SETFL_TIME_SWITCH the member stays, and only has its paces
+ *	reviewed
  * @used: the counters that were written or named in a bitmap. Only these can be
  *	read
  * @notify: the counters that have PFM_REGFL_OVFL_NOTIFY
  * @random: the counters that have PFM_REGFL_RANDOM
+ * @paced: the counters whose samples cpu/pace.c places
  * @sampled: the counters that have ever been given a period. No other can
  *	overflow
  * @privileged: true if the value of any PMC needs the capability. Only then may
@@ -49,6 +52,7 @@ struct pfm_set {
 	unsigned long used;
 	unsigned long notify;
 	unsigned long random;
+	unsigned long paced;
 	unsigned long sampled;
 	bool privileged;
 	unsigned long *privileged_pmcs;
@@ -64,6 +68,7 @@ struct pfm_set {
 };
 
 void pfm_set_enter(struct pfm_member *member, struct pfm_set *set);
+void pfm_set_time_out(struct pfm_member *member);
 
 /* The bytes that a tally's @apart, or a set's @total_apart, points to. */
 #define PFM_APART_SIZE (PFM_MAX_CORE_COUNTERS * sizeof(u64))

@@ -140,6 +140,12 @@ DECLARE_PER_CPU(struct pfm_cpu, pfm_cpus);
 
 void pfm_cpus_init(void);
 
+/* Return 32 random bits, even in an NMI. Interrupts are off. */
+static inline u32 pfm_cpu_random(void)
+{
+	return prandom_u32_state(&this_cpu_ptr(&pfm_cpus)->random);
+}
+
 static inline bool pfm_cpu_owns_registers(const struct pfm_cpu *cpu)
 {
 	return cpu->claimed && !(cpu->obstacles & BIT(PFM_OBSTACLE_TAKEN));

@@ -1,37 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The "ring" format has a ring for each CPU. That CPU is the ring's only
- * writer, so it needs no lock. The reader can write to all of the mapping, so
- * we keep our state elsewhere, and read back nothing from the mapping but the
- * tail.
+ * The "ring" format has a ring of samples for each CPU. That CPU is the ring's
+ * only writer, so it needs no lock. A task ring may follow those. It is only
+ * laid out here, and context/reports.c fills it.
  */
+#include <linux/kallsyms.h>
 #include <linux/ktime.h>
 #include <linux/log2.h>
 #include <linux/mm.h>
 
 #include "base/reason.h"
 #include "output/formats.h"
+#include "output/ring.h"
+#include "output/symbols.h"
+
+#define KNOWN_FLAGS                                               \
+	(PFM_RING_CALLCHAIN | PFM_RING_STACK | PFM_RING_SYMBOLS | \
+	 PFM_RING_TASKS | PFM_RING_DATA)
 
 /**
- * struct ring - the writer's state for one ring
- * @shared: the head, the tail and the lost count that the reader sees
- * @data: the ring's bytes, which the reader sees too
- * @size: their number, a power of two
- * @head: how many bytes have ever been written
- * @lost: how many samples have found no room
- * @callchain: true if samples have call chains
+ * struct ring - one ring of samples
+ * @writer: where they go
+ * @stack_size: the most bytes of the user's stack that one has, or 0
  * @frames: the call chain that is being walked. It is too large for an NMI's
  *	stack, and it also keeps the other fields out of the next CPU's cache
  *	lines
+ * @symbol: the symbol that is being looked up
  */
 struct ring {
-	struct pfm_ring *shared;
-	void *data;
-	u32 size;
-	u32 head;
-	u64 lost;
-	bool callchain;
+	struct pfm_ring_writer writer;
+	u32 stack_size;
 	u64 frames[PFM_RING_MAX_FRAMES];
+	char symbol[KSYM_SYMBOL_LEN];
 };
 
 static u32 nr_rings(const struct pfm_buffer *buffer)
@@ -39,13 +39,55 @@ static u32 nr_rings(const struct pfm_buffer *buffer)
 	return buffer->flags & PFM_FL_SYSTEM_WIDE ? 1 : nr_cpu_ids;
 }
 
+static u32 task_ring_size(const struct pfm_ring_smpl_arg *arg)
+{
+	return arg->flags & PFM_RING_TASKS ? arg->task_ring_size : 0;
+}
+
 /*
  * The header and every ring's head and tail come before the first ring's data.
  */
-static u32 data_offset(const struct pfm_buffer *buffer)
+static u32 data_offset(const struct pfm_buffer *buffer,
+		       const struct pfm_ring_smpl_arg *arg)
 {
+	u32 count = nr_rings(buffer) + !!task_ring_size(arg);
+
 	return PAGE_ALIGN(sizeof(struct pfm_ring_smpl_hdr) +
-			  nr_rings(buffer) * sizeof(struct pfm_ring));
+			  count * sizeof(struct pfm_ring));
+}
+
+static int check_size(const char *name, u32 size, struct pfm_reason *why)
+{
+	if (size >= PFM_RING_MIN_SIZE && is_power_of_2(size))
+		return 0;
+	return pfm_refuse(why, -EINVAL,
+			  "%s must be a power of two, and at least %u", name,
+			  PFM_RING_MIN_SIZE);
+}
+
+static int check_arg(const struct pfm_ring_smpl_arg *arg,
+		     struct pfm_reason *why)
+{
+	u32 most_stack = min_t(u32, arg->ring_size / 4, PFM_RING_MAX_STACK);
+
+	if (check_size("ring_size", arg->ring_size, why))
+		return -EINVAL;
+	if (arg->flags & ~KNOWN_FLAGS)
+		return pfm_refuse(why, -EINVAL, "unknown ring flags %#x",
+				  arg->flags & ~KNOWN_FLAGS);
+	if (arg->flags & PFM_RING_STACK &&
+	    (!arg->stack_size || arg->stack_size % sizeof(u64) ||
+	     arg->stack_size > most_stack))
+		return pfm_refuse(
+			why, -EINVAL,
+			"with this ring_size, stack_size must be a multiple of 8, from 8 to %u",
+			most_stack);
+	if (arg->flags & PFM_RING_TASKS)
+		return check_size("task_ring_size", arg->task_ring_size, why);
+	if (arg->flags & PFM_RING_DATA)
+		return pfm_refuse(why, -EINVAL,
+				  "the flag PFM_RING_DATA needs PFM_RING_TASKS");
+	return 0;
 }
 
 static int ring_check(const struct pfm_buffer *buffer, const void *data,
@@ -53,19 +95,25 @@ static int ring_check(const struct pfm_buffer *buffer, const void *data,
 {
 	const struct pfm_ring_smpl_arg *arg = data;
 
-	if (arg->ring_size < PFM_RING_MIN_SIZE ||
-	    !is_power_of_2(arg->ring_size))
-		return pfm_refuse(
-			why, -EINVAL,
-			"ring_size must be a power of two, and at least %u",
-			PFM_RING_MIN_SIZE);
-	if (arg->flags & ~PFM_RING_CALLCHAIN)
-		return pfm_refuse(why, -EINVAL, "unknown ring flags %#x",
-				  arg->flags & ~PFM_RING_CALLCHAIN);
-	size->memory =
-		data_offset(buffer) + (u64)nr_rings(buffer) * arg->ring_size;
-	size->private = nr_rings(buffer) * sizeof(struct ring);
+	if (check_arg(arg, why))
+		return -EINVAL;
+	size->memory = data_offset(buffer, arg) +
+		       (u64)nr_rings(buffer) * arg->ring_size +
+		       task_ring_size(arg);
+	size->private = nr_rings(buffer) * sizeof(struct ring) +
+			sizeof(struct pfm_ring_writer);
 	return 0;
+}
+
+/* The header is not the reader's yet, so this may trust it. */
+static void init_writer(struct pfm_ring_writer *writer,
+			struct pfm_ring_smpl_hdr *hdr, u32 n, u32 flags)
+{
+	writer->shared = (struct pfm_ring *)(hdr + 1) + n;
+	writer->watermark = &hdr->watermark;
+	writer->data = (void *)hdr + hdr->data_offset + n * hdr->ring_size;
+	writer->size = n < hdr->nr_rings ? hdr->ring_size : hdr->task_ring_size;
+	writer->flags = flags;
 }
 
 static int ring_init(struct pfm_buffer *buffer, const void *data,
@@ -74,46 +122,33 @@ static int ring_init(struct pfm_buffer *buffer, const void *data,
 	struct pfm_ring_smpl_hdr *hdr = buffer->memory;
 	const struct pfm_ring_smpl_arg *arg = data;
 	struct ring *rings = buffer->private;
-	u32 offset = data_offset(buffer);
+	ktime_t now = ktime_get();
 
 	*hdr = (struct pfm_ring_smpl_hdr){
 		.version = PFM_RING_SMPL_VERSION,
 		.nr_rings = nr_rings(buffer),
 		.ring_size = arg->ring_size,
-		.data_offset = offset,
+		.data_offset = data_offset(buffer, arg),
 		.map_size = buffer->size,
+		.task_ring_size = task_ring_size(arg),
+		.created = now,
+		.created_real = ktime_mono_to_real(now),
 	};
-	for (u32 i = 0; i < nr_rings(buffer); i++) {
-		rings[i].shared = (struct pfm_ring *)(hdr + 1) + i;
-		rings[i].data = buffer->memory + offset + i * arg->ring_size;
-		rings[i].size = arg->ring_size;
-		rings[i].callchain = arg->flags & PFM_RING_CALLCHAIN;
+	for (u32 n = 0; n < hdr->nr_rings; n++) {
+		init_writer(&rings[n].writer, hdr, n, arg->flags);
+		if (arg->flags & PFM_RING_STACK)
+			rings[n].stack_size = arg->stack_size;
 	}
+	if (hdr->task_ring_size) {
+		buffer->task_ring = (void *)(rings + hdr->nr_rings);
+		init_writer(buffer->task_ring, hdr, hdr->nr_rings, arg->flags);
+	}
+	if (arg->flags & PFM_RING_SYMBOLS)
+		pfm_symbols_forget();
 	return 0;
 }
 
-/*
- * Return room for @size bytes in one piece, or NULL if the ring has none. This
- * moves the private head past the room. The reader does not see that yet.
- */
-static void *reserve(struct ring *ring, u32 tail, u32 size)
-{
-	u32 at = ring->head & (ring->size - 1), used = ring->head - tail;
-	u32 pad = ring->size - at < size ? ring->size - at : 0;
-
-	if (used > ring->size || ring->size - used < pad + size)
-		return NULL;
-	if (pad) {
-		struct pfm_ring_sample *filler = ring->data + at;
-
-		filler->size = pad;
-		filler->flags = PFM_SAMPLE_PAD;
-		at = 0;
-	}
-	ring->head += pad + size;
-	return ring->data + at;
-}
-
+/* A reader that gets the user's stack unwinds that itself. */
 static void walk_stacks(struct ring *ring, const struct pfm_sample *sample,
 			struct pfm_ring_sample *out)
 {
@@ -123,7 +158,7 @@ static void walk_stacks(struct ring *ring, const struct pfm_sample *sample,
 		n = pfm_arch_kernel_stack(sample->kernel_regs, ring->frames,
 					  PFM_RING_MAX_FRAMES);
 	out->nr_kernel_frames = n;
-	if (sample->user_regs && n < PFM_RING_MAX_FRAMES)
+	if (sample->user_regs && !ring->stack_size && n < PFM_RING_MAX_FRAMES)
 		out->nr_user_frames =
 			pfm_arch_user_stack(sample->user_regs, ring->frames + n,
 					    PFM_RING_MAX_FRAMES - n);
@@ -172,43 +207,79 @@ static void add_precise(struct ring *ring, const struct pfm_precise *precise,
 		ring->frames[0] = precise->ip;
 }
 
-/* The reader is woken once the ring is a quarter full, or has lost a sample. */
-static bool ring_record(struct pfm_buffer *buffer,
-			const struct pfm_sample *sample)
+/*
+ * Write a sample that @head describes but for its size, with a @weight unless
+ * that is 0, and with at most @stack_size bytes of stack. Return true if the
+ * reader is to be woken.
+ */
+static __always_inline bool store(struct ring *ring,
+				  const struct pfm_sample *sample,
+				  struct pfm_ring_sample *head, u64 weight,
+				  u32 stack_size)
 {
-	struct pfm_ring_sample head, *out;
-	struct ring *ring = buffer->private;
-	u32 frames, tail;
+	u32 frames = head->nr_kernel_frames + head->nr_user_frames;
+	u32 words = head->nr_pmds + frames + !!weight;
+	struct pfm_ring_stack *stack;
+	struct pfm_ring_sample *out;
 	u64 *end;
 
-	if (!(buffer->flags & PFM_FL_SYSTEM_WIDE))
-		ring += smp_processor_id();
-	describe(sample, &head);
-	if (ring->callchain)
-		walk_stacks(ring, sample, &head);
-	if (unlikely(sample->precise))
-		add_precise(ring, sample->precise, &head);
-	frames = head.nr_kernel_frames + head.nr_user_frames;
-	head.size = sizeof(head) + (head.nr_pmds + frames) * sizeof(u64);
-
-	/*
-	 * We may overwrite only what the reader had read before it moved the
-	 * tail.
-	 */
-	tail = smp_load_acquire(&ring->shared->tail);
-	out = reserve(ring, tail, head.size);
+	head->size = sizeof(*head) + words * sizeof(u64);
+	if (stack_size)
+		head->size += sizeof(*stack);
+	out = pfm_ring_reserve(&ring->writer, head->size + stack_size);
 	if (!out) {
-		WRITE_ONCE(ring->shared->lost, ++ring->lost);
+		pfm_ring_count_loss(&ring->writer);
 		return true;
 	}
 
 	end = pfm_sample_values(sample, (u64 *)(out + 1));
-	*out = head;
 	if (frames)
 		memcpy(end, ring->frames, frames * sizeof(u64));
-	/* A reader that sees the new head must find the sample whole. */
-	smp_store_release(&ring->shared->head, ring->head);
-	return ring->head - tail >= ring->size / 4;
+	end += frames;
+	if (weight) {
+		head->flags |= PFM_SAMPLE_WEIGHT;
+		*end++ = weight;
+	}
+	if (stack_size) {
+		stack = (void *)end;
+		head->flags |= PFM_SAMPLE_STACK;
+		head->size += pfm_arch_copy_stack(sample, stack, stack_size);
+	}
+	*out = *head;
+	pfm_ring_commit(&ring->writer, head->size);
+	return pfm_ring_wants_reader(&ring->writer);
+}
+
+/* Store a sample with all that a profiler may have asked for. */
+static noinline bool store_in_full(struct ring *ring,
+				   const struct pfm_sample *sample,
+				   struct pfm_ring_sample *head)
+{
+	if (ring->writer.flags & PFM_RING_CALLCHAIN)
+		walk_stacks(ring, sample, head);
+	if (sample->precise)
+		add_precise(ring, sample->precise, head);
+	if (ring->writer.flags & PFM_RING_SYMBOLS && sample->place.kernel)
+		pfm_report_symbols(&ring->writer, head,
+				   head->nr_kernel_frames ? ring->frames :
+							    &head->ip,
+				   head->nr_kernel_frames ?: 1, ring->symbol);
+	return store(ring, sample, head, pfm_sample_weight(sample),
+		     sample->user_regs ? ring->stack_size : 0);
+}
+
+static bool ring_record(struct pfm_buffer *buffer,
+			const struct pfm_sample *sample)
+{
+	struct ring *ring = buffer->private;
+	struct pfm_ring_sample head;
+
+	if (!(buffer->flags & PFM_FL_SYSTEM_WIDE))
+		ring += smp_processor_id();
+	describe(sample, &head);
+	if (ring->writer.flags || sample->precise || sample->tally->paces)
+		return store_in_full(ring, sample, &head);
+	return store(ring, sample, &head, 0, 0);
 }
 
 const struct pfm_format pfm_ring_format = {

@@ -31,4 +31,12 @@ static inline u64 *pfm_sample_values(const struct pfm_sample *sample, u64 *to)
 	return to;
 }
 
+/* Return the weight of a paced counter's sample, or 0 for any other's. */
+static inline u64 pfm_sample_weight(const struct pfm_sample *sample)
+{
+	const struct pfm_pace *paces = sample->tally->paces;
+
+	return paces ? paces[sample->counter].period : 0;
+}
+
 #endif /* _PFM_OUTPUT_FORMATS_H */

@@ -6,6 +6,11 @@
 
 #include "call.h"
 
+int pfm_add_target(int fd, pid_t tid)
+{
+	return pfm_call(fd, PFM_IOC_ADD_TARGET, &tid);
+}
+
 int pfm_get_member(int fd, struct pfarg_member *member)
 {
 	return pfm_call(fd, PFM_IOC_GET_MEMBER, member);

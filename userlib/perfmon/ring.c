@@ -39,7 +39,9 @@ static const struct pfm_ring_sample *oldest(struct pfm_ring_smpl_hdr *hdr,
 					    unsigned int ring)
 {
 	size_t start = hdr->data_offset + (size_t)ring * hdr->ring_size;
-	uint32_t tail = control(hdr, ring)->tail & (hdr->ring_size - 1);
+	uint32_t size = ring < hdr->nr_rings ? hdr->ring_size :
+					       hdr->task_ring_size;
+	uint32_t tail = control(hdr, ring)->tail & (size - 1);
 
 	return (const void *)((const char *)hdr + start + tail);
 }
@@ -72,6 +74,44 @@ void pfm_ring_pop(struct pfm_ring_smpl_hdr *hdr, unsigned int ring)
 uint64_t pfm_ring_lost(struct pfm_ring_smpl_hdr *hdr, unsigned int ring)
 {
 	return __atomic_load_n(&control(hdr, ring)->lost, __ATOMIC_RELAXED);
+}
+
+void pfm_ring_set_watermark(struct pfm_ring_smpl_hdr *hdr, uint32_t bytes)
+{
+	__atomic_store_n(&hdr->watermark, bytes, __ATOMIC_RELAXED);
+	/* Either the kernel sees it, or our next peek sees the kernel's head. */
+	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+static const uint64_t *after_frames(const struct pfm_ring_sample *sample)
+{
+	return (const uint64_t *)(sample + 1) + sample->nr_pmds +
+	       sample->nr_kernel_frames + sample->nr_user_frames;
+}
+
+uint64_t pfm_ring_weight(const struct pfm_ring_sample *sample)
+{
+	return sample->flags & PFM_SAMPLE_WEIGHT ? *after_frames(sample) :
+						   sample->period;
+}
+
+const struct pfm_ring_stack *
+pfm_ring_user_stack(const struct pfm_ring_sample *sample)
+{
+	if (!(sample->flags & PFM_SAMPLE_STACK))
+		return NULL;
+	return (const void *)(after_frames(sample) +
+			      !!(sample->flags & PFM_SAMPLE_WEIGHT));
+}
+
+int pfm_report_tasks(int fd, struct pfarg_cursor *cursor)
+{
+	return pfm_call(fd, PFM_IOC_REPORT_TASKS, cursor);
+}
+
+int pfm_pace(int fd, const pfarg_pmr_t *pmds, int count)
+{
+	return pfm_call_vec(fd, PFM_IOC_PACE, 0, (void *)pmds, count);
 }
 
 int pfm_set_periods(int fd, pfarg_pmr_t *pmds, int count)

@@ -1,10 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Call chains, and the NMI's own stack. All of this may run in an NMI. */
+/*
+ * Call chains, copies of the user's stack, and the NMI's own stack. All of this
+ * may run in an NMI.
+ */
 #include <linux/sched/task_stack.h>
 #include <linux/uaccess.h>
+#include <asm/perf_regs.h>
 #include <asm/unwind.h>
 
+#include "base/sample.h"
 #include "pmu.h"
+
+/* A sample has the registers in perf's order, without ds, es, fs and gs. */
+#define REG_R8 (PERF_REG_X86_SS + 1)
 
 /*
  * Return the top of the entry stack if this is i386 and @nmi is on it, or else
@@ -47,7 +55,13 @@ static struct pt_regs *entry_regs(struct pt_regs *nmi)
 	return top ? (struct pt_regs *)top - 1 : task_pt_regs(current);
 }
 
-struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi)
+/* Return true if the code that @nmi interrupted was pushing or popping @regs. */
+static bool is_within(const struct pt_regs *nmi, const struct pt_regs *regs)
+{
+	return nmi && nmi->sp - (unsigned long)regs <= sizeof(*regs);
+}
+
+struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi, bool *half_saved)
 {
 	struct pt_regs *regs = entry_regs(nmi);
 
@@ -62,6 +76,7 @@ struct pt_regs *pfm_arch_user_regs(struct pt_regs *nmi)
 	 */
 	if (!user_mode(regs) || regs->ip >= TASK_SIZE_MAX)
 		return NULL;
+	*half_saved = regs != task_pt_regs(current) || is_within(nmi, regs);
 	return regs;
 }
 
@@ -119,4 +134,53 @@ unsigned int pfm_arch_user_stack(struct pt_regs *regs, u64 *frames,
 	while (n < max && fp && read_frame(&fp, &frames[n], wide))
 		n++;
 	return n;
+}
+
+static void copy_other_regs(const struct pt_regs *regs, u64 *out)
+{
+	out[PERF_REG_X86_AX] = regs->ax;
+	out[PERF_REG_X86_BX] = regs->bx;
+	out[PERF_REG_X86_CX] = regs->cx;
+	out[PERF_REG_X86_DX] = regs->dx;
+	out[PERF_REG_X86_SI] = regs->si;
+	out[PERF_REG_X86_DI] = regs->di;
+	out[PERF_REG_X86_BP] = regs->bp;
+	out[PERF_REG_X86_FLAGS] = regs->flags;
+	out[PERF_REG_X86_CS] = (u16)regs->cs;
+	out[PERF_REG_X86_SS] = (u16)regs->ss;
+#ifdef CONFIG_X86_64
+	out[REG_R8 + 0] = regs->r8;
+	out[REG_R8 + 1] = regs->r9;
+	out[REG_R8 + 2] = regs->r10;
+	out[REG_R8 + 3] = regs->r11;
+	out[REG_R8 + 4] = regs->r12;
+	out[REG_R8 + 5] = regs->r13;
+	out[REG_R8 + 6] = regs->r14;
+	out[REG_R8 + 7] = regs->r15;
+#endif
+}
+
+u32 pfm_arch_copy_stack(const struct pfm_sample *sample,
+			struct pfm_ring_stack *out, u32 max)
+{
+	struct pt_regs *regs = sample->user_regs;
+	const void __user *top = (const void __user *)regs->sp;
+	u32 size = 0;
+
+	/* A range that ends beyond the user's addresses is refused as a whole. */
+	if (regs->sp < TASK_SIZE_MAX) {
+		size = min_t(unsigned long, max, TASK_SIZE_MAX - regs->sp);
+		size -= copy_from_user_nmi(out + 1, top, size);
+		size = round_down(size, sizeof(u64));
+	}
+	*out = (struct pfm_ring_stack){
+		.word_size = user_64bit_mode(regs) ? 8 : 4,
+		.size = size,
+		.regs[PERF_REG_X86_SP] = regs->sp,
+		.regs[PERF_REG_X86_IP] = regs->ip,
+	};
+	/* Slots that are not saved yet may hold what the kernel left there. */
+	if (!sample->regs_half_saved)
+		copy_other_regs(regs, out->regs);
+	return size;
 }

@@ -14,6 +14,13 @@ extern "C" {
 #endif
 
 /**
+ * pfm_add_target() - load a group on one more thread or process
+ * @fd: a group that is loaded
+ * @tid: the target, as for pfm_attach()
+ */
+os_err_t pfm_add_target(int fd, pid_t tid);
+
+/**
  * pfm_get_member() - describe a member, or step to the next one
  * @fd: the group
  * @member: names a live thread in tid, or else the lowest id that will do;
