@@ -16,7 +16,7 @@ static void add_one(struct events *events, const char *text, unsigned int group)
 	if (events->count == PFM_MAX_LIST)
 		die("there can be %d events at most", PFM_MAX_LIST);
 	event = append(events->list, events->count);
-	spelling = syntax_translate(text, &event->name);
+	spelling = syntax_translate(text, &event->name, &event->wishes);
 	if (pfm_parse_event(spelling, &event->spec) ||
 	    pfm_get_event_traits(&event->spec, &event->traits))
 		die("%s\n%s", pfm_event_reason(), syntax_advice(spelling));

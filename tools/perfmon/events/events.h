@@ -13,6 +13,7 @@
 
 #include <perfmon/pfmlib_events.h>
 
+#include "events/syntax.h"
 #include "util/base.h"
 #include "util/clock.h"
 
@@ -26,7 +27,12 @@
  *	It is 0 for an event outside braces
  * @set: the event set that counts it
  * @pmd: the counter that counts it
- * @period: the number of events between samples, or 0 if it is only counted
+ * @wishes: what its text says about sampling it. Only "record" acts on that
+ * @period: the number of events between samples, or 0 if it is only counted.
+ *	With a frequency, this is only a first guess
+ * @frequency: the samples to take in a second, or 0 if @period is fixed
+ * @nr_followers: how many of the events after it have their counts in its
+ *	samples, and take none of their own
  */
 struct event {
 	struct pfm_event_spec spec;
@@ -35,7 +41,10 @@ struct event {
 	unsigned int group;
 	unsigned int set;
 	unsigned int pmd;
+	struct sampling_wishes wishes;
 	uint64_t period;
+	unsigned int frequency;
+	unsigned int nr_followers;
 };
 
 /**

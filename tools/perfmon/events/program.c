@@ -3,6 +3,7 @@
 #include <string.h>
 #include <time.h>
 
+#include <perfmon/perfmon_ring.h>
 #include <perfmon/perfmon_share.h>
 
 #include "events/assign.h"
@@ -115,7 +116,10 @@ static void write_pmc(const struct events *events, int fd, pfarg_pmc_t *pmc)
 	die("cannot count %s: %s", name_for_pmc(events, pmc), reason);
 }
 
-/* A sample carries the index of its event as its eventid. */
+/*
+ * A sample carries the index of its event as its eventid. Its followers'
+ * counters are reset with it, so it has their events since the last one.
+ */
 static void write_pmd(const struct events *events, int fd, size_t index)
 {
 	const struct event *event = &events->list[index];
@@ -127,11 +131,17 @@ static void write_pmd(const struct events *events, int fd, size_t index)
 		.reg_short_reset = -event->period,
 		.reg_smpl_eventid = index,
 	};
+	pfarg_pmr_t pace = { event->pmd, event->set, 0, event->frequency };
 
 	if (events->branches)
 		memcpy(pmd.reg_smpl_pmds, branch_stack_pmds()->bits,
 		       sizeof(pmd.reg_smpl_pmds));
-	if (pfm_write_pmds(fd, &pmd, 1))
+	for (unsigned int n = 1; n <= event->nr_followers; n++) {
+		pmd.reg_smpl_pmds[0] |= counter_mask(event[n].pmd);
+		pmd.reg_reset_pmds[0] |= counter_mask(event[n].pmd);
+	}
+	if (pfm_write_pmds(fd, &pmd, 1) ||
+	    (event->period && pfm_pace(fd, &pace, 1)))
 		die("cannot count %s: %s", event->name, write_reason());
 }
 

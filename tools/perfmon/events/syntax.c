@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <perfmon/pfmlib_events.h>
+
 #include "events/syntax.h"
 #include "util/alloc.h"
 #include "util/base.h"
@@ -91,6 +93,8 @@ char *syntax_next(char **list)
  * @umask: the value of umask=, or NULL
  * @suffix: the other terms as libpfm3's modifiers, each with a leading colon
  * @name: the value of name=, or NULL
+ * @period: the value of period=, or NULL
+ * @frequency: the value of freq=, or NULL
  */
 struct terms {
 	const char *text;
@@ -99,6 +103,8 @@ struct terms {
 	const char *umask;
 	char *suffix;
 	const char *name;
+	const char *period;
+	const char *frequency;
 };
 
 static void set_once(const struct terms *terms, const char **term,
@@ -140,8 +146,12 @@ static void take_term(struct terms *terms, char *value)
 		set_once(terms, &terms->code, trim(value));
 	else if (!strcasecmp(key, "umask"))
 		set_once(terms, &terms->umask, trim(value));
+	else if (!strcasecmp(key, "period"))
+		set_once(terms, &terms->period, trim(value));
+	else if (!strcasecmp(key, "freq"))
+		set_once(terms, &terms->frequency, trim(value));
 	else
-		die("there is no term \"%s\": choose from event, umask, cmask, inv, edge, any, ldlat and name",
+		die("there is no term \"%s\": choose from event, umask, cmask, inv, edge, any, ldlat, name, period and freq",
 		    key);
 }
 
@@ -168,7 +178,26 @@ static uint64_t selector_of(const struct terms *terms)
 	return EVENT_BITS(code) | umask << UMASK_SHIFT;
 }
 
-char *syntax_translate(const char *text, char **name)
+static void take_rate(const struct terms *terms, struct sampling_wishes *wishes)
+{
+	if (terms->period && terms->frequency)
+		die("%s: choose one of period= and freq=", terms->text);
+	if (terms->period)
+		wishes->period = cli_amount("period", terms->period, INT64_MAX);
+	if (terms->frequency)
+		wishes->frequency =
+			cli_amount("freq", terms->frequency, MAX_FREQUENCY);
+}
+
+static bool is_event(const char *text)
+{
+	struct pfm_event_spec spec;
+
+	return pfm_parse_event(text, &spec) != PFMLIB_ERR_NOTFOUND;
+}
+
+static char *translate_terms(const char *text, char **name,
+			     struct sampling_wishes *wishes)
 {
 	char *copy = xasprintf("%s", text), *rest = copy, *list, *event;
 	const char *pmu = trim(strsep(&rest, "/"));
@@ -181,7 +210,9 @@ char *syntax_translate(const char *text, char **name)
 		return xasprintf("%s", text);
 	}
 	if (strcasecmp(pmu, "cpu") != 0)
-		die("%s: only \"cpu\" can stand before a slash; see \"perfmon list\"",
+		terms.event = pmu;
+	if (terms.event && !is_event(terms.event))
+		die("%s: only \"cpu\" or an event can stand before a slash; see \"perfmon list\"",
 		    text);
 	terms.suffix = xasprintf("%s", "");
 	for (list = strsep(&rest, "/"); list;)
@@ -189,6 +220,7 @@ char *syntax_translate(const char *text, char **name)
 	if (!terms.event == !(terms.code || terms.umask))
 		die("%s needs either an event's name, or event= and umask=",
 		    text);
+	take_rate(&terms, wishes);
 
 	snprintf(raw, sizeof(raw), "r%" PRIx64, selector_of(&terms));
 	rest += strspn(rest, ":" BLANKS);
@@ -199,6 +231,51 @@ char *syntax_translate(const char *text, char **name)
 	free(terms.suffix);
 	free(copy);
 	return event;
+}
+
+/*
+ * Return: @text without the letters P and S in its runs of modifiers, such as
+ * ":uS". The caller frees it.
+ */
+static char *take_letters(const char *text, struct sampling_wishes *wishes)
+{
+	char *result = xcalloc(strlen(text) + 1, 1), *end = result;
+	size_t length = strcspn(text, ":");
+
+	for (end = mempcpy(end, text, length); *(text += length);) {
+		char *word = end;
+
+		length = 1 + strcspn(text + 1, ":");
+		if (strspn(text, ":ukpUKPS" BLANKS) < length) {
+			end = mempcpy(end, text, length);
+			continue;
+		}
+		for (size_t i = 0; i < length; i++) {
+			wishes->most_precise |= text[i] == 'P';
+			wishes->with_counts |= text[i] == 'S';
+			if (!strchr("PS" BLANKS, text[i]))
+				*end++ = text[i];
+		}
+		if (end == word + 1 && strcspn(text, "PS") < length)
+			*--end = '\0';
+	}
+	return result;
+}
+
+char *syntax_translate(const char *text, char **name,
+		       struct sampling_wishes *wishes)
+{
+	char *event = translate_terms(text, name, wishes), *plain;
+	struct pfm_event_spec spec;
+
+	/* A unit mask called S or P wins. libpfm3 takes any other P for a p. */
+	if (!strpbrk(event + strcspn(event, ":"), "PS") ||
+	    (!pfm_parse_event(event, &spec) &&
+	     !(spec.flags & PFM_EVENT_PRECISE)))
+		return event;
+	plain = take_letters(event, wishes);
+	free(event);
+	return plain;
 }
 
 const char *syntax_advice(const char *text)

@@ -70,8 +70,9 @@ unsigned int branch_stack_read(const struct pfm_ring_sample *sample,
 	const struct layout *layout = get_layout();
 	unsigned int index;
 
-	if (!layout->depth || sample->nr_pmds != layout->nr_pmds)
+	if (!layout->depth || sample->nr_pmds < layout->nr_pmds)
 		return 0;
+	values += sample->nr_pmds - layout->nr_pmds;
 	index = values[layout->top] % layout->depth;
 	for (unsigned int age = 0; age < layout->depth; age++) {
 		uint64_t from = values[layout->from[index]];

@@ -40,7 +40,7 @@ const struct register_set *branch_stack_pmds(void);
 
 /**
  * branch_stack_read() - extract the branches from a sample
- * @sample: a sample, whose PMDs are those of branch_stack_pmds()
+ * @sample: a sample, whose last PMDs are those of branch_stack_pmds()
  * @branches: receives the entries, the newest first
  *
  * Return: the depth of the stack, or 0 if @sample does not include it.

@@ -5,11 +5,14 @@
 
 #include <perfmon/perfmon.h>
 
+#include "record/recording.h"
+
 /**
  * convert_sample() - add a sample to the recording, as a PERF_RECORD_SAMPLE
  * @sample: the sample
- * @fields: the PERF_SAMPLE_* fields to write, which include PERFDATA_FIELDS
+ * @recording: says which fields to write, and takes note of its time
  */
-void convert_sample(const struct pfm_ring_sample *sample, uint64_t fields);
+void convert_sample(const struct pfm_ring_sample *sample,
+		    struct recording *recording);
 
 #endif /* RECORD_CONVERT_H */

@@ -13,6 +13,9 @@
 
 #define FLAGS (O_WRONLY | O_NOCTTY | O_CLOEXEC)
 
+#define NOT_ALONE \
+	"other output goes there, and a recording needs a file to itself"
+
 /**
  * struct datafile - the file that is being recorded into
  * @name: the name that the user gave
@@ -22,6 +25,7 @@
  *	written in place, or has been published
  * @was_empty: an existing empty file is written in place, and has not been
  *	published
+ * @is_stream: it can only be written from start to end
  */
 static struct datafile {
 	const char *name;
@@ -29,6 +33,7 @@ static struct datafile {
 	char *path;
 	char *temporary;
 	bool was_empty;
+	bool is_stream;
 } file;
 
 static void __attribute__((noreturn)) refuse(const char *why)
@@ -107,7 +112,7 @@ static int open_empty(const char *name)
 	return -1;
 }
 
-static bool is_stream(int fd, const struct stat *status)
+static bool refers_to(int fd, const struct stat *status)
 {
 	struct stat stream;
 
@@ -119,11 +124,11 @@ static int open_inherited(const char *name, const struct stat *status)
 {
 	int fd;
 
-	if (status->st_size || is_stream(STDERR_FILENO, status))
-		refuse("other output goes there, and a recording needs a file to itself");
+	if (status->st_size || refers_to(STDERR_FILENO, status))
+		refuse(NOT_ALONE);
 	fd = open_empty(name);
 	/* As in perf, the command's own output then goes to stderr. */
-	if (fd >= 0 && is_stream(STDOUT_FILENO, status))
+	if (fd >= 0 && refers_to(STDOUT_FILENO, status))
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	return fd;
 }
@@ -138,18 +143,36 @@ static int open_regular(const char *name, const struct stat *status)
 	return fd >= 0 ? fd : open_temporary(realpath(name, NULL));
 }
 
+/* As in perf, the command's own output goes to stderr. */
+static int take_stdout(void)
+{
+	struct stat status;
+	int fd;
+
+	if (isatty(STDOUT_FILENO))
+		refuse("it is a terminal");
+	if (!fstat(STDOUT_FILENO, &status) && !S_ISCHR(status.st_mode) &&
+	    refers_to(STDERR_FILENO, &status))
+		refuse(NOT_ALONE);
+	fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+	dup2(STDERR_FILENO, STDOUT_FILENO);
+	return fd;
+}
+
 static int open_any(const char *name)
 {
 	struct stat status;
 
-	if (!strcmp(name, "-"))
-		die("cannot record into a pipe: give -o a file's name");
+	file.is_stream = !strcmp(name, "-");
+	if (file.is_stream)
+		return take_stdout();
 	if (stat(name, &status))
 		return errno == ENOENT && *name ?
 			       open_temporary(resolve_new(name)) :
 			       -1;
-	if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))
-		die("cannot record into a pipe: give -o a file's name");
+	file.is_stream = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
+	if (file.is_stream && refers_to(STDOUT_FILENO, &status))
+		return take_stdout();
 	/* /dev/null must not become /dev/null.old. */
 	return S_ISREG(status.st_mode) ? open_regular(name, &status) :
 					 open(name, FLAGS);
@@ -197,6 +220,11 @@ void datafile_publish(void)
 	}
 	file.temporary = NULL;
 	file.was_empty = false;
+}
+
+bool datafile_is_stream(void)
+{
+	return file.is_stream;
 }
 
 const char *datafile_name(void)

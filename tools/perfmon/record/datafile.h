@@ -6,6 +6,8 @@
 #ifndef RECORD_DATAFILE_H
 #define RECORD_DATAFILE_H
 
+#include <stdbool.h>
+
 /**
  * datafile_open() - open the file to record into, or exit
  * @path: the argument of -o
@@ -22,6 +24,13 @@ int datafile_open(const char *path);
  * An earlier file of that name is renamed to NAME.old.
  */
 void datafile_publish(void);
+
+/**
+ * datafile_is_stream() - find out whether the recording goes to a stream
+ *
+ * Return: true for "-o -", and for a pipe or a socket.
+ */
+bool datafile_is_stream(void);
 
 /**
  * datafile_name() - get the name under which the user will find the recording

@@ -1,50 +1,32 @@
 // SPDX-License-Identifier: MIT
+/*
+ * A file has a header that says where its events' attributes, its records and
+ * its features are. A stream cannot go back to fill that in. It has only
+ * records, the first of which carry the attributes and the features.
+ */
 #include <stdlib.h>
-#include <string.h>
-#include <sys/param.h>
-#include <sys/utsname.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "events/events.h"
 #include "record/datafile.h"
+#include "record/features.h"
 #include "record/perfdata.h"
-#include "util/alloc.h"
+#include "target/stream.h"
 #include "util/base.h"
-#include "util/procfs.h"
 
-/* The perf tool defines this record, so <linux/perf_event.h> lacks it. */
-#define RECORD_EVENT_UPDATE 78
-#define UPDATE_NAME	    2
+/* The perf tool defines these records, so <linux/perf_event.h> lacks them. */
+#define RECORD_HEADER_ATTR    64
+#define RECORD_FINISHED_ROUND 68
+#define RECORD_EVENT_UPDATE   78
+#define RECORD_HEADER_FEATURE 80
 
-/*
- * Feature sections describe the run. They follow the records, in the order of
- * these numbers, which are their bits in the header.
- */
-enum feature {
-	HOSTNAME = 3,
-	OSRELEASE,
-	TOOL_VERSION,
-	ARCH,
-	CPU_COUNTS,
-	CPU_DESCRIPTION,
-	COMMAND_LINE = 11,
-	EVENT_DESCRIPTIONS,
-	BRANCH_STACK = 15,
-	NR_FEATURES
-};
-
-/*
- * This size covers every field that we set, and older versions of perf accept
- * it.
- */
-#define ATTR_SIZE PERF_ATTR_SIZE_VER5
+#define UPDATE_NAME 2
 
 struct section {
 	uint64_t offset;
 	uint64_t size;
 };
 
+/* A stream has only the first two fields. */
 struct header {
 	char magic[8];
 	uint64_t size;
@@ -58,66 +40,27 @@ struct header {
 /**
  * struct perfdata - the state of the recording
  * @fd: its descriptor
- * @events: its events
- * @attrs: the same events, in perf's form
+ * @recording: what it holds
  * @header: its header, which covers only the records that have been written
  * @size: the number of bytes that have been written
- * @pending: a stream in memory, for the bytes that have not been written yet
- * @buffer: the contents of @pending, as of its last fflush()
- * @nr_pending: the length of @buffer
+ * @pending: the bytes that have not been written yet
+ * @record: where in @pending the latest record starts
  * @failed: a write has failed
- * @closed: the recording is finished, and further records are dropped
  */
 static struct perfdata {
 	int fd;
-	const struct events *events;
-	struct perf_event_attr *attrs;
+	const struct recording *recording;
 	struct header header;
 	uint64_t size;
-	FILE *pending;
-	char *buffer;
-	size_t nr_pending;
+	struct bytes pending;
+	size_t record;
 	bool failed;
-	bool closed;
 } file;
 
-static void put(const void *bytes, size_t size)
-{
-	if (size && fwrite(bytes, size, 1, file.pending) != 1)
-		die("out of memory");
-}
-
-static void put32(uint32_t value)
-{
-	put(&value, sizeof(value));
-}
-
-static void put64(uint64_t value)
-{
-	put(&value, sizeof(value));
-}
-
-static size_t padded_size(const char *text)
-{
-	return roundup(strlen(text) + 1, sizeof(uint64_t));
-}
-
-static void put_padded(const char *text)
-{
-	put(text, strlen(text));
-	put(&(uint64_t){ 0 }, padded_size(text) - strlen(text));
-}
-
-static void put_string(const char *text)
-{
-	put32(padded_size(text));
-	put_padded(text);
-}
-
-/* Return: the offset in the file that the next byte from put() will have. */
+/* Return: the offset in the file that the next pending byte will have. */
 static uint64_t position(void)
 {
-	return file.size + ftello(file.pending);
+	return file.size + file.pending.size;
 }
 
 static bool write_at(const void *bytes, size_t size, uint64_t offset)
@@ -136,223 +79,188 @@ static bool write_at(const void *bytes, size_t size, uint64_t offset)
 
 static bool write_pending(void)
 {
-	if (fflush(file.pending))
-		die("out of memory");
-	if (write_at(file.buffer, file.nr_pending, file.size))
-		file.size += file.nr_pending;
-	rewind(file.pending);
+	struct bytes *pending = &file.pending;
+
+	if (!datafile_is_stream())
+		write_at(pending->data, pending->size, file.size);
+	else if (!file.failed)
+		file.failed = !stream_write(file.fd, datafile_name(),
+					    pending->data, pending->size);
+	file.size += pending->size;
+	pending->size = 0;
 	return !file.failed;
 }
 
 bool perfdata_flush(void)
 {
-	if (position() == file.size || !write_pending())
+	if (!file.pending.size || !write_pending() || datafile_is_stream())
 		return !file.failed;
 	file.header.data.size = file.size - file.header.data.offset;
 	return write_at(&file.header, sizeof(file.header), 0);
 }
 
-void perfdata_add(uint32_t type, uint16_t misc, const void *body, size_t size,
-		  const char *name, const struct perfdata_origin *origin)
+struct bytes *perfdata_begin(uint32_t type, uint16_t misc)
 {
-	struct perf_event_header header = {
-		.type = type,
-		.misc = misc,
-		.size = sizeof(header) + size + (name ? padded_size(name) : 0) +
-			(origin ? sizeof(*origin) : 0),
-	};
+	struct perf_event_header header = { .type = type, .misc = misc };
 
-	/*
-	 * A command that outlives the recording is still traced, and still
-	 * causes records.
-	 */
-	if (file.closed)
-		return;
-	put(&header, sizeof(header));
-	put(body, size);
+	file.record = file.pending.size;
+	put(&file.pending, &header, sizeof(header));
+	return &file.pending;
+}
+
+size_t perfdata_room(void)
+{
+	return MAX_RECORD_SIZE - (file.pending.size - file.record);
+}
+
+void perfdata_end(const char *name, const struct perfdata_origin *origin)
+{
+	struct bytes *out = &file.pending;
+	struct perf_event_header *header;
+
 	if (name)
-		put_padded(name);
+		put_padded(out, name, sizeof(uint64_t));
 	if (origin) {
-		put(origin, offsetof(struct perfdata_origin, id));
-		put64(origin->id ?: perfdata_id(0));
+		put(out, origin, offsetof(struct perfdata_origin, id));
+		put64(out, origin->id ?: FIRST_ID);
 	}
+	if (out->size - file.record > MAX_RECORD_SIZE)
+		die("a record of %zu bytes is too large for perf's format",
+		    out->size - file.record);
+	header = (void *)(out->data + file.record);
+	header->size = out->size - file.record;
 }
 
-static struct perf_event_attr describe(const struct event *event,
-				       uint64_t fields, unsigned int frequency)
+void perfdata_end_round(void)
 {
-	bool kernel = event->spec.event.plm & PFM_PLM0;
-	bool user = event->spec.event.plm & PFM_PLM3;
-
-	return (struct perf_event_attr){
-		.type = PERF_TYPE_RAW,
-		.size = ATTR_SIZE,
-		.config = event->traits.selector,
-		.config1 = event->spec.ldlat,
-		.sample_period = frequency ?: event->period,
-		.sample_type = fields,
-		.exclude_user = !user,
-		.exclude_kernel = !kernel,
-		.mmap = 1,
-		.mmap2 = 1,
-		.mmap_data = !!(fields & PERF_SAMPLE_ADDR),
-		.comm = 1,
-		.freq = !!frequency,
-		.precise_ip = !!(event->spec.flags & PFM_EVENT_PRECISE),
-		.sample_id_all = 1,
-		.use_clockid = 1,
-		.clockid = CLOCK_MONOTONIC,
-		.branch_sample_type = fields & PERF_SAMPLE_BRANCH_STACK ?
-					      PERF_SAMPLE_BRANCH_ANY :
-					      0,
-	};
+	perfdata_begin(RECORD_FINISHED_ROUND, 0);
+	perfdata_end(NULL, NULL);
 }
 
-/* The file starts with the header, the events' ids, and the events' attributes. */
-static void put_preamble(void)
+static void put_attr(size_t event)
 {
-	size_t count = file.events->count;
+	struct perf_event_attr attr = recording_attr(file.recording, event);
+
+	put(&file.pending, &attr, ATTR_SIZE);
+}
+
+static void put_ids(size_t event)
+{
+	for (unsigned int cpu = 0; cpu < file.recording->nr_ids; cpu++)
+		put64(&file.pending, recording_id(file.recording, event, cpu));
+}
+
+/* A file starts with the header, the events' ids, and the events' attributes. */
+static void start_file(size_t count)
+{
+	uint64_t ids_size = file.recording->nr_ids * sizeof(uint64_t);
 	struct header *header = &file.header;
 
-	*header = (struct header){
-		.magic = "PERFILE2",
-		.size = sizeof(*header),
-		.attr_size = ATTR_SIZE + sizeof(struct section),
-	};
-	put(header, sizeof(*header));
+	header->size = sizeof(*header);
+	header->attr_size = ATTR_SIZE + sizeof(struct section);
+	put(&file.pending, header, sizeof(*header));
 	for (size_t i = 0; i < count; i++)
-		put64(perfdata_id(i));
+		put_ids(i);
 
 	header->attrs =
 		(struct section){ position(), count * header->attr_size };
 	for (size_t i = 0; i < count; i++) {
-		put(&file.attrs[i], ATTR_SIZE);
-		put64(sizeof(*header) + i * sizeof(uint64_t));
-		put64(sizeof(uint64_t));
+		put_attr(i);
+		put64(&file.pending, sizeof(*header) + i * ids_size);
+		put64(&file.pending, ids_size);
 	}
-
-	/*
-	 * The events' names are in a feature section, which a run that is
-	 * killed never writes. So give them in records too.
-	 */
 	header->data.offset = position();
-	for (size_t i = 0; i < count; i++) {
-		uint64_t update[] = { UPDATE_NAME, perfdata_id(i) };
-
-		perfdata_add(RECORD_EVENT_UPDATE, 0, update, sizeof(update),
-			     file.events->list[i].name, NULL);
-	}
 }
 
-void perfdata_create(const char *path, const struct events *events,
-		     uint64_t fields, unsigned int frequency)
+/* A feature that a record cannot hold, such as a huge command line, is left out. */
+static void stream_feature(unsigned int feature)
 {
-	file.events = events;
-	file.fd = datafile_open(path);
-	file.pending = memstream_open(&file.buffer, &file.nr_pending);
+	struct bytes contents = { 0 };
 
-	file.attrs = xcalloc(events->count, sizeof(*file.attrs));
-	for (size_t i = 0; i < events->count; i++)
-		file.attrs[i] = describe(&events->list[i], fields, frequency);
-	put_preamble();
+	if (feature_put(&contents, feature, file.recording) &&
+	    contents.size <= MAX_RECORD_SIZE - 3 * sizeof(uint64_t)) {
+		put64(perfdata_begin(RECORD_HEADER_FEATURE, 0), feature);
+		if (contents.size)
+			put(&file.pending, contents.data, contents.size);
+		put(&file.pending, &(uint64_t){ 0 },
+		    -contents.size % sizeof(uint64_t));
+		perfdata_end(NULL, NULL);
+	}
+	free(contents.data);
+}
+
+static void start_stream(size_t count)
+{
+	file.header.size = offsetof(struct header, attr_size);
+	put(&file.pending, &file.header, file.header.size);
+	for (size_t i = 0; i < count; i++) {
+		perfdata_begin(RECORD_HEADER_ATTR, 0);
+		put_attr(i);
+		put_ids(i);
+		perfdata_end(NULL, NULL);
+	}
+	for (unsigned int feature = 0; feature < NR_FEATURES; feature++)
+		if (feature_is_known_early(feature))
+			stream_feature(feature);
+}
+
+void perfdata_create(const char *path, const struct recording *recording)
+{
+	const struct events *events = &recording->events;
+
+	file.recording = recording;
+	file.fd = datafile_open(path);
+	file.header = (struct header){ .magic = "PERFILE2" };
+	if (datafile_is_stream())
+		start_stream(events->count);
+	else
+		start_file(events->count);
+
+	/*
+	 * The events' names are in a feature, which a run that is killed never
+	 * writes to its file. So give them in records too.
+	 */
+	for (size_t i = 0; i < events->count; i++) {
+		put64(perfdata_begin(RECORD_EVENT_UPDATE, 0), UPDATE_NAME);
+		put64(&file.pending, recording_id(recording, i, 0));
+		perfdata_end(events->list[i].name, NULL);
+	}
 	if (!perfdata_flush())
 		exit(STATUS_FAILED);
 }
 
-static void put_command_line(char **argv)
+/* After a file's records comes a table of its features, and then those. */
+static void end_file(void)
 {
-	uint32_t count = 0;
+	struct section table[NR_FEATURES];
+	struct bytes contents = { 0 };
+	size_t count = 0;
 
-	while (argv[count])
-		count++;
-	put32(count);
-	while (*argv)
-		put_string(*argv++);
-}
+	for (unsigned int feature = 0; feature < NR_FEATURES; feature++) {
+		size_t start = contents.size;
 
-static void put_event_descriptions(void)
-{
-	put32(file.events->count);
-	put32(ATTR_SIZE);
-	for (size_t i = 0; i < file.events->count; i++) {
-		put(&file.attrs[i], ATTR_SIZE);
-		put32(1);
-		put_string(file.events->list[i].name);
-		put64(perfdata_id(i));
-	}
-}
-
-static void put_feature(enum feature feature, char **argv)
-{
-	struct utsname kernel;
-	char *text;
-
-	uname(&kernel);
-	switch (feature) {
-	case HOSTNAME:
-		put_string(kernel.nodename);
-		break;
-	case OSRELEASE:
-		put_string(kernel.release);
-		break;
-	case TOOL_VERSION:
-		put_string("perfmon " VERSION);
-		break;
-	case ARCH:
-		put_string(kernel.machine);
-		break;
-	case CPU_COUNTS:
-		put32(sysconf(_SC_NPROCESSORS_CONF));
-		put32(sysconf(_SC_NPROCESSORS_ONLN));
-		break;
-	case CPU_DESCRIPTION:
-		text = read_field("model name", "/proc/cpuinfo");
-		put_string(text ?: "");
-		free(text);
-		break;
-	case COMMAND_LINE:
-		put_command_line(argv);
-		break;
-	case EVENT_DESCRIPTIONS:
-		put_event_descriptions();
-		break;
-	default:
-		break;
-	}
-}
-
-uint64_t perfdata_finish(char **argv)
-{
-	uint64_t features = BIT(HOSTNAME) | BIT(OSRELEASE) | BIT(TOOL_VERSION) |
-			    BIT(ARCH) | BIT(CPU_COUNTS) | BIT(CPU_DESCRIPTION) |
-			    BIT(COMMAND_LINE) | BIT(EVENT_DESCRIPTIONS);
-	struct section table[NR_FEATURES] = { 0 }, *section = table;
-	uint64_t table_offset;
-	size_t table_size;
-
-	if (file.attrs->sample_type & PERF_SAMPLE_BRANCH_STACK)
-		features |= BIT(BRANCH_STACK);
-	perfdata_flush();
-	file.closed = true;
-	table_offset = position();
-	table_size = __builtin_popcountll(features) * sizeof(*table);
-	put(table, table_size);
-
-	for (int feature = 0; feature < NR_FEATURES; feature++) {
-		if (!(features & BIT(feature)))
+		if (!feature_put(&contents, feature, file.recording))
 			continue;
-		section->offset = position();
-		put_feature(feature, argv);
-		section->size = position() - section->offset;
-		section++;
+		table[count++] =
+			(struct section){ start, contents.size - start };
+		file.header.features[0] |= BIT(feature);
 	}
+	for (size_t i = 0; i < count; i++)
+		table[i].offset += file.size + count * sizeof(*table);
+	put(&file.pending, table, count * sizeof(*table));
+	put(&file.pending, contents.data, contents.size);
+	free(contents.data);
+	if (write_pending())
+		write_at(&file.header, sizeof(file.header), 0);
+}
 
-	file.header.features[0] = features;
-	if (!write_pending() || !write_at(table, table_size, table_offset) ||
-	    !write_at(&file.header, sizeof(file.header), 0))
+uint64_t perfdata_finish(void)
+{
+	if (perfdata_flush() && !datafile_is_stream())
+		end_file();
+	if (close(file.fd) && !file.failed) {
+		warn("cannot write %s", datafile_name());
 		return 0;
-	if (!close(file.fd))
-		return file.size;
-	warn("cannot write %s", datafile_name());
-	return 0;
+	}
+	return file.failed ? 0 : file.size;
 }

@@ -1,37 +1,29 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Writing the recording, which is a perf.data file. There is only one. Linux
- * describes the format in tools/perf/Documentation/perf.data-file-format.txt.
+ * Writing the recording, which is a perf.data file or stream. There is only one.
+ * Linux describes the format in
+ * tools/perf/Documentation/perf.data-file-format.txt.
  */
 #ifndef RECORD_PERFDATA_H
 #define RECORD_PERFDATA_H
 
 #include <stdbool.h>
 
-#include <linux/perf_event.h>
+#include "record/bytes.h"
+#include "record/recording.h"
 
-#include "events/events.h"
-
-/*
- * Every sample has these fields. The last four also end every other record, as
- * a struct perfdata_origin.
- */
-#define PERFDATA_FIELDS                                          \
-	(PERF_SAMPLE_IP | PERF_SAMPLE_PERIOD | PERF_SAMPLE_TID | \
-	 PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
-
-/* Samples of load latency have these fields too. */
-#define PERFDATA_MEMORY_FIELDS \
-	(PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC)
+/* A record's size has 16 bits, and is a multiple of 8. */
+#define MAX_RECORD_SIZE 65528
 
 /**
  * struct perfdata_origin - the end of a record, which perf calls its sample_id
  * @pid: the process that the record is about
  * @tid: the thread that the record is about
- * @time: the time by now_ns(). A record with the time 0 sorts before all others
+ * @time: its time, as in a sample. A record with the time 0 sorts before all
+ *	others
  * @cpu: the CPU
  * @reserved: zero
- * @id: the result of perfdata_id(), or 0 for the first event
+ * @id: the result of recording_id(), or 0 for the first event
  */
 struct perfdata_origin {
 	uint32_t pid;
@@ -43,37 +35,42 @@ struct perfdata_origin {
 };
 
 /**
- * perfdata_id() - get the number by which the recording refers to an event
- * @event: the event's index in its list
- *
- * Return: the id, which is never 0.
- */
-static inline uint64_t perfdata_id(size_t event)
-{
-	return event + 1;
-}
-
-/**
  * perfdata_create() - open the recording and write its header, or exit
  * @path: its name, for datafile_open()
- * @events: the events, with their initial periods
- * @fields: the PERF_SAMPLE_* fields that each sample will have
- * @frequency: the samples per second, or 0 if the periods are fixed
+ * @recording: what it is to hold. This is used until perfdata_finish()
  */
-void perfdata_create(const char *path, const struct events *events,
-		     uint64_t fields, unsigned int frequency);
+void perfdata_create(const char *path, const struct recording *recording);
 
 /**
- * perfdata_add() - add a record, which stays in memory until the next flush
+ * perfdata_begin() - start a record, which stays in memory until the next flush
  * @type: a PERF_RECORD_* type
  * @misc: PERF_RECORD_MISC_* flags
- * @body: the bytes that follow the record's header
- * @size: the size of @body, which must be a multiple of 8
- * @name: a string to follow the body, or NULL
- * @origin: the end of the record, or NULL for a sample
+ *
+ * Return: where to put the bytes that follow its header.
  */
-void perfdata_add(uint32_t type, uint16_t misc, const void *body, size_t size,
-		  const char *name, const struct perfdata_origin *origin);
+struct bytes *perfdata_begin(uint32_t type, uint16_t misc);
+
+/**
+ * perfdata_room() - find out how much the record that has been begun can take
+ *
+ * Return: the number of bytes.
+ */
+size_t perfdata_room(void);
+
+/**
+ * perfdata_end() - end that record
+ * @name: a string to follow what has been put, or NULL
+ * @origin: what is to follow that, or NULL for a sample
+ */
+void perfdata_end(const char *name, const struct perfdata_origin *origin);
+
+/**
+ * perfdata_end_round() - note that every ring has been emptied once more
+ *
+ * A reader sorts the records by time. It can pass on those of one round when the
+ * next has ended, and so need not hold the whole recording in memory.
+ */
+void perfdata_end_round(void);
 
 /**
  * perfdata_flush() - write the new records, and update the header to cover them
@@ -87,10 +84,9 @@ bool perfdata_flush(void);
 
 /**
  * perfdata_finish() - describe the machine and the run, and close the recording
- * @argv: perfmon's arguments, which are stored in the file
  *
  * Return: the size of the file, or 0 if any write has failed.
  */
-uint64_t perfdata_finish(char **argv);
+uint64_t perfdata_finish(void);
 
 #endif /* RECORD_PERFDATA_H */

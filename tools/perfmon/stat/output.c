@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: MIT
-#include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "stat/output.h"
-#include "target/signals.h"
+#include "target/stream.h"
 #include "util/base.h"
 #include "util/inherited.h"
 
@@ -31,44 +28,18 @@ static struct output {
 
 static bool write_all(const char *bytes, size_t size)
 {
-	if (output.needs_truncate && ftruncate(output.fd, 0))
+	if (output.needs_truncate && ftruncate(output.fd, 0)) {
+		warn("cannot write %s", output.name);
 		return false;
-	output.needs_truncate = false;
-
-	/*
-	 * Each write is small, so that a slow reader is not mistaken for a
-	 * stalled one.
-	 */
-	while (size) {
-		ssize_t done;
-
-		signals_before_write(output.fd);
-		done = write(output.fd, bytes, MIN(size, BUFSIZ));
-		if (done < 0 && errno != EAGAIN)
-			return false;
-		if (done < 0) {
-			/*
-			 * The command shares the stream, and has made it
-			 * non-blocking.
-			 */
-			poll(&(struct pollfd){ output.fd, POLLOUT, 0 }, 1, -1);
-			continue;
-		}
-		bytes += done;
-		size -= done;
 	}
-	return true;
+	output.needs_truncate = false;
+	return stream_write(output.fd, output.name, bytes, size);
 }
 
 static ssize_t write_stream(void *cookie __attribute__((unused)),
 			    const char *bytes, size_t size)
 {
-	if (!output.failed && !write_all(bytes, size)) {
-		output.failed = true;
-		warnx("cannot write %s: %s", output.name,
-		      signals_write_stalled() ? "its reader has stalled" :
-						strerror(errno));
-	}
+	output.failed = output.failed || !write_all(bytes, size);
 	return size;
 }
 

@@ -310,6 +310,7 @@ static void measure(struct stat_state *s)
 
 	target_open(target, &s->events, s->per_thread ? PFM_FL_KEEP_EXITED : 0,
 		    NULL);
+	target_load(target);
 	target_start(target);
 	due = s->interval ? target->started + s->interval : NO_DEADLINE;
 	while (!s->failed && target_wait(target, due)) {

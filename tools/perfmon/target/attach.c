@@ -6,7 +6,7 @@
 #include <sys/ptrace.h>
 #include <unistd.h>
 
-#include <perfmon/perfmon.h>
+#include <perfmon/perfmon_group.h>
 
 #include "machine/privilege.h"
 #include "target/attach.h"
@@ -34,7 +34,7 @@ static long long status_field(pid_t pid, const char *key)
 	return take_number(read_field(key, "/proc/%d/status", pid));
 }
 
-void die_ptrace_refused(pid_t pid, int error, const char *advice)
+static void __attribute__((noreturn)) die_ptrace_refused(pid_t pid, int error)
 {
 	long long scope = take_number(read_line(YAMA));
 	long long tracer = status_field(pid, "TracerPid");
@@ -56,7 +56,7 @@ void die_ptrace_refused(pid_t pid, int error, const char *advice)
 		why = "it is set-uid, in another group or not dumpable; run as root";
 	else
 		why = strerror(error);
-	die("no permission to attach to process %d: %s%s", pid, why, advice);
+	die("no permission to attach to process %d: %s", pid, why);
 }
 
 /*
@@ -80,7 +80,9 @@ static pid_t live_thread(pid_t pid)
 
 static void load(const struct request *request)
 {
-	if (pfm_attach(request->fd, 0, request->tid))
+	/* EINVAL means that the context has no process so far, or none left. */
+	if (pfm_add_target(request->fd, request->tid) &&
+	    (errno != EINVAL || pfm_attach(request->fd, 0, request->tid)))
 		die("cannot measure process %d: %s", request->pid,
 		    pfm_reason());
 }
@@ -95,17 +97,17 @@ static void *load_as_tracer(void *arg)
 	const struct request *request = arg;
 
 	if (ptrace(PTRACE_SEIZE, request->tid, NULL, NULL))
-		die_ptrace_refused(request->pid, errno, "");
+		die_ptrace_refused(request->pid, errno);
 	load(request);
 	return NULL;
 }
 
-void attach_context(int fd, pid_t pid, bool traced)
+void attach_context(int fd, pid_t pid)
 {
 	struct request request = { fd, pid, live_thread(pid) };
 	pthread_t thread;
 
-	if (traced || is_privileged()) {
+	if (is_privileged()) {
 		load(&request);
 		return;
 	}

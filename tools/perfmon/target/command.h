@@ -40,8 +40,8 @@ void command_fork(struct command *command, int context);
 void command_release(const struct command *command);
 
 /**
- * command_check_exec() - find out whether the exec has succeeded
- * @command: a command whose socket has become readable
+ * command_check_exec() - wait until the exec has succeeded or failed
+ * @command: a command that has been released
  *
  * If the command could not be run, this exits with the status that a shell
  * would give. The child has already printed the reason.

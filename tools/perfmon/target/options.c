@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 #include <limits.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,32 +10,24 @@
 #include "util/base.h"
 #include "util/cli.h"
 #include "util/format.h"
+#include "util/ids.h"
 #include "util/procfs.h"
 
 /* pidof separates ids with spaces, and pgrep with newlines. */
 #define SEPARATORS "," BLANKS
 
-static int compare_ids(const void *a, const void *b)
-{
-	return *(const pid_t *)a - *(const pid_t *)b;
-}
-
-/* Return: true the first time that it is called for @pid. */
-static bool is_new(pid_t pid)
+static void add_process(struct target *target, pid_t pid)
 {
 	static void *seen;
-	pid_t *key;
 
-	if (tfind(&pid, &seen, compare_ids))
-		return false;
-	key = xcalloc(1, sizeof(*key));
-	*key = pid;
-	if (!tsearch(key, &seen, compare_ids))
-		die("out of memory");
-	return true;
+	if (id_find(&seen, pid))
+		return;
+	id_get(&seen, pid, sizeof(pid));
+	*append(target->processes, target->nr_processes) =
+		(struct process){ .pid = pid, .pidfd = -1 };
 }
 
-static void add_process(struct target *target, pid_t pid)
+static void add_whole_process(struct target *target, pid_t pid)
 {
 	pid_t process = process_of(pid);
 
@@ -45,20 +36,34 @@ static void add_process(struct target *target, pid_t pid)
 	if (process != pid)
 		die("%d is a thread of process %d: use -p %d", pid, process,
 		    process);
-	if (is_new(pid))
-		*append(target->contexts, target->nr_contexts) =
-			(struct context){ .cpu = -1, .pid = pid };
+	add_process(target, pid);
 }
 
-static void add_processes(struct target *target, const char *list)
+static void add_thread(struct target *target, pid_t tid)
+{
+	pid_t process = process_of(tid);
+
+	if (process < 0)
+		die("there is no thread %d", tid);
+	add_process(target, process);
+	threads_add(&target->threads, tid);
+}
+
+/* @list is the argument of -t if @are_threads, and otherwise that of -p. */
+static void add_ids(struct target *target, const char *list, bool are_threads)
 {
 	char *copy = xasprintf("%s", list), *rest = copy, *word;
+	const char *option = are_threads ? "-t" : "-p";
 
 	if (!list[strspn(list, SEPARATORS)])
-		die("-p needs a process id");
+		die("%s needs a %s id", option,
+		    are_threads ? "thread" : "process");
+	if (target->attached && are_threads != !!target->threads.count)
+		die("-p does not go with -t: measure whole processes, or threads");
 	while ((word = strsep(&rest, SEPARATORS)))
 		if (*word)
-			add_process(target, cli_number("-p", word, 1, INT_MAX));
+			(are_threads ? add_thread : add_whole_process)(
+				target, cli_number(option, word, 1, INT_MAX));
 	free(copy);
 }
 
@@ -75,12 +80,14 @@ static void add_cpu_list(struct target *target, const char *list)
 
 void target_parse_option(struct target *target, int option, const char *arg)
 {
-	if (option == 'p')
-		add_processes(target, arg);
+	bool names_tasks = option == 'p' || option == 't';
+
+	if (names_tasks)
+		add_ids(target, arg, option == 't');
 	else if (option == 'C')
 		add_cpu_list(target, arg);
-	target->attached |= option == 'p';
-	target->system_wide |= option != 'p';
+	target->attached |= names_tasks;
+	target->system_wide |= !names_tasks;
 }
 
 bool target_covers_socket(const struct target *target, int socket)
@@ -127,6 +134,14 @@ static void add_cpus(struct target *target)
 	free(now);
 }
 
+static void add_thread_contexts(struct target *target)
+{
+	do
+		append(target->contexts, target->nr_contexts)->cpu = -1;
+	while (!target->one_context &&
+	       target->nr_contexts < target->nr_processes);
+}
+
 static char *make_name(const struct target *target)
 {
 	size_t size;
@@ -141,9 +156,9 @@ static char *make_name(const struct target *target)
 		return shell_quote(target->command.argv);
 
 	out = memstream_open(&name, &size);
-	for (size_t i = 0; i < target->nr_contexts; i++)
+	for (size_t i = 0; i < target->nr_processes; i++)
 		fprintf(out, "%s%d", i ? "," : "process ",
-			target->contexts[i].pid);
+			target->processes[i].pid);
 	memstream_close(out);
 	return name;
 }
@@ -151,14 +166,15 @@ static char *make_name(const struct target *target)
 void target_resolve(struct target *target, char **command)
 {
 	if (target->attached && target->system_wide)
-		die("-p does not go with -a or -C: measure processes, or CPUs");
+		die("%s does not go with -a or -C: measure processes, or CPUs",
+		    target->threads.count ? "-t" : "-p");
 	if (*command)
 		target->command.argv = command;
 	if (target->system_wide)
 		add_cpus(target);
-	else if (!target->attached && *command)
-		append(target->contexts, target->nr_contexts)->cpu = -1;
-	else if (!target->attached)
+	else if (target->attached || *command)
+		add_thread_contexts(target);
+	else
 		die("name a command to measure, or use -p PID or -a; try --help");
 	target->name = make_name(target);
 }

@@ -17,7 +17,7 @@
 /**
  * target_parse_option() - apply one option that chooses a target
  * @target: the target
- * @option: one of TARGET_LETTERS
+ * @option: one of TARGET_LETTERS, or 't' for a list of threads
  * @arg: the option's argument, if it has one
  *
  * When an option is repeated, its values add up.

@@ -31,10 +31,7 @@
  */
 #define GRACE_NS NSEC_PER_SEC
 
-/*
- * At most this many wait statuses or exits are handled at a time, so that a
- * busy tracee cannot keep us from draining the samples.
- */
+/* At most this many exits are handled between two looks at the samples. */
 #define MAX_BATCH 64
 
 /*
@@ -44,23 +41,20 @@
 #define OFFLINE_RING_DIVISOR  8
 #define OFFLINE_RING_MAX_SIZE (64 * 1024)
 
-/*
- * This is the stopped thread that the tracer is handling. If perfmon fails
- * meanwhile, clean_up_at_exit() must resume the thread.
- */
-static struct {
-	pid_t tid;
-	int status;
-} current_stop;
-
-uint32_t target_offline_ring_size(uint32_t size)
+uint32_t target_offline_ring_size(const struct pfm_ring_smpl_arg *ring)
 {
-	return MAX(MIN(size / OFFLINE_RING_DIVISOR, OFFLINE_RING_MAX_SIZE),
-		   PFM_RING_MIN_SIZE);
+	uint32_t size = ring->ring_size;
+
+	/* A ring must have room for four copies of a stack. */
+	while (size > PFM_RING_MIN_SIZE && size / 2 >= 4 * ring->stack_size &&
+	       (size > ring->ring_size / OFFLINE_RING_DIVISOR ||
+		size > OFFLINE_RING_MAX_SIZE))
+		size /= 2;
+	return size;
 }
 
-static int create_context(const struct context *context, uint32_t flags,
-			  const struct pfm_ring_smpl_arg *ring)
+static int create_context(const struct context *context, bool first,
+			  uint32_t flags, const struct pfm_ring_smpl_arg *ring)
 {
 	pfarg_ctx_t ctx = { .ctx_flags = flags };
 	int fd;
@@ -69,7 +63,9 @@ static int create_context(const struct context *context, uint32_t flags,
 		struct pfm_ring_smpl_arg arg = *ring;
 
 		if (context->was_offline)
-			arg.ring_size = target_offline_ring_size(arg.ring_size);
+			arg.ring_size = target_offline_ring_size(ring);
+		if (!first)
+			arg.flags &= ~(PFM_RING_TASKS | PFM_RING_DATA);
 		fd = pfm_create_context(&ctx, PFM_RING_SMPL_NAME, &arg,
 					sizeof(arg));
 	} else {
@@ -101,8 +97,12 @@ void target_open(struct target *target, struct events *events, uint32_t flags,
 
 	if (target->system_wide)
 		flags = PFM_FL_SYSTEM_WIDE | PFM_FL_AWAIT_CPU;
+	else if (target->threads.count)
+		flags |= PFM_FL_WHOLE_PROCESS;
 	else if (target->attached)
 		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_WHOLE_PROCESS;
+	else if (target->delay)
+		flags |= PFM_FL_INHERIT_PROCESSES;
 	else
 		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_START_AT_EXEC;
 	flags |= PFM_FL_SHARE;
@@ -115,7 +115,7 @@ void target_open(struct target *target, struct events *events, uint32_t flags,
 	for (size_t i = 0; i < target->nr_contexts; i++) {
 		struct context *context = &target->contexts[i];
 
-		context->fd = create_context(context, flags, ring);
+		context->fd = create_context(context, !i, flags, ring);
 		if (!i)
 			events_reassign(events, context->fd);
 		if (target->has_uncore && context->counts_uncore)
@@ -124,64 +124,42 @@ void target_open(struct target *target, struct events *events, uint32_t flags,
 	}
 }
 
-static void collect_statuses(struct target *target)
+static void reap_command(struct command *command)
 {
-	struct command *command = &target->command;
-
-	for (int i = 0; target->wait_pending && i < MAX_BATCH; i++) {
-		struct rusage usage;
-		int status;
-		pid_t tid = wait4(-1, &status, WNOHANG | __WALL, &usage);
-
-		target->wait_pending = tid > 0;
-		if (tid <= 0)
-			break;
-		if (tid == command->pid && !WIFSTOPPED(status)) {
-			command->pid = 0;
-			command->status = status;
-			command->usage = usage;
-		}
-		if (target->tracer) {
-			current_stop.tid = tid;
-			current_stop.status = status;
-			target->tracer->handle_status(tid, status);
-			current_stop.tid = 0;
-		}
-	}
+	if (command->pid &&
+	    wait4(command->pid, &command->status, WNOHANG, &command->usage) > 0)
+		command->pid = 0;
 }
 
 /*
- * Poll @fds until @deadline, and then collect the statuses of children and
- * tracees. The caller leaves @fds[0] free for the signals' descriptor.
+ * Poll @fds until @deadline, and then see whether the command has ended. The
+ * caller leaves @fds[0] free for the signals' descriptor.
  */
 static void sleep_on(struct target *target, struct pollfd *fds, size_t count,
 		     uint64_t deadline)
 {
-	uint64_t now = now_ns();
-	uint64_t ns = deadline > now && !target->wait_pending ? deadline - now :
-								0;
+	uint64_t now = now_ns(), ns = deadline > now ? deadline - now : 0;
 	struct timespec timeout = { ns / NSEC_PER_SEC, ns % NSEC_PER_SEC };
 
 	fds[0] = (struct pollfd){ signals_fd(), POLLIN, 0 };
-	if (ppoll(fds, count, ns && deadline == NO_DEADLINE ? NULL : &timeout,
-		  NULL) < 0 &&
+	if (ppoll(fds, count, deadline == NO_DEADLINE ? NULL : &timeout, NULL) <
+		    0 &&
 	    errno != EINTR)
 		die_errno("poll");
 	if (fds[0].revents) {
 		signals_clear();
-		target->wait_pending = true;
+		reap_command(&target->command);
 	}
-	collect_statuses(target);
 }
 
-static void watch_exit(struct target *target, struct context *context)
+static void watch_exit(struct target *target, struct process *process)
 {
-	struct epoll_event event = { EPOLLIN, { .ptr = context } };
+	struct epoll_event event = { EPOLLIN | EPOLLONESHOT, { 0 } };
 
-	context->pidfd = syscall(SYS_pidfd_open, context->pid, 0);
-	if (context->pidfd < 0 ||
-	    epoll_ctl(target->epoll_fd, EPOLL_CTL_ADD, context->pidfd, &event))
-		die("cannot watch process %d: %s%s", context->pid,
+	process->pidfd = syscall(SYS_pidfd_open, process->pid, 0);
+	if (process->pidfd < 0 ||
+	    epoll_ctl(target->epoll_fd, EPOLL_CTL_ADD, process->pidfd, &event))
+		die("cannot watch process %d: %s%s", process->pid,
 		    strerror(errno), fd_limit_advice(errno));
 	target->nr_running++;
 }
@@ -191,72 +169,72 @@ static void collect_exits(struct target *target)
 	struct epoll_event events[MAX_BATCH];
 	int count = epoll_wait(target->epoll_fd, events, ARRAY_SIZE(events), 0);
 
-	for (int i = 0; i < count; i++) {
-		struct context *context = events[i].data.ptr;
-
-		epoll_ctl(target->epoll_fd, EPOLL_CTL_DEL, context->pidfd,
-			  NULL);
-		target->nr_running--;
-	}
+	target->nr_running -= MAX(count, 0);
 }
 
-static void load(struct target *target, struct context *context)
+void target_load(struct target *target)
 {
-	if (context->cpu >= 0) {
-		if (pfm_attach(context->fd, 0, context->cpu))
-			die("cannot measure CPU %d: %s%s", context->cpu,
-			    pfm_reason(), perf_advice(errno));
-		return;
+	struct command *command = &target->command;
+
+	target->nr_running = 0;
+	if (command->argv)
+		command_fork(command, target_is_command(target) ?
+					      target->contexts->fd :
+					      -1);
+
+	for (size_t i = 0; target->system_wide && i < target->nr_contexts; i++)
+		if (pfm_attach(target->contexts[i].fd, 0,
+			       target->contexts[i].cpu))
+			die("cannot measure CPU %d: %s%s",
+			    target->contexts[i].cpu, pfm_reason(),
+			    perf_advice(errno));
+	for (size_t i = 0; i < target->nr_processes; i++) {
+		watch_exit(target, &target->processes[i]);
+		attach_context(target->contexts[target->one_context ? 0 : i].fd,
+			       target->processes[i].pid);
 	}
-	watch_exit(target, context);
-	if (target->tracer)
-		target->tracer->seize(context->pid);
-	attach_context(context->fd, context->pid, target->tracer);
+	if (target->threads.count)
+		threads_leave_out_others(&target->threads,
+					 target->contexts->fd);
 }
 
 /*
- * Let the command go on to its exec, and wait until that has succeeded or
- * failed.
+ * This starts or stops the contexts. EINVAL means that one was unloaded when
+ * its last thread exited.
  */
-static void launch(struct target *target)
+static void set_counting(const struct target *target, bool on)
 {
-	struct pollfd fds[2] = { [1] = { target->command.socket, POLLIN, 0 } };
+	for (size_t i = 0; i < target->nr_contexts; i++) {
+		int fd = target->contexts[i].fd;
 
-	command_release(&target->command);
-	/*
-	 * If a traced child gets a signal before its exec, it stops until
-	 * sleep_on() resumes it. A plain read of the socket could therefore
-	 * block for ever.
-	 */
-	while (!fds[1].revents)
-		sleep_on(target, fds, ARRAY_SIZE(fds), NO_DEADLINE);
-	command_check_exec(&target->command);
+		if ((on ? pfm_start(fd, NULL) : pfm_stop(fd)) &&
+		    errno != EINVAL)
+			die("cannot %s counting: %s", on ? "start" : "stop",
+			    pfm_reason());
+	}
 }
 
 void target_start(struct target *target)
 {
-	bool measures_command = target_is_command(target);
-	struct command *command = &target->command;
-
-	target->nr_running = 0;
-	target->grace_deadline = NO_DEADLINE;
-	if (command->argv)
-		command_fork(command,
-			     measures_command ? target->contexts->fd : -1);
-	if (measures_command && target->tracer)
-		target->tracer->seize(command->pid);
-
-	for (size_t i = 0; !measures_command && i < target->nr_contexts; i++)
-		load(target, &target->contexts[i]);
 	target->started = now_ns();
-	for (size_t i = 0; !measures_command && i < target->nr_contexts; i++)
-		if (pfm_start(target->contexts[i].fd, NULL))
-			die("cannot start counting: %s", pfm_reason());
+	target->grace_deadline = NO_DEADLINE;
+	target->start_deadline =
+		target->delay ? target->started + target->delay : NO_DEADLINE;
+	if (!target->delay && !target_is_command(target))
+		set_counting(target, true);
 
-	if (command->argv)
-		launch(target);
-	else if (isatty(STDIN_FILENO) && isatty(STDERR_FILENO))
+	if (target->command.argv) {
+		command_release(&target->command);
+		command_check_exec(&target->command);
+	} else if (isatty(STDIN_FILENO) && isatty(STDERR_FILENO)) {
 		warnx("measuring; Ctrl-C ends it");
+	}
+}
+
+static bool has_nothing_left(const struct target *target)
+{
+	return target_has_exited(target) ||
+	       (target->threads.count && !target->threads.nr_live);
 }
 
 /*
@@ -265,7 +243,7 @@ void target_start(struct target *target)
  */
 static bool run_continues(struct target *target)
 {
-	if (target_has_exited(target))
+	if (has_nothing_left(target))
 		return false;
 	if (!target->command.argv)
 		return !signals_stop_request();
@@ -292,8 +270,14 @@ bool target_wait(struct target *target, uint64_t deadline)
 		fds[count++] =
 			(struct pollfd){ target->wake_fds[i], POLLIN, 0 };
 
-	sleep_on(target, fds, count, MIN(deadline, target->grace_deadline));
+	deadline = MIN(deadline, target->grace_deadline);
+	sleep_on(target, fds, count, MIN(deadline, target->start_deadline));
 
+	if (target->start_deadline != NO_DEADLINE &&
+	    now_ns() >= target->start_deadline) {
+		target->start_deadline = NO_DEADLINE;
+		set_counting(target, true);
+	}
 	if (fds[1].revents)
 		collect_exits(target);
 	target->woken = false;
@@ -305,13 +289,7 @@ bool target_wait(struct target *target, uint64_t deadline)
 
 void target_stop(const struct target *target)
 {
-	/*
-	 * EINVAL means that the context was unloaded when its last thread
-	 * exited.
-	 */
-	for (size_t i = 0; i < target->nr_contexts; i++)
-		if (pfm_stop(target->contexts[i].fd) && errno != EINVAL)
-			die("cannot stop counting: %s", pfm_reason());
+	set_counting(target, false);
 }
 
 static void close_once(int *fd)
@@ -325,15 +303,16 @@ static void close_contexts(struct target *target)
 {
 	for (size_t i = 0; i < target->nr_contexts; i++) {
 		close_once(&target->contexts[i].fd);
-		close_once(&target->contexts[i].pidfd);
 		close_once(&target->contexts[i].hotplug_fd);
 	}
+	for (size_t i = 0; i < target->nr_processes; i++)
+		close_once(&target->processes[i].pidfd);
 }
 
 int target_close(struct target *target)
 {
 	struct command *command = &target->command;
-	bool command_outlived = command->pid && target_has_exited(target);
+	bool command_outlived = command->pid && has_nothing_left(target);
 	struct pollfd fd;
 
 	close_contexts(target);
@@ -357,8 +336,6 @@ int target_close(struct target *target)
 static void clean_up_at_exit(int unused __attribute__((unused)), void *arg)
 {
 	struct target *target = arg;
-	int status;
-	pid_t tid;
 
 	if (!target->command.pid)
 		return;
@@ -369,14 +346,7 @@ static void clean_up_at_exit(int unused __attribute__((unused)), void *arg)
 	/* If the command has not been released, this makes it exit. */
 	close_once(&target->command.socket);
 
-	if (current_stop.tid)
-		target->tracer->resume(current_stop.tid, current_stop.status);
-	while ((tid = waitpid(-1, &status, __WALL)) > 0) {
-		if (WIFSTOPPED(status))
-			target->tracer->resume(tid, status);
-		else if (tid == target->command.pid)
-			break;
-	}
+	waitpid(target->command.pid, NULL, 0);
 }
 
 void target_prepare(struct target *target)
@@ -385,7 +355,6 @@ void target_prepare(struct target *target)
 		struct context *context = &target->contexts[i];
 
 		context->fd = -1;
-		context->pidfd = -1;
 		context->hotplug_fd = -1;
 	}
 	signals_catch(target->command.argv);

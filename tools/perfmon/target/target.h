@@ -4,10 +4,10 @@
  * processes or some CPUs. With processes or CPUs, a command only sets the
  * duration.
  *
- * A run consists of target_open(), target_start(), target_wait() until it
- * returns false, target_stop(), and target_close() once the results have been
- * written. If perfmon fails and exits in between, it still frees the counters
- * and waits for the command.
+ * A run consists of target_open(), target_load(), target_start(), target_wait()
+ * until it returns false, target_stop(), and target_close() once the results
+ * have been written. If perfmon fails and exits in between, it still frees the
+ * counters and waits for the command.
  */
 #ifndef TARGET_TARGET_H
 #define TARGET_TARGET_H
@@ -16,6 +16,7 @@
 
 #include "events/events.h"
 #include "target/command.h"
+#include "target/threads.h"
 
 #define NO_DEADLINE UINT64_MAX
 
@@ -23,8 +24,6 @@
  * struct context - a perfmon context, for one CPU or one tree of processes
  * @fd: its descriptor
  * @cpu: its CPU, or -1
- * @pid: the process that -p named, or 0
- * @pidfd: a descriptor that becomes readable when @pid exits, or -1
  * @hotplug_fd: from cpu_hotplug_open() if it is counting uncore events, or -1
  * @counts_uncore: it is the first on its socket, and so gets any uncore events
  * @was_offline: its CPU was offline when the target was chosen
@@ -32,24 +31,19 @@
 struct context {
 	int fd;
 	int cpu;
-	pid_t pid;
-	int pidfd;
 	int hotplug_fd;
 	bool counts_uncore;
 	bool was_offline;
 };
 
 /**
- * struct tracer - the callbacks with which "record" follows the target by ptrace
- * @seize: become the tracer of a process and of all its threads
- * @handle_status: act on a thread's wait status, and resume the thread
- * @resume: resume a stopped thread and do nothing else. It is called while
- *	perfmon exits, so it must not fail
+ * struct process - a running process that is to be measured
+ * @pid: its id
+ * @pidfd: a descriptor that becomes readable when it exits, or -1
  */
-struct tracer {
-	void (*seize)(pid_t pid);
-	void (*handle_status)(pid_t tid, int status);
-	void (*resume)(pid_t tid, int status);
+struct process {
+	pid_t pid;
+	int pidfd;
 };
 
 /**
@@ -57,31 +51,39 @@ struct tracer {
  * @command: the command, if there is one
  * @contexts: one for each CPU, one for each process, or one for the command
  * @nr_contexts: the length of @contexts
+ * @processes: those that -p named, or those of the threads that -t named
+ * @nr_processes: the length of @processes
+ * @threads: the threads that -t named
  * @name: the name in reports: the command line, "process 12" or "CPU 0,2"
  * @cpu_list: the arguments of all -C options, joined by commas
  * @sockets: the sockets of those chosen CPUs that were online at the start
  * @nr_sockets: the length of @sockets
  * @system_wide: -a or -C was given
- * @attached: -p was given
+ * @attached: -p or -t was given
+ * @one_context: all of @processes are to be in one context. The subcommand sets
+ *	this before target_resolve()
  * @priority: the contexts are not to take turns with others. The subcommand
  *	sets this before target_open()
- * @tracer: NULL, unless the subcommand sets it before target_start()
+ * @delay: the nanoseconds to let pass before measuring. The same holds for this
  * @wake_fds: the subcommand's descriptors that end target_wait() when readable
  * @nr_wake_fds: the length of @wake_fds
  * @woken: one of @wake_fds was readable in the latest target_wait()
  * @has_uncore: at least one event counts for a whole socket
- * @epoll_fd: an epoll descriptor that watches each context's pidfd
+ * @epoll_fd: an epoll descriptor that watches each process's pidfd
  * @nr_running: the number of processes of -p that have not exited
  * @started: the time at which the run began
+ * @start_deadline: the time at which @delay is over, until it is
  * @grace_deadline: after a stop request, the time at which the run ends even if
  *	the command is still running
  * @grace_expired: the run has ended because @grace_deadline passed
- * @wait_pending: wait4() may have more statuses to collect
  */
 struct target {
 	struct command command;
 	struct context *contexts;
 	size_t nr_contexts;
+	struct process *processes;
+	size_t nr_processes;
+	struct threads threads;
 	char *name;
 	char *cpu_list;
 	int *sockets;
@@ -89,8 +91,9 @@ struct target {
 	bool system_wide;
 	bool attached;
 
+	bool one_context;
 	bool priority;
-	const struct tracer *tracer;
+	uint64_t delay;
 	int *wake_fds;
 	size_t nr_wake_fds;
 	bool woken;
@@ -99,9 +102,9 @@ struct target {
 	int epoll_fd;
 	size_t nr_running;
 	uint64_t started;
+	uint64_t start_deadline;
 	uint64_t grace_deadline;
 	bool grace_expired;
-	bool wait_pending;
 };
 
 /**
@@ -118,14 +121,21 @@ void target_prepare(struct target *target);
  * @target: the target
  * @events: the events, after events_assign(). They may move to other counters
  * @flags: further PFM_FL_* flags, which contexts on CPUs ignore
- * @ring: the settings of the sample rings, or NULL to count without sampling
+ * @ring: the settings of the rings, or NULL to count without sampling. Only the
+ *	first context gets a task ring
  */
 void target_open(struct target *target, struct events *events, uint32_t flags,
 		 const struct pfm_ring_smpl_arg *ring);
 
 /**
- * target_start() - load and start the contexts, and run the command if any
+ * target_load() - load the contexts on any running processes or CPUs
  * @target: the target, after target_open()
+ */
+void target_load(struct target *target);
+
+/**
+ * target_start() - start the contexts, and run the command if any
+ * @target: the target, after target_load()
  */
 void target_start(struct target *target);
 
@@ -156,11 +166,11 @@ int target_close(struct target *target);
 
 /**
  * target_offline_ring_size() - get the smaller ring size of an offline CPU
- * @size: the ring size of an online CPU, in bytes
+ * @ring: the settings of an online CPU's ring
  *
  * Return: the size in bytes.
  */
-uint32_t target_offline_ring_size(uint32_t size);
+uint32_t target_offline_ring_size(const struct pfm_ring_smpl_arg *ring);
 
 /**
  * target_is_command() - find out whether the command itself is measured
@@ -177,8 +187,8 @@ static inline bool target_is_command(const struct target *target)
  * target_has_exited() - find out whether anything is left to measure
  * @target: the target
  *
- * Return: whether the measured command, or every process of -p, has exited. For
- * CPUs it is always false.
+ * Return: whether the measured command, or every process of -p or -t, has
+ * exited. For CPUs it is always false.
  */
 static inline bool target_has_exited(const struct target *target)
 {

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: MIT
+#include <time.h>
+
+#include "record/recording.h"
+
+/*
+ * These are perf's bits for the registers of a struct pfm_ring_stack: twelve
+ * from ax to ss, and after four segment registers that are left out, r8 to r15.
+ */
+#define STACK_REGS 0xff0fff
+
+struct perf_event_attr recording_attr(const struct recording *recording,
+				      size_t index)
+{
+	const struct event *event = &recording->events.list[index];
+	bool with_stack = recording->fields & STACK_FIELDS;
+
+	return (struct perf_event_attr){
+		.type = PERF_TYPE_RAW,
+		.size = ATTR_SIZE,
+		.config = event->traits.selector,
+		.config1 = event->spec.ldlat,
+		.sample_period = event->frequency ?: event->period,
+		.freq = !!event->frequency,
+		.sample_type =
+			recording->fields |
+			(event->wishes.with_counts ? PERF_SAMPLE_READ : 0),
+		/* perf wants this to be the same for all events. */
+		.read_format = recording->with_counts ?
+				       PERF_FORMAT_GROUP | PERF_FORMAT_ID :
+				       0,
+		.exclude_user = !(event->spec.event.plm & PFM_PLM3),
+		.exclude_kernel = !(event->spec.event.plm & PFM_PLM0),
+		.precise_ip = !!(event->spec.flags & PFM_EVENT_PRECISE),
+		.mmap = 1,
+		.mmap2 = 1,
+		.mmap_data = recording_has_data(recording),
+		.comm = 1,
+		.comm_exec = 1,
+		.task = 1,
+		.sample_id_all = 1,
+		.use_clockid = 1,
+		.clockid = CLOCK_MONOTONIC,
+		.branch_sample_type = recording->fields &
+						      PERF_SAMPLE_BRANCH_STACK ?
+					      PERF_SAMPLE_BRANCH_ANY :
+					      0,
+		.exclude_callchain_user = with_stack,
+		.sample_regs_user = with_stack ? STACK_REGS : 0,
+		.sample_stack_user = recording->stack_size,
+	};
+}
+
+bool recording_has_kernel(const struct recording *recording)
+{
+	for (size_t i = 0; i < recording->events.count; i++)
+		if (recording->events.list[i].spec.event.plm & PFM_PLM0)
+			return true;
+	return false;
+}
