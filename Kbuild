@@ -8,10 +8,10 @@ perfmon-y += $(addprefix kernel/api/, \
 
 perfmon-y += $(addprefix kernel/context/, \
 	access.o claim.o context.o control.o creator.o events.o existing.o \
-	fast.o find.o group.o holders.o inherit.o load.o loans.o member.o \
-	mmap_probe.o paces.o pmcs.o pmds.o program.o read.o records.o \
-	reports.o reservations.o resources.o session.o sets.o task.o \
-	tracepoints.o unload.o watchdog.o)
+	fast.o find.o group.o holders.o inherit.o load.o loans.o mappings.o \
+	member.o mmap_probe.o paces.o pmcs.o pmds.o program.o read.o records.o \
+	reporter.o reports.o reservations.o resources.o session.o sets.o \
+	task.o tracepoints.o unload.o watchdog.o)
 
 perfmon-y += $(addprefix kernel/cpu/, \
 	available.o bind.o blocking.o counters.o handover.o hotplug.o \

@@ -2,7 +2,7 @@
 /* A sampling buffer is asked for with its context, and then mapped. */
 #include "api/buffer.h"
 #include "api/file.h"
-#include "context/reports.h"
+#include "context/reporter.h"
 #include "output/buffer.h"
 
 /* Give a new context the buffer that @create names and describes. */

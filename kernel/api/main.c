@@ -11,6 +11,7 @@
 #include "base/quota.h"
 #include "base/settings.h"
 #include "context/loans.h"
+#include "context/mappings.h"
 #include "context/mmap_probe.h"
 #include "context/resources.h"
 #include "context/tracepoints.h"
@@ -56,15 +57,19 @@ static int __init perfmon_init(void)
 	error = pfm_sysfs_init();
 	if (error)
 		goto exit_fast;
+	pfm_mappings_init();
+	pfm_mmap_probe_init();
 	error = misc_register(&pfm_device);
 	if (error)
-		goto exit_sysfs;
+		goto exit_mappings;
 
 	pr_info("%s, %u counters\n", pfm_pmu.name,
 		(unsigned int)hweight_long(pfm_pmu.core_counters));
 	return 0;
 
-exit_sysfs:
+exit_mappings:
+	pfm_mmap_probe_exit();
+	pfm_mappings_exit();
 	pfm_sysfs_exit();
 exit_fast:
 	pfm_fast_exit();
@@ -104,6 +109,7 @@ static void __exit perfmon_exit(void)
 	 * so wait for that return.
 	 */
 	synchronize_rcu_tasks();
+	pfm_mappings_exit();
 	pfm_flush_frees();
 }
 

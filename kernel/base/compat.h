@@ -88,6 +88,11 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 #endif
 #endif
 
+/* Without ftrace, no function starts with a call to it. */
+#ifndef CONFIG_FUNCTION_TRACER
+#define MCOUNT_INSN_SIZE 0
+#endif
+
 #ifndef PF_USER_WORKER
 #define PF_USER_WORKER 0
 #endif

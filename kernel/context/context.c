@@ -6,7 +6,7 @@
 
 #include "context/access.h"
 #include "context/claim.h"
-#include "context/reports.h"
+#include "context/reporter.h"
 #include "context/sets.h"
 #include "context/unload.h"
 #include "output/buffer.h"

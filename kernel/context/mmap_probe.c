@@ -1,91 +1,85 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * No tracepoint tells of mappings. The kernel announces each one to perf, by
- * calling perf_event_mmap(), so the module's one kprobe goes there.
+ * calling perf_event_mmap(), so the module's one kprobe goes there. It is
+ * registered once, but is in the kernel's code only while some context has a
+ * task ring.
  *
- * At a function's entry, a kprobe is a call from ftrace. Any other is a
- * breakpoint, whose handler counts as an NMI, and could not look up a path.
+ * The probe is a breakpoint at first, whose handler counts as an NMI. The
+ * kernel soon turns that into a jump.
  */
+#include <linux/ftrace.h>
 #include <linux/kprobes.h>
 #include <linux/mutex.h>
-#include <linux/workqueue.h>
 
+#include "base/compat.h"
 #include "base/reason.h"
+#include "context/mappings.h"
 #include "context/mmap_probe.h"
-
-/*
- * Removing the probe waits for several grace periods, so a worker does that. A
- * script that records one command after another then needs only one probe.
- */
-#define REMOVAL_DELAY HZ
-
-/* The mutex covers the three variables that follow it. */
-static DEFINE_MUTEX(probe_mutex);
-static struct kprobe probe;
-static unsigned int users;
-/* This is NULL unless the probe is in place. */
-static pfm_mmap_fn *handler;
 
 static int on_mmap(struct kprobe *unused, struct pt_regs *regs)
 {
-	handler((struct vm_area_struct *)regs_get_kernel_argument(regs, 0));
+	pfm_on_mmap((struct vm_area_struct *)regs_get_kernel_argument(regs, 0));
 	return 0;
 }
 
-static void remove_if_unused(struct work_struct *work)
-{
-	mutex_lock(&probe_mutex);
-	if (handler && !users) {
-		unregister_kprobe(&probe);
-		handler = NULL;
-	}
-	mutex_unlock(&probe_mutex);
-}
+static struct kprobe probe = { .pre_handler = on_mmap,
+			       .flags = KPROBE_FLAG_DISABLED };
+/* If this is not 0, the kernel has refused the probe. All else still works. */
+static int init_error;
 
-static DECLARE_DELAYED_WORK(removal, remove_if_unused);
+/* The mutex covers the number of contexts that need the probe. */
+static DEFINE_MUTEX(probe_mutex);
+static unsigned int users;
 
-static int insert(pfm_mmap_fn *fn, struct pfm_reason *why)
-{
-	int error;
-
-	if (!IS_ENABLED(CONFIG_KPROBES_ON_FTRACE))
-		return pfm_refuse(
-			why, -EOPNOTSUPP,
-			"reporting mappings needs a kernel with CONFIG_KPROBES and CONFIG_FUNCTION_TRACER");
-	probe = (struct kprobe){ .symbol_name = "perf_event_mmap",
-				 .pre_handler = on_mmap };
-	handler = fn;
-	error = register_kprobe(&probe);
-	if (!error)
-		return 0;
-	handler = NULL;
-	return pfm_refuse(why, -EOPNOTSUPP,
-			  "cannot put a kprobe on perf_event_mmap(): error %d",
-			  error);
-}
-
-/* Have @fn called for each mapping. Every caller passes the same function. */
-int pfm_mmap_probe_get(pfm_mmap_fn *fn, struct pfm_reason *why)
+int pfm_mmap_probe_get(struct pfm_reason *why)
 {
 	int error;
 
 	mutex_lock(&probe_mutex);
-	error = handler ? 0 : insert(fn, why);
+	error = users ? 0 : init_error ?: enable_kprobe(&probe);
 	if (!error)
 		users++;
 	mutex_unlock(&probe_mutex);
-	return error;
+	if (!error)
+		return 0;
+	return pfm_refuse(
+		why, -EOPNOTSUPP,
+		"reporting mappings needs CONFIG_KPROBES, and a kprobe on perf_event_mmap() has failed with error %d",
+		error);
 }
 
 void pfm_mmap_probe_put(void)
 {
 	mutex_lock(&probe_mutex);
 	if (!--users)
-		schedule_delayed_work(&removal, REMOVAL_DELAY);
+		disable_kprobe(&probe);
 	mutex_unlock(&probe_mutex);
+}
+
+/*
+ * A first probe, which is never armed, has the kernel find the function. Its
+ * first instruction may be ftrace's. To arm a probe there, ftrace would visit
+ * all the kernel's functions, which costs as much as the rest of a short
+ * recording. So take the second, where the argument is still in its register.
+ */
+void __init pfm_mmap_probe_init(void)
+{
+	struct kprobe entry = { .symbol_name = "perf_event_mmap",
+				.flags = KPROBE_FLAG_DISABLED };
+
+	init_error = register_kprobe(&entry);
+	if (init_error)
+		return;
+	probe.addr = entry.addr;
+	if (entry.flags & KPROBE_FLAG_FTRACE)
+		probe.addr += MCOUNT_INSN_SIZE;
+	unregister_kprobe(&entry);
+	init_error = register_kprobe(&probe);
 }
 
 void pfm_mmap_probe_exit(void)
 {
-	flush_delayed_work(&removal);
+	if (!init_error)
+		unregister_kprobe(&probe);
 }

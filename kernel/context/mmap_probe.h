@@ -4,13 +4,11 @@
 #define _PFM_CONTEXT_MMAP_PROBE_H
 
 struct pfm_reason;
-struct vm_area_struct;
 
-/* This runs in the task that has changed @vma, and must not sleep. */
-typedef void pfm_mmap_fn(struct vm_area_struct *vma);
-
-int pfm_mmap_probe_get(pfm_mmap_fn *fn, struct pfm_reason *why);
-void pfm_mmap_probe_put(void);
+void pfm_mmap_probe_init(void);
 void pfm_mmap_probe_exit(void);
+
+int pfm_mmap_probe_get(struct pfm_reason *why);
+void pfm_mmap_probe_put(void);
 
 #endif /* _PFM_CONTEXT_MMAP_PROBE_H */

@@ -9,6 +9,7 @@
 
 #include "context/fast.h"
 #include "context/inherit.h"
+#include "context/mappings.h"
 #include "context/member.h"
 #include "context/reports.h"
 #include "context/task.h"

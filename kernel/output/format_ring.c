@@ -228,7 +228,7 @@ static __always_inline bool store(struct ring *ring,
 		head->size += sizeof(*stack);
 	out = pfm_ring_reserve(&ring->writer, head->size + stack_size);
 	if (!out) {
-		pfm_ring_count_loss(&ring->writer);
+		pfm_ring_count_losses(&ring->writer, 1);
 		return true;
 	}
 

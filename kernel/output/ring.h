@@ -84,9 +84,11 @@ static __always_inline bool pfm_ring_wants_reader(struct pfm_ring_writer *ring)
 	       (READ_ONCE(*ring->watermark) ?: ring->size / 4);
 }
 
-static inline void pfm_ring_count_loss(struct pfm_ring_writer *ring)
+static inline void pfm_ring_count_losses(struct pfm_ring_writer *ring,
+					 u32 count)
 {
-	WRITE_ONCE(ring->shared->lost, ++ring->lost);
+	ring->lost += count;
+	WRITE_ONCE(ring->shared->lost, ring->lost);
 }
 
 static inline bool pfm_ring_is_half_full(const struct pfm_ring_writer *ring)

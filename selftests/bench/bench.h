@@ -37,6 +37,9 @@ struct cost measure(struct rig *rig, operation_t *before,
 struct cost measure_slow(struct rig *rig, operation_t *before,
 			 operation_t *operation);
 
+/* This is all that the CPU has done so far. It needs the model. */
+struct cost ruler(void);
+
 struct cost cost_above(struct cost cost, struct cost base);
 struct cost median_of(struct cost *costs, int count);
 

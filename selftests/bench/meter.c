@@ -13,7 +13,7 @@
 static bool has_ruler, has_lfence;
 static struct cost overhead;
 
-static struct cost ruler(void)
+struct cost ruler(void)
 {
 	unsigned int low, rdmsrs, wrmsrs, high;
 

@@ -4,6 +4,7 @@
  * may run in an NMI.
  */
 #include <linux/sched/task_stack.h>
+#include <linux/sizes.h>
 #include <linux/uaccess.h>
 #include <asm/perf_regs.h>
 #include <asm/unwind.h>
@@ -121,6 +122,15 @@ static bool read_frame(unsigned long *fp, u64 *ip, bool wide)
 	return *ip;
 }
 
+/*
+ * Code without frame pointers keeps anything in that register. Small numbers
+ * and odd addresses are the commonest, and each would cost a page fault.
+ */
+static bool may_be_frame(unsigned long fp)
+{
+	return fp >= SZ_64K && IS_ALIGNED(fp, sizeof(u32));
+}
+
 unsigned int pfm_arch_user_stack(struct pt_regs *regs, u64 *frames,
 				 unsigned int max)
 {
@@ -131,7 +141,7 @@ unsigned int pfm_arch_user_stack(struct pt_regs *regs, u64 *frames,
 	if (!max)
 		return 0;
 	frames[n++] = regs->ip;
-	while (n < max && fp && read_frame(&fp, &frames[n], wide))
+	while (n < max && may_be_frame(fp) && read_frame(&fp, &frames[n], wide))
 		n++;
 	return n;
 }

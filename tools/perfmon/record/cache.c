@@ -122,27 +122,38 @@ static void make_parents(char *path)
 	}
 }
 
-/* Copy and close @from. The copy gets its name once it is whole. */
-static bool copy(int from, const char *directory, const char *name)
+/* The copy gets its name once it is whole. */
+static bool copy(int from, const char *path)
 {
-	char *path = xasprintf("%s/%s", directory, name);
 	char *temporary = xasprintf("%s.XXXXXX", path);
+	int to = mkostemp(temporary, O_CLOEXEC);
 	ssize_t done = -1;
 	off_t offset = 0;
 	bool whole;
-	int to;
 
-	make_parents(path);
-	to = mkostemp(temporary, O_CLOEXEC);
 	while (to >= 0 && (done = sendfile(to, from, &offset, INT_MAX / 2)) > 0)
 		continue;
 	whole = to >= 0 && !close(to) && !done && !rename(temporary, path);
 	if (!whole && to >= 0)
 		unlink(temporary);
-	close(from);
 	free(temporary);
-	free(path);
 	return whole;
+}
+
+/* Put a file in @directory, and close it. As in perf, a hard link will do. */
+static bool put_file(int fd, const char *directory, const char *name)
+{
+	char *path = xasprintf("%s/%s", directory, name);
+	char *self = xasprintf("/proc/self/fd/%d", fd);
+	bool done;
+
+	make_parents(path);
+	done = !linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) ||
+	       copy(fd, path);
+	close(fd);
+	free(self);
+	free(path);
+	return done;
 }
 
 /* A stripped file's symbols may be in a second one, in the same container. */
@@ -155,7 +166,7 @@ static void copy_symbols(struct file *file, const char *hex,
 		file);
 
 	if (fd >= 0)
-		copy(fd, directory, "debug");
+		put_file(fd, directory, "debug");
 }
 
 /* Copy and close @fd. Return: false, with errno set, if that has failed. */
@@ -167,7 +178,7 @@ static bool store(struct file *file, int fd, const char *hex, char *link,
 	char *directory = xasprintf("%s/.debug/%s", getenv("HOME"), within);
 	char *relative = xasprintf("../../%s", within);
 
-	stored = copy(fd, directory, is_vdso ? "vdso" : "elf");
+	stored = put_file(fd, directory, is_vdso ? "vdso" : "elf");
 	if (stored && is_foreign)
 		copy_symbols(file, hex, directory);
 	if (stored) {

@@ -129,16 +129,18 @@ static void note_losses(struct rings *rings, uint64_t samples, uint64_t reports)
 
 /*
  * This comes before the rings are drained. One that fills up afterwards then
- * leaves a new message, which wakes us.
+ * leaves a new message, which wakes us. So does each sample that a full ring
+ * loses, and so reading until there is none might never end.
  */
 static void read_messages(const struct target *target)
 {
 	pfarg_msg_t message;
 
 	for (size_t i = 0; i < target->nr_contexts; i++)
-		while (read(target->contexts[i].fd, &message, sizeof(message)) >
-		       0)
-			continue;
+		if (read(target->contexts[i].fd, &message, sizeof(message)) <
+			    0 &&
+		    errno != EAGAIN)
+			die_errno("cannot read the module's messages");
 }
 
 bool rings_drain(struct rings *rings)
