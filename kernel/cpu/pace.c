@@ -133,10 +133,20 @@ void pfm_paces_begin(struct pfm_member *member, struct pfm_set *set, u32 nth)
 }
 
 /*
- * Steer counter @i, whose @value this is. The result also becomes the reset
- * value, with which new members begin. So threads that are too short to find
- * the right period each find it together.
+ * New members begin with the counter's reset value. Young members keep that up
+ * to date, so threads that are too short to find the right period each find it
+ * together. An old one, such as their idle parent, says little about them.
  */
+static void pass_on(struct pfm_member *member, unsigned int i, u64 period)
+{
+	const struct pfm_tally *tally = member->tally;
+
+	if (tally->duration <
+	    2 * pfm_pace_review_time(tally->paces[i].interval))
+		WRITE_ONCE(member->set->attrs[i].short_reset, -period);
+}
+
+/* Steer counter @i, whose @value this is, and return its new period. */
 static u64 steer(struct pfm_member *member, unsigned int i, u64 value)
 {
 	struct pfm_tally *tally = member->tally;
@@ -144,7 +154,7 @@ static u64 steer(struct pfm_member *member, unsigned int i, u64 value)
 	u64 period = pfm_pace_steer(pace, value - pace->seen_value,
 				    tally->duration - pace->seen_time);
 
-	WRITE_ONCE(member->set->attrs[i].short_reset, -period);
+	pass_on(member, i, period);
 	return period;
 }
 
@@ -203,6 +213,7 @@ static void review(struct pfm_member *member, unsigned int i)
 	period = within_limits(period);
 	if (period >= pace->period)
 		return;
+	pass_on(member, i, period);
 	begin_stretch(pace, period);
 	aim(tally, i);
 	member->loaded &= ~BIT(i);

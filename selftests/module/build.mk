@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 # NAME.c is the test pfm_NAME.
-module-support := $(wildcard $(d)/support/*.c) $(d)/support/actor_body.S
+module-support := $(wildcard $(d)/support/*.c) $(d)/support/actor_body.S \
+	$(d)/support/marked.S
 $(foreach c,$(notdir $(wildcard $(d)/*.c)), \
 	$(call test,pfm_$(c:.c=),$(c) $(module-support:$(d)/%=%),selftest perfmon))
 

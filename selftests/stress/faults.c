@@ -26,15 +26,24 @@ static int open_device(struct session *s)
 	return s->fd = open(PFM_DEVICE, O_RDWR | O_NONBLOCK);
 }
 
+static bool has_rings(const struct session *s)
+{
+	return s->format && !strcmp(s->format, PFM_RING_SMPL_NAME);
+}
+
 static int create(struct session *s)
 {
 	/* Each format's argument begins with its size. */
 	struct pfm_pebs_smpl_arg arg = { .buf_size = SIZE };
+	struct pfm_ring_smpl_arg ring = { .ring_size = SIZE,
+					  .flags = PFM_RING_TASKS,
+					  .task_ring_size = SIZE };
 	struct pfarg_create create = { .flags = s->flags,
 				       .fmt_name = (uintptr_t)s->format };
 
 	if (s->format) {
-		create.fmt_arg = (uintptr_t)&arg;
+		create.fmt_arg = has_rings(s) ? (uintptr_t)&ring :
+						(uintptr_t)&arg;
 		create.fmt_arg_size = strcmp(s->format, PFM_PEBS_SMPL_NAME) ?
 					      sizeof(pfm_dfl_smpl_arg_t) :
 					      sizeof(arg);
@@ -60,10 +69,18 @@ static int create_sets(struct session *s)
 static int write_registers(struct session *s)
 {
 	pfarg_pmc_t pmc = { .reg_value = event_select(EVENT_INSNS) };
-	pfarg_pmd_t pmds[] = { { .reg_num = 0 }, { .reg_num = 1 } };
+	pfarg_pmd_t pmds[] = { { .reg_num = 0 },
+			       { .reg_num = 1, .reg_short_reset = -PERIOD } };
 
 	return on_array(s, PFM_IOC_WRITE_PMCS, &pmc, 1) ?:
 		       on_array(s, PFM_IOC_WRITE_PMDS, pmds, 2);
+}
+
+static int pace(struct session *s)
+{
+	pfarg_pmr_t pmd = { .reg_num = 1 };
+
+	return has_rings(s) ? on_array(s, PFM_IOC_PACE, &pmd, 1) : 0;
 }
 
 static int label(struct session *s)
@@ -87,6 +104,13 @@ static int load(struct session *s)
 	pfarg_load_t arg = { .load_pid = s->target };
 
 	return ioctl(s->fd, PFM_IOC_LOAD, &arg);
+}
+
+static int report_tasks(struct session *s)
+{
+	struct pfarg_cursor cursor = { 0 };
+
+	return has_rings(s) ? ioctl(s->fd, PFM_IOC_REPORT_TASKS, &cursor) : 0;
 }
 
 static int find(struct session *s)
@@ -175,9 +199,10 @@ static int tear_down(struct session *s)
 }
 
 static int (*const calls[])(struct session *s) = {
-	open_device, create,	     create_sets, write_registers, label,
-	map_samples, load,	     find,	  map_page,	   arm,
-	grow,	     start_and_stop, look,	  unload,	   tear_down,
+	open_device, create,	  create_sets, write_registers, pace,
+	label,	     map_samples, load,	       report_tasks,	find,
+	map_page,    arm,	  grow,	       start_and_stop,	look,
+	unload,	     tear_down,
 };
 
 static int fail_nth;

@@ -90,7 +90,9 @@ const struct pfm_ring_sample *next_sample(struct pfm_ring_smpl_hdr *rings)
 {
 	static struct {
 		struct pfm_ring_sample sample;
-		uint64_t words[PFM_MAX_PMDS + PFM_RING_MAX_FRAMES];
+		uint64_t words[PFM_MAX_PMDS + PFM_RING_MAX_FRAMES + 1];
+		struct pfm_ring_stack stack;
+		char bytes[STACK_SIZE];
 	} copy;
 
 	for (unsigned int ring = 0; ring < rings->nr_rings; ring++) {

@@ -3,6 +3,8 @@
 #ifndef MODULE_SUPPORT_H
 #define MODULE_SUPPORT_H
 
+#include <limits.h>
+
 #include <selftest.h>
 
 #define MS 1000000ull /* in nanoseconds */
@@ -175,5 +177,60 @@ pfarg_ovfl_msg_t next_message(int fd); /* waits for it */
 void signal_me(int fd, int signal);
 
 bool is_kernel_address(uint64_t ip);
+
+/* Reports and stacks (profiling.c) */
+
+#define STACK_SIZE     256
+#define TASK_RING_SIZE (64 * 1024)
+
+union report {
+	struct pfm_report head;
+	struct pfm_report_task task;
+	struct {
+		struct pfm_report_mapping mapping;
+		char name[PATH_MAX];
+	};
+};
+
+/* An unloaded context with large rings, which samples only PMD_INSNS. */
+int profiling_context(uint32_t flags, uint32_t ring_flags, uint64_t period);
+
+/*
+ * These take reports from the task ring, up to the one that they return. That
+ * is valid until the next call, and NULL if there is none.
+ */
+const union report *next_report(struct pfm_ring_smpl_hdr *rings);
+const union report *next_report_of(struct pfm_ring_smpl_hdr *rings,
+				   uint32_t type, pid_t tid);
+const union report *next_mapping_of(struct pfm_ring_smpl_hdr *rings,
+				    const void *address);
+
+/* Whether @report is of a mapping that has @address. */
+bool maps(const union report *report, const void *address);
+
+/* Maps the first page of @file as code, or with -1 an anonymous page. */
+void *map_code(int file);
+
+/* In marked.S. These are the places of its registers in a pfm_ring_stack. */
+enum {
+	SLOT_AX,
+	SLOT_BX,
+	SLOT_CX,
+	SLOT_DX,
+	SLOT_SI,
+	SLOT_DI,
+	SLOT_BP,
+	SLOT_SP,
+	SLOT_IP,
+	SLOT_FLAGS,
+	SLOT_CS,
+	SLOT_SS,
+	SLOT_R8,
+	SLOT_R11 = SLOT_R8 + 3,
+};
+
+#define MARKED_INSNS 4
+void marked(unsigned long turns, unsigned long mark);
+extern const char marked_loop[], marked_loop_end[];
 
 #endif /* MODULE_SUPPORT_H */

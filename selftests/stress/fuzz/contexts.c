@@ -63,7 +63,7 @@ static enum format describe_format(struct pfarg_create *create,
 
 	if (format == RING) {
 		arg->ring.ring_size = one_in(4) ? some_size() : PAGE;
-		arg->ring.flags = some_flags(0) | below(2) * PFM_RING_CALLCHAIN;
+		describe_rings(&arg->ring);
 		create->fmt_arg_size = sizeof(arg->ring);
 	} else if (format == PEBS) {
 		arg->pebs.buf_size = some_size();
@@ -167,6 +167,8 @@ void step_session(int fd)
 
 	program_counters(fd);
 	program_unit(fd, flags & PFM_FL_SYSTEM_WIDE, format == PEBS);
+	if (format == RING && one_in(2))
+		step_pace(fd);
 	/* Most often, another slot's context is in the way. */
 	for (int slot = 0; slot < NR_SLOTS; slot++) {
 		if (load(fd, flags & PFM_FL_SYSTEM_WIDE))

@@ -156,11 +156,23 @@ static void consume_ring(struct pfm_ring_smpl_hdr *hdr, int fd)
 	    hdr->version != PFM_RING_SMPL_VERSION ||
 	    (char *)(first + 1) > (char *)hdr + hdr->map_size)
 		return;
+	if (hdr->task_ring_size) {
+		reached(FEAT_REPORT, ring[hdr->nr_rings].head);
+		ring[hdr->nr_rings].tail = ring[hdr->nr_rings].head + tail;
+	}
+	ring[n].tail = ring[n].head + tail;
+	hdr->watermark = one_of(0, 0, 1, UINT32_MAX);
+	if (first->flags & PFM_SAMPLE_REPORT) {
+		if (!board->privileged)
+			finding("saw a symbol of the kernel's");
+		return;
+	}
 	reached(FEAT_RING_SAMPLE, first->size);
+	reached(FEAT_WEIGHT, first->flags & PFM_SAMPLE_WEIGHT);
+	reached(FEAT_STACK, first->flags & PFM_SAMPLE_STACK);
 	check_address(first->ip);
 	if (first->nr_kernel_frames && !board->privileged)
 		finding("saw the kernel's stack");
-	ring[n].tail = ring[n].head + tail;
 }
 
 void step_consume(int fd)

@@ -29,7 +29,7 @@ enum {
 
 #define NR_SLOTS   4
 #define NR_SEATS   8
-#define NR_IOCTLS  (_IOC_NR(PFM_IOC_GET_OTHERS) + 1)
+#define NR_IOCTLS  (_IOC_NR(PFM_IOC_REPORT_TASKS) + 1)
 #define POKE	   SIGURG /* ends any sleep, and is harmless during an exec */
 #define POKE_MS	   200
 #define PLAYER_UID TEST_UID
@@ -42,6 +42,9 @@ enum feat {
 	FEAT_MESSAGE,
 	FEAT_BUFFER_SAMPLE,
 	FEAT_RING_SAMPLE,
+	FEAT_WEIGHT,
+	FEAT_STACK,
+	FEAT_REPORT,
 	FEAT_SET_SWITCH,
 	FEAT_INHERITED,
 	FEAT_FAST_READ,
@@ -148,6 +151,10 @@ typedef void step_t(int fd);
 step_t step_create, step_find, step_session, step_load, step_start, step_stop;
 step_t step_restart, step_unload, step_info, step_label, step_member;
 step_t step_control, step_unknown, step_visit;
+
+/* profiles.c */
+step_t step_pace, step_add_target, step_report_tasks, step_map_code;
+void describe_rings(struct pfm_ring_smpl_arg *arg);
 
 /* holders.c */
 step_t step_holders;

@@ -145,7 +145,8 @@ static unsigned int nr_cpus(void)
 {
 	static unsigned int count;
 
-	count = count ?: sysconf(_SC_NPROCESSORS_CONF);
+	if (!count)
+		count = sysconf(_SC_NPROCESSORS_CONF);
 	return count;
 }
 

@@ -27,7 +27,8 @@ static uint64_t first_period(const struct event *event)
 		      event_is(event, "ref-cycles") ||
 		      event_is(event, "instructions");
 
-	return (steady ? STEADY_RATE : OTHER_RATE) / event->frequency;
+	/* An odd period is less likely to keep step with a loop. */
+	return (steady ? STEADY_RATE : OTHER_RATE) / event->frequency | 1;
 }
 
 static void choose_rate(const struct record_options *o, struct event *event)
