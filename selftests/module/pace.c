@@ -94,14 +94,12 @@ CASE(a_set_that_is_defined_again_is_not_paced)
 	EXPECT_EQ(next_sample(map_rings(fd))->flags, 0);
 }
 
-static struct totals run_short_threads(int fd, int count, unsigned long turns)
+static void run_short_threads(int fd, int count, unsigned long turns)
 {
-	load_on(fd, gettid());
 	must(pfm_start(fd, NULL));
 	for (int i = 0; i < count; i++)
 		join(spawn(ACTOR_THREAD, turns));
 	must(pfm_stop(fd));
-	return take(map_rings(fd), spin, spin_end);
 }
 
 CASE(short_threads_get_their_share)
@@ -110,7 +108,9 @@ CASE(short_threads_get_their_share)
 	struct totals totals;
 
 	must(pace(fd, 0));
-	totals = run_short_threads(fd, THREADS, THREAD_TURNS);
+	load_on(fd, gettid());
+	run_short_threads(fd, THREADS, THREAD_TURNS);
+	totals = take(map_rings(fd), spin, spin_end);
 	EXPECT_TRUE(
 		near(totals.weight, THREADS * THREAD_TURNS * SPIN_INSNS, 4));
 	EXPECT_EQ(totals.weight, totals.samples * PERIOD);
@@ -118,21 +118,24 @@ CASE(short_threads_get_their_share)
 	EXPECT_LT(totals.events, totals.weight / 8);
 }
 
-/* The first guess is a thousand times too long for any one thread to notice. */
+/*
+ * The first guess is a thousand times too long, and no thread lives long enough
+ * to notice. Their parent has far fewer events in the same time.
+ */
 CASE(short_threads_find_the_frequency_together)
 {
 	int fd = profiling_context(PFM_FL_INHERIT_THREADS, 0, 1000 * INTERVAL);
-	struct totals totals;
+	struct pfm_ring_smpl_hdr *rings = map_rings(fd);
+	uint64_t before;
 
 	must(pace(fd, FREQUENCY));
+	load_on(fd, gettid());
 	run_short_threads(fd, THREADS / 2, INTERVAL / 2 / SPIN_INSNS);
-	must(pfm_unload_context(fd));
-	totals.events = duration(fd);
-	totals.samples =
-		run_short_threads(fd, THREADS, INTERVAL / 2 / SPIN_INSNS)
-			.samples;
-	EXPECT_TRUE(near(totals.samples,
-			 (duration(fd) - totals.events) / INTERVAL, 15));
+	take(rings, NULL, NULL);
+	before = duration(fd);
+	run_short_threads(fd, THREADS, INTERVAL / 2 / SPIN_INSNS);
+	EXPECT_TRUE(near(take(rings, NULL, (void *)UINTPTR_MAX).samples,
+			 (duration(fd) - before) / INTERVAL, 10));
 }
 
 /*
@@ -141,7 +144,7 @@ CASE(short_threads_find_the_frequency_together)
  */
 CASE(a_frequency_holds_through_lulls_and_bursts)
 {
-	const unsigned long insns = 50000000;
+	const unsigned long insns = 100000000, heaviest = INTERVAL / SPIN_INSNS;
 	int fd = profiling_context(0, 0, PERIOD);
 	struct pfm_ring_smpl_hdr *rings = map_rings(fd);
 
@@ -160,7 +163,9 @@ CASE(a_frequency_holds_through_lulls_and_bursts)
 		due = (duration(fd) - before) / INTERVAL;
 		/* It takes so many samples to notice the change. */
 		EXPECT_WITHIN(totals.samples + 25, due, 50);
-		EXPECT_TRUE(near(totals.weight, turns, round % 2 ? 2 : 15));
+		/* At a change, a sample of the faster rate may fall either way. */
+		EXPECT_WITHIN(totals.weight + 2 * heaviest, turns,
+			      4 * heaviest);
 	}
 	EXPECT_EQ(info_of(fd).missed, 0);
 	EXPECT_EQ(lost_samples(rings), 0);

@@ -7,10 +7,10 @@
 # shellcheck source=selftests/profiles/profile.sh
 . ./profile.sh
 
-# in_main NAME: the percentage of spin()'s stacks that go through qsort to main.
+# in_main NAME: the percentage of the work's stacks that go through qsort to main.
 in_main() {
-	script "$1" -F ip,sym --no-inline | awk -v RS= '$2 == "spin" { all++; n += /qsort.* main/ }
-		END { print 100 * n / all }'
+	script "$1" -F ip,sym --no-inline | awk -v RS= '
+		$2 == "compare_slowly" { all++; n += /qsort.* main/ } END { print 100 * n / all }'
 }
 
 record dwarf --call-graph dwarf -e instructions:u -c 500009 profiled sorting >/dev/null
@@ -61,12 +61,14 @@ check "stat takes them too" perfmon stat -e cycles/period=5/P true
 
 # spin() has a branch in ten instructions, and sprint() one in 500.
 record group -e '{instructions,branches}:uS' -c 100003 sh -c 'subject split 10 & subject plain 10; wait'
+# ratio FUNCTION: the instructions for each branch, in its median sample.
 ratio() {
-	script group -F event,period,ip,sym | awk -v name="$1" '$NF == name { n[$2 ~ /^b/] += $1 }
-		END { print n[0] / n[1] }'
+	script group -F event,period,ip,sym | awk -v name="$1" '$NF != name { next }
+		$2 ~ /^instructions/ { events = $1 } $2 ~ /^branches/ { print events / $1 }' |
+		sort -n | awk '{ ratios[NR] = $1 } END { print ratios[int(NR / 2)] }'
 }
-check "{a,b}:S has both counts for one function" between "$(ratio spin)" 9.7 10.3
-check "and for another process's" between "$(ratio sprint)" 300 510
+check "{a,b}:S has both counts for one function" between "$(ratio spin)" 9.99 10.01
+check "and for another process's" between "$(ratio sprint)" 497 503
 check "only the leader samples" between "$(samples_of <group.log)" 200 215
 check "perf knows the group" contains "$($who perf evlist -g -i group.data)" "{instructions:uS,branches:uS}"
 check "a misplaced :S is refused" refuses "after the braces" perfmon record -e '{cycles,branches:S}' true
@@ -76,8 +78,8 @@ check ":P samples" between "$(samples_of <best.log)" 20 24
 if [ -e /sys/kernel/perfmon/roles/pebs_enable ]; then
 	check "precisely, on this machine" contains "$($who perf evlist -v -i best.data)" precise_ip
 	record data -d -e mem-loads:u -c 503 subject loads 1
-	check "-d has addresses, and the mappings that name them" \
-		between "$(script data -F addr,ip,sym | grep -c ' table ')" 200 260
+	check "-d has addresses, and the mappings that name them" contains \
+		"$($who perf report -i data.data --stdio --mem-mode --sort symbol_daddr)" "table+"
 	check "perf c2c reads it" contains "$($who perf c2c report -i data.data --stdio 2>&1)" \
 		"Load L2D hit"
 else

@@ -133,9 +133,12 @@ static void waiting(char **args UNUSED)
 	must(epoll_wait(must(epoll_create1(0)), &event, 1, 100));
 }
 
+/* spin() has no table to unwind it by, so this has a loop of its own. */
 static int compare_slowly(const void *a, const void *b)
 {
-	spin(5000);
+	unsigned long turns = 25000;
+
+	asm volatile("1: dec %0; jnz 1b" : "+r"(turns));
 	return *(const int *)a - *(const int *)b;
 }
 

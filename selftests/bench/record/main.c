@@ -148,7 +148,8 @@ static void run_crowd(const char *kind, int count, bool recorded,
 		snprintf(status, sizeof(status), "/proc/%d/status", pid);
 		costs[MEMORY] += slab + bytes_in(status, "RssAnon:");
 	} else {
-		must(asprintf(&command, "exec " RECORD "-p '%s' /usr/bin/true",
+		/* The crowd sleeps, so this would warn that it has no samples. */
+		must(asprintf(&command, "exec " RECORD "-p '%s' /usr/bin/true 2>/dev/null",
 			      pids));
 		costs[ATTACH] = cost_of(command);
 		costs[MEMORY] -= slab;

@@ -7,6 +7,7 @@
  */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include <perfmon/perfmon_group.h>
 
@@ -178,6 +179,11 @@ static int run(struct record_options *o)
 	if (recording_has_kernel(&o->recording))
 		kernel_add_mappings();
 	target_load(&o->target);
+	/*
+	 * Among many busy tasks, our fair share may be too little to keep up. The
+	 * command has been forked, so it keeps its priority. Only root succeeds.
+	 */
+	setpriority(PRIO_PROCESS, 0, PRIO_MIN);
 	if (!target_is_command(&o->target))
 		rings_add_existing(&rings);
 	target_start(&o->target);
