@@ -56,8 +56,7 @@ for subcommand in stat record; do
 		as-user perfmon $subcommand -o /dev/null -p $sleeper true
 done
 check "Yama does not hinder counting a command" with $yama 2 as-user perfmon stat true
-check "nor recording one with --no-ptrace" with $yama 2 \
-	as-user perfmon record --no-ptrace -o /dev/null true
+check "nor recording one" with $yama 2 as-user perfmon record -o /dev/null true
 check "a process that is measured already is not refused" \
 	perfmon stat -p $sleeper perfmon stat -p $sleeper true
 # shellcheck disable=SC2046

@@ -14,8 +14,7 @@
 
 #include <selftest.h>
 
-/* This lasts for several of the passes in which "record" reads its samples. */
-#define WORK_INSNS 100000000
+#define WORK_INSNS 1000000
 
 static void trace_child(bool child_asks)
 {

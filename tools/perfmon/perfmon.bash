@@ -30,9 +30,10 @@ _perfmon_command_index() {
 	for ((i = 2; i <= COMP_CWORD; i++)); do
 		case ${COMP_WORDS[i]} in
 		--) ((i < COMP_CWORD)) && echo $((i + 1)) && return ;;
-		-[epCIroxcFm] | -[aAdjgbq][epCIroxcFm] | --event | --pid | --cpu | \
+		-[epCIroxcFmtDk] | -[aAdjgbqN][epCIroxcFmtDk] | --event | --pid | --cpu | \
 			--interval-print | --repeat | --output | --field-separator | \
-			--count | --freq | --call-graph | --mmap-pages)
+			--count | --freq | --call-graph | --mmap-pages | --tid | --delay | \
+			--clockid)
 			[[ ${COMP_WORDS[i + 1]-} == = ]] || ((i++))
 			;;
 		# The shell splits words at these, and what follows is their rest.
@@ -65,7 +66,8 @@ _perfmon() {
 	-e | -[aAdjgbq]e | --event) _perfmon_events "$1" ;;
 	-p | -[aAdjgbq]p | --pid) _pids ;;
 	-o | -[aAdjgbq]o | --output) _filedir ;;
-	--call-graph) COMPREPLY=(fp) ;;
+	--call-graph) mapfile -t COMPREPLY < <(compgen -W 'fp dwarf' -- "$cur") ;;
+	-k | --clockid) COMPREPLY=(mono) ;;
 	*)
 		if [[ $cur == -* ]]; then
 			_perfmon_options "$1" "${words[1]}"

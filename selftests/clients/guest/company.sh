@@ -51,7 +51,7 @@ stat_saw() {
 		}' least="$1"
 }
 
-# A cycle is at least an instruction. Each thread may end within a period.
+# A cycle is at least an instruction. Each thread may be a sample short.
 record_saw() {
 	same "$(head -c 8 /tmp/perf.data)" PERFILE2 || return
 	judge /tmp/errors '

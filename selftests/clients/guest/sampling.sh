@@ -42,8 +42,7 @@ case_self_smpl() {
 # A turn takes a few cycles, and the same in every thread. Version 3 directs its
 # signals to the process, where any thread may take one, and only real-time ones
 # are not merged. The threads share a CPU: at this slow clock the emulator can give
-# another CPU a twelfth of the turns, too few signals to compare. record stops
-# the thread that takes a signal, and version 3's other one may run masked meanwhile.
+# another CPU a twelfth of the turns, too few signals to compare.
 case_self_smpl_multi() {
 	if [ "$version" = v2 ]; then
 		runs as-user taskset -c 0 "$bin/self_smpl_multi" -t 8 -p 100000 -n 4 -f &&
@@ -66,7 +65,7 @@ case_self_smpl_multi() {
 				cycles = signals[fd] * 100000 / (passes[fd] * 250000)
 				within("cycles a turn", cycles, 3, 20)
 				steady("cycles a turn, beside the first thread", cycles,
-				       cycles / (COMPANY version == "recordv3" ? 10 : 50))
+				       cycles / 50)
 			}
 		}' threads="$threads" version="$version"
 }
