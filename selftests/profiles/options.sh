@@ -15,6 +15,10 @@ in_main() {
 
 record dwarf --call-graph dwarf -e instructions:u -c 500009 profiled sorting >/dev/null
 check "--call-graph dwarf unwinds through the C library" same "$(in_main dwarf)" 100
+# With no limit on its stack, the middle shell has the C library at a low address.
+record moved --call-graph dwarf -e instructions:u -c 500009 sh -c \
+	'ulimit -Ss unlimited; exec sh -c "ulimit -Ss 8192; exec profiled sorting"' >/dev/null
+check "wherever an earlier program of the process had it" same "$(in_main moved)" 100
 record small -g --call-graph ' DWARF, 60' -e instructions:u -c 500009 profiled sorting >/dev/null
 check "its size is rounded up" contains "$($who perf evlist -v -i small.data)" "sample_stack_user: 64"
 check "and cuts the stacks" same "$(in_main small)" 0

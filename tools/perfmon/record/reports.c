@@ -5,10 +5,11 @@
 #include "record/files.h"
 #include "record/reports.h"
 
-static void add_fork_or_exit(const struct pfm_report_task *task, uint32_t type)
+static void add_fork_or_exit(const struct pfm_report_task *task, uint32_t type,
+			     uint16_t misc)
 {
 	struct perfdata_origin origin = report_origin(&task->report);
-	struct bytes *out = perfdata_begin(type, 0);
+	struct bytes *out = perfdata_begin(type, misc);
 
 	put32(out, origin.pid);
 	put32(out, task->parent_pid);
@@ -26,6 +27,20 @@ static void add_name(const struct pfm_report_task *task, uint16_t misc)
 	put32(out, origin.pid);
 	put32(out, origin.tid);
 	perfdata_end(task->comm, &origin);
+}
+
+/*
+ * perf keeps a process's mappings across an exec, and its unwinder takes a
+ * library's lowest address for its base, though that may be the old program's.
+ * This kind of fork makes perf start the process afresh, with no mappings.
+ */
+static void add_exec(const struct pfm_report_task *task,
+		     const struct recording *recording)
+{
+	if (recording->fields & STACK_FIELDS)
+		add_fork_or_exit(task, PERF_RECORD_FORK,
+				 PERF_RECORD_MISC_FORK_EXEC);
+	add_name(task, PERF_RECORD_MISC_COMM_EXEC);
 }
 
 /* A record has either the build id, or the device and the inode. */
@@ -88,24 +103,25 @@ static void add_user_mapping(const struct pfm_report_mapping *reported)
 	files_note_mapping(mapping.report.pid, &file);
 }
 
-void reports_convert(const struct pfm_report *report)
+void reports_convert(const struct pfm_report *report,
+		     const struct recording *recording)
 {
 	const struct pfm_report_task *task = (const void *)report;
 
 	switch (report->type) {
 	case PFM_REPORT_FORK:
-		add_fork_or_exit(task, PERF_RECORD_FORK);
+		add_fork_or_exit(task, PERF_RECORD_FORK, 0);
 		if (report->pid == report->tid)
 			files_note_fork(task->parent_pid, report->pid);
 		break;
 	case PFM_REPORT_EXIT:
-		add_fork_or_exit(task, PERF_RECORD_EXIT);
+		add_fork_or_exit(task, PERF_RECORD_EXIT, 0);
 		break;
 	case PFM_REPORT_NAME:
 		add_name(task, 0);
 		break;
 	case PFM_REPORT_EXEC:
-		add_name(task, PERF_RECORD_MISC_COMM_EXEC);
+		add_exec(task, recording);
 		break;
 	case PFM_REPORT_MAPPING:
 		add_user_mapping((const void *)report);

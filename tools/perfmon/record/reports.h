@@ -6,12 +6,15 @@
 #include <perfmon/perfmon.h>
 
 #include "record/perfdata.h"
+#include "record/recording.h"
 
 /**
  * reports_convert() - add a report from the task ring to the recording
  * @report: the report
+ * @recording: the recording
  */
-void reports_convert(const struct pfm_report *report);
+void reports_convert(const struct pfm_report *report,
+		     const struct recording *recording);
 
 /**
  * reports_add_mapping() - add a PERF_RECORD_MMAP2

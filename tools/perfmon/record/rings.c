@@ -65,7 +65,7 @@ static void take_report(struct rings *rings, const struct pfm_report *report)
 	if (report->type == PFM_REPORT_SYMBOL)
 		kernel_note_symbol((const void *)report);
 	else
-		reports_convert(report);
+		reports_convert(report, rings->recording);
 
 	if (report->type == PFM_REPORT_FORK)
 		threads_note_new(&target->threads, target->contexts->fd,
