@@ -30,11 +30,17 @@ struct change {
  * An NMI cannot allocate, so each CPU has a few changes to spare. They come
  * back when they have been reported. If half are out, an irq_work adds more.
  */
-static DEFINE_PER_CPU(struct change *, spares[NR_SPARES]);
-static DEFINE_PER_CPU(struct irq_work, refill_work);
+struct spares {
+	struct change *slots[NR_SPARES];
+	struct irq_work refill_work;
+};
 
-static void refill(struct change **slots, gfp_t gfp)
+static DEFINE_PER_CPU(struct spares, cpu_spares);
+
+static void refill(struct spares *spares, gfp_t gfp)
 {
+	struct change **slots = spares->slots;
+
 	for (unsigned int i = 0; i < NR_SPARES; i++)
 		if (!READ_ONCE(slots[i]))
 			kfree(xchg(&slots[i], kmalloc(sizeof(**slots), gfp)));
@@ -42,27 +48,30 @@ static void refill(struct change **slots, gfp_t gfp)
 
 static void refill_here(struct irq_work *work)
 {
-	refill(this_cpu_ptr(spares), GFP_ATOMIC | __GFP_NOWARN);
+	refill(this_cpu_ptr(&cpu_spares), GFP_ATOMIC | __GFP_NOWARN);
 }
 
 /* Preemption is off. */
 static struct change *take_spare(void)
 {
+	struct spares *spares = this_cpu_ptr(&cpu_spares);
 	struct change *change = NULL;
 	unsigned int i;
 
 	for (i = 0; !change && i < NR_SPARES; i++)
-		change = xchg(this_cpu_ptr(&spares[i]), NULL);
+		change = xchg(&spares->slots[i], NULL);
 	if (i > NR_SPARES / 2)
-		irq_work_queue(this_cpu_ptr(&refill_work));
+		irq_work_queue(&spares->refill_work);
 	return change;
 }
 
 /* It does no harm if the task moves to another CPU meanwhile. */
 static void give_back(struct change *change)
 {
+	struct spares *spares = raw_cpu_ptr(&cpu_spares);
+
 	for (unsigned int i = 0; change && i < NR_SPARES; i++)
-		change = xchg(raw_cpu_ptr(&spares[i]), change);
+		change = xchg(&spares->slots[i], change);
 	kfree(change);
 }
 
@@ -136,8 +145,10 @@ void __init pfm_mappings_init(void)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu) {
-		per_cpu(refill_work, cpu) = IRQ_WORK_INIT_HARD(refill_here);
-		refill(per_cpu(spares, cpu), GFP_KERNEL);
+		struct spares *spares = per_cpu_ptr(&cpu_spares, cpu);
+
+		spares->refill_work = IRQ_WORK_INIT_HARD(refill_here);
+		refill(spares, GFP_KERNEL);
 	}
 }
 
@@ -147,8 +158,10 @@ void pfm_mappings_exit(void)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu) {
-		irq_work_sync(&per_cpu(refill_work, cpu));
+		struct spares *spares = per_cpu_ptr(&cpu_spares, cpu);
+
+		irq_work_sync(&spares->refill_work);
 		for (unsigned int i = 0; i < NR_SPARES; i++)
-			kfree(per_cpu(spares, cpu)[i]);
+			kfree(spares->slots[i]);
 	}
 }

@@ -13,27 +13,10 @@
 HLIST_HEAD(pfm_system_reporters);
 
 /*
- * Become the writer of a context's task ring, or return false if
- * it has none, or is not loaded. A probe may still find a context that has been
- * closed, whose buffer is gone.
+ * Finish a report about @task, and write it to the task ring. The caller has
+ * the reporter's lock, and has seen under it that the context is loaded: a probe
+ * may still find one that has been closed, whose buffer is gone.
  */
-static bool lock_ring(struct pfm_context *ctx)
-{
-	if (!ctx->reporter)
-		return false;
-	spin_lock(&ctx->reporter->lock);
-	if (pfm_is_loaded(ctx))
-		return true;
-	spin_unlock(&ctx->reporter->lock);
-	return false;
-}
-
-static void unlock_ring(struct pfm_context *ctx)
-{
-	spin_unlock(&ctx->reporter->lock);
-}
-
-/* Finish a report about @task, and write it to the ring, which is locked. */
 static void write_report(struct pfm_context *ctx, struct task_struct *task,
 			 struct pfm_report *report, u32 size, const char *name)
 {
@@ -54,15 +37,12 @@ static void write_report(struct pfm_context *ctx, struct task_struct *task,
 		pfm_post(&ctx->common.messages, PFM_MSG_RING);
 }
 
-/* Tell one context of a PFM_REPORT_* about a task that has this @name. */
-void pfm_report_task(struct pfm_context *ctx, u32 type,
-		     struct task_struct *task, const char *name)
+static void write_task_report(struct pfm_context *ctx, u32 type,
+			      struct task_struct *task, const char *name)
 {
 	struct pfm_report_task out = { .report.type = type };
 	struct task_struct *parent = current;
 
-	if (!lock_ring(ctx))
-		return;
 	rcu_read_lock();
 	if (type != PFM_REPORT_FORK)
 		parent = pid_alive(task) ? rcu_dereference(task->real_parent) :
@@ -72,7 +52,18 @@ void pfm_report_task(struct pfm_context *ctx, u32 type,
 	rcu_read_unlock();
 	strscpy_pad(out.comm, name, sizeof(out.comm));
 	write_report(ctx, task, &out.report, sizeof(out), NULL);
-	unlock_ring(ctx);
+}
+
+/* Tell one context of a PFM_REPORT_* about a task that has this @name. */
+void pfm_report_task(struct pfm_context *ctx, u32 type,
+		     struct task_struct *task, const char *name)
+{
+	if (!ctx->reporter)
+		return;
+	spin_lock(&ctx->reporter->lock);
+	if (pfm_is_loaded(ctx))
+		write_task_report(ctx, type, task, name);
+	spin_unlock(&ctx->reporter->lock);
 }
 
 /* Tell every system-wide context the same. */
@@ -94,12 +85,13 @@ void pfm_report_mapping(struct pfm_context *ctx, struct task_struct *task,
 	struct pfm_report_mapping out = { .report.type = PFM_REPORT_MAPPING };
 	struct pfm_reporter *reporter = ctx->reporter;
 
-	if (!(vma->vm_flags & VM_EXEC || reporter->with_data) ||
-	    !lock_ring(ctx))
+	if (!(vma->vm_flags & VM_EXEC || reporter->with_data))
 		return;
-	write_report(ctx, task, &out.report, sizeof(out),
-		     pfm_describe_mapping(vma, &out, reporter->path));
-	unlock_ring(ctx);
+	spin_lock(&reporter->lock);
+	if (pfm_is_loaded(ctx))
+		write_report(ctx, task, &out.report, sizeof(out),
+			     pfm_describe_mapping(vma, &out, reporter->path));
+	spin_unlock(&reporter->lock);
 }
 
 typedef bool listener_fn(struct pfm_reporter *reporter, void *arg);

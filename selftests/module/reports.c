@@ -26,12 +26,15 @@ static int own_file(void)
 	return must(open("/proc/self/exe", O_RDONLY));
 }
 
+typedef ElfW(Phdr) segment_t;
+typedef ElfW(Nhdr) note_t;
+
 /* The loader has mapped our notes. @id gets the bytes of the build id. */
 static int find_build_id(struct dl_phdr_info *info, size_t size, void *id)
 {
 	for (int i = 0; i < info->dlpi_phnum; i++) {
-		const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
-		const ElfW(Nhdr) *note =
+		const segment_t *segment = &info->dlpi_phdr[i];
+		const note_t *note =
 			(void *)(info->dlpi_addr + segment->p_vaddr);
 
 		if (segment->p_type == PT_NOTE &&

@@ -10,7 +10,6 @@
 . ./tool.sh
 
 who=as-user
-plugins=$(dirname "$(which profiled)")
 HOME=$(as-user mktemp -d)
 cd "$HOME" || exit
 

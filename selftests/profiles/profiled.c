@@ -60,7 +60,7 @@ static pthread_t start(void *(*run)(void *), void *arg)
 	pthread_t thread;
 
 	if (pthread_create(&thread, NULL, run, arg))
-		errx(EXIT_FAILURE, "cannot start a thread");
+		errx(EXIT_FAILURE, "cannot create a thread");
 	return thread;
 }
 

@@ -11,6 +11,7 @@
 check "perf's own reports of mappings are forbidden to users" \
 	same "$(cat /proc/sys/kernel/perf_event_paranoid)" 3
 
+plugins=$(dirname "$(which profiled)")
 exactly plugins profiled plugins "$plugins/plugin_a.so" "$plugins/plugin_b.so"
 check "two plug-ins have the same address in turn" same "$(script plugins --show-mmap-events |
 	sed -n 's/.*\[\(0x[0-9a-f]*\)(.*plugin_[ab]\.so$/\1/p' | sort | uniq -c | awk '{ print $1 }')" 20

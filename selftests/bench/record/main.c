@@ -149,7 +149,9 @@ static void run_crowd(const char *kind, int count, bool recorded,
 		costs[MEMORY] += slab + bytes_in(status, "RssAnon:");
 	} else {
 		/* The crowd sleeps, so this would warn that it has no samples. */
-		must(asprintf(&command, "exec " RECORD "-p '%s' /usr/bin/true 2>/dev/null",
+		must(asprintf(&command,
+			      "exec " RECORD
+			      "-p '%s' /usr/bin/true 2>/dev/null",
 			      pids));
 		costs[ATTACH] = cost_of(command);
 		costs[MEMORY] -= slab;

@@ -51,10 +51,12 @@ void cache_enable(void)
 	cache.enabled = true;
 }
 
+typedef ElfW(Ehdr) elf_header_t;
+
 /* Return: a file with the image of our vDSO, which ends with its section table. */
 static int open_vdso(void)
 {
-	const ElfW(Ehdr) *elf = (const void *)getauxval(AT_SYSINFO_EHDR);
+	const elf_header_t *elf = (const void *)getauxval(AT_SYSINFO_EHDR);
 	int fd = elf ? memfd_create("vdso", MFD_CLOEXEC) : -1;
 
 	if (fd >= 0 &&

@@ -30,10 +30,12 @@ void threads_leave_out_others(const struct threads *threads, int fd)
 {
 	struct pfarg_member member = { .id = 1 };
 
-	for (size_t i = 0; i < threads->count; i++)
-		if (pfm_get_member(fd, &(struct pfarg_member){
-					       .tid = threads->list[i] }))
+	for (size_t i = 0; i < threads->count; i++) {
+		struct pfarg_member wanted = { .tid = threads->list[i] };
+
+		if (pfm_get_member(fd, &wanted))
 			die("thread %d has exited", threads->list[i]);
+	}
 	while (!pfm_get_member(fd, &member)) {
 		if (!threads_wanted(threads, member.tid))
 			pfm_control(fd, member.id, PFM_OP_STOP);
