@@ -6,13 +6,17 @@
  */
 #include <dlfcn.h>
 #include <err.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/sendfile.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -47,6 +51,16 @@ static void plugins(char **args)
 static void plugin(char **args)
 {
 	call_plugin(args[0], args[1], 500000 * strtoul(args[2], NULL, 10));
+}
+
+/* NAME PATH ARGUMENT...: run a copy of that program from a memfd of that name. */
+static void memfd(char **args)
+{
+	int copy = memfd_create(args[0], 0), program = open(args[1], O_RDONLY);
+
+	if (sendfile(copy, program, NULL, INT_MAX) > 0)
+		fexecve(copy, args + 1, environ);
+	err(EXIT_FAILURE, "cannot run %s", args[1]);
 }
 
 static void *short_task(void *unused)
@@ -167,12 +181,19 @@ static const struct {
 	const char *name;
 	work_t *run;
 } works[] = {
-	{ "plugins", plugins },	       { "plugin", plugin },
-	{ "threads", threads },	       { "processes", processes },
-	{ "bursts", bursts },	       { "service", service },
-	{ "waiting", waiting },	       { "sorting", sorting },
-	{ "clocks", clocks },	       { "jit-map", jit_with_map },
-	{ "jit-dump", jit_with_dump }, { "filters", two_filters },
+	{ "plugins", plugins },
+	{ "plugin", plugin },
+	{ "threads", threads },
+	{ "processes", processes },
+	{ "bursts", bursts },
+	{ "service", service },
+	{ "waiting", waiting },
+	{ "sorting", sorting },
+	{ "clocks", clocks },
+	{ "jit-map", jit_with_map },
+	{ "jit-dump", jit_with_dump },
+	{ "filters", two_filters },
+	{ "memfd", memfd },
 };
 
 int main(int argc, char **argv)

@@ -45,6 +45,11 @@ check "by default it keeps its own names" has cached sym plugin_a 90 100
 check "the header lists the build ids" contains "$($who perf buildid-list -i cached.data)" \
 	"$(perf buildid-list -i "$plugins/plugin_a.so") $HOME/plugin.so"
 
+rm -r .debug
+record memfd -e instructions:u -c 200003 profiled memfd /../../escaped/ "$(which subject)" plain 100
+check "a program that is only in memory" has memfd sym sprint 90 100
+check "its name does not lead out of the cache" test ! -e escaped
+
 # A container has its own mounts and ids, and its plug-in is nowhere else.
 cat >container <<-'END'
 	#!/bin/sh

@@ -171,12 +171,26 @@ static void copy_symbols(struct file *file, const char *hex,
 		put_file(fd, directory, "debug");
 }
 
+/*
+ * Return: a file's place in the cache. The target chooses a memfd's name, which
+ * can have slashes and dots, and must not lead us elsewhere.
+ */
+static char *place_of(const struct file *file, const char *hex)
+{
+	char *place =
+		xasprintf("%s/%s", file->name + (*file->name == '/'), hex);
+
+	for (char *dots = place; (dots = strstr(dots, "../"));)
+		*dots = '_';
+	return place;
+}
+
 /* Copy and close @fd. Return: false, with errno set, if that has failed. */
 static bool store(struct file *file, int fd, const char *hex, char *link,
 		  bool is_foreign)
 {
 	bool is_vdso = !strcmp(file->name, VDSO_NAME), stored;
-	char *within = xasprintf("%s/%s", file->name + !is_vdso, hex);
+	char *within = place_of(file, hex);
 	char *directory = xasprintf("%s/.debug/%s", getenv("HOME"), within);
 	char *relative = xasprintf("../../%s", within);
 
