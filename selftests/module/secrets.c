@@ -154,14 +154,16 @@ static struct findings record_beside(int fd, pid_t neighbour)
 	struct findings found = { 0 };
 	const union report *report;
 
-	must(pfm_start(fd, NULL));
 	for (int round = 0; round < 10 * ROUNDS; round++) {
 		struct pfarg_cursor cursor = { .task = round % 2 ? neighbour :
 								   0,
 					       .process = neighbour };
 
+		must(pfm_start(fd, NULL));
 		marked(SHORT_PERIOD / 2 + round, OUR_MARK);
 		sched_yield();
+		/* To search a sample takes longer than a period. */
+		must(pfm_stop(fd));
 		must(pfm_report_tasks(fd, &cursor));
 		while ((report = next_report(rings)))
 			found.mappings += (pid_t)report->head.pid == neighbour;

@@ -3,6 +3,7 @@
  * Call chains, copies of the user's stack, and the NMI's own stack. All of this
  * may run in an NMI.
  */
+#include <linux/mm.h>
 #include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 #include <linux/uaccess.h>
@@ -170,19 +171,33 @@ static void copy_other_regs(const struct pt_regs *regs, u64 *out)
 #endif
 }
 
+/*
+ * Return how many bytes from @from on were in memory. Go page by page: a copy
+ * that faults may give up early, and one that would end beyond the user's
+ * addresses is refused as a whole.
+ */
+static u32 copy_pages(void *to, const void __user *from, u32 max)
+{
+	u32 done = 0;
+
+	while (done < max) {
+		u32 size = min_t(u32, max - done,
+				 PAGE_SIZE - offset_in_page(from + done));
+
+		if (copy_from_user_nmi(to + done, from + done, size))
+			break;
+		done += size;
+	}
+	return done;
+}
+
 u32 pfm_arch_copy_stack(const struct pfm_sample *sample,
 			struct pfm_ring_stack *out, u32 max)
 {
 	struct pt_regs *regs = sample->user_regs;
-	const void __user *top = (const void __user *)regs->sp;
-	u32 size = 0;
+	u32 size = copy_pages(out + 1, (const void __user *)regs->sp, max);
 
-	/* A range that ends beyond the user's addresses is refused as a whole. */
-	if (regs->sp < TASK_SIZE_MAX) {
-		size = min_t(unsigned long, max, TASK_SIZE_MAX - regs->sp);
-		size -= copy_from_user_nmi(out + 1, top, size);
-		size = round_down(size, sizeof(u64));
-	}
+	size = round_down(size, sizeof(u64));
 	*out = (struct pfm_ring_stack){
 		.word_size = user_64bit_mode(regs) ? 8 : 4,
 		.size = size,
