@@ -5,8 +5,7 @@
  * registered once, but is in the kernel's code only while some context has a
  * task ring.
  *
- * The probe is a breakpoint at first, whose handler counts as an NMI. The
- * kernel soon turns that into a jump.
+ * The probe is a breakpoint, whose handler counts as an NMI.
  */
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
@@ -23,7 +22,18 @@ static int on_mmap(struct kprobe *unused, struct pt_regs *regs)
 	return 0;
 }
 
+/*
+ * Having this keeps the kernel from turning the breakpoint into a jump, and
+ * back. Each of those holds text_mutex for a whole grace period, so the first
+ * and the last context, and perf, would often wait a tenth of a second.
+ */
+static void after_step(struct kprobe *unused, struct pt_regs *regs,
+		       unsigned long flags)
+{
+}
+
 static struct kprobe probe = { .pre_handler = on_mmap,
+			       .post_handler = after_step,
 			       .flags = KPROBE_FLAG_DISABLED };
 /* If this is not 0, the kernel has refused the probe. All else still works. */
 static int init_error;
