@@ -65,8 +65,30 @@ static void detach_before(enum pfm_probes group, const struct hook *end)
 						    hook->probe, NULL);
 }
 
+/* This is RCU's state when a probe was last detached. */
+static unsigned long detach_state;
+
+/*
+ * The kernel attaches no probe until a grace period after it has detached one,
+ * which would hold up a measurement that follows another. To hurry that, end the
+ * grace period that is under way, and then the next. It interrupts the other
+ * CPUs, so do it at most once in a tick.
+ */
+static void hurry_grace_period(void)
+{
+	static unsigned long hurried = INITIAL_JIFFIES;
+
+	if (poll_state_synchronize_rcu(READ_ONCE(detach_state)) ||
+	    time_is_after_eq_jiffies(READ_ONCE(hurried)))
+		return;
+	synchronize_rcu_expedited();
+	synchronize_rcu_expedited();
+	WRITE_ONCE(hurried, jiffies);
+}
+
 int pfm_probes_attach(enum pfm_probes group)
 {
+	hurry_grace_period();
 	for_each_hook(hook) {
 		int error;
 
@@ -85,6 +107,7 @@ int pfm_probes_attach(enum pfm_probes group)
 void pfm_probes_detach(enum pfm_probes group)
 {
 	detach_before(group, hooks + ARRAY_SIZE(hooks));
+	WRITE_ONCE(detach_state, get_state_synchronize_rcu());
 }
 
 static struct hook *hook_for(const struct tracepoint *tracepoint)
