@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
-#include <sys/sysinfo.h>
+#include <sys/param.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -42,9 +42,14 @@ enum feature {
 
 #define NODE_SYSFS "/sys/devices/system/node"
 
+static size_t padded_size(const char *text)
+{
+	return roundup(strlen(text) + 1, STRING_ALIGN);
+}
+
 static void put_string(struct bytes *out, const char *text)
 {
-	put32(out, (strlen(text) / STRING_ALIGN + 1) * STRING_ALIGN);
+	put32(out, padded_size(text));
 	put_padded(out, text, STRING_ALIGN);
 }
 
@@ -81,8 +86,7 @@ static void put_build_id(struct bytes *out, const char *name, uint16_t misc,
 
 	if (id->size <= 0)
 		return;
-	entry.header.size = sizeof(entry) +
-			    (strlen(name) / STRING_ALIGN + 1) * STRING_ALIGN;
+	entry.header.size = sizeof(entry) + padded_size(name);
 	memcpy(entry.id, id->bytes, id->size);
 	put(out, &entry, sizeof(entry));
 	put_padded(out, name, STRING_ALIGN);
@@ -196,8 +200,14 @@ static uint64_t node_memory(int node, const char *what)
 	return take_number(value);
 }
 
+/* Return: the kibibytes in the pages that sysconf() counts under @name. */
+static uint64_t machine_memory(int name)
+{
+	return (uint64_t)sysconf(name) * getpagesize() >> 10;
+}
+
 /* "perf c2c" insists on this. A kernel without NUMA is one node. */
-static void put_numa_topology(struct bytes *out, const struct sysinfo *machine)
+static void put_numa_topology(struct bytes *out)
 {
 	char *online = read_line(NODE_SYSFS "/online");
 	bool nodes[MAX_CPUS] = { 0 };
@@ -206,10 +216,8 @@ static void put_numa_topology(struct bytes *out, const struct sysinfo *machine)
 	if (!online) {
 		count_one(out, count);
 		put32(out, 0);
-		put64(out,
-		      (uint64_t)machine->totalram * machine->mem_unit >> 10);
-		put64(out,
-		      (uint64_t)machine->freeram * machine->mem_unit >> 10);
+		put64(out, machine_memory(_SC_PHYS_PAGES));
+		put64(out, machine_memory(_SC_AVPHYS_PAGES));
 		put_read_string(out, cpus_read_list("online"));
 		return;
 	}
@@ -229,11 +237,10 @@ static void put_numa_topology(struct bytes *out, const struct sysinfo *machine)
 
 static bool put_machine_feature(struct bytes *out, enum feature feature)
 {
-	struct utsname kernel;
-	struct sysinfo machine;
+	static struct utsname kernel;
 
-	uname(&kernel);
-	sysinfo(&machine);
+	if (!*kernel.sysname)
+		uname(&kernel);
 	switch (feature) {
 	case HOSTNAME:
 		put_string(out, kernel.nodename);
@@ -252,13 +259,13 @@ static bool put_machine_feature(struct bytes *out, enum feature feature)
 		put_read_string(out, read_field("model name", "/proc/cpuinfo"));
 		return true;
 	case TOTAL_MEMORY:
-		put64(out, (uint64_t)machine.totalram * machine.mem_unit >> 10);
+		put64(out, machine_memory(_SC_PHYS_PAGES));
 		return true;
 	case CPU_TOPOLOGY:
 		put_cpu_topology(out);
 		return true;
 	case NUMA_TOPOLOGY:
-		put_numa_topology(out, &machine);
+		put_numa_topology(out);
 		return true;
 	default:
 		return false;
