@@ -34,7 +34,7 @@ static void fence(void)
 		asm volatile("cpuid" : "+a"(leaf) : : "ebx", "ecx", "edx");
 }
 
-static struct cost now(void)
+static struct cost cost_so_far(void)
 {
 	struct cost cycles = { 0 };
 
@@ -72,10 +72,10 @@ static void nothing(struct rig *rig __attribute__((unused)))
 static __attribute__((noipa)) struct cost once(struct rig *rig,
 					       operation_t *operation)
 {
-	struct cost start = now();
+	struct cost start = cost_so_far();
 
 	operation(rig);
-	return cost_above(now(), start);
+	return cost_above(cost_so_far(), start);
 }
 
 static struct cost median(struct rig *rig, operation_t *before,

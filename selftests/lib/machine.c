@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "selftest.h"
@@ -97,4 +98,12 @@ bool count_within(uint64_t count, uint64_t expected, uint64_t extra)
 bool count_is(uint64_t count, uint64_t expected)
 {
 	return count_within(count, expected, 0);
+}
+
+uint64_t now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1000000000ull + time.tv_nsec;
 }

@@ -155,6 +155,9 @@ void load_on(int fd, int target);
 
 /* The machine and the process (machine.c) */
 
+/* CLOCK_MONOTONIC, in nanoseconds. */
+uint64_t now(void);
+
 /* CPUs that the test could run on at its start. nth_cpu() wraps round. */
 int nr_cpus(void);
 int nth_cpu(int n);

@@ -10,7 +10,6 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "profiled.h"
@@ -51,14 +50,6 @@ void jit_with_map(char **args __attribute__((unused)))
 	must(dprintf(create("/tmp/perf-%d.map"), "%lx %zx " JIT_NAME "\n",
 		     (unsigned long)code, size));
 	code(JIT_TURNS);
-}
-
-static uint64_t now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec * 1000000000ull + time.tv_nsec;
 }
 
 /* "perf inject" finds the dump by its being mapped as code. */

@@ -5,6 +5,9 @@
 # whatever has become of it since.
 # shellcheck disable=SC2016
 
+# This is util-linux's, and not BusyBox's.
+unshare=$PWD/unshare
+
 # shellcheck source=selftests/profiles/profile.sh
 . ./profile.sh
 
@@ -61,17 +64,17 @@ cat >container <<-'END'
 END
 chmod 755 container
 insmod /opt/modules/overlay.ko
-record container -e instructions:u -c 200003 /work/unshare --user --map-root-user --mount \
+record container -e instructions:u -c 200003 "$unshare" --user --map-root-user --mount \
 	--pid --fork ./container "$plugins/plugin_b.so"
 check "a container on an overlay that has since ended" has container sym plugin_b 90 100
 check "under the path that it knew" has container dso /run/root/plugin.so 90 100
 
 for kind in mount pid "pid --mount-proc" net uts ipc cgroup "time --monotonic 86400"; do
 	# shellcheck disable=SC2086
-	exactly inner /work/unshare --user --map-root-user --fork --$kind subject plain 10
+	exactly inner "$unshare" --user --map-root-user --fork --$kind subject plain 10
 	check "a target in a new namespace: $kind" has inner sym sprint 80 100
 	# shellcheck disable=SC2086
-	who="as-user /work/unshare --user --map-root-user --fork --$kind" exactly inner subject plain 10
+	who="as-user $unshare --user --map-root-user --fork --$kind" exactly inner subject plain 10
 	check "the recorder in it too" has inner sym sprint 90 100
 done
 check "there, the time of day is still right" \

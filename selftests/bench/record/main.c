@@ -188,7 +188,7 @@ static void crowd(const char *kind, int most)
 	}
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
 	struct rlimit files = { 65536, 65536 };
 
@@ -198,8 +198,6 @@ int main(int argc, char **argv)
 	setlinebuf(stdout);
 	printf("What %sadds\n", RECORD);
 	shell_loop();
-	if (argc > 1 && !strcmp(argv[1], "--brief"))
-		return missed;
 	printf("%-41s %10s %11s\n", "For each of", "first half", "second half");
 	crowd("threads", 10000);
 	crowd("processes", 10000);

@@ -50,7 +50,7 @@ const union report *next_report_of(struct pfm_ring_smpl_hdr *rings,
 	return report;
 }
 
-bool maps(const union report *report, const void *address)
+static bool maps(const union report *report, const void *address)
 {
 	return report->head.type == PFM_REPORT_MAPPING &&
 	       (uintptr_t)address - report->mapping.start <

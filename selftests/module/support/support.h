@@ -17,8 +17,6 @@
 
 /* Processes and their surroundings (process.c) */
 
-uint64_t now(void);
-
 /* Whether @condition comes true, given all the time that a slow guest needs. */
 #define eventually(condition)                                 \
 	({                                                    \
@@ -204,9 +202,6 @@ const union report *next_report_of(struct pfm_ring_smpl_hdr *rings,
 				   uint32_t type, pid_t tid);
 const union report *next_mapping_of(struct pfm_ring_smpl_hdr *rings,
 				    const void *address);
-
-/* Whether @report is of a mapping that has @address. */
-bool maps(const union report *report, const void *address);
 
 /* Maps the first page of @file as code, or with -1 an anonymous page. */
 void *map_code(int file);
