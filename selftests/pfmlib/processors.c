@@ -242,9 +242,9 @@ TEST(zen_generations)
 					SIX_COUNTERS)));
 		EXPECT_EQ(family_1a[i].is_zen5, !strcmp(pfmlib_pmu.model->table,
 							"amd64_fam1ah_zen5"));
-		EXPECT_EQ(0xf760, traits_of("cache-references").selector);
+		EXPECT_EQ(0xff60, traits_of("cache-references").selector);
 		EXPECT_EQ(0x0964, traits_of("cache-misses").selector);
-		EXPECT_EQ(0x0129, traits_of("L1-dcache-loads").selector);
+		EXPECT_EQ(0x0040, traits_of("L1-dcache-loads").selector);
 		EXPECT_EQ(0xf045, traits_of("dTLB-load-misses").selector);
 		EXPECT_EQ(0x100000120, traits_of("ref-cycles").selector);
 	}
@@ -300,12 +300,12 @@ TEST(every_pmu_has_the_aliases_that_it_has_events_for)
 		{ "instructions", "" },
 		{ "branches", "" },
 		{ "branch-misses", "" },
-		{ "cache-references", "amd64?(_k7|_fam16h)" },
-		{ "cache-misses", "amd64?(_k7|_fam16h)" },
-		{ "L1-dcache-misses", "@(ix86arch|amd64)" },
-		{ "L1-icache-misses", "@(ix86arch|amd64)" },
-		{ "iTLB-misses", "@(ix86arch|amd64)" },
-		{ "dTLB-misses", "@(ix86arch|amd64|ppro|pii|p6|pm)" },
+		{ "cache-references", "" },
+		{ "cache-misses", "" },
+		{ "L1-dcache-misses", "ix86arch" },
+		{ "L1-icache-misses", "ix86arch" },
+		{ "iTLB-misses", "ix86arch" },
+		{ "dTLB-misses", "@(ix86arch|ppro|pii|p6|pm)" },
 	};
 
 	for (unsigned int t = 0; t < pfmlib_nr_tables; t++) {

@@ -2,7 +2,7 @@
 
 # Each of these folders calls only those after it. Documentation/events.md says
 # what belongs in each.
-pfm3-layers := api backends encoder pmu base
+pfm3-layers := api syntax backends encoder pmu base
 
 $(call header,include/perfmon/*.h,pfm3/perfmon)
 $(call library,pfm3,libpfm.so.3,$(pfm3-layers:=/*.c) ../perfmon/*.c)

@@ -12,6 +12,7 @@
 #include <perfmon/pfmlib_events.h>
 
 #include "../perfmon/call.h"
+#include "../pfmlib/api/program.h"
 #include "catalogue.h"
 #include "error.h"
 #include "init.h"
@@ -30,8 +31,8 @@ _Static_assert(sizeof(struct pmapi_label) <= sizeof(struct pfarg_label),
 /* This working space is too large for the stack of a small thread. */
 struct encoding {
 	struct pfm_event_spec specs[MAX_COUNTERS];
-	pfmlib_output_param_t regs;
-	pfarg_pmr_t pmcs[PFMLIB_MAX_PMCS];
+	struct pfmlib_program program;
+	pfmlib_output_param_t scratch;
 };
 
 static void use_counter(struct pmapi_program *program, int counter)
@@ -130,21 +131,15 @@ static int write_selectors(int fd, const struct pmapi_program *program,
 		err = make_spec(prog, program->counter_of[i], &e->specs[i]);
 	if (err)
 		return err;
-	if (pfm_encode_events(e->specs, program->count, &setup, &e->regs))
+	if (pfmlib_make_program(&e->program, 0, e->specs, program->count,
+				&setup, &e->scratch))
 		return pmapi_fail(PM_ERR_EVENT, "%s", pfm_event_reason());
 
-	for (unsigned int i = 0; i < e->regs.pfp_pmc_count; i++)
-		e->pmcs[i] = (pfarg_pmr_t){
-			.reg_num = e->regs.pfp_pmcs[i].reg_num,
-			.reg_value = e->regs.pfp_pmcs[i].reg_value,
-		};
-	if (!pfm_write(fd, 0, PFM_RW_PMC, e->pmcs,
-		       e->regs.pfp_pmc_count * sizeof(*e->pmcs)))
-		return 0;
+	err = pfmlib_write_program(&e->program, fd, 0, NULL);
 	/* The module knows of errata that the catalogue does not. */
-	if (errno == EINVAL)
-		return pmapi_fail(PM_ERR_EVENT, "%s", pfm_reason());
-	return pmapi_refused();
+	if (err == EINVAL)
+		return pmapi_fail(PM_ERR_EVENT, "%s", pfm_event_reason());
+	return err ? pmapi_refused() : 0;
 }
 
 static int configure(int fd, const struct pmapi_program *program,

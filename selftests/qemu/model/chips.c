@@ -105,6 +105,7 @@ static const struct real_event k8_events[] = {
 static const struct real_event zen_events[] = {
 	{ 0x29, 0x01, ON(LOAD) },
 	{ 0x29, 0x02, ON(STORE) },
+	{ 0x40, 0x00, ON(LOAD) | ON(STORE) },
 	{ 0xd1, 0x00, ON_COND },
 	{}
 };

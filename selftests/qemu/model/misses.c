@@ -20,7 +20,7 @@ const struct miss_event p6_misses[] = {
 	{ 0x00c5, &mispredictions },
 	{ 0x0f2e, &last_level_references }, { 0x012e, &last_level_misses },
 	{ 0x0045, &l1_data_misses },
-	{ 0x0081, &l1_code_misses }, { 0x0085, &code_tlb_misses },
+	{ 0x0f28, &l1_code_misses }, { 0x0085, &code_tlb_misses },
 	{}
 };
 
@@ -39,13 +39,14 @@ const struct miss_event core2_misses[] = {
 const struct miss_event nehalem_misses[] = {
 	{ 0x7f89, &mispredictions }, /* in place of 0x00c5, by erratum AAJ80 */
 	{ 0x0151, &l1_data_misses }, { 0x0108, &data_tlb_misses },
-	{ 0x0280, &l1_code_misses }, { 0x0185, &code_tlb_misses },
+	{ 0x0280, &l1_code_misses },
+	{ 0x20c8, &code_tlb_misses }, { 0x0185, &code_tlb_misses },
 	{}
 };
 
 const struct miss_event haswell_misses[] = {
-	{ 0x0151, &l1_data_misses }, { 0x0e08, &data_tlb_misses },
-	{ 0x0280, &l1_code_misses }, { 0x0e85, &code_tlb_misses },
+	{ 0x0151, &l1_data_misses }, { 0x0108, &data_tlb_misses },
+	{ 0x0280, &l1_code_misses }, { 0x0185, &code_tlb_misses },
 	{}
 };
 
@@ -57,10 +58,9 @@ const struct miss_event skylake_misses[] = {
 
 const struct miss_event k8_misses[] = {
 	{ 0x00c3, &mispredictions },
-	{ 0x077d, &last_level_references }, { 0x1f7d, &last_level_references },
-	{ 0x077e, &last_level_misses },
-	{ 0x0041, &l1_data_misses }, { 0x0046, &data_tlb_misses },
-	{ 0x0081, &l1_code_misses }, { 0x0085, &code_tlb_misses },
+	{ 0x077d, &last_level_references }, { 0x077e, &last_level_misses },
+	{ 0x0141, &l1_data_misses }, { 0x0746, &data_tlb_misses },
+	{ 0x0081, &l1_code_misses }, { 0x0385, &code_tlb_misses },
 	{}
 };
 
@@ -68,7 +68,7 @@ const struct miss_event zen_misses[] = {
 	{ 0x00c3, &mispredictions },
 	{ 0xff60, &last_level_references }, { 0x0964, &last_level_misses },
 	{ 0xc860, &l1_data_misses }, { 0xf045, &data_tlb_misses },
-	{ 0x1060, &l1_code_misses }, { 0x0f85, &code_tlb_misses },
+	{ 0x0081, &l1_code_misses }, { 0xff85, &code_tlb_misses },
 	{}
 };
 /* clang-format on */

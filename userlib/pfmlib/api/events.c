@@ -63,16 +63,25 @@ pfm_err_t pfm_get_event_traits(const struct pfm_event_spec *spec,
 pfm_err_t pfm_get_event_alias(unsigned int index, const char **alias,
 			      const char **event)
 {
+	static char texts[NR_ALIASES][PFM_EVENT_NAME_LEN];
 	pfm_err_t err = pfmlib_initialize();
 
 	if (err)
 		return err;
 	if (!alias || !event)
 		return pfmlib_null("a result pointer");
-	if (!pfmlib_nth_alias(index, alias, event))
-		return pfmlib_fail(PFMLIB_ERR_NOTFOUND,
-				   "there are no more aliases");
-	return PFMLIB_SUCCESS;
+	for (int id = ALIAS_END + 1; id < NR_ALIASES; id++) {
+		struct pfmlib_text text = { 0 };
+
+		if (!pfmlib_alias_works(id) || index--)
+			continue;
+		pfmlib_add_alias_event(&text, id);
+		text.s[sizeof(texts[id]) - 1] = '\0';
+		*alias = pfmlib_alias_name(id);
+		*event = pfmlib_keep_text(texts[id], text.s);
+		return PFMLIB_SUCCESS;
+	}
+	return pfmlib_fail(PFMLIB_ERR_NOTFOUND, "there are no more aliases");
 }
 
 pfm_err_t pfm_encode_events(const struct pfm_event_spec *specs,

@@ -2,6 +2,7 @@
 /* Choose the PMU: the processor's own, or one that is forced. */
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "../backends/backends.h"
 #include "../base/bits.h"
@@ -116,6 +117,8 @@ static pfm_err_t force_model(struct pfmlib_backend *backend,
 	pfmlib_pmu = (struct pfmlib_pmu){
 		.cpu.vendor = backend->vendor,
 		.cpu.family = model->family,
+		.cpu.model = model->models[0] ?: model->first_model,
+		.cpu.stepping = model->min_stepping,
 		.cpu.version = model->version,
 		.cpu.general = model->general,
 		.cpu.fixed = BIT(model->fixed) - 1,
@@ -208,6 +211,15 @@ pfm_err_t pfmlib_initialize(void)
 		err = initialise();
 	pthread_mutex_unlock(&lock);
 	return err;
+}
+
+const char *pfmlib_keep_text(char *kept, const char *text)
+{
+	pthread_mutex_lock(&lock);
+	if (strcmp(kept, text) != 0)
+		memcpy(kept, text, strlen(text) + 1);
+	pthread_mutex_unlock(&lock);
+	return kept;
 }
 
 pfm_err_t pfm_force_pmu(int type)

@@ -39,6 +39,15 @@ pfm_err_t pfmlib_choose(const struct pfmlib_cpu *cpu);
  */
 pfm_err_t pfmlib_force(const char *table);
 
+/**
+ * pfmlib_keep_text() - store a text that depends only on the PMU
+ * @kept: static storage with room for it, which other threads may be reading
+ * @text: the text. It is written only if @kept does not hold it yet
+ *
+ * Return: @kept.
+ */
+const char *pfmlib_keep_text(char *kept, const char *text);
+
 #pragma GCC visibility pop
 
 #endif /* PFMLIB_INIT_H */

@@ -3,15 +3,13 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include <perfmon/perfmon_share.h>
-
+#include "../../perfmon/call.h"
 #include "../base/report.h"
 #include "../encoder/refuse.h"
-#include "../../perfmon/call.h"
-#include "../pmu/numbering.h"
-#include "../pmu/pmu.h"
+#include "open.h"
+#include "program.h"
 
-static int to_errno(pfm_err_t err)
+int pfmlib_errno(pfm_err_t err)
 {
 	switch (err) {
 	case PFMLIB_ERR_NOTFOUND:
@@ -29,73 +27,16 @@ static int to_errno(pfm_err_t err)
 	}
 }
 
-/*
- * Passes on the reason for a failed call to the module, and returns its errno.
- */
-static int refused(void)
+/* These take 34 KiB, which is too much for a small stack. */
+struct encoding {
+	struct pfmlib_program program;
+	pfmlib_output_param_t scratch;
+};
+
+/* This and the next return 0 or an errno. */
+static int check_request(const struct pfm_event_spec *specs, unsigned int count,
+			 int flags)
 {
-	int error = errno;
-
-	pfmlib_explain("%s", pfm_reason());
-	return error;
-}
-
-static int write_registers(int fd, const pfmlib_output_param_t *regs,
-			   struct pfm_counters *counters)
-{
-	pfarg_pmr_t pmcs[NR_REGISTERS];
-
-	for (unsigned int i = 0; i < regs->pfp_pmc_count; i++)
-		pmcs[i] = (pfarg_pmr_t){
-			.reg_num = (uint16_t)regs->pfp_pmcs[i].reg_num,
-			.reg_value = regs->pfp_pmcs[i].reg_value,
-		};
-	*counters = (struct pfm_counters){ .count = regs->pfp_pmd_count };
-	for (unsigned int i = 0; i < counters->count; i++)
-		counters->pmds[i].reg_num = (uint16_t)regs->pfp_pmds[i].reg_num;
-
-	if (pfm_write(fd, 0, PFM_RW_PMC, pmcs,
-		      regs->pfp_pmc_count * sizeof(*pmcs)) ||
-	    pfm_write(fd, 0, PFM_RW_PMD, counters->pmds,
-		      counters->count * sizeof(*counters->pmds)))
-		return refused();
-	return 0;
-}
-
-/*
- * Lets the module move each event among the general counters that can count it.
- * Returns 0 or an errno.
- */
-static int allow_counters(int fd, const struct pfm_event_spec *specs,
-			  const struct pfm_counters *counters, uint64_t usable)
-{
-	for (unsigned int i = 0; i < counters->count; i++) {
-		pfarg_pmr_t pmd = counters->pmds[i];
-		struct pfm_event_traits traits;
-		pfm_err_t err = pfm_get_event_traits(&specs[i], &traits);
-
-		if (err)
-			return to_errno(err);
-		pmd.reg_value = traits.pmds & pfmlib_pmu.general & usable;
-		if (pmd.reg_value && pfm_allow_counters(fd, &pmd, 1))
-			return refused();
-	}
-	return 0;
-}
-
-/*
- * Returns 0 or an errno. Once a context exists, *@fd is its descriptor, which
- * the caller must close after a failure.
- */
-static int open_specs(const struct pfm_event_spec *specs, unsigned int count,
-		      int flags, struct pfm_counters *counters, int *fd)
-{
-	pfarg_sinfo_t avail = { 0 };
-	struct pfm_event_setup setup = { .avail = &avail };
-	pfmlib_output_param_t *regs;
-	pfm_err_t err;
-	int error;
-
 	for (unsigned int i = 0; i < count; i++)
 		if (specs[i].flags & PFM_EVENT_PRECISE)
 			return pfmlib_refuse(
@@ -103,22 +44,62 @@ static int open_specs(const struct pfm_event_spec *specs, unsigned int count,
 				"a precise event is for sampling, and cannot just be counted");
 	if (flags & PFM_FL_SMPL_FMT)
 		return pfmlib_fail(
-			EINVAL, "pfm_open_events() takes no sampling format");
+			EINVAL,
+			"a context that only counts takes no sampling format");
+	return 0;
+}
 
-	*fd = pfm_call_create_cloexec(flags, &avail);
-	if (*fd < 0)
-		return refused();
+static int configure(int fd, const struct pfm_event_spec *specs,
+		     unsigned int count, const pfarg_sinfo_t *avail, int flags,
+		     struct pfm_counters *counters)
+{
+	const struct pfm_event_setup setup = { .avail = avail };
+	struct encoding *e = malloc(sizeof(*e));
+	pfm_err_t err;
+	int error;
 
-	/* The output takes 32 KiB, which is too much for a small stack. */
-	regs = malloc(sizeof(*regs));
-	if (!regs)
+	if (!e)
 		return pfmlib_fail(ENOMEM, "no memory for the registers");
-	err = pfm_encode_events(specs, count, &setup, regs);
-	error = err ? to_errno(err) : write_registers(*fd, regs, counters);
-	free(regs);
-	if (error || !(flags & PFM_FL_SHARE))
-		return error;
-	return allow_counters(*fd, specs, counters, avail.sif_avail_pmds[0]);
+	err = pfmlib_make_program(&e->program, 0, specs, count, &setup,
+				  &e->scratch);
+	error = err ? pfmlib_errno(err) :
+		      pfmlib_write_program(
+			      &e->program, fd,
+			      flags & PFM_FL_SHARE ? PROGRAM_SHARES : 0, NULL);
+	if (!error) {
+		*counters = (struct pfm_counters){ .count = count };
+		for (unsigned int i = 0; i < count; i++)
+			counters->pmds[i].reg_num =
+				e->program.counters[i].reg_num;
+	}
+	free(e);
+	return error;
+}
+
+static int fail(int error)
+{
+	errno = error;
+	return -1;
+}
+
+int pfmlib_open(const struct pfm_event_spec *specs, unsigned int count,
+		int flags, struct pfm_counters *counters)
+{
+	int fd, error = check_request(specs, count, flags);
+	pfarg_sinfo_t avail = { 0 };
+
+	if (error)
+		return fail(error);
+	fd = pfm_call_create_cloexec(flags, &avail);
+	if (fd < 0) {
+		error = errno;
+		return pfmlib_fail(fail(error), "%s", pfm_reason());
+	}
+	error = configure(fd, specs, count, &avail, flags, counters);
+	if (!error)
+		return fd;
+	pfm_call_close(fd);
+	return fail(error);
 }
 
 int pfm_open_events(const char *list, int flags, struct pfm_counters *counters)
@@ -126,18 +107,12 @@ int pfm_open_events(const char *list, int flags, struct pfm_counters *counters)
 	struct pfm_event_spec *specs = NULL;
 	struct pfm_counters unwanted;
 	unsigned int count = 0;
-	int error, fd = -1;
 	pfm_err_t err;
+	int fd;
 
 	err = pfm_parse_events(list, &specs, &count);
-	error = err ? to_errno(err) :
-		      open_specs(specs, count, flags, counters ?: &unwanted,
-				 &fd);
+	fd = err ? fail(pfmlib_errno(err)) :
+		   pfmlib_open(specs, count, flags, counters ?: &unwanted);
 	free(specs);
-	if (!error)
-		return fd;
-	if (fd >= 0)
-		pfm_call_close(fd);
-	errno = error;
-	return -1;
+	return fd;
 }

@@ -1,305 +1,35 @@
 // SPDX-License-Identifier: MIT
-/* Read events as people type them: NAME[:MASK]...[:MODIFIER]... */
+/* The calls that read events. They take the whole syntax that a spec can hold. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "../base/bits.h"
-#include "../base/nearest.h"
 #include "../base/report.h"
-#include "../base/text.h"
-#include "../encoder/alias.h"
 #include "../encoder/prepare.h"
-#include "../encoder/raw.h"
 #include "../encoder/refuse.h"
-#include "../encoder/request.h"
-#include "../pmu/backend.h"
-#include "../pmu/lookup.h"
-#include "../pmu/table.h"
-#include "../pmu/x86.h"
+#include "../syntax/event.h"
+#include "../syntax/list.h"
 #include "init.h"
 
-/* A dot is how Intel's lists and perf join an event to its mask. */
-#define SEPARATORS ":."
-
-enum setting {
-	SET_LEVEL,
-	SET_FLAG,
-	SET_CNT_MASK,
-	SET_LATENCY
-};
-
-/*
- * A modifier's @bit is its PFM_PLM* level or its PFM_EVENT_* flag. Its @field
- * is the part of a selector that it sets.
- */
-static const struct modifier {
-	char name[8];
-	char long_name[12];
-	enum setting setting;
-	unsigned int bit;
-	uint64_t field;
-} modifiers[] = {
-	{ "u", "user", SET_LEVEL, PFM_PLM3, 0 },
-	{ "k", "kernel", SET_LEVEL, PFM_PLM0, 0 },
-	{ "p", "precise", SET_FLAG, PFM_EVENT_PRECISE, 0 },
-	{ "i", "inv", SET_FLAG, PFM_EVENT_INVERT, SEL_INVERT },
-	{ "e", "edge", SET_FLAG, PFM_EVENT_EDGE, SEL_EDGE },
-	{ "t", "anythread", SET_FLAG, PFM_EVENT_ANY_THREAD, SEL_ANY_THREAD },
-	{ "o", "occ", SET_FLAG, PFM_EVENT_OCC_RESET, SEL_OCC_RESET },
-	{ "g", "guest", SET_FLAG, PFM_EVENT_GUEST, SEL_GUEST },
-	{ "h", "host", SET_FLAG, PFM_EVENT_HOST, SEL_HOST },
-	{ "c", "cmask", SET_CNT_MASK, 0, SEL_CNT_MASK },
-	{ "ldlat", "ldlat", SET_LATENCY, 0, 0 },
-};
-
-/*
- * These letters mean one thing in libpfm and another in perf, where letter case
- * matters.
- */
-static const struct collision {
-	char letter;
-	char long_name[8];
-	char in_perf[24];
-} collisions[] = {
-	{ 'e', "edge", "exclusive" },
-	{ 'I', "inv", "not while idle" },
-	{ 'h', "host", "in the hypervisor" },
-};
-
-/**
- * struct parser - an event being read
- * @spec: the result so far
- * @takes_masks: it was named from the table, and not by alias or raw code
- * @levels_on: levels that its modifiers turned on
- * @levels_off: levels that they turned off, as in "k=0"
- * @given: bit n is set if the event has modifiers[n]
- * @values: the value that each of those modifiers was given
- * @collision: one of its modifiers that perf would read differently, or NULL
- * @has_cnt_mask: it has "c=N", which perf cannot read, so it is in our syntax
- */
-struct parser {
-	struct pfm_event_spec *spec;
-	bool takes_masks;
-	unsigned int levels_on;
-	unsigned int levels_off;
-	unsigned int given;
-	uint64_t values[ARRAY_SIZE(modifiers)];
-	const struct collision *collision;
-	bool has_cnt_mask;
-};
-
-static const struct modifier *find_modifier(struct pfmlib_word name)
+static pfm_err_t parse(const struct pfmlib_item *item,
+		       struct pfm_event_spec *spec)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++)
-		if (pfmlib_is(name, modifiers[i].name) ||
-		    pfmlib_is(name, modifiers[i].long_name))
-			return &modifiers[i];
-	return NULL;
-}
-
-/* @text is what follows the equals sign; its start is NULL if there is none. */
-static pfm_err_t set(struct parser *p, const struct modifier *m,
-		     struct pfmlib_word text)
-{
-	struct pfm_event_spec *spec = p->spec;
-	uint64_t value = 1, least = 0, most = 1;
-	size_t index = m - modifiers;
-
-	if (m->setting == SET_CNT_MASK)
-		most = UINT8_MAX;
-	if (m->setting == SET_LATENCY) {
-		least = MIN_LATENCY;
-		most = UINT16_MAX;
-	}
-	if ((text.start || most > 1) &&
-	    (!pfmlib_number(pfmlib_trim(text), 10, &value) || value < least ||
-	     value > most))
-		return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
-				     "%s= takes a number from %" PRIu64
-				     " to %" PRIu64,
-				     m->name, least, most);
-	if (p->given & BIT(index) && p->values[index] != value)
-		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
-				     "it has both %s=%" PRIu64
-				     " and %s=%" PRIu64,
-				     m->name, p->values[index], m->name, value);
-	p->given |= BIT(index);
-	p->values[index] = value;
-
-	switch (m->setting) {
-	case SET_LEVEL:
-		if (value)
-			p->levels_on |= m->bit;
-		else
-			p->levels_off |= m->bit;
-		break;
-	case SET_FLAG:
-		spec->flags = value ? spec->flags | m->bit :
-				      spec->flags & ~m->bit;
-		break;
-	case SET_CNT_MASK:
-		spec->cnt_mask = (unsigned int)value;
-		p->has_cnt_mask = true;
-		break;
-	case SET_LATENCY:
-		spec->ldlat = (unsigned int)value;
-		break;
-	}
-	return PFMLIB_SUCCESS;
-}
-
-/* perf runs some modifiers together, as in ":uk" and ":upp". */
-static bool is_run_of_letters(struct pfmlib_word word)
-{
-	for (size_t i = 0; i < word.len; i++)
-		if (!strchr("UKP", pfmlib_upper(word.start[i])))
-			return false;
-	return word.len;
-}
-
-static pfm_err_t set_letters(struct parser *p, struct pfmlib_word word)
-{
-	static const struct pfmlib_word no_value;
-	pfm_err_t err = PFMLIB_SUCCESS;
-
-	for (size_t i = 0; !err && i < word.len; i++) {
-		struct pfmlib_word letter = { word.start + i, 1 };
-
-		err = set(p, find_modifier(letter), no_value);
-	}
-	return err;
-}
-
-/*
- * A unit mask wins over a modifier of the same name. Such a modifier can still
- * be written with a value, as in "i=1".
- */
-static pfm_err_t read_attribute(struct parser *p, struct pfmlib_word word)
-{
-	pfmlib_event_t *e = &p->spec->event;
-	struct pfmlib_word value = word, name;
-	const struct modifier *modifier;
-	unsigned int mask;
-	uint64_t code;
-
-	if (p->takes_masks && pfmlib_find_mask(e->event, word, &mask))
-		return pfmlib_add_mask(e, mask);
-	if (p->takes_masks && pfmlib_number(word, 10, &code))
-		return pfmlib_add_masks_by_code(e, code);
-
-	for (size_t i = 0; word.len == 1 && i < ARRAY_SIZE(collisions); i++)
-		if (word.start[0] == collisions[i].letter)
-			p->collision = &collisions[i];
-
-	pfmlib_cut(&value, "=", &name);
-	modifier = find_modifier(name);
-	if (modifier)
-		return set(p, modifier, value);
-	if (is_run_of_letters(word))
-		return set_letters(p, word);
-
-	if (p->takes_masks && pfmlib_nr_masks(e->event) && !value.start)
-		return pfmlib_no_such_mask(e->event, word,
-					   "unit mask or modifier");
-	return pfmlib_refuse(
-		p->spec, PFMLIB_ERR_UMASK,
-		"\"%.*s\" is no modifier; they are u, k, c=N, i, e, t, o, g, h, p and ldlat=N",
-		pfmlib_shown(word), word.start);
-}
-
-static pfm_err_t read_name(struct parser *p, struct pfmlib_word name)
-{
-	struct pfmlib_nearest nearest = { .wanted = name };
-	enum pfmlib_alias_id alias;
-
-	p->takes_masks = pfmlib_find_event(name, &p->spec->event.event);
-	if (p->takes_masks || pfmlib_read_raw(p->spec, name))
-		return PFMLIB_SUCCESS;
-	alias = pfmlib_find_alias(name);
-	if (alias)
-		return pfmlib_alias_event(alias, p->spec);
-	pfmlib_consider_aliases(&nearest);
-	return pfmlib_suggest_event(&nearest);
-}
-
-static pfm_err_t check_collision(const struct parser *p)
-{
-	const struct collision *c = p->collision;
-
-	if (!c || p->has_cnt_mask)
-		return PFMLIB_SUCCESS;
-	return pfmlib_refuse(
-		p->spec, PFMLIB_ERR_INVAL,
-		"perf reads :%c as \"%s\", and libpfm as :%s; write :%s or :%c=1 for libpfm's, or leave out perf's, which perfmon lacks",
-		c->letter, c->in_perf, c->long_name, c->long_name, c->letter);
-}
-
-/* A modifier of 0 cannot take away what the mask or the raw code has built in. */
-static pfm_err_t check_zeros(const struct parser *p, uint64_t selector)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++)
-		if (p->given & BIT(i) && !p->values[i] &&
-		    selector & modifiers[i].field)
-			return pfmlib_refuse(
-				p->spec, PFMLIB_ERR_FEATCOMB,
-				"%s is part of this event, so it cannot be 0",
-				modifiers[i].long_name);
-	return PFMLIB_SUCCESS;
-}
-
-/* As in perf, ":u" or ":k" picks one level out of a raw code that has both. */
-static pfm_err_t settle_levels(struct parser *p)
-{
-	pfmlib_event_t *e = &p->spec->event;
-
-	if (e->plm && p->levels_on && !(e->plm & p->levels_on))
-		return pfmlib_refuse(
-			p->spec, PFMLIB_ERR_FEATCOMB,
-			"the code is for %s mode only, and the modifier for the other; write :uk for both",
-			e->plm == PFM_PLM3 ? "user" : "kernel");
-	e->plm = p->levels_on ?: e->plm;
-	if (!p->levels_off)
-		return PFMLIB_SUCCESS;
-	e->plm = (e->plm ?: PLM_BOTH) & ~p->levels_off;
-	if (!e->plm)
-		return pfmlib_refuse(
-			p->spec, PFMLIB_ERR_INVAL,
-			"it would count neither user nor kernel mode");
-	return PFMLIB_SUCCESS;
-}
-
-static pfm_err_t parse(struct pfmlib_word text, struct pfm_event_spec *spec)
-{
-	struct parser p = { .spec = spec };
-	struct pfmlib_word word;
+	struct pfmlib_parsed event;
 	struct pfmlib_hw_event hw;
-	pfm_err_t err;
+	pfm_err_t err = pfmlib_parse(item, NULL, &event);
 
-	text = pfmlib_trim(text);
-	memset(spec, 0, sizeof(*spec));
-	snprintf(spec->name, sizeof(spec->name), "%.*s", pfmlib_shown(text),
-		 text.start);
-
-	pfmlib_cut(&text, SEPARATORS, &word);
-	err = read_name(&p, word);
-	while (!err && pfmlib_cut(&text, SEPARATORS, &word))
-		err = read_attribute(&p, word);
-	if (!err && p.takes_masks)
-		err = pfmlib_add_defaults(&spec->event);
-	err = err ?: check_collision(&p);
-	err = err ?: settle_levels(&p);
-	err = err ?: pfmlib_prepare(spec, PFM_PLM3, &hw);
-	err = err ?: check_zeros(&p, hw.selector);
+	*spec = event.spec;
 	if (err)
 		return err;
+	if (item->group || event.label.start || event.period.start ||
+	    event.frequency.start || event.with_counts)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_INVAL,
+			"braces, name=, period=, freq= and :S are for libpfmeter and the perfmon command");
+	if (!event.most_precise)
+		return PFMLIB_SUCCESS;
 
-	/* Without a threshold, the load-latency event would count nothing. */
-	if (hw.traits & PFM_TRAIT_LATENCY) {
-		spec->ldlat = spec->ldlat ?: MIN_LATENCY;
-		spec->flags |= PFM_EVENT_PRECISE;
-		return pfmlib_prepare(spec, PFM_PLM3, &hw);
-	}
-	return PFMLIB_SUCCESS;
+	/* libpfm's modifiers are the same in either letter case. */
+	spec->flags |= PFM_EVENT_PRECISE;
+	return pfmlib_prepare(spec, PFM_PLM3, &hw);
 }
 
 pfm_err_t pfm_parse_event(const char *text, struct pfm_event_spec *spec)
@@ -310,25 +40,17 @@ pfm_err_t pfm_parse_event(const char *text, struct pfm_event_spec *spec)
 		return err;
 	if (!text || !spec)
 		return pfmlib_null("an argument");
-	return parse(pfmlib_word(text), spec);
-}
-
-/* Takes the next event of a list, and skips the empty ones at stray commas. */
-static bool next_event(struct pfmlib_word *rest, struct pfmlib_word *text)
-{
-	while (pfmlib_cut(rest, ",", text))
-		if (text->len)
-			return true;
-	return false;
+	return parse(&(struct pfmlib_item){ .text = pfmlib_word(text) }, spec);
 }
 
 pfm_err_t pfm_parse_events(const char *list, struct pfm_event_spec **specs,
 			   unsigned int *count)
 {
 	pfm_err_t err = pfmlib_initialize();
-	struct pfmlib_word rest, text;
+	struct pfmlib_list items = { 0 };
 	struct pfm_event_spec *grown;
-	uint64_t total;
+	struct pfmlib_item item;
+	unsigned int total;
 
 	if (err)
 		return err;
@@ -336,25 +58,20 @@ pfm_err_t pfm_parse_events(const char *list, struct pfm_event_spec **specs,
 		return pfmlib_null("an argument");
 
 	total = *count;
-	for (rest = pfmlib_word(list); next_event(&rest, &text);)
-		total++;
-	if (total == *count)
-		return pfmlib_fail(PFMLIB_ERR_NOTFOUND,
-				   "the list of events has no name in it");
-	if (total > PFM_MAX_LIST)
-		return pfmlib_fail(PFMLIB_ERR_TOOMANY,
-				   "a list may have %d events at most",
-				   PFM_MAX_LIST);
-	grown = reallocarray(*specs, (size_t)total, sizeof(*grown));
+	err = pfmlib_count_items(list, &total);
+	if (err)
+		return err;
+	grown = reallocarray(*specs, total, sizeof(*grown));
 	if (!grown)
 		return pfmlib_fail(PFMLIB_ERR_NOMEM,
 				   "no memory for the events");
 	*specs = grown;
 
-	rest = pfmlib_word(list);
-	for (grown += *count; !err && next_event(&rest, &text); grown++)
-		err = parse(text, grown);
+	items.rest = pfmlib_word(list);
+	for (unsigned int i = *count; !err && i < total; i++)
+		err = pfmlib_next_item(&items, &item) ?:
+							parse(&item, &grown[i]);
 	if (!err)
-		*count = (unsigned int)total;
+		*count = total;
 	return err;
 }

@@ -12,6 +12,7 @@
 #include "../pmu/pmu.h"
 #include "../pmu/x86.h"
 #include "backends.h"
+#include "generic.h"
 #include "match.h"
 #include "options.h"
 #include "support.h"
@@ -27,6 +28,7 @@
 #define FAMILY_K8	 0x0f
 #define FAMILY_BULLDOZER 0x15
 #define FAMILY_JAGUAR	 0x16
+#define FAMILY_HYGON	 0x18
 
 #define IBS "instruction-based sampling"
 
@@ -69,11 +71,14 @@ static const struct pfmlib_constraint zen[] = {
 
 #define MODEL(name, its_constraints, its_family, nr_general)      \
 	.table = "amd64_" name, .constraints = (its_constraints), \
-	.family = (its_family), .general = (nr_general)
+	.generic = &pfmlib_generic_k8, .family = (its_family),    \
+	.general = (nr_general)
 #define K8(name) MODEL("k8_" name, NULL, FAMILY_K8, 4)
-#define ZEN(name, its_family, first, last)                       \
-	MODEL(name, zen, its_family, 6), .first_model = (first), \
-					 .last_model = (last)
+#define ZEN_CORE(core) \
+	.constraints = zen, .generic = &pfmlib_generic_##core, .general = 6
+#define ZEN(name, core, its_family, first, last)                        \
+	.table = "amd64_" name, ZEN_CORE(core), .family = (its_family), \
+	.first_model = (first), .last_model = (last)
 
 static const struct pfmlib_model models[] = {
 	{ MODEL("k7", NULL, FAMILY_K7, 4) },
@@ -94,19 +99,21 @@ static const struct pfmlib_model models[] = {
 	{ MODEL("fam14h_bobcat", ibs_only, 0x14, 4) },
 	{ MODEL("fam15h_interlagos", bulldozer, FAMILY_BULLDOZER, 6) },
 	{ MODEL("fam16h", jaguar, FAMILY_JAGUAR, 4) },
-	{ ZEN("fam17h_zen1", 0x17, 0x00, 0x2f) },
-	{ ZEN("fam17h_zen1", 0x17, 0x50, 0x5f) },
-	{ ZEN("fam17h_zen2", 0x17, 0x30, 0xff) },
-	{ ZEN("fam19h_zen3", 0x19, 0x00, 0x0f) },
-	{ ZEN("fam19h_zen3", 0x19, 0x20, 0x5f) },
-	{ ZEN("fam19h_zen4", 0x19, 0x10, 0xaf) },
+	{ ZEN("fam17h_zen1", zen1, 0x17, 0x00, 0x2f) },
+	{ ZEN("fam17h_zen1", zen1, 0x17, 0x50, 0x5f) },
+	{ ZEN("fam17h_zen2", zen2, 0x17, 0x30, 0xff) },
+	{ ZEN("fam19h_zen3", zen2, 0x19, 0x00, 0x0f) },
+	{ ZEN("fam19h_zen3", zen2, 0x19, 0x20, 0x5f) },
+	{ ZEN("fam19h_zen4", zen4, 0x19, 0x10, 0xaf) },
 	/* Only a libpfm4 after 4.13 has a table for any of family 0x1a. */
-	{ ZEN("fam1ah_zen5", 0x1a, 0x00, 0x2f) },
-	{ ZEN("fam1ah_zen5", 0x1a, 0x40, 0x4f) },
-	{ ZEN("fam1ah_zen5", 0x1a, 0x60, 0x7f) },
-	{ ZEN("fam1ah_zen5", 0x1a, 0xd0, 0xd7) },
-	{ ZEN("fam1ah", 0x1a, 0x00, 0xff) },
-	{ .table = "amd64", .constraints = zen, .general = 6 },
+	{ ZEN("fam1ah_zen5", zen4, 0x1a, 0x00, 0x2f) },
+	{ ZEN("fam1ah_zen5", zen4, 0x1a, 0x40, 0x4f) },
+	{ ZEN("fam1ah_zen5", zen4, 0x1a, 0x60, 0x7f) },
+	{ ZEN("fam1ah_zen5", zen4, 0x1a, 0xd0, 0xd7) },
+	{ ZEN("fam1ah", zen4, 0x1a, 0x00, 0xff) },
+	/* No build has a table for Hygon. */
+	{ .table = "amd64_hygon", ZEN_CORE(hygon), .family = FAMILY_HYGON },
+	{ .table = "amd64", ZEN_CORE(zen4) },
 	{},
 };
 
@@ -114,43 +121,11 @@ static const struct pfmlib_alias aliases[] = {
 	{ ALIAS_CYCLES, "CPU_CLK_UNHALTED" },
 	{ ALIAS_CYCLES, "CYCLES_NOT_IN_HALT" },
 	{ ALIAS_INSTRUCTIONS, "RETIRED_INSTRUCTIONS" },
-	{ ALIAS_REF_CYCLES, "P0_FREQ_CYCLES_NOT_IN_HALT" },
-	{ ALIAS_REF_CYCLES, "amd64_fam1ah::r100000120" },
 	{ ALIAS_BRANCHES, "RETIRED_BRANCH_INSTRUCTIONS" },
 	{ ALIAS_BRANCH_MISSES, "RETIRED_MISPREDICTED_BRANCH_INSTRUCTIONS" },
 	{ ALIAS_BRANCH_MISSES, "RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED" },
-	{ ALIAS_CACHE_REFERENCES, "REQUESTS_TO_L2" },
-	{ ALIAS_CACHE_REFERENCES, "REQUESTS_TO_L2_GROUP1:0xff" },
-	{ ALIAS_CACHE_REFERENCES, "amd64_fam19h::rff60" },
-	{ ALIAS_CACHE_REFERENCES, "amd64_fam1ah::rf760" },
-	{ ALIAS_CACHE_MISSES, "L2_CACHE_MISS" },
-	{ ALIAS_CACHE_MISSES,
-	  "CORE_TO_L2_CACHEABLE_REQUEST_ACCESS_STATUS:0x09" },
-	{ ALIAS_CACHE_MISSES, "amd64_fam1ah::r0964" },
-	{ ALIAS_L1D_LOADS, "LS_DISPATCH:LD_DISPATCH" },
-	{ ALIAS_L1D_LOADS, "LS_DISPATCH:LOADS" },
-	{ ALIAS_L1D_LOADS, "DATA_CACHE_ACCESSES" },
-	{ ALIAS_L1D_LOADS, "amd64_fam1ah::r0129" },
-	{ ALIAS_L1D_LOAD_MISSES, "DATA_CACHE_MISSES" },
-	{ ALIAS_L1D_LOAD_MISSES,
-	  "REQUESTS_TO_L2_GROUP1:RD_BLK_L:RD_BLK_X:CHANGE_TO_X" },
-	{ ALIAS_L1D_LOAD_MISSES, "amd64_fam1ah::re060" },
-	{ ALIAS_L1D_STORES, "LS_DISPATCH:STORE_DISPATCH" },
-	{ ALIAS_L1D_STORES, "LS_DISPATCH:STORES" },
-	{ ALIAS_L1D_STORES, "amd64_fam1ah::r0229" },
-	{ ALIAS_L1I_MISSES, "INSTRUCTION_CACHE_MISSES" },
-	{ ALIAS_L1I_MISSES, "REQUESTS_TO_L2_GROUP1:CACHEABLE_IC_READ" },
-	{ ALIAS_L1I_MISSES, "amd64_fam1ah::r1060" },
-	{ ALIAS_DTLB_MISSES, "L1_DTLB_AND_L2_DTLB_MISS" },
-	{ ALIAS_DTLB_MISSES, "UNIFIED_TLB_MISS:0x07" },
-	{ ALIAS_DTLB_MISSES, "DTLB_MISS" },
-	{ ALIAS_DTLB_MISSES, "L1_DTLB_MISS:0xf0" },
-	{ ALIAS_DTLB_MISSES, "amd64_fam1ah::rf045" },
-	{ ALIAS_ITLB_MISSES, "L1_ITLB_MISS_AND_L2_ITLB_MISS" },
-	{ ALIAS_ITLB_MISSES, "ITLB_MISS" },
-	{ ALIAS_ITLB_MISSES, "L1_ITLB_MISS_L2_ITLB_MISS:0x0f" },
-	{ ALIAS_ITLB_MISSES, "L1_ITLB_MISS_L2_ITLB_MISS:0x07" },
-	{ ALIAS_ITLB_MISSES, "amd64_fam1ah::r0f85" },
+	/* perf has this one on no AMD processor. */
+	{ ALIAS_CACHE(CACHE_L1D, STORES), "LS_DISPATCH:STORES" },
 	{},
 };
 

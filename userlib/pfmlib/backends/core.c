@@ -15,6 +15,7 @@
 #include "../pmu/pmu.h"
 #include "../pmu/table.h"
 #include "backends.h"
+#include "generic.h"
 #include "intel.h"
 #include "options.h"
 #include "support.h"
@@ -42,6 +43,7 @@ static const struct pfmlib_constraint core_constraints[] = {
 static const struct pfmlib_model coreduo_models[] = {
 	{ .table = "coreduo",
 	  .constraints = coreduo_constraints,
+	  .generic = &pfmlib_generic_architectural,
 	  .family = 6,
 	  .models = { 14 },
 	  .version = 1,
@@ -52,6 +54,7 @@ static const struct pfmlib_model coreduo_models[] = {
 static const struct pfmlib_model core_models[] = {
 	{ .table = "core",
 	  .constraints = core_constraints,
+	  .generic = &pfmlib_generic_core2,
 	  .family = 6,
 	  .models = { 15, 22, 23, 29 },
 	  .version = 2,
@@ -62,6 +65,7 @@ static const struct pfmlib_model core_models[] = {
 
 static const struct pfmlib_model atom_models[] = {
 	{ .table = "atom",
+	  .generic = &pfmlib_generic_bonnell,
 	  .family = 6,
 	  .models = { 28, 38, 39, 53, 54 },
 	  .version = 3,
@@ -78,23 +82,13 @@ static const struct pfmlib_alias aliases[] = {
 	{ ALIAS_BRANCH_MISSES, "MISPREDICTED_BRANCH_RETIRED" },
 	{ ALIAS_CACHE_REFERENCES, "LLC_REFERENCES" },
 	{ ALIAS_CACHE_MISSES, "LLC_MISSES" },
-	{ ALIAS_L1D_LOADS, "DCACHE_CACHE_LD:MESI" },
-	{ ALIAS_L1D_LOADS, "L1D_CACHE_LD:MESI" },
-	{ ALIAS_L1D_LOADS, "L1D_CACHE:LD" },
-	{ ALIAS_L1D_LOAD_MISSES, "DCACHE_CACHE_LD:I_STATE" },
-	{ ALIAS_L1D_LOAD_MISSES, "L1D_CACHE_LD:I_STATE" },
-	{ ALIAS_L1D_LOAD_MISSES, "atom::r0840" },
-	{ ALIAS_L1D_STORES, "DCACHE_CACHE_ST:MESI" },
-	{ ALIAS_L1D_STORES, "L1D_CACHE_ST:MESI" },
-	{ ALIAS_L1D_STORES, "L1D_CACHE:ST" },
-	{ ALIAS_L1I_MISSES, "ICACHE_MISSES" },
-	{ ALIAS_L1I_MISSES, "L1I_MISSES" },
-	{ ALIAS_L1I_MISSES, "ICACHE:MISSES" },
-	{ ALIAS_DTLB_MISSES, "DTLB_MISS" },
-	{ ALIAS_DTLB_MISSES, "DTLB_MISSES:MISS_LD" },
-	{ ALIAS_DTLB_MISSES, "DATA_TLB_MISSES:DTLB_MISS_LD" },
-	{ ALIAS_ITLB_MISSES, "ITLB_MISSES" },
-	{ ALIAS_ITLB_MISSES, "ITLB:MISSES" },
+	/* perf has no cache events for the Core Duo. */
+	{ ALIAS_CACHE(CACHE_L1D, LOADS), "DCACHE_CACHE_LD:MESI" },
+	{ ALIAS_CACHE(CACHE_L1D, LOAD_MISSES), "DCACHE_CACHE_LD:I_STATE" },
+	{ ALIAS_CACHE(CACHE_L1D, STORES), "DCACHE_CACHE_ST:MESI" },
+	{ ALIAS_CACHE(CACHE_L1I, LOAD_MISSES), "ICACHE_MISSES" },
+	{ ALIAS_CACHE(CACHE_DTLB, LOAD_MISSES), "DTLB_MISS" },
+	{ ALIAS_CACHE(CACHE_ITLB, LOAD_MISSES), "ITLB_MISSES" },
 	{},
 };
 

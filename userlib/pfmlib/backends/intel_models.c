@@ -14,6 +14,7 @@
 #include "../pmu/pmu.h"
 #include "../pmu/table.h"
 #include "backends.h"
+#include "generic.h"
 #include "intel.h"
 #include "options.h"
 #include "support.h"
@@ -155,47 +156,52 @@ static const struct pfmlib_constraint unknown_core[] = {
 
 #define ARCHITECTURAL "ix86arch"
 
-#define MODEL(name, its_constraints, v, nr_general, nr_fixed, ...)          \
-	.table = (name), .constraints = (its_constraints), .family = 6,     \
+#define MODEL(name, its_constraints, core, v, nr_general, nr_fixed, ...)    \
+	.table = (name), .constraints = (its_constraints),                  \
+	.generic = &pfmlib_generic_##core, .family = 6,                     \
 	.models = { __VA_ARGS__ }, .version = (v), .general = (nr_general), \
 	.fixed = (nr_fixed)
 
 static const struct pfmlib_model models[] = {
-	{ MODEL("snb", sandy_bridge, 3, 4, 3, 42) },
-	{ MODEL("snb_ep", sandy_bridge, 3, 4, 3, 45) },
-	{ MODEL("ivb", ivy_bridge, 3, 4, 3, 58) },
-	{ MODEL("ivb_ep", ivy_bridge, 3, 4, 3, 62) },
-	{ MODEL("hsw", ivy_bridge, 3, 4, 3, 60, 69, 70) },
-	{ MODEL("hsw_ep", ivy_bridge, 3, 4, 3, 63) },
-	{ MODEL("bdw", ivy_bridge, 3, 4, 3, 61, 71) },
-	{ MODEL("bdw_ep", ivy_bridge, 3, 4, 3, 79, 86) },
-	{ MODEL("skl", skylake, 4, 4, 3, 78, 94, 142, 158, 165, 166) },
-	{ MODEL("clx", skylake, 4, 4, 3, 85), .min_stepping = 5 },
-	{ MODEL("skx", skylake, 4, 4, 3, 85) },
-	{ MODEL("icl", ice_lake, 5, 8, 4, 125, 126, 140, 141, 157, 167) },
-	{ MODEL("icx", ice_lake, 5, 8, 4, 106, 108) },
+	{ MODEL("snb", sandy_bridge, sandy_bridge, 3, 4, 3, 42) },
+	{ MODEL("snb_ep", sandy_bridge, sandy_bridge, 3, 4, 3, 45) },
+	{ MODEL("ivb", ivy_bridge, ivy_bridge, 3, 4, 3, 58) },
+	{ MODEL("ivb_ep", ivy_bridge, ivy_bridge, 3, 4, 3, 62) },
+	{ MODEL("hsw", ivy_bridge, haswell, 3, 4, 3, 60, 69, 70) },
+	{ MODEL("hsw_ep", ivy_bridge, haswell, 3, 4, 3, 63) },
+	{ MODEL("bdw", ivy_bridge, haswell, 3, 4, 3, 61, 71) },
+	{ MODEL("bdw_ep", ivy_bridge, haswell, 3, 4, 3, 79, 86) },
+	{ MODEL("skl", skylake, skylake, 4, 4, 3, 78, 94, 142, 158, 165, 166) },
+	{ MODEL("clx", skylake, skylake, 4, 4, 3, 85), .min_stepping = 5 },
+	{ MODEL("skx", skylake, skylake, 4, 4, 3, 85) },
+	{ MODEL("icl", ice_lake, ice_lake, 5, 8, 4, 125, 126, 140, 141, 157,
+		167) },
+	{ MODEL("icx", ice_lake, ice_lake, 5, 8, 4, 106, 108) },
 	/* Only a libpfm4 after 4.13 has the next two. */
-	{ MODEL("gnr", golden_cove, 5, 8, 4, 173, 174) },
-	{ MODEL("emr", golden_cove, 5, 8, 4, 207) },
-	{ MODEL("spr", golden_cove, 5, 8, 4, 143, 207) },
+	{ MODEL("gnr", golden_cove, golden_cove, 5, 8, 4, 173, 174) },
+	{ MODEL("emr", golden_cove, golden_cove, 5, 8, 4, 207) },
+	{ MODEL("spr", golden_cove, golden_cove, 5, 8, 4, 143, 207) },
 
-	{ MODEL("slm", small_core, 3, 2, 3, 55, 74, 76, 77, 90, 117) },
-	{ MODEL("glm", small_core, 4, 4, 3, 92, 95) },
-	{ MODEL("tmt", small_core, 5, 4, 3, 134, 150, 156) },
-	{ MODEL("knl", small_core, 3, 2, 3, 87) },
-	{ MODEL("knm", small_core, 3, 2, 3, 133) },
+	{ MODEL("slm", small_core, silvermont, 3, 2, 3, 55, 74, 76, 77, 90,
+		117) },
+	{ MODEL("glm", small_core, goldmont, 4, 4, 3, 92, 95) },
+	{ MODEL("tmt", small_core, tremont, 5, 4, 3, 134, 150, 156) },
+	{ MODEL("knl", small_core, silvermont, 3, 2, 3, 87) },
+	{ MODEL("knm", small_core, silvermont, 3, 2, 3, 133) },
 
 	/*
 	 * No build has tables for these, so they have the architectural names.
 	 * The first are the big cores of Alder and Raptor Lake on their own.
 	 */
-	{ MODEL("adl_glc", golden_cove, 5, 8, 4, 151, 154, 183, 186, 191,
-		215) },
-	{ MODEL("adl_grt", gracemont, 5, 6, 3, 175, 182, 190, 221) },
-	{ MODEL("glp", small_core, 4, 4, 3, 122) },
+	{ MODEL("adl_glc", golden_cove, golden_cove, 5, 8, 4, 151, 154, 183,
+		186, 191, 215) },
+	{ MODEL("adl_grt", gracemont, tremont, 5, 6, 3, 175, 182, 190, 221) },
+	{ MODEL("glp", small_core, goldmont_plus, 4, 4, 3, 122) },
 
 	{ .table = ARCHITECTURAL,
 	  .constraints = unknown_core,
+	  .generic = &pfmlib_generic_architectural,
+	  .is_guess = true,
 	  .version = 3,
 	  .general = 4,
 	  .fixed = 3 },
@@ -210,27 +216,15 @@ static const struct pfmlib_alias aliases[] = {
 	{ ALIAS_BRANCH_MISSES, "MISPREDICTED_BRANCH_RETIRED" },
 	{ ALIAS_CACHE_REFERENCES, "LLC_REFERENCES" },
 	{ ALIAS_CACHE_MISSES, "LLC_MISSES" },
-	{ ALIAS_L1D_LOADS, "MEM_INST_RETIRED:ALL_LOADS" },
-	{ ALIAS_L1D_LOADS, "MEM_UOPS_RETIRED:ALL_LOADS" },
-	{ ALIAS_L1D_LOADS, "MEM_UOP_RETIRED:ANY_LD" },
-	{ ALIAS_L1D_LOAD_MISSES, "L1D:REPLACEMENT" },
-	{ ALIAS_L1D_LOAD_MISSES, "MEM_LOAD_UOPS_RETIRED:L1_MISS" },
-	{ ALIAS_L1D_LOAD_MISSES, "MEM_UOPS_RETIRED:L1_MISS_LOADS" },
-	{ ALIAS_L1D_LOAD_MISSES, "MEM_UOP_RETIRED:LD_DCU_MISS" },
-	{ ALIAS_L1D_STORES, "MEM_INST_RETIRED:ALL_STORES" },
-	{ ALIAS_L1D_STORES, "MEM_UOPS_RETIRED:ALL_STORES" },
-	{ ALIAS_L1D_STORES, "MEM_UOP_RETIRED:ANY_ST" },
-	{ ALIAS_L1I_MISSES, "ICACHE:MISSES" },
-	{ ALIAS_L1I_MISSES, "ICACHE_64B:IFTAG_MISS" },
-	{ ALIAS_L1I_MISSES, "L2_RQSTS:ALL_CODE_RD" },
-	{ ALIAS_DTLB_MISSES, "DTLB_LOAD_MISSES:WALK_COMPLETED" },
-	{ ALIAS_DTLB_MISSES, "MEM_UOPS_RETIRED:DTLB_MISS_LOADS" },
-	{ ALIAS_DTLB_MISSES, "MEM_UOP_RETIRED:LD_DTLB_MISS" },
-	{ ALIAS_DTLB_MISSES, "tmt::r0e08" },
-	{ ALIAS_ITLB_MISSES, "ITLB_MISSES:WALK_COMPLETED" },
-	{ ALIAS_ITLB_MISSES, "ITLB:MISS" },
-	{ ALIAS_ITLB_MISSES, "ITLB:FILLS" },
-	{ ALIAS_ITLB_MISSES, "PAGE_WALKS:I_SIDE_WALKS" },
+	/* perf lacks these on some of the small cores. */
+	{ ALIAS_CACHE(CACHE_L1D, LOADS), "MEM_UOPS_RETIRED:ALL_LOADS" },
+	{ ALIAS_CACHE(CACHE_L1D, LOADS), "MEM_UOP_RETIRED:ANY_LD" },
+	{ ALIAS_CACHE(CACHE_L1D, LOAD_MISSES),
+	  "MEM_LOAD_UOPS_RETIRED:L1_MISS" },
+	{ ALIAS_CACHE(CACHE_L1D, STORES), "MEM_UOPS_RETIRED:ALL_STORES" },
+	{ ALIAS_CACHE(CACHE_L1D, STORES), "MEM_UOP_RETIRED:ANY_ST" },
+	{ ALIAS_CACHE(CACHE_DTLB, LOAD_MISSES),
+	  "MEM_UOPS_RETIRED:DTLB_MISS_LOADS" },
 	{},
 };
 

@@ -4,6 +4,7 @@
 
 #include "../base/bits.h"
 #include "../encoder/emit.h"
+#include "../encoder/raw.h"
 #include "../encoder/refuse.h"
 #include "../encoder/request.h"
 #include "../pmu/backend.h"
@@ -14,6 +15,7 @@
 #include "../pmu/table.h"
 #include "../pmu/x86.h"
 #include "backends.h"
+#include "generic.h"
 #include "intel.h"
 #include "options.h"
 #include "support.h"
@@ -92,8 +94,12 @@ static const struct pfmlib_constraint westmere_constraints[] = {
 
 #define SHAPE \
 	.family = 6, .version = 3, .general = NR_GENERAL, .fixed = NR_FIXED
-#define NEHALEM	 SHAPE, .constraints = nehalem_constraints
-#define WESTMERE SHAPE, .constraints = westmere_constraints
+#define NEHALEM                                    \
+	SHAPE, .constraints = nehalem_constraints, \
+	       .generic = &pfmlib_generic_nehalem
+#define WESTMERE                                    \
+	SHAPE, .constraints = westmere_constraints, \
+	       .generic = &pfmlib_generic_westmere
 
 /* The EX parts have another kind of uncore. */
 static const struct pfmlib_model nehalem_models[] = {
@@ -121,12 +127,6 @@ static const struct pfmlib_alias aliases[] = {
 	{ ALIAS_BRANCH_MISSES, "BR_MISP_EXEC:ANY" },
 	{ ALIAS_CACHE_REFERENCES, "LLC_REFERENCES" },
 	{ ALIAS_CACHE_MISSES, "LLC_MISSES" },
-	{ ALIAS_L1D_LOADS, "MEM_INST_RETIRED:LOADS" },
-	{ ALIAS_L1D_LOAD_MISSES, "L1D:REPL" },
-	{ ALIAS_L1D_STORES, "MEM_INST_RETIRED:STORES" },
-	{ ALIAS_L1I_MISSES, "L1I:MISSES" },
-	{ ALIAS_DTLB_MISSES, "DTLB_LOAD_MISSES:ANY" },
-	{ ALIAS_ITLB_MISSES, "ITLB_MISSES:ANY" },
 	{ ALIAS_MEM_LOADS, "MEM_INST_RETIRED:LATENCY_ABOVE_THRESHOLD" },
 	{},
 };
@@ -242,13 +242,16 @@ static pfm_err_t prepare_pebs(struct pfmlib_hw_event *hw)
 static pfm_err_t prepare_offcore(struct pfmlib_hw_event *hw, unsigned int pmc)
 {
 	const pfmlib_event_t *e = &hw->spec->event;
-	uint64_t value = 0;
+	uint64_t value = pfmlib_extra(hw->spec);
 
-	if (hw->spec->flags & PFM_EVENT_RAW)
+	if (hw->spec->flags & PFM_EVENT_RAW && !value)
 		return pfmlib_refuse(
 			hw->spec, PFMLIB_ERR_INVAL,
-			"a raw code cannot fill the offcore register; name the event, OFFCORE_RESPONSE_%d",
+			"a raw code cannot fill the offcore register; add offcore=N, or name the event, OFFCORE_RESPONSE_%d",
 			pmc == PMC_OFFCORE_1);
+	if (value & ~(OFFCORE_REQUESTS | OFFCORE_RESPONSES))
+		return pfmlib_refuse(hw->spec, PFMLIB_ERR_INVAL,
+				     "the offcore register has only 16 bits");
 	for (unsigned int i = 0; i < e->num_masks; i++)
 		value |= pfmlib_mask(e->event, e->unit_masks[i])->code;
 	if (!(value & OFFCORE_REQUESTS) || !(value & OFFCORE_RESPONSES))
@@ -256,6 +259,7 @@ static pfm_err_t prepare_offcore(struct pfmlib_hw_event *hw, unsigned int pmc)
 			hw->spec, PFMLIB_ERR_INVAL,
 			"it needs unit masks for both a request and a response");
 	need_shared(hw, pmc, value);
+	hw->has_extra = true;
 	return PFMLIB_SUCCESS;
 }
 

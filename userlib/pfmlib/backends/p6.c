@@ -10,6 +10,7 @@
 #include "../pmu/pmu.h"
 #include "../pmu/x86.h"
 #include "backends.h"
+#include "generic.h"
 #include "match.h"
 #include "options.h"
 #include "support.h"
@@ -29,9 +30,6 @@ static const struct pfmlib_alias aliases[] = {
 	{ ALIAS_BRANCH_MISSES, "BR_MISS_PRED_RETIRED" },
 	{ ALIAS_CACHE_REFERENCES, "L2_RQSTS:M:E:S:I" },
 	{ ALIAS_CACHE_MISSES, "L2_RQSTS:I" },
-	{ ALIAS_L1D_LOAD_MISSES, "DCU_LINES_IN" },
-	{ ALIAS_L1I_MISSES, "IFU_IFETCH_MISS" },
-	{ ALIAS_ITLB_MISSES, "ITLB_MISS" },
 	{},
 };
 
@@ -81,7 +79,7 @@ static int dispatch(pfmlib_input_param_t *in, void *model_in,
 		}, \
 		.vendor = PFMLIB_INTEL, \
 		.models = (const struct pfmlib_model[]){ \
-			{ .table = (table_name), .constraints = constraints, .family = 6, .models = { __VA_ARGS__ } }, \
+			{ .table = (table_name), .constraints = constraints, .generic = &pfmlib_generic_p6, .family = 6, .models = { __VA_ARGS__ } }, \
 			{}, \
 		}, \
 		.aliases = aliases, \

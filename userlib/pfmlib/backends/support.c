@@ -122,7 +122,7 @@ int pfmlib_mask_desc(unsigned int event, unsigned int mask, char **text)
 
 static int named_alias(enum pfmlib_alias_id id, pfmlib_event_t *e)
 {
-	struct pfm_event_spec spec;
+	struct pfm_event_spec spec = { 0 };
 	pfm_err_t err = pfmlib_alias_event(id, &spec);
 
 	if (!err)

@@ -55,6 +55,16 @@ bool pfmlib_is(struct pfmlib_word word, const char *name)
 	return !name[word.len];
 }
 
+bool pfmlib_same(struct pfmlib_word a, struct pfmlib_word b)
+{
+	if (a.len != b.len)
+		return false;
+	for (size_t i = 0; i < a.len; i++)
+		if (pfmlib_upper(a.start[i]) != pfmlib_upper(b.start[i]))
+			return false;
+	return true;
+}
+
 bool pfmlib_number(struct pfmlib_word word, int base, uint64_t *value)
 {
 	static const char digits[] = "0123456789ABCDEF";

@@ -70,6 +70,13 @@ bool pfmlib_cut(struct pfmlib_word *rest, const char *separators,
 bool pfmlib_is(struct pfmlib_word word, const char *name);
 
 /**
+ * pfmlib_same() - tell whether two words are the same, in any letter case
+ * @a: one word
+ * @b: the other
+ */
+bool pfmlib_same(struct pfmlib_word a, struct pfmlib_word b);
+
+/**
  * pfmlib_number() - read a whole word as a number
  * @word: the word, which is hexadecimal if it starts with "0x"
  * @base: the base of any other word. As in C, 0 means octal after a leading

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* The common names of events, spelt as perf spells them. */
+#include <inttypes.h>
 #include <string.h>
 
-#include "../base/nearest.h"
 #include "../base/report.h"
 #include "../base/text.h"
 #include "../pmu/backend.h"
@@ -14,71 +14,192 @@
 #include "raw.h"
 #include "request.h"
 
-static const struct {
-	char name[24];
-	char synonym[24];
-} names[NR_ALIASES] = {
-	[ALIAS_CYCLES] = { "cycles", "cpu-cycles" },
-	[ALIAS_INSTRUCTIONS] = { "instructions", "" },
-	[ALIAS_REF_CYCLES] = { "ref-cycles", "" },
-	[ALIAS_BRANCHES] = { "branches", "branch-instructions" },
-	[ALIAS_BRANCH_MISSES] = { "branch-misses", "" },
-	[ALIAS_CACHE_REFERENCES] = { "cache-references", "" },
-	[ALIAS_CACHE_MISSES] = { "cache-misses", "" },
-	[ALIAS_L1D_LOADS] = { "L1-dcache-loads", "" },
-	[ALIAS_L1D_LOAD_MISSES] = { "L1-dcache-load-misses",
-				    "L1-dcache-misses" },
-	[ALIAS_L1D_STORES] = { "L1-dcache-stores", "" },
-	[ALIAS_L1I_MISSES] = { "L1-icache-load-misses", "L1-icache-misses" },
-	[ALIAS_DTLB_MISSES] = { "dTLB-load-misses", "dTLB-misses" },
-	[ALIAS_ITLB_MISSES] = { "iTLB-load-misses", "iTLB-misses" },
-	[ALIAS_MEM_LOADS] = { "mem-loads", "" },
+#define CACHE_NAMES(cache, prefix)                                            \
+	[ALIAS_CACHE(cache, LOADS)] = prefix "-loads", prefix "-load-misses", \
+			    prefix "-stores", prefix "-store-misses",         \
+			    prefix "-prefetches", prefix "-prefetch-misses"
+
+static const char names[NR_ALIASES][28] = {
+	[ALIAS_CYCLES] = "cycles",
+	[ALIAS_INSTRUCTIONS] = "instructions",
+	[ALIAS_REF_CYCLES] = "ref-cycles",
+	[ALIAS_BRANCHES] = "branches",
+	[ALIAS_BRANCH_MISSES] = "branch-misses",
+	[ALIAS_CACHE_REFERENCES] = "cache-references",
+	[ALIAS_CACHE_MISSES] = "cache-misses",
+	[ALIAS_BUS_CYCLES] = "bus-cycles",
+	[ALIAS_STALLED_FRONTEND] = "stalled-cycles-frontend",
+	[ALIAS_STALLED_BACKEND] = "stalled-cycles-backend",
+	CACHE_NAMES(CACHE_L1D, "L1-dcache"),
+	CACHE_NAMES(CACHE_L1I, "L1-icache"),
+	CACHE_NAMES(CACHE_LLC, "LLC"),
+	CACHE_NAMES(CACHE_DTLB, "dTLB"),
+	CACHE_NAMES(CACHE_ITLB, "iTLB"),
+	CACHE_NAMES(CACHE_BRANCH, "branch"),
+	CACHE_NAMES(CACHE_NODE, "node"),
+	[ALIAS_MEM_LOADS] = "mem-loads",
 };
+
+/* A list of these ends with an empty one. */
+struct spelling {
+	char text[23];
+	uint8_t meaning;
+};
+
+static const struct spelling synonyms[] = {
+	{ "cpu-cycles", ALIAS_CYCLES },
+	{ "branch-instructions", ALIAS_BRANCHES },
+	{ "idle-cycles-frontend", ALIAS_STALLED_FRONTEND },
+	{ "idle-cycles-backend", ALIAS_STALLED_BACKEND },
+	{},
+};
+
+/*
+ * perf builds the name of a cache event from a cache, an operation and a result,
+ * with hyphens between them. The last two may change places, or be left out.
+ */
+static const struct spelling caches[] = {
+	{ "L1-dcache", CACHE_L1D },
+	{ "l1-d", CACHE_L1D },
+	{ "l1d", CACHE_L1D },
+	{ "L1-data", CACHE_L1D },
+	{ "L1-icache", CACHE_L1I },
+	{ "l1-i", CACHE_L1I },
+	{ "l1i", CACHE_L1I },
+	{ "L1-instruction", CACHE_L1I },
+	{ "LLC", CACHE_LLC },
+	{ "L2", CACHE_LLC },
+	{ "dTLB", CACHE_DTLB },
+	{ "d-tlb", CACHE_DTLB },
+	{ "Data-TLB", CACHE_DTLB },
+	{ "iTLB", CACHE_ITLB },
+	{ "i-tlb", CACHE_ITLB },
+	{ "Instruction-TLB", CACHE_ITLB },
+	{ "branch", CACHE_BRANCH },
+	{ "branches", CACHE_BRANCH },
+	{ "bpu", CACHE_BRANCH },
+	{ "btb", CACHE_BRANCH },
+	{ "bpc", CACHE_BRANCH },
+	{ "node", CACHE_NODE },
+	{},
+};
+
+static const struct spelling operations[] = {
+	{ "load", LOADS },
+	{ "loads", LOADS },
+	{ "read", LOADS },
+	{ "store", STORES },
+	{ "stores", STORES },
+	{ "write", STORES },
+	{ "prefetch", PREFETCHES },
+	{ "prefetches", PREFETCHES },
+	{ "speculative-read", PREFETCHES },
+	{ "speculative-load", PREFETCHES },
+	{},
+};
+
+/* The misses of an operation come right after it. */
+static const struct spelling results[] = {
+	{ "refs", 0 },	 { "Reference", 0 }, { "ops", 0 }, { "access", 0 },
+	{ "misses", 1 }, { "miss", 1 },	     {},
+};
+
+/*
+ * If @rest starts with one of @list, takes that off it, with the hyphen that leads
+ * to the next part.
+ */
+static bool take(struct pfmlib_word *rest, const struct spelling *list,
+		 unsigned int *meaning)
+{
+	for (; *list->text; list++) {
+		struct pfmlib_word part = { rest->start, strlen(list->text) };
+		bool goes_on = part.len + 1 < rest->len &&
+			       rest->start[part.len] == '-';
+
+		if ((!goes_on && part.len != rest->len) ||
+		    !pfmlib_is(part, list->text))
+			continue;
+		rest->start += part.len + goes_on;
+		rest->len -= part.len + goes_on;
+		*meaning = list->meaning;
+		return true;
+	}
+	return false;
+}
+
+static enum pfmlib_alias_id find_cache_alias(struct pfmlib_word rest)
+{
+	unsigned int cache, operation = LOADS, result = 0;
+	bool has_operation;
+
+	if (!take(&rest, caches, &cache))
+		return ALIAS_END;
+	has_operation = take(&rest, operations, &operation);
+	if (take(&rest, results, &result) && !has_operation)
+		take(&rest, operations, &operation);
+	return rest.len ? ALIAS_END : ALIAS_CACHE(cache, operation + result);
+}
 
 enum pfmlib_alias_id pfmlib_find_alias(struct pfmlib_word name)
 {
-	for (int id = ALIAS_END + 1; name.len && id < NR_ALIASES; id++)
-		if (pfmlib_is(name, names[id].name) ||
-		    pfmlib_is(name, names[id].synonym))
+	for (int id = ALIAS_END + 1; id < NR_ALIASES; id++)
+		if (pfmlib_is(name, names[id]))
 			return id;
-	return ALIAS_END;
+	for (const struct spelling *s = synonyms; *s->text; s++)
+		if (pfmlib_is(name, s->text))
+			return s->meaning;
+	return find_cache_alias(name);
 }
 
-/*
- * If this PMU can count the event @text, puts it in @spec and returns its text
- * without any prefix. Otherwise returns NULL.
- */
-static const char *try(const char *text, struct pfm_event_spec *spec)
+const char *pfmlib_alias_name(enum pfmlib_alias_id id)
 {
-	const char *prefix_end = strstr(text, "::");
+	return names[id];
+}
+
+/* An event that the table has a name for goes by it, and so has a description. */
+static bool from_model(enum pfmlib_alias_id id, struct pfm_event_spec *spec)
+{
+	const struct pfmlib_generic *generic = pfmlib_pmu.model->generic;
+	uint64_t selector = generic->selectors[id];
+	uint64_t offcore = generic->offcore ? generic->offcore[id] : 0;
 	struct pfmlib_hw_event hw;
 
 	*spec = (struct pfm_event_spec){ 0 };
-	if (prefix_end) {
-		if (strncmp(text, pfmlib_pmu.model->table, prefix_end - text) !=
-		    0)
-			return NULL;
-		text = prefix_end + 2;
-		if (!pfmlib_read_raw(spec, pfmlib_word(text)))
-			return NULL;
-	} else if (pfmlib_find_full_event(pfmlib_word(text), &spec->event) ||
-		   pfmlib_add_defaults(&spec->event)) {
-		return NULL;
-	}
-	return pfmlib_prepare(spec, PFM_PLM3, &hw) ? NULL : text;
+	if (!selector)
+		return false;
+	if (!offcore && pfmlib_find_selector(selector, &spec->event) &&
+	    !pfmlib_prepare(spec, PFM_PLM3, &hw) && hw.selector == selector)
+		return true;
+
+	spec->event = (pfmlib_event_t){ 0 };
+	pfmlib_set_raw(spec, selector);
+	if (offcore)
+		pfmlib_set_extra(spec, offcore);
+	return true;
 }
 
-static const char *resolve(enum pfmlib_alias_id id, struct pfm_event_spec *spec)
+static bool from_backend(enum pfmlib_alias_id id, struct pfm_event_spec *spec)
 {
-	const struct pfmlib_alias *alias = pfmlib_pmu.backend->aliases;
-	bool was_quiet = pfmlib_set_quiet(true);
-	const char *text = NULL;
+	struct pfmlib_hw_event hw;
 
-	for (; alias->id && !text; alias++)
-		if (alias->id == id)
-			text = try(alias->event, spec);
+	for (const struct pfmlib_alias *a = pfmlib_pmu.backend->aliases; a->id;
+	     a++)
+		if (a->id == id &&
+		    !pfmlib_find_full_event(pfmlib_word(a->event),
+					    &spec->event) &&
+		    !pfmlib_add_defaults(&spec->event) &&
+		    !pfmlib_prepare(spec, PFM_PLM3, &hw))
+			return true;
+	return false;
+}
+
+static bool resolve(enum pfmlib_alias_id id, struct pfm_event_spec *spec)
+{
+	bool was_quiet = pfmlib_set_quiet(true);
+	bool found = from_model(id, spec) || from_backend(id, spec);
+
 	pfmlib_set_quiet(was_quiet);
-	return text;
+	return found;
 }
 
 pfm_err_t pfmlib_alias_event(enum pfmlib_alias_id id,
@@ -88,36 +209,39 @@ pfm_err_t pfmlib_alias_event(enum pfmlib_alias_id id,
 
 	if (!resolve(id, &found))
 		return pfmlib_fail(PFMLIB_ERR_NOTSUPP,
-				   "%s: %s has no event for this",
-				   names[id].name, pfmlib_pmu.name);
+				   "%s: %s has no event for this", names[id],
+				   pfmlib_pmu.name);
 	spec->event = found.event;
-	spec->flags = found.flags;
+	spec->flags |= found.flags;
 	spec->raw = found.raw;
 	return PFMLIB_SUCCESS;
 }
 
-void pfmlib_consider_aliases(struct pfmlib_nearest *nearest)
+bool pfmlib_alias_works(enum pfmlib_alias_id id)
 {
+	bool was_quiet = pfmlib_set_quiet(true), works;
 	struct pfm_event_spec spec;
+	struct pfmlib_hw_event hw;
 
-	for (int id = ALIAS_END + 1; id < NR_ALIASES; id++)
-		if (resolve(id, &spec))
-			pfmlib_consider(nearest, names[id].name);
+	works = resolve(id, &spec) && !pfmlib_prepare(&spec, PFM_PLM3, &hw);
+	pfmlib_set_quiet(was_quiet);
+	return works;
 }
 
-bool pfmlib_nth_alias(unsigned int index, const char **alias,
-		      const char **event)
+void pfmlib_add_alias_event(struct pfmlib_text *text, enum pfmlib_alias_id id)
 {
 	struct pfm_event_spec spec;
+	const pfmlib_event_t *e = &spec.event;
 
-	for (int id = ALIAS_END + 1; id < NR_ALIASES; id++) {
-		const char *text = resolve(id, &spec);
-
-		if (text && !index--) {
-			*alias = names[id].name;
-			*event = text;
-			return true;
-		}
-	}
-	return false;
+	if (!resolve(id, &spec))
+		return;
+	if (spec.flags & PFM_EVENT_RAW)
+		pfmlib_add(text, "r%04" PRIx64, spec.raw);
+	else
+		pfmlib_add(text, "%s", pfmlib_event_name(e->event));
+	for (unsigned int i = 0; i < e->num_masks; i++)
+		pfmlib_add(text, ":%s",
+			   pfmlib_mask_name(e->event, e->unit_masks[i]));
+	if (spec.flags & PFM_EVENT_EXTRA)
+		pfmlib_add(text, ":offcore=%#" PRIx64, pfmlib_extra(&spec));
 }

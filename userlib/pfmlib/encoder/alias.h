@@ -1,20 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Aliases are the names, such as "cycles", that work on many processors. Each
- * backend lists the events that they stand for.
+ * model and each backend lists the events that they stand for.
  */
 #ifndef PFMLIB_ALIAS_H
 #define PFMLIB_ALIAS_H
 
 #include <perfmon/pfmlib_events.h>
 
-#include "../base/nearest.h"
+#include "../base/text.h"
 #include "../pmu/backend.h"
 
 #pragma GCC visibility push(hidden)
 
 /**
- * pfmlib_find_alias() - find an alias by its name
+ * pfmlib_find_alias() - find an alias by any of perf's spellings
  * @name: the name, in any letter case
  *
  * Return: the alias, or ALIAS_END if there is none of that name.
@@ -22,9 +22,17 @@
 enum pfmlib_alias_id pfmlib_find_alias(struct pfmlib_word name);
 
 /**
+ * pfmlib_alias_name() - get the usual spelling of an alias
+ * @id: the alias
+ */
+const char *pfmlib_alias_name(enum pfmlib_alias_id id);
+
+/**
  * pfmlib_alias_event() - find the event that an alias stands for on this PMU
  * @id: the alias
- * @spec: receives the event. Its name is left as it is
+ * @spec: receives the event. Its name and its modifiers are left as they are
+ *
+ * The event may still need a unit that is not driven: pfmlib_prepare() tells.
  *
  * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_NOTSUPP if this PMU has no such event.
  */
@@ -32,21 +40,17 @@ pfm_err_t pfmlib_alias_event(enum pfmlib_alias_id id,
 			     struct pfm_event_spec *spec);
 
 /**
- * pfmlib_consider_aliases() - offer this PMU's aliases as corrections
- * @nearest: the search for a misspelt name
+ * pfmlib_alias_works() - tell whether this PMU can count an alias
+ * @id: the alias
  */
-void pfmlib_consider_aliases(struct pfmlib_nearest *nearest);
+bool pfmlib_alias_works(enum pfmlib_alias_id id);
 
 /**
- * pfmlib_nth_alias() - list the aliases that this PMU has events for
- * @index: which of them, counting from 0
- * @alias: receives its name
- * @event: receives the text of its event
- *
- * Return: false if @index is beyond the last.
+ * pfmlib_add_alias_event() - spell the event that an alias stands for
+ * @text: receives it, as pfm_parse_event() takes it, if this PMU has one
+ * @id: the alias
  */
-bool pfmlib_nth_alias(unsigned int index, const char **alias,
-		      const char **event);
+void pfmlib_add_alias_event(struct pfmlib_text *text, enum pfmlib_alias_id id);
 
 #pragma GCC visibility pop
 

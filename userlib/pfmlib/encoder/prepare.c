@@ -24,6 +24,10 @@ static const struct modifier {
 	{ PFM_EVENT_HOST, SEL_HOST, "host filter (:h)" },
 };
 
+/* These flags set no bit of the selector. */
+#define OTHER_FLAGS \
+	(PFM_EVENT_PRECISE | PFM_EVENT_RAW | PFM_EVENT_EXTRA | PFM_EVENT_LISTED)
+
 #define UNCORE_BITS (SEL_CODE | SEL_FILTERS | SEL_OCC_RESET)
 
 pfm_err_t pfmlib_check_plm(unsigned int plm, const char *whose)
@@ -86,7 +90,7 @@ static pfm_err_t read_table(struct pfmlib_hw_event *hw)
 static pfm_err_t add_modifiers(struct pfmlib_hw_event *hw)
 {
 	const struct pfm_event_spec *spec = hw->spec;
-	unsigned int flags = spec->flags & ~(PFM_EVENT_PRECISE | PFM_EVENT_RAW);
+	unsigned int flags = spec->flags & ~OTHER_FLAGS;
 	unsigned int built_in = FIELD_GET(SEL_CNT_MASK, hw->selector);
 	bool uncore = hw->traits & PFM_TRAIT_UNCORE;
 	uint64_t allowed = uncore ? UNCORE_BITS : pfmlib_pmu.selector_bits;
@@ -130,8 +134,12 @@ static pfm_err_t apply_constraints(struct pfmlib_hw_event *hw)
 	const struct pfmlib_constraint *c = pfmlib_pmu.model->constraints;
 	unsigned int umask = FIELD_GET(SEL_UMASK, hw->selector);
 	unsigned int code = pfmlib_code(hw->selector);
+	const struct pfm_event_spec *spec = hw->spec;
+	bool is_listed = spec->flags & PFM_EVENT_LISTED;
 
 	hw->counters = pfmlib_pmu.general;
+	if (is_listed && pfmlib_pmu.model->is_guess)
+		return PFMLIB_SUCCESS;
 	for (; c && (c->counters || c->needs); c++) {
 		if (code < c->first || code > c->last ||
 		    (umask & c->umask_bits) != c->umask)
@@ -141,7 +149,9 @@ static pfm_err_t apply_constraints(struct pfmlib_hw_event *hw)
 				hw->spec, PFMLIB_ERR_NOTSUPP,
 				"it needs %s, which perfmon does not drive on %s",
 				c->needs, pfmlib_pmu.name);
-		hw->counters &= c->counters;
+		/* A list may except one counter mask from the rule for a code. */
+		if (!is_listed || !spec->pmds || spec->pmds & c->counters)
+			hw->counters &= c->counters;
 		break;
 	}
 	return PFMLIB_SUCCESS;
@@ -168,6 +178,11 @@ pfm_err_t pfmlib_prepare(const struct pfm_event_spec *spec, unsigned int plm,
 	if (err)
 		return err;
 
+	if (spec->flags & PFM_EVENT_EXTRA && !hw->has_extra)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_NOTSUPP,
+			"it needs an offcore response or front-end register, which perfmon does not drive for this event on %s",
+			pfmlib_pmu.name);
 	if ((spec->flags & PFM_EVENT_PRECISE || spec->ldlat) && !hw->precise)
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_NOTSUPP,

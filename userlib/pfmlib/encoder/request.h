@@ -22,6 +22,7 @@
  * @plm: the privilege levels to count at
  * @traits: PFM_TRAIT_*
  * @precise: it uses PEBS
+ * @has_extra: the backend has a register for the value of PFM_EVENT_EXTRA
  * @pmd: the counter that pfmlib_plan() has given it
  */
 struct pfmlib_hw_event {
@@ -35,6 +36,7 @@ struct pfmlib_hw_event {
 	unsigned int plm;
 	unsigned int traits;
 	bool precise;
+	bool has_extra;
 	unsigned int pmd;
 };
 

@@ -48,12 +48,70 @@ struct pfmlib_constraint {
 #define EVENT_BITS(code, bits) \
 	EVENT(code), .umask = (bits), .umask_bits = (bits)
 
+/* perf has six names for each of these, such as "LLC-load-misses". */
+enum pfmlib_cache {
+	CACHE_L1D,
+	CACHE_L1I,
+	CACHE_LLC,
+	CACHE_DTLB,
+	CACHE_ITLB,
+	CACHE_BRANCH,
+	CACHE_NODE,
+	NR_CACHES
+};
+
+enum pfmlib_cache_event {
+	LOADS,
+	LOAD_MISSES,
+	STORES,
+	STORE_MISSES,
+	PREFETCHES,
+	PREFETCH_MISSES,
+	NR_CACHE_EVENTS
+};
+
+/* An alias is a name, such as "cycles", that works on many processors. */
+enum pfmlib_alias_id {
+	ALIAS_END,
+	ALIAS_CYCLES,
+	ALIAS_INSTRUCTIONS,
+	ALIAS_REF_CYCLES,
+	ALIAS_BRANCHES,
+	ALIAS_BRANCH_MISSES,
+	ALIAS_CACHE_REFERENCES,
+	ALIAS_CACHE_MISSES,
+	ALIAS_BUS_CYCLES,
+	ALIAS_STALLED_FRONTEND,
+	ALIAS_STALLED_BACKEND,
+	ALIAS_FIRST_CACHE,
+	ALIAS_MEM_LOADS = ALIAS_FIRST_CACHE + NR_CACHES * NR_CACHE_EVENTS,
+	NR_ALIASES
+};
+
+#define ALIAS_CACHE(cache, event) \
+	(ALIAS_FIRST_CACHE + (cache)*NR_CACHE_EVENTS + (event))
+
+/**
+ * struct pfmlib_generic - what perf counts for its generic names on one core
+ * @selectors: the selector of each alias, or 0 if perf has none, or if it is
+ *	among the backend's aliases
+ * @offcore: the offcore response of each alias, or NULL if that register is not
+ *	driven
+ */
+struct pfmlib_generic {
+	uint64_t selectors[NR_ALIASES];
+	const uint64_t *offcore;
+};
+
 /**
  * struct pfmlib_model - processors that share an event table
  * @table: libpfm4's name for the table, which LIBPFM_FORCE_PMU also takes. This
  *	build may lack the table
  * @uncore: libpfm4's name for the uncore's table, or NULL if there is none
  * @constraints: the events that cannot use every general counter, or NULL
+ * @generic: the events behind perf's generic names
+ * @is_guess: it stands for the cores that the library does not know, so an event
+ *	list knows better than @constraints
  * @family: the CPUID family, or 0 for any
  * @models: the CPUID models, up to the first 0
  * @first_model: if @models is empty, the lowest CPUID model
@@ -71,6 +129,8 @@ struct pfmlib_model {
 	const char *table;
 	const char *uncore;
 	const struct pfmlib_constraint *constraints;
+	const struct pfmlib_generic *generic;
+	bool is_guess;
 	uint8_t family;
 	uint8_t models[8];
 	uint8_t first_model, last_model;
@@ -78,32 +138,10 @@ struct pfmlib_model {
 	uint8_t version, general, fixed;
 };
 
-/* An alias is a name, such as "cycles", that works on many processors. */
-enum pfmlib_alias_id {
-	ALIAS_END,
-	ALIAS_CYCLES,
-	ALIAS_INSTRUCTIONS,
-	ALIAS_REF_CYCLES,
-	ALIAS_BRANCHES,
-	ALIAS_BRANCH_MISSES,
-	ALIAS_CACHE_REFERENCES,
-	ALIAS_CACHE_MISSES,
-	ALIAS_L1D_LOADS,
-	ALIAS_L1D_LOAD_MISSES,
-	ALIAS_L1D_STORES,
-	ALIAS_L1I_MISSES,
-	ALIAS_DTLB_MISSES,
-	ALIAS_ITLB_MISSES,
-	ALIAS_MEM_LOADS,
-	NR_ALIASES
-};
-
 /**
  * struct pfmlib_alias - an event that an alias may stand for
  * @id: the alias, as an enum pfmlib_alias_id
- * @event: the event and its unit masks. An event that libpfm4 has no name for
- *	is written PREFIX::rCODE, and is for the models whose table's name starts
- *	with PREFIX
+ * @event: the event and its unit masks
  *
  * A list may give one alias several events. The alias then stands for the first
  * of them that the processor can count.
@@ -118,7 +156,8 @@ struct pfmlib_alias {
  * @support: the operations that libpfm-3 defines for a type
  * @vendor: who makes it
  * @models: the processors that have it
- * @aliases: its aliases, up to an entry with ALIAS_END
+ * @aliases: the aliases for which a model has no generic selector, up to an
+ *	entry with ALIAS_END
  * @prepare: checks and adjusts one event in ways that no table can state. It
  *	may be NULL
  * @finish: adds the registers other than the core's counters and their controls

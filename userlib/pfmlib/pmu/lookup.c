@@ -44,6 +44,23 @@ bool pfmlib_find_mask_by_code(unsigned int event, uint64_t code,
 	return false;
 }
 
+bool pfmlib_find_selector(uint64_t selector, pfmlib_event_t *e)
+{
+	for (unsigned int i = 0; i < pfmlib_pmu.table->nr_entries; i++) {
+		const struct pfmlib_entry *entry = pfmlib_entry(i);
+
+		if ((uint8_t)entry->code != (uint8_t)selector)
+			continue;
+		*e = (pfmlib_event_t){ .event = i };
+		if (!entry->nr_masks && entry->selector == selector)
+			return true;
+		for (unsigned int mask = 0; mask < entry->nr_masks; mask++)
+			if (pfmlib_mask(i, mask)->selector == selector)
+				return !pfmlib_add_mask(e, mask);
+	}
+	return false;
+}
+
 pfm_err_t pfmlib_suggest_event(struct pfmlib_nearest *nearest)
 {
 	struct pfmlib_word name = nearest->wanted;

@@ -44,6 +44,15 @@ bool pfmlib_find_mask_by_code(unsigned int event, uint64_t code,
 			      unsigned int *mask);
 
 /**
+ * pfmlib_find_selector() - find the core event that has a selector
+ * @selector: the selector
+ * @e: receives the event, with at most one unit mask
+ *
+ * Return: whether there is such an event.
+ */
+bool pfmlib_find_selector(uint64_t selector, pfmlib_event_t *e);
+
+/**
  * pfmlib_add_masks_by_code() - give an event the unit masks that make a value
  * @e: the event
  * @code: the value

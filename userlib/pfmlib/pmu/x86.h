@@ -49,6 +49,16 @@ static inline unsigned int pfmlib_code(uint64_t selector)
 			      FIELD_GET(SEL_EVENT_HIGH, selector) << 8);
 }
 
+#define MAX_CODE 0xfff
+
+/* Returns the selector that has just an event's code and its unit mask. */
+static inline uint64_t pfmlib_selector(uint64_t code, uint64_t umask)
+{
+	return FIELD_PREP(SEL_EVENT, code) |
+	       FIELD_PREP(SEL_EVENT_HIGH, code >> 8) |
+	       FIELD_PREP(SEL_UMASK, umask);
+}
+
 /* On AMD, an event whose code has bits 7 to 5 all set is the northbridge's. */
 static inline bool pfmlib_is_northbridge(uint64_t selector)
 {

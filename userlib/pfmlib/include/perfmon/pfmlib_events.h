@@ -5,7 +5,8 @@
  *
  * An event is NAME[:MASK]...[:MODIFIER]..., in any letter case. NAME may also
  * be an alias ("cycles") or a raw selector ("r01c0", "0x1c0"). The modifiers
- * are u, k, c=N, i, e, t, o, g, h, p and ldlat=N; see libpfm3(3).
+ * are u, k, c=N, i, e, t, o, g, h, p, ldlat=N and offcore=N; see libpfm3(3).
+ * perf's terms work too, as in "cpu/event=0xc4,umask=1/u".
  *
  * These functions call pfm_initialize() themselves. After a failure,
  * pfm_event_reason() has the cause in words.
@@ -60,14 +61,16 @@ const char *pfm_event_reason(void);
 /*
  * These flags of a pfm_event_spec are given with the modifiers that set them.
  */
-#define PFM_EVENT_INVERT     0x01 /* :i */
-#define PFM_EVENT_EDGE	     0x02 /* :e */
-#define PFM_EVENT_ANY_THREAD 0x04 /* :t */
-#define PFM_EVENT_OCC_RESET  0x08 /* :o, for uncore events */
-#define PFM_EVENT_PRECISE    0x10 /* :p, sample with PEBS */
-#define PFM_EVENT_RAW	     0x20 /* @raw stands for the event and its masks */
-#define PFM_EVENT_GUEST	     0x40 /* :g, on AMD */
-#define PFM_EVENT_HOST	     0x80 /* :h, on AMD */
+#define PFM_EVENT_INVERT     0x01  /* :i */
+#define PFM_EVENT_EDGE	     0x02  /* :e */
+#define PFM_EVENT_ANY_THREAD 0x04  /* :t */
+#define PFM_EVENT_OCC_RESET  0x08  /* :o, for uncore events */
+#define PFM_EVENT_PRECISE    0x10  /* :p, sample with PEBS */
+#define PFM_EVENT_RAW	     0x20  /* @raw stands for the event and its masks */
+#define PFM_EVENT_GUEST	     0x40  /* :g, on AMD */
+#define PFM_EVENT_HOST	     0x80  /* :h, on AMD */
+#define PFM_EVENT_EXTRA	     0x100 /* :offcore=N, with N in @event.reserved */
+#define PFM_EVENT_LISTED     0x200 /* @pmds is from the maker's list of events */
 
 #define PFM_EVENT_NAME_LEN 128
 

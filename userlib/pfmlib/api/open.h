@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+/* The part of pfm_open_events() that libpfmeter needs too. */
+#ifndef PFMLIB_OPEN_H
+#define PFMLIB_OPEN_H
+
+#include <perfmon/pfmlib_events.h>
+
+#pragma GCC visibility push(hidden)
+
+/**
+ * pfmlib_open() - create a context that counts events which have been read
+ * @specs: the events
+ * @count: how many
+ * @flags: as for pfm_open_events()
+ * @counters: receives the PMD of each event
+ *
+ * Return: as pfm_open_events().
+ */
+int pfmlib_open(const struct pfm_event_spec *specs, unsigned int count,
+		int flags, struct pfm_counters *counters);
+
+/**
+ * pfmlib_errno() - get the errno that stands for an error of the library's
+ * @err: the error
+ */
+int pfmlib_errno(pfm_err_t err);
+
+#pragma GCC visibility pop
+
+#endif /* PFMLIB_OPEN_H */

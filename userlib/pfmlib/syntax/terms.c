@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: MIT
+/* Read perf's terms, which stand between slashes. */
+#include <string.h>
+
+#include "../base/bits.h"
+#include "../encoder/raw.h"
+#include "../encoder/refuse.h"
+#include "../pmu/x86.h"
+#include "terms.h"
+
+/* Each of these terms is one of the modifiers. */
+static const struct {
+	char term[12];
+	char modifier[8];
+} modifiers[] = {
+	{ "cmask", "c" },	   { "inv", "i" },
+	{ "edge", "e" },	   { "any", "t" },
+	{ "ldlat", "ldlat" },	   { "offcore_rsp", "offcore" },
+	{ "frontend", "offcore" }, { "config1", "offcore" },
+};
+
+/* The start of @value is NULL if the term has no equals sign. */
+struct term {
+	struct pfmlib_word key, value;
+};
+
+/* These are the values of the terms that make up a raw code. */
+struct code {
+	struct pfmlib_word config, event, umask;
+};
+
+/* A value in single quotes may have commas in it, and loses the quotes. */
+static bool next_term(struct pfmlib_word *rest, struct term *term)
+{
+	bool in_quotes = false;
+	struct pfmlib_word *value = &term->value;
+	size_t len;
+
+	if (!rest->len)
+		return false;
+	for (len = 0; len < rest->len; len++) {
+		if (rest->start[len] == ',' && !in_quotes)
+			break;
+		in_quotes ^= rest->start[len] == '\'';
+	}
+	*value = (struct pfmlib_word){ rest->start, len };
+	len += len < rest->len;
+	*rest = (struct pfmlib_word){ rest->start + len, rest->len - len };
+
+	pfmlib_cut(value, "=", &term->key);
+	*value = pfmlib_trim(*value);
+	if (value->len > 1 && value->start[0] == '\'' &&
+	    value->start[value->len - 1] == '\'')
+		*value = (struct pfmlib_word){ value->start + 1,
+					       value->len - 2 };
+	return true;
+}
+
+static const char *modifier_of(const struct term *term)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++)
+		if (pfmlib_is(term->key, modifiers[i].term))
+			return modifiers[i].modifier;
+	return NULL;
+}
+
+static pfm_err_t set_once(const struct pfmlib_parsed *event,
+			  struct pfmlib_word *kept, struct pfmlib_word value)
+{
+	if (kept->start && !pfmlib_same(*kept, value))
+		return pfmlib_refuse(
+			&event->spec, PFMLIB_ERR_FEATCOMB,
+			"it has both \"%.*s\" and \"%.*s\", and one pair of slashes holds one event",
+			pfmlib_shown(*kept), kept->start, pfmlib_shown(value),
+			value.start);
+	*kept = value;
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t read_term(struct pfmlib_parsed *event, struct code *code,
+			   const struct term *term)
+{
+	const struct {
+		const char *key;
+		struct pfmlib_word *value;
+	} known[] = {
+		{ "config", &code->config },  { "event", &code->event },
+		{ "umask", &code->umask },    { "name", &event->label },
+		{ "period", &event->period }, { "freq", &event->frequency },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
+		if (pfmlib_is(term->key, known[i].key))
+			return set_once(event, known[i].value, term->value);
+	return pfmlib_refuse(
+		&event->spec, PFMLIB_ERR_INVAL,
+		"there is no term \"%.*s\": choose from event, umask, cmask, inv, edge, any, ldlat, offcore_rsp, frontend, config, config1, name, period and freq",
+		pfmlib_shown(term->key), term->key.start);
+}
+
+/* A term that is missing is 0. */
+static pfm_err_t read_number(const struct pfm_event_spec *spec, const char *key,
+			     struct pfmlib_word text, uint64_t most,
+			     uint64_t *value)
+{
+	*value = 0;
+	if (!text.start || (pfmlib_number(text, 10, value) && *value <= most))
+		return PFMLIB_SUCCESS;
+	return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
+			     "%s takes a whole number from 0 to %" PRIu64
+			     ", not \"%.*s\"",
+			     key, most, pfmlib_shown(text), text.start);
+}
+
+static pfm_err_t read_code(struct pfm_event_spec *spec, const struct code *code)
+{
+	uint64_t config, event, umask;
+	pfm_err_t err;
+
+	err = read_number(spec, "config", code->config, UINT64_MAX, &config);
+	err = err ?: read_number(spec, "event", code->event, MAX_CODE, &event);
+	err = err ?: read_number(spec, "umask", code->umask, UINT8_MAX, &umask);
+	if (!err)
+		pfmlib_set_raw(spec, config | pfmlib_selector(event, umask));
+	return err;
+}
+
+pfm_err_t pfmlib_read_terms(struct pfmlib_parsed *event,
+			    struct pfmlib_word terms, struct pfmlib_word *name)
+{
+	pfm_err_t err = PFMLIB_SUCCESS;
+	struct code code = { 0 };
+	struct term term;
+	bool has_code;
+
+	while (!err && next_term(&terms, &term)) {
+		if (modifier_of(&term))
+			continue;
+		if (term.value.start)
+			err = read_term(event, &code, &term);
+		else if (term.key.len)
+			err = set_once(event, name, term.key);
+	}
+	if (err)
+		return err;
+
+	has_code = code.config.start || code.event.start || code.umask.start;
+	if (has_code == !!name->start)
+		return pfmlib_refuse(
+			&event->spec, PFMLIB_ERR_INVAL,
+			"it needs either an event's name, or event= and umask=");
+	if (event->period.start && event->frequency.start)
+		return pfmlib_refuse(&event->spec, PFMLIB_ERR_FEATCOMB,
+				     "choose one of period= and freq=");
+	return has_code ? read_code(&event->spec, &code) : PFMLIB_SUCCESS;
+}
+
+pfm_err_t pfmlib_read_term_modifiers(struct pfmlib_parser *p,
+				     struct pfmlib_word terms)
+{
+	pfm_err_t err = PFMLIB_SUCCESS;
+	struct term term;
+
+	while (!err && next_term(&terms, &term)) {
+		const char *modifier = modifier_of(&term);
+
+		if (modifier)
+			err = pfmlib_set_modifier(p, modifier,
+						  term.value.start ?
+							  term.value :
+							  pfmlib_word("1"));
+	}
+	return err;
+}
