@@ -7,7 +7,7 @@ arch	:= $(if $(filter 32,$(shell getconf LONG_BIT)),i386,x86_64)
 user	:= $(MAKE) -f scripts/user.mk ARCH=$(arch)
 
 MAKEFLAGS += --no-print-directory
-.PHONY: all module user guest programs demo test test-all kselftest-install lint
+.PHONY: all module user events guest programs demo test test-all kselftest-install lint
 .PHONY: stress coverage bench bench-here install install-user deb clean help
 
 ## all: the module, the libraries and the tool (the default)
@@ -21,8 +21,13 @@ module:
 user:
 	+@$(user)
 
+## events: fetch perf's event tables from Debian, for "make install"
+events:
+	@mkdir -p build
+	@tables=$$(scripts/events) && ln -sfn "$$tables" build/events
+
 ## guest: everything for the test machine, in both word sizes
-guest: programs
+guest: programs events
 	@selftests/qemu/model/build >/dev/null
 	@for kernel in 6.12 6.1 i386 debug; do selftests/qemu/module $$kernel || exit; done
 

@@ -12,3 +12,12 @@ $(call example,count_command,count_command.c,perfmon)
 $(call example,with_libpfm4,with_libpfm4.c,perfmon)
 $(call objects,with_libpfm4.c): private override CPPFLAGS := $(filter-out %/pfm3,$(CPPFLAGS))
 $(O)/bin/with_libpfm4: private override LDLIBS += $(libpfm4)
+
+$(call example,marks,marks.c,pfmeter -lm)
+$(call objects,marks.c): override CFLAGS += -fopenmp
+$(O)/bin/marks: private override LDLIBS += $(jansson) -fopenmp
+
+# The tests build this with mpicc. It is here so that "make lint" checks it.
+all-objects += $(call objects,marks_mpi.c)
+$(call objects,marks_mpi.c): override CPPFLAGS += \
+	-isystem $$(pkg-config --variable=includedir ompi-c)

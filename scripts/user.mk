@@ -20,6 +20,10 @@ BINDIR		?= $(PREFIX)/bin
 LIBDIR		?= $(PREFIX)/lib
 INCLUDEDIR	?= $(PREFIX)/include
 MANDIR		?= $(PREFIX)/share/man
+EVENTDIR	?= $(PREFIX)/share/perfmon/events
+
+# "make install" copies perf's event tables from here, if they are there.
+EVENTS		?= build/events
 
 CFLAGS		?= -O2 -g
 OBJCOPY		?= objcopy
@@ -33,6 +37,14 @@ warnings	:= -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 override CPPFLAGS += -D_GNU_SOURCE -I$(O)/include -I$(O)/include/pfm3 -I$(O)/gen
 override CFLAGS	+= $(machine) -std=gnu11 -fPIC -pthread $(warnings)
 override LDFLAGS += $(machine) -pthread
+
+# A 32-bit build on a 64-bit machine fetches Debian's i386 Jansson.
+ifeq ($(ARCH)-$(shell $(CC) -dumpmachine | cut -d- -f1),i386-x86_64)
+jansson-root	= $$(selftests/qemu/debian --arch i386 binary libjansson4)
+jansson		= "$(jansson-root)/usr/lib/i386-linux-gnu/libjansson.so.4"
+else
+jansson		= -ljansson
+endif
 
 Q		:= $(if $(V),,@)
 silent		:= $(findstring s,$(firstword -$(MAKEFLAGS)))

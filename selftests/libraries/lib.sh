@@ -14,9 +14,13 @@ mkdir "$tmp/programs"
 
 # use_arch ARCH: set $built, and the $flags that find our headers and libraries.
 use_arch() {
+	local jansson
+
 	arch=$1 built=$top/build/$1
 	flags=(-I"$built/include" -L"$built/lib" -D_GNU_SOURCE -s)
-	[[ $arch != i386 ]] || flags+=(-m32)
+	[[ $arch == i386 ]] || return 0
+	jansson=$("$top/selftests/qemu/debian" --arch i386 binary libjansson4)/usr/lib/i386-linux-gnu
+	flags+=(-m32 -L"$jansson" "-Wl,-rpath-link,$jansson")
 }
 
 # run_programs TEXT: each one in $tmp/programs must succeed, and print TEXT.

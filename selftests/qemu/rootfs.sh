@@ -6,7 +6,7 @@
 # The host's own 32-bit C library needs SSE2, which a Pentium III lacks.
 i386_packages() {
 	"$here/debian" --arch i386 binary busybox libc6 libgcc-s1 libstdc++6 \
-		libpfm4
+		libpfm4 libjansson4
 }
 
 # add_busybox ARCH
@@ -41,6 +41,19 @@ add_build() {
 	for file in "$built/$1"/{bin,tests} "$built/$1"/lib/*.so.*; do
 		[[ -e $file ]] || continue
 		(cd "$built" && cp -r --parents "${file#"$built"/}" "$root/opt")
+	done
+}
+
+# add_tables FOLDER[,FOLDER]: those of perf's event tables, where "make install" puts
+# them. All 25 MB of them would slow every boot.
+add_tables() {
+	local from folder to=$root${PREFIX:-/usr/local}/share/perfmon/events
+
+	from=$("$top/scripts/events")
+	mkdir -p "$to"
+	grep -E ",(${1//,/|})," "$from/mapfile.csv" >"$to/mapfile.csv"
+	for folder in ${1//,/ }; do
+		cp -r "$from/$folder" "$to"
 	done
 }
 

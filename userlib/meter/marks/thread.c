@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: MIT
+/* A thread's counters, from its first mark to its exit. */
+#include <errno.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "../../pfmlib/api/open.h"
+#include "../../pfmlib/base/report.h"
+#include "pool.h"
+#include "process.h"
+#include "thread.h"
+
+/*
+ * A region cannot be scaled up from a part of its time, as a whole run can. So the
+ * marks ask to be served first, and it is the others that estimate.
+ */
+#define CONTEXT_FLAGS (PFM_FL_SHARE | PFM_FL_PRIORITY)
+
+/* This region has never begun, so nothing ends it. */
+static const struct meter_region no_region;
+
+#define NO_REGIONS                                      \
+	.innermost = (struct meter_region *)&no_region, \
+	.table = &meter_no_regions
+
+static const struct meter_thread unstarted = { NO_REGIONS };
+static const struct meter_thread unmeasured = { NO_REGIONS };
+
+__thread struct meter_thread *meter_self = (struct meter_thread *)&unstarted;
+struct meter_thread *_Atomic meter_threads;
+atomic_int meter_pid;
+
+static struct pfm_fast never_valid;
+
+static pthread_key_t exit_key;
+static int hook_error;
+
+/* Each is forgotten first, in case another thread forks meanwhile. */
+static void release(struct meter_thread *thread)
+{
+	struct pfm_fast *fast = thread->fast;
+	int fd = thread->fd;
+
+	thread->fast = NULL;
+	thread->fd = -1;
+	pfm_fast_close(fast);
+	if (fd >= 0)
+		close(fd);
+}
+
+/* If a later destructor makes a mark, the thread starts afresh. */
+static void at_thread_exit(void *thread)
+{
+	meter_self = (struct meter_thread *)&unstarted;
+	release(thread);
+}
+
+/*
+ * A child has none of its parent's figures. It must not keep the parent's contexts
+ * alive either, since those keep perf from the counters.
+ */
+static void in_child(void)
+{
+	for (struct meter_thread *t = meter_threads; t; t = t->older)
+		release(t);
+	meter_threads = NULL;
+	meter_troubles.threads = 0;
+	meter_troubles.marks = 0;
+	meter_self = (struct meter_thread *)&unstarted;
+	pthread_setspecific(exit_key, NULL);
+}
+
+static void add_hooks(void)
+{
+	hook_error = pthread_key_create(&exit_key, at_thread_exit) ?:
+			     pthread_atfork(NULL, NULL, in_child);
+}
+
+/* Passes on the reason for a failed call of libperfmon's, and returns its errno. */
+static int refused(void)
+{
+	int error = errno;
+
+	return pfmlib_fail(error, "%s", pfm_reason());
+}
+
+static int prepare_ioctl(struct meter_thread *thread)
+{
+	thread->regs = meter_alloc(thread->nr_events * sizeof(*thread->regs));
+	if (!thread->regs)
+		return pfmlib_fail(ENOMEM, "there is no memory");
+	for (unsigned int i = 0; i < thread->nr_events; i++)
+		thread->regs[i].reg_num = thread->fast->regs[i].reg_num;
+	return 0;
+}
+
+/* Returns 0 or an errno. */
+static int get_counters(struct meter_thread *thread)
+{
+	const struct meter_events *events = &meter_settings.events;
+	struct pfm_counters counters;
+
+	thread->fd = pfmlib_open(events->specs, events->count, CONTEXT_FLAGS,
+				 &counters);
+	if (thread->fd < 0)
+		return errno;
+	if (pfm_attach(thread->fd, 0, thread->tid) ||
+	    pfm_start(thread->fd, NULL))
+		return refused();
+	thread->fast = pfm_fast_open(thread->fd, counters.pmds, counters.count);
+	if (!thread->fast)
+		return refused();
+	thread->usual = counters.count == USUAL_EVENTS ? thread->fast :
+							 &never_valid;
+	thread->seq = ~__pfm_fast_seq(thread->fast);
+	if (!__pfm_fast_seq(thread->fast))
+		return prepare_ioctl(thread);
+
+	/* The page keeps the context, so the program has all its descriptors. */
+	close(thread->fd);
+	thread->fd = -1;
+	return 0;
+}
+
+static int start(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	unsigned int nr_events = meter_settings.events.count;
+	struct meter_thread *thread;
+	int error;
+
+	pthread_once(&once, add_hooks);
+	thread = meter_alloc(sizeof(*thread) +
+			     (1 + nr_events) * sizeof(*thread->clocks));
+	if (!thread || hook_error || pthread_setspecific(exit_key, thread))
+		return pfmlib_fail(ENOMEM,
+				   "there is no memory, or no key for threads");
+
+	thread->nr_events = nr_events;
+	thread->has_lfence = __builtin_cpu_supports("sse2");
+	thread->innermost = unstarted.innermost;
+	thread->table = unstarted.table;
+	thread->last_link = &thread->first;
+	thread->tid = gettid();
+	prctl(PR_GET_NAME, thread->comm);
+	error = get_counters(thread);
+	if (error) {
+		release(thread);
+		return error;
+	}
+
+	meter_pid = getpid();
+	thread->older = meter_threads;
+	while (!atomic_compare_exchange_weak(&meter_threads, &thread->older,
+					     thread))
+		;
+	meter_self = thread;
+	return 0;
+}
+
+struct meter_thread *meter_thread_start(void)
+{
+	int saved_errno = errno, cancel_state, error;
+
+	if (meter_self != &unstarted)
+		return meter_self;
+	/* The program's own malloc() may have marks in it. Those now do nothing. */
+	meter_self = (struct meter_thread *)&unmeasured;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	error = meter_settle() ? start() : 0;
+	if (error) {
+		meter_cannot_measure(error, pfm_event_reason());
+		meter_troubles.threads++;
+	}
+	pthread_setcancelstate(cancel_state, NULL);
+	errno = saved_errno;
+	return meter_self;
+}

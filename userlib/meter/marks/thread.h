@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+/* A thread that uses marks: its counters, and its regions. */
+#ifndef METER_THREAD_H
+#define METER_THREAD_H
+
+#include <perfmon/meter.h>
+#include <perfmon/perfmon_fast.h>
+#include <perfmon/pfmlib_events.h>
+
+#include "region.h"
+
+#define meter_thread __pfm_mark_thread
+
+/* The default has this many events, and the marks' loops are unrolled for that. */
+#define USUAL_EVENTS 4
+
+/* A mark is made by the macros of meter.h, or by calling the function of that name. */
+enum meter_way {
+	BY_MACRO,
+	BY_FUNCTION,
+	NR_WAYS
+};
+
+/* RDPMC and RDTSC give a value in two halves. */
+union meter_raw {
+	struct {
+		uint32_t low, high;
+	};
+	uint64_t whole;
+};
+
+/**
+ * struct meter_clock - the time or one event, as if there had been no marks
+ * @now: the reading when the latest mark began
+ * @raw: what the hardware's counter held when the latest mark ended
+ * @source: how to get the count from that, as the fast page had it
+ * @cost: what is counted between the last read of a mark and the first of the
+ *	next, when the program does nothing in between
+ * @slow_cost: what that first read adds if the page has changed meanwhile
+ * @retry_cost: what each repetition of it adds then
+ */
+struct meter_clock {
+	uint64_t now;
+	union meter_raw raw;
+	struct pfm_fast_counter source;
+	uint64_t cost[NR_WAYS];
+	uint64_t slow_cost[NR_WAYS];
+	uint64_t retry_cost;
+};
+
+/**
+ * struct __pfm_mark_thread - a thread. Its figures stay when it has exited
+ * @nr_open: how many of its regions have begun and not ended. The clocks are kept
+ *	only while there are some
+ * @nr_events: the number of events
+ * @fast: its counters. If the page's seq is 0, RDPMC cannot read them
+ * @usual: the same if it has USUAL_EVENTS, and otherwise one whose seq is always 0.
+ *	So one test tells whether the unrolled code will do
+ * @fd: its context, if the counters are read by ioctl, and otherwise -1
+ * @regs: in that case, the argument of the ioctl
+ * @has_lfence: the processor has LFENCE
+ * @is_calibrated: the clocks' costs are known
+ * @force_retry: if not 0, a slow read is repeated once, to measure that
+ * @seq: the page's seq when the clocks' sources were copied from it
+ * @epoch: the counters' epoch then
+ * @whole_seq: the same as @seq if the counts were whole, and otherwise not
+ * @running_seq: the same as @whole_seq between marks, and 0 within one
+ * @gaps: how often the counters have missed events between two marks
+ * @innermost: the region that most likely ends next, if it has USUAL_EVENTS. It is
+ *	never NULL
+ * @table: its regions, by name
+ * @first: the same as a list, which is for reports
+ * @last_link: where the next region joins that list
+ * @older: the thread that made its first mark before this one
+ * @tid: its id
+ * @comm: its name at its first mark
+ * @clocks: that of the time, in ticks, and then that of each event
+ */
+struct meter_thread {
+	unsigned int nr_open;
+	unsigned int nr_events;
+	struct pfm_fast *fast;
+	const struct pfm_fast *usual;
+	int fd;
+	struct pfarg_timed *regs;
+	bool has_lfence;
+	bool is_calibrated;
+	uint32_t force_retry;
+	uint32_t seq;
+	uint32_t epoch;
+	uint32_t whole_seq;
+	uint32_t running_seq;
+	unsigned int gaps;
+	struct meter_region *innermost;
+	const struct meter_table *_Atomic table;
+	struct meter_region *_Atomic first;
+	struct meter_region *_Atomic *last_link;
+	struct meter_thread *older;
+	pid_t tid;
+	char comm[16];
+	struct meter_clock clocks[];
+};
+
+#pragma GCC visibility push(hidden)
+
+/*
+ * This is never NULL. Before a thread's first mark, and if it has no counters, it
+ * points to a stand-in that has no events and no regions, and is never written.
+ */
+extern __thread struct meter_thread *meter_self;
+
+/* This is the list of the process's threads, the newest first. */
+extern struct meter_thread *_Atomic meter_threads;
+
+/* This is the process that those threads are in. */
+extern atomic_int meter_pid;
+
+/**
+ * meter_thread_start() - get the calling thread its counters, unless that was tried
+ *
+ * It leaves errno as it is, and is no cancellation point.
+ *
+ * Return: meter_self.
+ */
+struct meter_thread *meter_thread_start(void);
+
+#pragma GCC visibility pop
+
+#endif /* METER_THREAD_H */

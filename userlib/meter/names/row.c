@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: MIT
+/* From a row of perf's tables to an event that the encoder takes. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "../../pfmlib/encoder/raw.h"
+#include "../../pfmlib/encoder/refuse.h"
+#include "../../pfmlib/pmu/numbering.h"
+#include "../../pfmlib/pmu/pmu.h"
+#include "../../pfmlib/pmu/x86.h"
+#include "row.h"
+#include "tables.h"
+
+/* Any other register that a row names holds an offcore or a front-end filter. */
+#define MSR_LATENCY 0x3f6
+
+/* Each of these columns is a field of the selector. */
+static const struct {
+	const char *key;
+	uint64_t field;
+} filters[] = {
+	{ "CounterMask", SEL_CNT_MASK },
+	{ "Invert", SEL_INVERT },
+	{ "EdgeDetect", SEL_EDGE },
+	{ "AnyThread", SEL_ANY_THREAD },
+};
+
+/* These columns would set bits of the selector that the module does not take. */
+static const char *const undriven[] = { "UMaskExt", "Equal" };
+
+/*
+ * The tables put these on the fixed counters, with codes and numbers that differ
+ * from one processor to the next. So perf knows them by name.
+ */
+static const struct {
+	const char *name;
+	uint64_t selector;
+} well_known[] = {
+	{ "inst_retired.any", 0x00c0 },
+	{ "inst_retired.any_p", 0x00c0 },
+	{ "cpu_clk_unhalted.core", 0x003c },
+	{ "cpu_clk_unhalted.thread", 0x003c },
+	{ "cpu_clk_unhalted.thread_any", 0x003c | SEL_ANY_THREAD },
+	{ "cpu_clk_unhalted.ref", 0x0300 },
+};
+
+static pfm_err_t damaged(const struct pfm_event_spec *spec, const char *key)
+{
+	return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
+			     "its %s in perf's tables is damaged", key);
+}
+
+/* A column that is missing is 0. Of a list of alternatives, the first counts. */
+static pfm_err_t read_number(const json_t *row, const char *key, uint64_t most,
+			     const struct pfm_event_spec *spec, uint64_t *value)
+{
+	const json_t *column = json_object_get(row, key);
+	struct pfmlib_word list, first;
+
+	*value = 0;
+	if (!column)
+		return PFMLIB_SUCCESS;
+	list = pfmlib_word(json_string_value(column) ?: "");
+	pfmlib_cut(&list, ",", &first);
+	if (!pfmlib_number(first, 10, value) || *value > most)
+		return damaged(spec, key);
+	return PFMLIB_SUCCESS;
+}
+
+static pfm_err_t lacks_field(const struct pfm_event_spec *spec)
+{
+	return pfmlib_refuse(
+		spec, PFMLIB_ERR_NOTSUPP,
+		"it needs the selector's second unit mask or its equality bit, which perfmon does not drive");
+}
+
+static pfm_err_t read_selector(const json_t *row, struct pfm_event_spec *spec)
+{
+	struct pfmlib_word name = pfmlib_word(meter_field(row, "EventName"));
+	uint64_t code, umask, value;
+	pfm_err_t err;
+
+	for (size_t i = 0; i < ARRAY_SIZE(well_known); i++) {
+		if (pfmlib_is(name, well_known[i].name)) {
+			pfmlib_set_raw(spec, well_known[i].selector);
+			return PFMLIB_SUCCESS;
+		}
+	}
+
+	err = read_number(row, "EventCode", MAX_CODE, spec, &code);
+	err = err ?: read_number(row, "UMask", UINT16_MAX, spec, &umask);
+	if (err)
+		return err;
+	if (umask > UINT8_MAX)
+		return lacks_field(spec);
+	pfmlib_set_raw(spec, pfmlib_selector(code, umask));
+
+	for (size_t i = 0; !err && i < ARRAY_SIZE(filters); i++) {
+		uint64_t field = filters[i].field;
+
+		err = read_number(row, filters[i].key, FIELD_GET(field, field),
+				  spec, &value);
+		spec->raw |= FIELD_PREP(field, value);
+	}
+	for (size_t i = 0; !err && i < ARRAY_SIZE(undriven); i++) {
+		err = read_number(row, undriven[i], UINT64_MAX, spec, &value);
+		if (!err && value)
+			return lacks_field(spec);
+	}
+	return err;
+}
+
+static pfm_err_t read_register(const json_t *row, struct pfm_event_spec *spec)
+{
+	uint64_t msr, value;
+	pfm_err_t err = read_number(row, "MSRIndex", UINT32_MAX, spec, &msr);
+
+	if (err || !msr)
+		return err;
+	err = read_number(row, "MSRValue",
+			  msr == MSR_LATENCY ? UINT16_MAX : UINT64_MAX, spec,
+			  &value);
+	if (msr != MSR_LATENCY)
+		pfmlib_set_extra(spec, value);
+	else /* No load is faster than the least threshold. */
+		spec->ldlat = value > MIN_LATENCY ? value : MIN_LATENCY;
+	return err;
+}
+
+/*
+ * The lists are for a core with two threads. With one thread, some cores have twice
+ * the counters, and an event that may use all of the usual ones may use those too.
+ */
+static bool is_unconstrained(uint64_t counters)
+{
+	const struct pfmlib_model *model = pfmlib_pmu.model;
+
+	return !model->is_guess && model->general &&
+	       !((BIT(model->general) - 1) & ~counters);
+}
+
+/* The encoder knows from an event's selector whether a fixed counter can count it. */
+static pfm_err_t read_counters(const json_t *row, struct pfm_event_spec *spec)
+{
+	const char *column = meter_field(row, "Counter");
+	struct pfmlib_word list, word;
+	uint64_t counters = 0, n;
+
+	if (!column || strstr(column, "Fixed"))
+		return PFMLIB_SUCCESS;
+	for (list = pfmlib_word(column); pfmlib_cut(&list, ",", &word);) {
+		if (!pfmlib_number(word, 10, &n))
+			return damaged(spec, "Counter");
+		if (n < MAX_COUNTERS)
+			counters |= BIT(n);
+	}
+	spec->flags |= PFM_EVENT_LISTED;
+	if (!is_unconstrained(counters))
+		spec->pmds = counters | GENMASK(63, MAX_COUNTERS);
+	return PFMLIB_SUCCESS;
+}
+
+pfm_err_t meter_read_row(const json_t *row, struct pfm_event_spec *spec)
+{
+	return read_selector(row, spec)		?:
+		       read_register(row, spec) ?:
+						  read_counters(row, spec);
+}
