@@ -12,10 +12,10 @@ $(call test,hold,hold.c,selftest pfm3)
 $(call objects,server.c): override CFLAGS += -fno-omit-frame-pointer
 
 $(call test,tool_branch_stack,branch_stack.c)
-$(call objects,branch_stack.c): override CPPFLAGS += -iquote tools/perfmon
+$(call objects,branch_stack.c): override CPPFLAGS += -iquote tools/perfmon -Iuserlib
 $(O)/tests/tool_branch_stack: $(call objects,../../tools/perfmon/machine/branch_stack.c)
 
 $(call test,tool_event_names,event_names.c,pfm3)
-$(call objects,event_names.c): override CPPFLAGS += -iquote tools/perfmon
+$(call objects,event_names.c): override CPPFLAGS += -iquote tools/perfmon -Iuserlib
 $(O)/tests/tool_event_names: $(call objects,$(addprefix ../../tools/perfmon/, \
 	who/decode.c who/names.c util/alloc.c))

@@ -37,7 +37,8 @@ check "record takes a sample each period" same \
 if [ "$PERFMON_CPU" = nehalem ]; then
 	check "an event that has no other counter is refused with the cause" \
 		refuses "PMD18: $cause" perfmon stat -e ref-cycles true
-	check "list marks it" contains "$(perfmon list UNHALTED_REFERENCE_CYCLES)" "PMD18, unavailable"
+	check "list leaves it out" lacks "$(perfmon list)" UNHALTED_REFERENCE_CYCLES
+	check "and marks it if asked" contains "$(perfmon list --all UNHALTED_REFERENCE_CYCLES)" "PMD18, unavailable"
 	check "and no other" lacks "$(perfmon list UNHALTED_CORE_CYCLES)" unavailable
 fi
 finish

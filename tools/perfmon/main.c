@@ -2,9 +2,10 @@
 /*
  * The perfmon command. This file chooses the subcommand.
  *
- * The subcommands are info.c, list.c, check/, record/, stat/ and who/. None of
- * them uses another. They share the following folders, each of which uses only
- * those that are listed below it:
+ * The subcommands are info.c, check/, list/, merge/, record/, stat/ and who/. None
+ * of them uses another. They share libpfmeter, with its event syntax and its
+ * encoder, and the following folders. Each of those uses only the ones that are
+ * listed below it:
  *
  *	target/   what is measured, and for how long: processes, CPUs, signals
  *	events/   from the names of events to the registers of a context
@@ -31,6 +32,7 @@ static const struct subcommand {
 	{ "record", record_main,
 	  "sample them into a file for \"perf report\"" },
 	{ "list", list_main, "list this processor's events" },
+	{ "merge", merge_main, "add up the reports of many processes" },
 	{ "info", info_main, "describe the PMU and its registers" },
 	{ "who", who_main, "list who holds the counters" },
 	{ "check", check_main, "test this machine's counters, and report" },

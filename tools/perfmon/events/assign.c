@@ -4,7 +4,6 @@
 
 #include "events/assign.h"
 #include "events/events.h"
-#include "machine/pmu.h"
 #include "machine/privilege.h"
 #include "machine/registers.h"
 #include "util/alloc.h"
@@ -13,7 +12,7 @@
 /* These are the registers that were available when the module was last asked. */
 static pfarg_sinfo_t registers;
 
-/* Return: the default privilege levels and the usable registers, for libpfm3. */
+/* Return: the default privilege levels and the usable registers. */
 static const struct pfm_event_setup *setup_for(const struct events *events)
 {
 	static struct pfm_event_setup setup;
@@ -32,35 +31,40 @@ static const struct pfm_event_setup *setup_for(const struct events *events)
 	return &setup;
 }
 
-/*
- * Compute the registers for the events of @set. Return: the registers, which the
- * next call overwrites, or NULL if the events do not fit.
- */
-static const pfmlib_output_param_t *encode(const struct events *events,
-					   unsigned int set)
+/* Compute the registers for the events of @set. Return: false if they do not fit. */
+static bool encode(const struct events *events, unsigned int set,
+		   struct pfmlib_program *program)
 {
 	struct pfm_event_spec *specs = xcalloc(events->count, sizeof(*specs));
-	static pfmlib_output_param_t regs;
+	static pfmlib_output_param_t scratch;
 	unsigned int count = 0;
 	pfm_err_t error;
 
 	for (size_t i = 0; i < events->count; i++)
 		if (events->list[i].set == set)
 			specs[count++] = events->list[i].spec;
-	error = pfm_encode_events(specs, count, setup_for(events), &regs);
+	error = pfmlib_make_program(program, set, specs, count,
+				    setup_for(events), &scratch);
 	free(specs);
-	return error ? NULL : &regs;
+	return !error;
+}
+
+static bool fit_one_set(const struct events *events)
+{
+	struct pfmlib_program program;
+
+	return encode(events, 0, &program);
 }
 
 bool events_add_if_fits(struct events *events, const char *name)
 {
+	struct pfm_event_traits traits;
 	struct pfm_event_spec spec;
 
-	pmu_name();
-	if (pfm_parse_event(name, &spec))
+	if (event_parse(name, &spec, &traits))
 		return false;
 	events_add(events, name);
-	if (encode(events, 0))
+	if (fit_one_set(events))
 		return true;
 	free(events->list[--events->count].name);
 	return false;
@@ -96,20 +100,20 @@ static void split_into_sets(struct events *events)
 	free(ungrouped);
 }
 
-static void store_set(struct events *events, unsigned int set,
-		      const pfmlib_output_param_t *regs)
+static void assign_set(struct events *events, unsigned int set)
 {
-	unsigned int pmd = 0;
+	struct pfmlib_program *program = &events->programs[set];
+	unsigned int n = 0;
 
-	for (unsigned int i = 0; i < regs->pfp_pmc_count; i++)
-		*append(events->pmcs, events->nr_pmcs) = (pfarg_pmc_t){
-			.reg_num = regs->pfp_pmcs[i].reg_num,
-			.reg_set = set,
-			.reg_value = regs->pfp_pmcs[i].reg_value,
-		};
+	if (!encode(events, set, program))
+		die("%s%s", pfm_event_reason(),
+		    events->multiplex ?
+			    "\nWithout the braces, they would take turns." :
+		    events->count > 1 ? "\nTry them in separate runs." :
+					"");
 	for (size_t i = 0; i < events->count; i++)
 		if (events->list[i].set == set)
-			events->list[i].pmd = regs->pfp_pmds[pmd++].reg_num;
+			events->list[i].pmd = program->counters[n++].reg_num;
 }
 
 /* An event without :u or :k counts in every mode that we are allowed to count. */
@@ -134,21 +138,13 @@ void events_assign(struct events *events, bool multiplex)
 {
 	events->multiplex = multiplex;
 	events->nr_sets = 1;
-	if (multiplex && !encode(events, 0))
+	if (multiplex && !fit_one_set(events))
 		split_into_sets(events);
 
-	for (unsigned int set = 0; set < events->nr_sets; set++) {
-		const pfmlib_output_param_t *regs = encode(events, set);
-
-		if (!regs && multiplex)
-			die("%s\nWithout the braces, they would take turns.",
-			    pfm_event_reason());
-		if (!regs)
-			die("%s%s", pfm_event_reason(),
-			    events->count > 1 ? "\nTry them in separate runs." :
-						"");
-		store_set(events, set, regs);
-	}
+	free(events->programs);
+	events->programs = xcalloc(events->nr_sets, sizeof(*events->programs));
+	for (unsigned int set = 0; set < events->nr_sets; set++)
+		assign_set(events, set);
 	for (size_t i = 0; i < events->count; i++)
 		apply_default_levels(events, &events->list[i]);
 }
@@ -161,7 +157,6 @@ void events_reassign(struct events *events, int fd)
 	    !memcmp(&now, &registers, sizeof(now)))
 		return;
 	registers = now;
-	events->nr_pmcs = 0;
 	for (size_t i = 0; i < events->count; i++)
 		events->list[i].set = 0;
 	events_assign(events, events->multiplex);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Choosing an event set and a counter for each event, with the help of libpfm3. */
+/* Choosing an event set and a counter for each event. */
 #ifndef EVENTS_ASSIGN_H
 #define EVENTS_ASSIGN_H
 

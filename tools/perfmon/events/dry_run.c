@@ -22,6 +22,8 @@ static void show_register(const char *kind, unsigned int number)
 void events_show(const struct events *events)
 {
 	for (unsigned int set = 0; set < events->nr_sets; set++) {
+		const struct pfmlib_program *program = &events->programs[set];
+
 		printf("Set %u\n", set);
 		for (size_t i = 0; i < events->count; i++) {
 			const struct event *event = &events->list[i];
@@ -35,11 +37,10 @@ void events_show(const struct events *events)
 				       with_commas(event->period));
 			putchar('\n');
 		}
-		for (size_t i = 0; i < events->nr_pmcs; i++) {
-			if (events->pmcs[i].reg_set != set)
-				continue;
-			show_register("pmc", events->pmcs[i].reg_num);
-			printf(" = 0x%" PRIx64 "\n", events->pmcs[i].reg_value);
+		for (unsigned int i = 0; i < program->nr_pmcs; i++) {
+			show_register("pmc", program->pmcs[i].reg_num);
+			printf(" = 0x%" PRIx64 "\n",
+			       program->pmcs[i].reg_value);
 		}
 	}
 	if (events->user_only)

@@ -12,14 +12,32 @@
 #include <stdbool.h>
 
 #include <perfmon/pfmlib_events.h>
+#include <pfmlib/api/program.h>
 
-#include "events/syntax.h"
 #include "util/base.h"
 #include "util/clock.h"
 
+struct meter_tables;
+
+#define MAX_FREQUENCY 50000
+
+/**
+ * struct sampling_wishes - what an event's text says about sampling it
+ * @period: the value of period=, or 0
+ * @frequency: the value of freq=, or 0
+ * @most_precise: it has :P, and so is to be as precise as the machine can
+ * @with_counts: it has :S, so its samples are to have its group's counts
+ */
+struct sampling_wishes {
+	uint64_t period;
+	unsigned int frequency;
+	bool most_precise;
+	bool with_counts;
+};
+
 /**
  * struct event - one event
- * @spec: the event as libpfm3 has parsed it
+ * @spec: the event as the library has parsed it
  * @traits: its selector, and the counters and features that it can use
  * @name: the name to print. It is what the user typed, with ":u" added if the
  *	event was limited to user mode for lack of privilege
@@ -56,8 +74,7 @@ struct event {
  * @multiplex: several sets are allowed. events_assign() fills in this field and
  *	those below it
  * @nr_sets: the number of event sets
- * @pmcs: the values of the control registers, for all sets
- * @nr_pmcs: the length of @pmcs
+ * @programs: the registers of each set
  * @has_uncore: at least one event counts for a whole socket
  * @user_only: at least one event was limited to user mode for lack of privilege
  */
@@ -69,8 +86,7 @@ struct events {
 
 	bool multiplex;
 	unsigned int nr_sets;
-	pfarg_pmc_t *pmcs;
-	size_t nr_pmcs;
+	struct pfmlib_program *programs;
 	bool has_uncore;
 	bool user_only;
 };
@@ -86,6 +102,24 @@ struct events {
  * @text: the argument of -e, such as "a,{b,c}:u"
  */
 void events_add(struct events *events, const char *text);
+
+/**
+ * event_parse() - read one event, and do not exit if that fails
+ * @text: the event
+ * @spec: receives it
+ * @traits: receives what the PMU makes of it
+ *
+ * Return: as pfm_parse_event().
+ */
+pfm_err_t event_parse(const char *text, struct pfm_event_spec *spec,
+		      struct pfm_event_traits *traits);
+
+/**
+ * events_tables() - get perf's tables for this processor, parsed in full
+ *
+ * It exits if they are damaged. If there are none, they are empty and say why.
+ */
+const struct meter_tables *events_tables(void);
 
 /**
  * event_is() - find out whether an event is a common one, however it was spelt

@@ -23,8 +23,8 @@ void events_program(const struct events *events, int fd, bool with_uncore);
  *
  * Only the module knows the errata that depend on how the machine is set up.
  *
- * Return: NULL if it would, or else the reason, which the caller frees.
+ * Return: 0 if it would, or else an errno. pfm_event_reason() has the reason.
  */
-char *events_try(const char *name, int fd);
+int events_try(const char *name, int fd);
 
 #endif /* EVENTS_PROGRAM_H */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <time.h>
 
+#include <pfmlib/encoder/raw.h>
+
 #include "record/recording.h"
 
 /*
@@ -19,7 +21,7 @@ struct perf_event_attr recording_attr(const struct recording *recording,
 		.type = PERF_TYPE_RAW,
 		.size = ATTR_SIZE,
 		.config = event->traits.selector,
-		.config1 = event->spec.ldlat,
+		.config1 = event->spec.ldlat ?: pfmlib_extra(&event->spec),
 		.sample_period = event->frequency ?: event->period,
 		.freq = !!event->frequency,
 		.sample_type =

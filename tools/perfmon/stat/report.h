@@ -13,9 +13,6 @@
 #include "target/target.h"
 #include "util/clock.h"
 
-/* Scripts look for these words in the notes. */
-#define SHORT_COUNTS_PREFIX "The counts are short"
-
 /**
  * struct report - the results of one interval, or the totals
  * @target: what was measured

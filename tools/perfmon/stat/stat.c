@@ -224,17 +224,14 @@ static void add_details(struct stat_state *s)
 	for (size_t i = 0; i < ARRAY_SIZE(detailed_events); i++) {
 		const char *name = detailed_events[i];
 		struct pfm_event_spec spec;
-		char *refusal;
 
 		if (pfm_parse_event(name, &spec))
 			continue;
-		refusal = trial < 0 ? NULL : events_try(name, trial);
-		if (refusal)
+		if (trial >= 0 && events_try(name, trial))
 			notes_add(&s->left_out, "%s is left out: %s.", name,
-				  refusal);
+				  pfm_event_reason());
 		else
 			events_add(&s->events, name);
-		free(refusal);
 	}
 	if (trial >= 0)
 		close(trial);

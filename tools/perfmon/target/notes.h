@@ -7,6 +7,9 @@
 
 #include "util/alloc.h"
 
+/* Scripts look for these words in the notes. */
+#define SHORT_COUNTS_PREFIX "The counts are short"
+
 /**
  * struct notes - a list of notes, which starts zeroed
  * @list: the notes

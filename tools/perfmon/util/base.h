@@ -9,8 +9,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
-#define BIT(n)		  (1ULL << (n))
+#include <pfmlib/base/bits.h>
+
 #define PRINTF(fmt, args) __attribute__((format(printf, fmt, args)))
 
 #define BLANKS " \t\r\n"

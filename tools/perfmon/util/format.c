@@ -7,19 +7,6 @@
 
 #define LINE_WIDTH 79
 
-const char *format_with_commas(uint64_t n, struct digits *buffer)
-{
-	char *text = buffer->text + sizeof(buffer->text) - 1;
-
-	*text = '\0';
-	for (int digits = 0; n || !digits; digits++, n /= 10) {
-		if (digits && digits % 3 == 0)
-			*--text = ',';
-		*--text = '0' + n % 10;
-	}
-	return text;
-}
-
 void print_wrapped(const char *text, int indent, FILE *out)
 {
 	int column = 0;

@@ -6,26 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-struct digits {
-	char text[sizeof("18,446,744,073,709,551,615")];
-};
-
-/**
- * format_with_commas() - write a number as "1,234,567"
- * @n: the number
- * @buffer: storage for the text
- *
- * Return: the text, which lies within @buffer.
- */
-const char *format_with_commas(uint64_t n, struct digits *buffer);
-
-/**
- * with_commas() - call format_with_commas() with a temporary buffer
- * @n: the number
- *
- * Return: the text, which lasts until the end of the enclosing block.
- */
-#define with_commas(n) format_with_commas(n, &(struct digits){ "" })
+#include <meter/text/digits.h>
 
 /**
  * print_wrapped() - print a paragraph in lines that fit an 80-column terminal

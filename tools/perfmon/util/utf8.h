@@ -1,10 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * Names as UTF-8. To the kernel a name is only bytes, and it may cut a thread's
- * name in the middle of a character. JSON, however, accepts only valid UTF-8.
- *
- * The results do not depend on the user's locale.
- */
+/* Names as UTF-8, in any locale. libpfmeter decodes them: see meter/text/utf8.h. */
 #ifndef UTIL_UTF8_H
 #define UTIL_UTF8_H
 
@@ -12,23 +7,13 @@
 
 /**
  * utf8_sanitize() - make a copy of some text that is valid UTF-8
- * @text: the text, which need not end in a null byte
- * @size: its length in bytes
+ * @text: the text, which ends at a null byte or after @size bytes
+ * @size: the most bytes to read
  *
  * Return: a string, which the caller frees. It has U+FFFD in place of each byte
  * that is not part of a valid character.
  */
 char *utf8_sanitize(const char *text, size_t size);
-
-/**
- * utf8_control_length() - measure the control character that starts a string
- * @text: valid UTF-8
- *
- * Terminals obey the C1 controls, U+0080 to U+009F, as they do those of ASCII.
- *
- * Return: its length in bytes, or 0 if the first character is not a control.
- */
-size_t utf8_control_length(const char *text);
 
 /**
  * utf8_printable() - make a copy of a name that is harmless on a terminal

@@ -51,8 +51,8 @@ struct hw_event {
  * The name is an alias if one fits, or else one from "perfmon list", or else a
  * raw code. It has neither :u nor :k if the event counts in both modes.
  *
- * There is no raw code for the uncore, or for an offcore response. If no name
- * fits those, the result shows their bits in a form that -e refuses.
+ * There is no raw code for the uncore. If no name fits such an event, the result
+ * shows its bits in a form that -e refuses.
  *
  * Return: the name, which lasts for ever.
  */

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "events/events.h"
+#include "events/program.h"
+#include "list/listing.h"
+#include "machine/pmu.h"
+#include "util/base.h"
+#include "util/format.h"
+
+bool listing_matches(const struct listing *listing, const char *name,
+		     const char *description)
+{
+	for (char **pattern = listing->patterns; *pattern; pattern++)
+		if (strpbrk(*pattern, "*?[") ?
+			    !fnmatch(*pattern, name, FNM_CASEFOLD) :
+			    strcasestr(name, *pattern) ||
+				    strcasestr(description, *pattern))
+			return true;
+	return !*listing->patterns;
+}
+
+/*
+ * Events can be listed without the module, so the library has to say which counters
+ * are the general ones. They are those that can apply a counter mask to some
+ * common event, which a fixed counter cannot do.
+ */
+static uint64_t general_counters(void)
+{
+	const char *alias, *event;
+	uint64_t pmds = 0;
+
+	for (unsigned int i = 0; !pfm_get_event_alias(i, &alias, &event); i++) {
+		struct pfm_event_traits traits;
+		struct pfm_event_spec spec;
+
+		if (pfm_parse_event(alias, &spec))
+			continue;
+		spec.cnt_mask = 1;
+		if (!pfm_get_event_traits(&spec, &traits))
+			pmds |= traits.pmds;
+	}
+	return pmds;
+}
+
+static uint64_t available_counters(void)
+{
+	pfmlib_regmask_t counters;
+	uint64_t pmds = 0;
+
+	if (pfm_get_impl_counters(&counters))
+		die("%s", pfm_event_reason());
+	for (unsigned int pmd = 0; counter_mask(pmd); pmd++)
+		if (pfm_regmask_isset(&counters, pmd))
+			pmds |= counter_mask(pmd);
+	return pmds;
+}
+
+/* The module cannot judge the events of another processor than its own. */
+void listing_begin(struct listing *listing)
+{
+	const char *forced = secure_getenv("LIBPFM_FORCE_PMU");
+
+	pmu_name();
+	listing->trial = forced && *forced ? -1 :
+					     pfm_create(PFM_FL_SHARE, NULL);
+	listing->general_counters = general_counters();
+	listing->available = available_counters();
+}
+
+/*
+ * Only the module knows the errata that depend on how the machine is set up. An
+ * event that it refuses for lack of privilege can still be counted here, by root.
+ */
+struct verdict listing_judge(const struct listing *listing, const char *name)
+{
+	struct verdict verdict = { 0 };
+	struct pfm_event_spec spec;
+	pfm_err_t error = event_parse(name, &spec, &verdict.traits);
+
+	verdict.has_traits = !error;
+	if (error)
+		verdict.obstacle = error == PFMLIB_ERR_UMASK ?
+					   "needs a unit mask" :
+					   "not supported";
+	else if (!(verdict.traits.pmds & listing->available))
+		verdict.obstacle = "unavailable";
+	else if (listing->trial >= 0 &&
+		 !(verdict.traits.flags & PFM_TRAIT_UNCORE) &&
+		 events_try(name, listing->trial) == EINVAL)
+		verdict.obstacle = "refused by the module";
+	return verdict;
+}
+
+bool listing_admit(struct listing *listing, const char *name, bool is_usable)
+{
+	if (!is_usable && !listing->all) {
+		listing->hidden++;
+		return false;
+	}
+	if (listing->names_only)
+		fprintf(listing->out, "%s\n", name);
+	else if (listing->heading)
+		fprintf(listing->out, "%s%s:\n\n", listing->shown ? "\n" : "",
+			listing->heading);
+	listing->heading = NULL;
+	listing->shown++;
+	return !listing->names_only;
+}
+
+static void print_traits(const struct listing *listing,
+			 const struct pfm_event_traits *traits)
+{
+	FILE *out = listing->out;
+
+	fprintf(out, "r%04" PRIx64, traits->selector);
+	if (traits->flags & PFM_TRAIT_UNCORE) {
+		fputs(", uncore", out);
+	} else if (traits->flags & PFM_TRAIT_NORTHBRIDGE) {
+		fputs(", northbridge", out);
+	} else if (listing->general_counters & ~traits->pmds) {
+		fputs(", only", out);
+		for (unsigned int pmd = 0; counter_mask(pmd); pmd++)
+			if (traits->pmds & counter_mask(pmd))
+				fprintf(out, " PMD%u", pmd);
+	}
+	if (traits->flags & PFM_TRAIT_PRECISE)
+		fputs(", precise", out);
+}
+
+void listing_print(const struct listing *listing, const char *name,
+		   const struct verdict *verdict, const char *description,
+		   int indent)
+{
+	FILE *out = listing->out;
+
+	fprintf(out, "%*s%s  [", indent, "", name);
+	if (verdict->has_traits)
+		print_traits(listing, &verdict->traits);
+	if (verdict->obstacle)
+		fprintf(out, "%s%s", verdict->has_traits ? ", " : "",
+			verdict->obstacle);
+	fputs("]\n", out);
+	print_wrapped(description, indent + 6, out);
+}
