@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: MIT
+#
+# usage: awk -f compare.awk PERF OURS
+#
+# PERF is from "perf list --details", and OURS from names-encode. Print a line for
+# each event on which they differ, and then a summary.
+
+# The numbers are too wide for awk to print, so they are compared as digits.
+function hex(text,    digits, n) {
+	text = tolower(text)
+	if (sub(/^0x/, "", text)) {
+		sub(/^0+/, "", text)
+		return text == "" ? "0" : text
+	}
+	for (n = text + 0; n >= 16; n = int(n / 16))
+		digits = sprintf("%x", n % 16) digits
+	return sprintf("%x", n) digits
+}
+
+function number(text,    n, i) {
+	text = hex(text)
+	for (i = 1; i <= length(text); i++)
+		n = n * 16 + index("0123456789abcdef", substr(text, i, 1)) - 1
+	return n
+}
+
+# The fields lie where /sys/devices/cpu/format says.
+function read_terms(name, list,    terms, pair, term, i, event, n) {
+	split(list, terms, ",")
+	for (i in terms) {
+		split(terms[i], pair, "=")
+		term[pair[1]] = pair[2]
+	}
+	event = number(term["event"])
+	n = event % 256 + int(event / 256) * 2 ^ 32 + number(term["umask"]) * 2 ^ 8
+	n += number(term["edge"]) * 2 ^ 18 + number(term["any"]) * 2 ^ 21
+	n += number(term["inv"]) * 2 ^ 23 + number(term["cmask"]) * 2 ^ 24
+	selector[name] = hex(sprintf("%.0f", n))
+	extra[name] = hex(term["offcore_rsp"] term["frontend"])
+	# The least threshold that the hardware takes is 3, and no load is faster.
+	ldlat[name] = "ldlat" in term ? hex(number(term["ldlat"]) < 3 ? 3 : term["ldlat"]) : "0"
+}
+
+# Tell whether perf's encoding shows that the event needs what our reason says.
+function needs_unit(name, reason,    code) {
+	code = selector[name]
+	if (reason ~ /offcore response register/)
+		return code ~ /1b7$/
+	if (reason ~ /front-end register/)
+		return code ~ /c6$/
+	if (reason ~ /load-latency register/)
+		return code ~ /cd$/
+	if (reason ~ /last-branch record/)
+		return code == "20cc"
+	if (reason ~ /merged pair/)
+		return code ~ /^(.?.0)?3$/
+	if (reason ~ /instruction-based sampling/)
+		return code ~ /^1......cf$/
+	return 0
+}
+
+NR == FNR && /^  [^ ]/ { name = $1 }
+NR == FNR && /^ +(cpu|default_core)\/[^ ]*\/ *$/ {
+	split($1, parts, "/")
+	read_terms(name, parts[2])
+}
+NR == FNR { next }
+
+!($1 in selector) { print "perf does not list " $1; next }
+$2 == "refused" && needs_unit($1, $0) { refused++; next }
+$2 " " $3 " " $4 == selector[$1] " " extra[$1] " " ldlat[$1] { same++; next }
+{ print $0 ", but perf has " selector[$1] " " extra[$1] " " ldlat[$1] }
+
+END { print same + refused " events: " same + 0 " as in perf, " refused + 0 " need a unit" }

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Each of perf's generic names selects the event that Linux's driver selects for it,
+ * and counts the same. The msr driver shows what Linux has programmed.
+ */
+#include <inttypes.h>
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+
+#include <perfmon/pfmlib_events.h>
+#include <pfmlib/encoder/raw.h>
+#include <selftest.h>
+
+#include "../machines/support/msr.h"
+#include "kselftest.h"
+
+#define MSR_OFFCORE 0x1a6
+#define SELECT_HOST (1ull << 41)
+#define TURNS	    1000000
+
+/* These bits of a select do not say which event it is. */
+#define NOT_THE_EVENT                                                     \
+	(SELECT_USER | SELECT_KERNEL | SELECT_INTERRUPT | SELECT_ENABLE | \
+	 SELECT_HOST)
+
+static const char *const hardware[] = {
+	[PERF_COUNT_HW_CPU_CYCLES] = "cpu-cycles",
+	[PERF_COUNT_HW_INSTRUCTIONS] = "instructions",
+	[PERF_COUNT_HW_CACHE_REFERENCES] = "cache-references",
+	[PERF_COUNT_HW_CACHE_MISSES] = "cache-misses",
+	[PERF_COUNT_HW_BRANCH_INSTRUCTIONS] = "branch-instructions",
+	[PERF_COUNT_HW_BRANCH_MISSES] = "branch-misses",
+	[PERF_COUNT_HW_BUS_CYCLES] = "bus-cycles",
+	[PERF_COUNT_HW_STALLED_CYCLES_FRONTEND] = "stalled-cycles-frontend",
+	[PERF_COUNT_HW_STALLED_CYCLES_BACKEND] = "stalled-cycles-backend",
+	[PERF_COUNT_HW_REF_CPU_CYCLES] = "ref-cycles",
+};
+
+/* These are in the order of perf_event.h. */
+static const char *const caches[] = { "L1-dcache", "L1-icache", "LLC", "dTLB",
+				      "iTLB",	   "branch",	"node" };
+static const char *const operations[][2] = {
+	{ "loads", "load-misses" },
+	{ "stores", "store-misses" },
+	{ "prefetches", "prefetch-misses" },
+};
+
+/* On some processors we have these though perf has not. */
+static const char beyond_perf[] =
+	" L1-dcache-loads L1-dcache-load-misses L1-dcache-stores dTLB-load-misses ";
+
+/* What one tool makes of a name. @selector is 0 if it refuses the name. */
+struct result {
+	uint64_t selector, offcore, count;
+};
+
+static bool is_offcore(uint64_t selector)
+{
+	return this_pmu()->family == PMU_INTEL && selector == 0x01b7;
+}
+
+/* On P6 an idle select 0 holds the enable bit of both. */
+static uint64_t running_selector(void)
+{
+	static const uint64_t on_fixed[] = { 0x00c0, 0x003c, 0x0300 };
+
+	for (unsigned int n = 0; n < this_pmu()->nr_general; n++) {
+		uint64_t select = read_msr(0, msr_of_pmc(n));
+
+		if (select & SELECT_ENABLE && select & SELECT_USER)
+			return select & ~NOT_THE_EVENT;
+	}
+	for (unsigned int n = 0;
+	     n < this_pmu()->nr_fixed && n < ARRAY_SIZE(on_fixed); n++)
+		if (read_msr(0, msr_of_pmc(PMC_FIXED)) & FIXED_USER(n))
+			return on_fixed[n];
+	return UINT64_MAX;
+}
+
+static struct result by_perf(uint32_t type, uint64_t config)
+{
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = type,
+		.config = config,
+		.exclude_kernel = true,
+	};
+	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
+	struct result result = { 0 };
+	uint64_t before;
+
+	if (fd < 0)
+		return result;
+	result.selector = running_selector();
+	if (is_offcore(result.selector))
+		result.offcore = read_msr(0, MSR_OFFCORE);
+	must(read(fd, &before, sizeof(before)));
+	touch(TURNS);
+	must(read(fd, &result.count, sizeof(result.count)));
+	result.count -= before;
+	close(fd);
+	return result;
+}
+
+static struct result by_us(const char *name)
+{
+	struct pfm_event_traits traits;
+	struct pfm_counters counters;
+	struct pfm_event_spec spec;
+	struct result result = { 0 };
+	int fd;
+
+	if (pfm_parse_event(name, &spec) ||
+	    pfm_get_event_traits(&spec, &traits))
+		return result;
+	result.selector = traits.selector;
+	result.offcore = pfmlib_extra(&spec);
+	fd = must(pfm_open_events(name, 0, &counters));
+	load_on(fd, gettid());
+	run_counted(fd, touch, TURNS);
+	result.count = read_pmd(fd, 0, counters.pmds[0].reg_num);
+	close(fd);
+	return result;
+}
+
+/* The calls around the loop differ by some tens of instructions. */
+static bool agree(const struct result *perf, const struct result *ours)
+{
+	uint64_t apart = perf->count > ours->count ? perf->count - ours->count :
+						     ours->count - perf->count;
+
+	return perf->selector == ours->selector &&
+	       perf->offcore == ours->offcore && apart <= 200;
+}
+
+struct generic {
+	char name[32];
+	struct result perf;
+};
+
+static void judge(const struct generic *g)
+{
+	struct result ours = by_us(g->name);
+	char word[sizeof(g->name) + 2];
+	bool ok;
+
+	snprintf(word, sizeof(word), " %.31s ", g->name);
+	if (!g->perf.selector)
+		ok = !ours.selector || strstr(beyond_perf, word);
+	else if (!ours.selector)
+		ok = strstr(pfm_event_reason(), "which perfmon does not drive");
+	else
+		ok = agree(&g->perf, &ours);
+	ksft_test_result(ok,
+			 "%s: perf has %#" PRIx64 ", %#" PRIx64
+			 " and counts %" PRIu64 "; we have %#" PRIx64
+			 ", %#" PRIx64 " and count %" PRIu64 "\n",
+			 g->name, g->perf.selector, g->perf.offcore,
+			 g->perf.count, ours.selector, ours.offcore,
+			 ours.count);
+}
+
+int main(void)
+{
+	static struct generic all[ARRAY_SIZE(hardware) + 6 * ARRAY_SIZE(caches)];
+	struct generic *g = all;
+
+	ksft_print_header();
+	ksft_set_plan(ARRAY_SIZE(all) + 1);
+	pin_thread(0, 0);
+	for (size_t i = 0; i < ARRAY_SIZE(hardware); i++, g++) {
+		snprintf(g->name, sizeof(g->name), "%s", hardware[i]);
+		g->perf = by_perf(PERF_TYPE_HARDWARE, i);
+	}
+	for (size_t i = 0; i < 6 * ARRAY_SIZE(caches); i++, g++) {
+		size_t cache = i / 6, operation = i % 6 / 2, result = i % 2;
+
+		snprintf(g->name, sizeof(g->name), "%s-%s", caches[cache],
+			 operations[operation][result]);
+		g->perf = by_perf(PERF_TYPE_HW_CACHE,
+				  cache | operation << 8 | result << 16);
+	}
+
+	ksft_test_result(all[PERF_COUNT_HW_INSTRUCTIONS].perf.count >=
+				 TURNS * TOUCH_INSNS,
+			 "perf counts on this processor\n");
+	for (g = all; g < all + ARRAY_SIZE(all); g++)
+		judge(g);
+	ksft_finished();
+}
