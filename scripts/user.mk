@@ -166,6 +166,8 @@ $(O)/obj/%.o: %.S | headers
 	$(call say,AS)
 	$(Q)$(CC) $(CPPFLAGS) $(machine) -MMD -MP -c -o $@ $<
 
+# With :=, what a fragment adds is expanded while $(d) is still its directory.
+all-objects :=
 fragments := $(sort $(shell find * -name build -prune -o -name build.mk -print))
 $(foreach m,$(fragments),$(eval d := $(m:/build.mk=))$(eval include $(m)))
 

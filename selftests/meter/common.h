@@ -7,12 +7,16 @@
 #include <selftest.h>
 
 /* This runs @n instructions, and no branch. */
-#define NOPS(n) asm volatile(".rept " #n "; nop; .endr")
+#define NOPS(n) ({ asm volatile(".rept " #n "; nop; .endr"); })
 
 /* This runs @turns times 2 instructions, 1 of them a branch, and 1 more to start. */
-#define LOOP(turns)                                                    \
-	asm volatile("mov $" #turns ", %%ecx; 1: dec %%ecx; jnz 1b" :: \
-			     : "ecx", "cc")
+#define LOOP(turns)                                                         \
+	({                                                                  \
+		asm volatile("mov $" #turns ", %%ecx; 1: dec %%ecx; jnz 1b" \
+			     :                                              \
+			     :                                              \
+			     : "ecx", "cc");                                \
+	})
 
 /* The marks have code of their own for four events, so tests run with and without. */
 #define TWO_EVENTS  "instructions,branches"

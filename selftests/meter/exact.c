@@ -14,9 +14,6 @@
 
 #define RDPMC_SETTING "/sys/bus/event_source/devices/cpu/rdpmc"
 
-/* This runs a statement twice, with no instruction of a loop between. */
-#define TWICE(statement) statement, statement
-
 FIXTURE(marks)
 {
 	char rdpmc;
@@ -116,11 +113,13 @@ TEST_F(marks, regions_may_overlap)
 
 TEST_F(marks, recursion_counts_nothing_twice)
 {
-	TWICE(pfm_mark_begin("deep"));
+	pfm_mark_begin("deep");
+	pfm_mark_begin("deep");
 	NOPS(100);
 	pfm_mark_begin("deep");
 	NOPS(60);
-	TWICE(pfm_mark_end("deep"));
+	pfm_mark_end("deep");
+	pfm_mark_end("deep");
 	NOPS(40);
 	pfm_mark_end("deep");
 

@@ -9,7 +9,9 @@
 #include "common.h"
 #include "kselftest_harness.h"
 
-FIXTURE(figures){};
+/* clang-format off */
+FIXTURE(figures) {};
+/* clang-format on */
 
 FIXTURE_SETUP(figures)
 {

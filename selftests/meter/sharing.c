@@ -4,7 +4,9 @@
 #include "common.h"
 #include "kselftest_harness.h"
 
-FIXTURE(sharing){};
+/* clang-format off */
+FIXTURE(sharing) {};
+/* clang-format on */
 
 FIXTURE_VARIANT(sharing)
 {

@@ -26,12 +26,12 @@ int main(void)
 	meter_names_init(&names);
 	while (fgets(line, sizeof(line), stdin)) {
 		struct pfm_event_traits traits;
+		struct pfmlib_item item = { 0 };
 		struct pfmlib_parsed event;
 
 		line[strcspn(line, "\n")] = '\0';
-		if (pfmlib_parse(&(struct pfmlib_item){ .text = pfmlib_word(
-								line) },
-				 &names.names, &event) ||
+		item.text = pfmlib_word(line);
+		if (pfmlib_parse(&item, &names.names, &event) ||
 		    pfm_get_event_traits(&event.spec, &traits))
 			printf("%s refused %s\n", line, pfm_event_reason());
 		else

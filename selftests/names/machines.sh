@@ -23,11 +23,11 @@ all_listed_are_taken() {
 
 [ "$PERFMON_CPU" = zen ] && name=ex_ret_instr || name=inst_retired.any
 if [ "$PERFMON_MODEL" = model=250 ]; then
-	check "a new processor has no names" refuses "lack GenuineIntel-6-FA" perfmon stat -e $name true
+	check "a new processor has no names" refuses "lack GenuineIntel-6-FA" perfmon stat -e "$name" true
 	echo GenuineIntel-6-FA,v1,skylake,core >>$tables/mapfile.csv
 fi
-check "$name counts" counts $name
-check "list has it" contains "$(as-user perfmon list -n pmu)" $name
+check "$name counts" counts "$name"
+check "list has it" contains "$(as-user perfmon list -n pmu)" "$name"
 check "stat takes all that list shows" all_listed_are_taken
 
 case $PERFMON_CPU:$PERFMON_MODEL in
@@ -55,6 +55,6 @@ check "and a name of perf's says how to get them" refuses "install the package p
 	perfmon stat -e cpu_clk_unhalted.none true
 check "so does list" ends 1 "make events" perfmon list metric
 export PERFMON_EVENT_DIR=/tmp/tables
-check "PERFMON_EVENT_DIR names another copy" counts $name
+check "PERFMON_EVENT_DIR names another copy" counts "$name"
 mv /tmp/tables $tables
 finish

@@ -12,7 +12,7 @@ static json_t *must(json_t *value)
 }
 
 /* Jansson's integers have 63 bits, so a larger count becomes a real number. */
-static json_t *pack_number(long double value, bool is_count)
+static json_t *pack_number(figure_t value, bool is_count)
 {
 	if (is_count && value < 0x1p63L)
 		return json_integer((json_int_t)value);
@@ -24,8 +24,8 @@ static json_t *add_spread(json_t *object, const char *total,
 			  const struct spread *s, bool is_count)
 {
 	json_t *figures =
-		must(json_pack("{so so sf so ss ss sI sI}", total,
-			       pack_number(s->total, is_count), "min",
+		must(json_pack("{s:o, s:o, s:f, s:o, s:s, s:s, s:I, s:I}",
+			       total, pack_number(s->total, is_count), "min",
 			       pack_number(s->min, is_count), "mean",
 			       (double)(s->total / s->reports), "max",
 			       pack_number(s->max, is_count), "min_of",
@@ -51,11 +51,11 @@ static json_t *pack_region(const struct region *region)
 
 	for (size_t i = 0; i < region->nr_counts; i++)
 		push(counts,
-		     add_spread(json_pack("{ss}", "event",
+		     add_spread(json_pack("{s:s}", "event",
 					  region->counts[i].event),
 				"count", &region->counts[i].spread, true));
 	return json_pack(
-		"{ss so so so}", "name", region->name, "calls",
+		"{s:s, s:o, s:o, s:o}", "name", region->name, "calls",
 		add_spread(json_object(), "total", &region->calls, true),
 		"time",
 		add_spread(json_object(), "total", &region->time, false),
@@ -73,14 +73,14 @@ void print_sum_json(const struct sum *sum, FILE *out)
 		push(regions, pack_region(&sum->regions[i]));
 	json_object_foreach(sum->notes, key, value)
 		push(notes,
-		     json_pack("{ss sO}", "note", key, "reports", value));
+		     json_pack("{s:s, s:O}", "note", key, "reports", value));
 	json_object_foreach(sum->pmus, key, value)
 		push(pmus, json_string(key));
-	document_print(must(json_pack("{ss si sI so so so so}", "type",
-				      "merged", "version", REPORT_VERSION,
-				      "reports", (json_int_t)sum->reports,
-				      "pmus", pmus, "notes", notes, "regions",
-				      regions, "ranks",
-				      json_incref(sum->ranks) ?: json_array())),
-		       out);
+	document_print(
+		must(json_pack("{s:s, s:i, s:I, s:o, s:o, s:o, s:o}", "type",
+			       "merged", "version", REPORT_VERSION, "reports",
+			       (json_int_t)sum->reports, "pmus", pmus, "notes",
+			       notes, "regions", regions, "ranks",
+			       json_incref(sum->ranks) ?: json_array())),
+		out);
 }

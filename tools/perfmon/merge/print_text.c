@@ -21,7 +21,7 @@ static void print_name(const char *before, const char *name, FILE *out)
 	free(clean);
 }
 
-static void print_number(long double value, bool is_count, FILE *out)
+static void print_number(figure_t value, bool is_count, FILE *out)
 {
 	if (!is_count)
 		fprintf(out, " %*.9Lf", NUMBER_WIDTH, value);

@@ -48,11 +48,11 @@ static const char *need_text(const struct source *from, const json_t *object,
 }
 
 /* A double would round a count above 2^53. */
-static long double need_number(const struct source *from, const json_t *object,
-			       const char *key)
+static figure_t need_number(const struct source *from, const json_t *object,
+			    const char *key)
 {
 	const json_t *value = json_object_get(object, key);
-	long double number;
+	figure_t number;
 
 	if (json_is_integer(value))
 		number = json_integer_value(value);
@@ -71,7 +71,7 @@ static uint64_t need_integer(const struct source *from, const json_t *object,
 }
 
 static void add_value(const struct source *from, struct spread *spread,
-		      long double value, bool is_inexact)
+		      figure_t value, bool is_inexact)
 {
 	spread_add(spread, &(struct spread){ 1, is_inexact, value, value, value,
 					     from->label, from->label });

@@ -8,6 +8,9 @@
 
 #include <jansson.h>
 
+/* This holds a time, or any one count exactly, which a double does not. */
+typedef long double figure_t;
+
 /**
  * struct spread - one quantity of one region, over the reports that have it
  * @reports: how many those are
@@ -21,9 +24,9 @@
 struct spread {
 	uint64_t reports;
 	uint64_t inexact;
-	long double total;
-	long double min;
-	long double max;
+	figure_t total;
+	figure_t min;
+	figure_t max;
 	const char *min_of;
 	const char *max_of;
 };

@@ -142,24 +142,25 @@ const char *pfm_meter_reason(void);
 #endif
 
 /* After a dlopen(), a thread's first call may reach the C library. */
-#define __PFM_MARK_XMM0 \
+#ifndef __SSE__
+#define __PFM_MARK_VECTORS "cc"
+#elif !defined(__x86_64__)
+#define __PFM_MARK_VECTORS \
 	"xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7"
-#define __PFM_MARK_XMM8 \
-	"xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
-#define __PFM_MARK_XMM16                                                       \
+#else
+#define __PFM_MARK_VECTORS                                                   \
+	"xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",      \
+		"xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", \
+		"xmm15"
+#endif
+
+#if defined(__x86_64__) && defined(__AVX512F__)
+#define __PFM_MARK_AVX512                                                      \
 	"xmm16", "xmm17", "xmm18", "xmm19", "xmm20", "xmm21", "xmm22",         \
 		"xmm23", "xmm24", "xmm25", "xmm26", "xmm27", "xmm28", "xmm29", \
 		"xmm30", "xmm31", "k1", "k2", "k3", "k4", "k5", "k6", "k7"
-
-#ifndef __SSE__
-#define __PFM_MARK_CLOBBERS __PFM_MARK_GENERAL
-#elif !defined(__x86_64__)
-#define __PFM_MARK_CLOBBERS __PFM_MARK_GENERAL, __PFM_MARK_XMM0
-#elif !defined(__AVX512F__)
-#define __PFM_MARK_CLOBBERS __PFM_MARK_GENERAL, __PFM_MARK_XMM0, __PFM_MARK_XMM8
 #else
-#define __PFM_MARK_CLOBBERS \
-	__PFM_MARK_GENERAL, __PFM_MARK_XMM0, __PFM_MARK_XMM8, __PFM_MARK_XMM16
+#define __PFM_MARK_AVX512 "cc"
 #endif
 
 struct __pfm_mark_thread;
@@ -171,15 +172,16 @@ __PFM_MARK_ABI void __pfm_mark_end(struct __pfm_mark_thread *thread,
 				   const char *name) __attribute__((nothrow));
 
 /* The empty statement at the end keeps the second call from becoming a jump. */
-#define __pfm_mark(step, name)                           \
-	__extension__({                                  \
-		struct __pfm_mark_thread *__pfm_thread;  \
-		__asm__ volatile(__PFM_MARK_CALL         \
-				 : "=a"(__pfm_thread)    \
-				 :                       \
-				 : __PFM_MARK_CLOBBERS); \
-		step(__pfm_thread, (name));              \
-		__asm__ volatile("" ::: "memory");       \
+#define __pfm_mark(step, name)                                             \
+	__extension__({                                                    \
+		struct __pfm_mark_thread *__pfm_thread;                    \
+		__asm__ volatile(__PFM_MARK_CALL                           \
+				 : "=a"(__pfm_thread)                      \
+				 :                                         \
+				 : __PFM_MARK_GENERAL, __PFM_MARK_VECTORS, \
+				   __PFM_MARK_AVX512);                     \
+		step(__pfm_thread, (name));                                \
+		__asm__ volatile("" ::: "memory");                         \
 	})
 
 #define pfm_mark_begin(name) __pfm_mark(__pfm_mark_begin, name)
@@ -206,7 +208,7 @@ struct pfm_mark_scope {
 	}
 
 	pfm_mark_scope(const pfm_mark_scope &) = delete;
-	void operator=(const pfm_mark_scope &) = delete;
+	void operator = (const pfm_mark_scope &) = delete;
 
 private:
 	const char *name_;

@@ -49,7 +49,7 @@ COLD bool meter_refresh(struct meter_thread *thread);
  * RDPMC neither waits for earlier instructions nor holds back later ones. LFENCE
  * does both. Before SSE2, a user has only CPUID for that.
  */
-HOT void meter_fence(const struct meter_thread *thread)
+static __always_inline void meter_fence(const struct meter_thread *thread)
 {
 	uint32_t leaf = 0;
 
@@ -63,7 +63,7 @@ HOT void meter_fence(const struct meter_thread *thread)
 }
 
 /* On x86-64 this is in assembly, because compilers take more instructions for it. */
-HOT uint64_t meter_rdpmc(uint32_t index)
+static __always_inline uint64_t meter_rdpmc(uint32_t index)
 {
 #ifdef __x86_64__
 	uint64_t value;
@@ -81,8 +81,9 @@ HOT uint64_t meter_rdpmc(uint32_t index)
 }
 
 /* Moves a clock on to where its counter holds @raw, less the marks' cost. */
-HOT void meter_advance(struct meter_clock *clock, uint64_t raw, uint64_t mask,
-		       enum meter_way way)
+static __always_inline void meter_advance(struct meter_clock *clock,
+					  uint64_t raw, uint64_t mask,
+					  enum meter_way way)
 {
 	uint64_t events = ((raw - clock->raw.whole) & mask) - clock->cost[way];
 
@@ -95,10 +96,9 @@ HOT void meter_advance(struct meter_clock *clock, uint64_t raw, uint64_t mask,
  * Brings each clock's "now" up to this moment, and stops it. The page's seq must not
  * be 0. @raw is room for the readings. Returns @thread.
  */
-HOT struct meter_thread *meter_pause(struct meter_thread *thread,
-				     const struct pfm_fast *fast,
-				     enum meter_way way, unsigned int nr_events,
-				     uint64_t *raw)
+static __always_inline struct meter_thread *
+meter_pause(struct meter_thread *thread, const struct pfm_fast *fast,
+	    enum meter_way way, unsigned int nr_events, uint64_t *raw)
 {
 	struct meter_clock *clocks = thread->clocks;
 
@@ -120,8 +120,9 @@ HOT struct meter_thread *meter_pause(struct meter_thread *thread,
 }
 
 /* Sets the clocks running. Returns false if their sources are out of date. */
-HOT bool meter_resume(struct meter_thread *thread, const struct pfm_fast *fast,
-		      unsigned int nr_events)
+static __always_inline bool meter_resume(struct meter_thread *thread,
+					 const struct pfm_fast *fast,
+					 unsigned int nr_events)
 {
 	struct meter_clock *clocks = thread->clocks;
 	uint32_t seq = thread->seq, low, high;

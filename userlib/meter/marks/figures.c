@@ -76,7 +76,7 @@ void meter_sum_add(struct meter_sum *sum, const struct meter_sum *more)
 static struct pfm_mark_figures work_out(const struct meter_sum *sum,
 					unsigned int i)
 {
-	long double total = sum->tallies[i].total, excess;
+	meter_real_t total = sum->tallies[i].total, excess;
 	struct pfm_mark_figures figures = {
 		.calls = sum->calls,
 		.passes = sum->passes,
@@ -103,7 +103,7 @@ struct pfm_mark_figures meter_event_figures(const struct meter_sum *sum,
 
 /* A gap in the counts leaves the time whole. */
 struct pfm_mark_figures meter_time_figures(const struct meter_sum *sum,
-					   long double ns_per_tick)
+					   meter_real_t ns_per_tick)
 {
 	struct pfm_mark_figures figures = work_out(sum, 0);
 
@@ -115,13 +115,13 @@ struct pfm_mark_figures meter_time_figures(const struct meter_sum *sum,
 	return figures;
 }
 
-long double meter_ns_per_tick(void)
+meter_real_t meter_ns_per_tick(void)
 {
 	struct meter_moment now = meter_now(), start = meter_settings.start;
 
 	if (now.ticks <= start.ticks)
 		return 0;
-	return (long double)(now.ns - start.ns) / (now.ticks - start.ticks);
+	return (meter_real_t)(now.ns - start.ns) / (now.ticks - start.ticks);
 }
 
 static int fail(int error)

@@ -5,6 +5,9 @@
 
 #include "thread.h"
 
+/* This holds any count exactly, which a double does not. */
+typedef long double meter_real_t;
+
 /**
  * struct meter_sum - a region's passes in one thread or in several; it starts zeroed
  * @calls: how often it has ended
@@ -24,7 +27,7 @@ struct meter_sum {
 		uint64_t total;
 		uint64_t min;
 		uint64_t max;
-		long double squares;
+		meter_real_t squares;
 	} tallies[1 + PFM_MAX_EVENTS];
 };
 
@@ -58,12 +61,12 @@ struct pfm_mark_figures meter_event_figures(const struct meter_sum *sum,
  * @ns_per_tick: the result of meter_ns_per_tick()
  */
 struct pfm_mark_figures meter_time_figures(const struct meter_sum *sum,
-					   long double ns_per_tick);
+					   meter_real_t ns_per_tick);
 
 /**
  * meter_ns_per_tick() - find the rate of the time-stamp counter since the first mark
  */
-long double meter_ns_per_tick(void);
+meter_real_t meter_ns_per_tick(void);
 
 /**
  * meter_not_measured() - fail, if no thread of this process has got counters

@@ -21,7 +21,7 @@ static NOINLINE struct meter_thread *pause_any(struct meter_thread *thread,
 	return meter_pause(thread, thread->fast, way, thread->nr_events, raw);
 }
 
-HOT struct meter_thread *pause_clocks(enum meter_way way)
+static __always_inline struct meter_thread *pause_clocks(enum meter_way way)
 {
 	struct meter_thread *thread = meter_self;
 	uint64_t raw[1 + USUAL_EVENTS];
@@ -90,8 +90,9 @@ static COLD struct meter_region *find_or_add(const char *name)
 	return region;
 }
 
-HOT void begin_pass(struct meter_thread *thread, struct meter_region *region,
-		    unsigned int nr_events)
+static __always_inline void begin_pass(struct meter_thread *thread,
+				       struct meter_region *region,
+				       unsigned int nr_events)
 {
 	region->depth = 1;
 	region->gaps = thread->gaps;
@@ -139,28 +140,28 @@ __PFM_MARK_ABI void __pfm_mark_begin(struct meter_thread *thread,
 }
 
 /* x86 keeps stores in order, so only the compiler has to be held back. */
-HOT void begin_update(struct meter_region *region)
+static __always_inline void begin_update(struct meter_region *region)
 {
 	region->seq++;
 	__pfm_fast_barrier();
 }
 
-HOT void end_update(struct meter_region *region)
+static __always_inline void end_update(struct meter_region *region)
 {
 	__pfm_fast_barrier();
 	region->seq++;
 }
 
 #ifdef __SIZEOF_INT128__
-HOT void add_square(union meter_wide *sum, uint64_t n)
+static __always_inline void add_square(union meter_wide *sum, uint64_t n)
 {
 	uint64_t high;
 
 	__asm__("mul %0" : "+a"(n), "=d"(high) : : "cc");
-	sum->whole += (unsigned __int128)high << 64 | n;
+	sum->whole += (__uint128_t)high << 64 | n;
 }
 #else
-HOT void add_square(union meter_wide *sum, uint64_t n)
+static __always_inline void add_square(union meter_wide *sum, uint64_t n)
 {
 	uint64_t low = (uint32_t)n, high = n >> 32, middle = low * high;
 
@@ -170,7 +171,7 @@ HOT void add_square(union meter_wide *sum, uint64_t n)
 }
 #endif
 
-HOT void add_pass(struct meter_tally *tally, uint64_t now)
+static __always_inline void add_pass(struct meter_tally *tally, uint64_t now)
 {
 	uint64_t count = now - tally->start;
 
@@ -188,8 +189,9 @@ HOT void add_pass(struct meter_tally *tally, uint64_t now)
 	add_square(&tally->squares, count);
 }
 
-HOT void end_pass(struct meter_thread *thread, struct meter_region *region,
-		  unsigned int nr_events)
+static __always_inline void end_pass(struct meter_thread *thread,
+				     struct meter_region *region,
+				     unsigned int nr_events)
 {
 	region->depth = 0;
 	thread->nr_open--;

@@ -19,8 +19,7 @@ static size_t nr_slots(size_t room)
 
 static void insert(struct meter_table *table, struct meter_region *region)
 {
-	struct meter_region *_Atomic *slot =
-		meter_first_slot(table, &region->key);
+	meter_link_t *slot = meter_first_slot(table, &region->key);
 
 	while (*slot)
 		slot++;
@@ -58,7 +57,7 @@ void meter_region_clear(struct meter_region *region, unsigned int nr_events)
 		};
 }
 
-struct meter_region *meter_region_add(const struct meter_table *_Atomic *table,
+struct meter_region *meter_region_add(meter_table_link_t *table,
 				      const char *name, unsigned int nr_events)
 {
 	struct meter_table *roomy = (struct meter_table *)*table;

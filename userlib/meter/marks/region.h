@@ -15,9 +15,11 @@
 #define likely(condition)   __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
-/* A mark's cost is mostly its calls, so those on its usual path are all inline. */
-#define HOT  static inline __attribute__((always_inline))
 #define COLD __attribute__((cold, noinline))
+
+/* Other threads follow these pointers, which change. */
+typedef struct meter_region *_Atomic meter_link_t;
+typedef const struct meter_table *_Atomic meter_table_link_t;
 
 /* A sum of squares needs 128 bits. Floating point would touch the program's flags. */
 union meter_wide {
@@ -25,7 +27,7 @@ union meter_wide {
 		uint64_t low, high;
 	};
 #ifdef __SIZEOF_INT128__
-	unsigned __int128 whole;
+	__uint128_t whole;
 #endif
 };
 
@@ -80,7 +82,7 @@ struct meter_key {
 struct meter_region {
 	struct meter_key key;
 	const char *name;
-	struct meter_region *_Atomic next;
+	meter_link_t next;
 	struct meter_region *outer;
 	unsigned int depth;
 	unsigned int gaps;
@@ -105,7 +107,7 @@ struct meter_table {
 	unsigned int shift;
 	size_t room;
 	size_t used;
-	struct meter_region *_Atomic slots[];
+	meter_link_t slots[];
 };
 
 #pragma GCC visibility push(hidden)
@@ -121,7 +123,7 @@ extern const struct meter_table meter_no_regions;
  *
  * Return: the region, or NULL for lack of memory.
  */
-struct meter_region *meter_region_add(const struct meter_table *_Atomic *table,
+struct meter_region *meter_region_add(meter_table_link_t *table,
 				      const char *name, unsigned int nr_events);
 
 /**
@@ -134,7 +136,7 @@ void meter_region_clear(struct meter_region *region, unsigned int nr_events);
 #pragma GCC visibility pop
 
 /* Reads @size bytes of a name as one number. */
-HOT uint64_t meter_load(const char *bytes, size_t size)
+static __always_inline uint64_t meter_load(const char *bytes, size_t size)
 {
 	uint64_t value = 0;
 
@@ -143,7 +145,7 @@ HOT uint64_t meter_load(const char *bytes, size_t size)
 }
 
 /* Different values of @bytes give different results. */
-HOT uint64_t meter_mix(uint64_t hash, uint64_t bytes)
+static __always_inline uint64_t meter_mix(uint64_t hash, uint64_t bytes)
 {
 	const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
 
@@ -151,7 +153,7 @@ HOT uint64_t meter_mix(uint64_t hash, uint64_t bytes)
 }
 
 /* A short name is covered by its head and its tail, which may overlap. */
-HOT struct meter_key meter_key(const char *name)
+static __always_inline struct meter_key meter_key(const char *name)
 {
 	struct meter_key key = { .len = strlen(name) };
 	uint64_t tail = 0;
@@ -176,8 +178,9 @@ HOT struct meter_key meter_key(const char *name)
 }
 
 /* If two names differ only in their tails, so do their hashes. */
-HOT bool meter_has_name(const struct meter_region *region,
-			const struct meter_key *key, const char *name)
+static __always_inline bool meter_has_name(const struct meter_region *region,
+					   const struct meter_key *key,
+					   const char *name)
 {
 	if (region->key.hash != key->hash || region->key.head != key->head ||
 	    region->key.len != key->len)
@@ -192,7 +195,7 @@ HOT bool meter_has_name(const struct meter_region *region,
 }
 
 /* Returns the slot at which the search for a name starts. */
-HOT struct meter_region *_Atomic *
+static __always_inline meter_link_t *
 meter_first_slot(const struct meter_table *table, const struct meter_key *key)
 {
 	return (struct meter_region *
@@ -200,12 +203,11 @@ meter_first_slot(const struct meter_table *table, const struct meter_key *key)
 }
 
 /* Returns the region of this name in a thread's table, or NULL. */
-HOT struct meter_region *
-meter_region_find(const struct meter_table *_Atomic const *table,
-		  const char *name)
+static __always_inline struct meter_region *
+meter_region_find(const meter_table_link_t *table, const char *name)
 {
 	struct meter_key key = meter_key(name);
-	struct meter_region *_Atomic *slot = meter_first_slot(*table, &key);
+	meter_link_t *slot = meter_first_slot(*table, &key);
 	struct meter_region *region;
 
 	while (likely(region = *slot) &&

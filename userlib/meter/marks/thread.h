@@ -9,6 +9,7 @@
 
 #include "region.h"
 
+/* meter.h has a name for it that no program would use. */
 #define meter_thread __pfm_mark_thread
 
 /* The default has this many events, and the marks' loops are unrolled for that. */
@@ -49,7 +50,7 @@ struct meter_clock {
 };
 
 /**
- * struct __pfm_mark_thread - a thread. Its figures stay when it has exited
+ * struct meter_thread - a thread. Its figures stay when it has exited
  * @nr_open: how many of its regions have begun and not ended. The clocks are kept
  *	only while there are some
  * @nr_events: the number of events
@@ -92,9 +93,9 @@ struct meter_thread {
 	uint32_t running_seq;
 	unsigned int gaps;
 	struct meter_region *innermost;
-	const struct meter_table *_Atomic table;
-	struct meter_region *_Atomic first;
-	struct meter_region *_Atomic *last_link;
+	meter_table_link_t table;
+	meter_link_t first;
+	meter_link_t *last_link;
 	struct meter_thread *older;
 	pid_t tid;
 	char comm[16];

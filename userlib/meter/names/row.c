@@ -44,7 +44,7 @@ static const struct {
 	{ "cpu_clk_unhalted.ref", 0x0300 },
 };
 
-static pfm_err_t damaged(const struct pfm_event_spec *spec, const char *key)
+static pfm_err_t bad_column(const struct pfm_event_spec *spec, const char *key)
 {
 	return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
 			     "its %s in perf's tables is damaged", key);
@@ -63,7 +63,7 @@ static pfm_err_t read_number(const json_t *row, const char *key, uint64_t most,
 	list = pfmlib_word(json_string_value(column) ?: "");
 	pfmlib_cut(&list, ",", &first);
 	if (!pfmlib_number(first, 10, value) || *value > most)
-		return damaged(spec, key);
+		return bad_column(spec, key);
 	return PFMLIB_SUCCESS;
 }
 
@@ -150,7 +150,7 @@ static pfm_err_t read_counters(const json_t *row, struct pfm_event_spec *spec)
 		return PFMLIB_SUCCESS;
 	for (list = pfmlib_word(column); pfmlib_cut(&list, ",", &word);) {
 		if (!pfmlib_number(word, 10, &n))
-			return damaged(spec, "Counter");
+			return bad_column(spec, "Counter");
 		if (n < MAX_COUNTERS)
 			counters |= BIT(n);
 	}

@@ -36,7 +36,7 @@ struct entry {
 struct gathering {
 	struct entry *entries;
 	size_t count;
-	long double ns_per_tick;
+	meter_real_t ns_per_tick;
 	struct meter_findings findings;
 };
 
@@ -114,8 +114,8 @@ static json_t *pack_time(const struct gathering *g, const struct meter_sum *sum)
 {
 	struct pfm_mark_figures f = meter_time_figures(sum, g->ns_per_tick);
 
-	return json_pack("{sf sf sf sf}", "total", (double)f.total / 1e9, "min",
-			 (double)f.min / 1e9, "max", (double)f.max / 1e9,
+	return json_pack("{s:f, s:f, s:f, s:f}", "total", (double)f.total / 1e9,
+			 "min", (double)f.min / 1e9, "max", (double)f.max / 1e9,
 			 "stddev", f.stddev / 1e9);
 }
 
@@ -128,7 +128,7 @@ static json_t *pack_counts(const struct meter_sum *sum)
 		struct pfm_mark_figures f = meter_event_figures(sum, i);
 
 		counts = push(counts,
-			      json_pack("{so sI sI sI sf}", "event",
+			      json_pack("{s:o, s:I, s:I, s:I, s:f}", "event",
 					pack_text(events->names[i]), "count",
 					(json_int_t)f.total, "min",
 					(json_int_t)f.min, "max",
@@ -141,11 +141,12 @@ static json_t *pack_counts(const struct meter_sum *sum)
 static json_t *add_figures(json_t *object, const struct gathering *g,
 			   const struct meter_sum *sum)
 {
-	json_t *figures =
-		json_pack("{sI sI sI so so}", "calls", (json_int_t)sum->calls,
-			  "passes", (json_int_t)sum->passes, "short_passes",
-			  (json_int_t)sum->short_passes, "time",
-			  pack_time(g, sum), "counts", pack_counts(sum));
+	json_t *figures = json_pack("{s:I, s:I, s:I, s:o, s:o}", "calls",
+				    (json_int_t)sum->calls, "passes",
+				    (json_int_t)sum->passes, "short_passes",
+				    (json_int_t)sum->short_passes, "time",
+				    pack_time(g, sum), "counts",
+				    pack_counts(sum));
 
 	if (json_object_update(object, figures)) {
 		json_decref(object);
@@ -159,7 +160,7 @@ static json_t *pack_thread(const struct gathering *g,
 			   const struct meter_thread *thread,
 			   const struct meter_sum *sum)
 {
-	return add_figures(json_pack("{si so}", "tid", thread->tid, "thread",
+	return add_figures(json_pack("{s:i, s:o}", "tid", thread->tid, "thread",
 				     pack_text(thread->comm)),
 			   g, sum);
 }
@@ -185,7 +186,7 @@ static json_t *add_region(json_t *regions, struct gathering *g, size_t *at)
 		return regions;
 	}
 
-	region = add_figures(json_pack("{so}", "name",
+	region = add_figures(json_pack("{s:o}", "name",
 				       pack_text(first->region->name)),
 			     g, &all);
 	if (json_object_set_new(region, "threads", threads)) {
@@ -228,8 +229,8 @@ json_t *meter_document(const struct meter_identity *who)
 
 	meter_json_start();
 	regions = pack_regions(&g);
-	root = json_pack("{ss si so so si si ss ss so so}", "type", "marks",
-			 "version", FORMAT_VERSION, "program",
+	root = json_pack("{s:s, s:i, s:o, s:o, s:i, s:i, s:s, s:s, s:o, s:o}",
+			 "type", "marks", "version", FORMAT_VERSION, "program",
 			 pack_text(program_invocation_name), "host",
 			 pack_text(who->host), "pid", who->pid, "rank",
 			 who->rank, "started", started, "pmu", pfmlib_pmu.name,

@@ -15,10 +15,7 @@
  * A cache's row has its loads, load misses, stores, store misses, prefetches and
  * prefetch misses, in that order.
  */
-#define ROW(cache)	[ALIAS_CACHE(CACHE_##cache, LOADS)]
-
-#define BUS_CYCLES	[ALIAS_BUS_CYCLES] = 0x013c
-#define BRANCH_ROW	ROW(BRANCH) = 0x00c4, 0x00c5
+#define ROW(cache)	ALIAS_CACHE(CACHE_##cache, LOADS)
 
 /* This selects the cycles in which an event does not happen. */
 #define WITHOUT(code)	((code) | SEL_INVERT | FIELD_PREP(SEL_CNT_MASK, 1))
@@ -26,183 +23,187 @@
 /* These select an offcore response, which another register describes. */
 #define OFFCORE		0x01b7
 #define OCR		0x012a
-#define OFFCORE_4	OFFCORE, OFFCORE, OFFCORE, OFFCORE
-#define OFFCORE_6	OFFCORE_4, OFFCORE, OFFCORE
 
 const struct pfmlib_generic pfmlib_generic_p6 = { .selectors = {
 	[ALIAS_BUS_CYCLES] = 0x0062,
 	[ALIAS_STALLED_FRONTEND] = 0x00a2,
-	ROW(L1D)  = 0x0043, 0x0045, 0, 0x0f29,
-	ROW(L1I)  = 0x0080, 0x0f28,
-	ROW(LLC)  = 0, 0, 0, 0x0025,
-	ROW(DTLB) = 0x0043,
-	ROW(ITLB) = 0x0080, 0x0085,
-	BRANCH_ROW,
+	[ROW(L1D)]    = 0x0043, 0x0045, 0, 0x0f29,
+	[ROW(L1I)]    = 0x0080, 0x0f28,
+	[ROW(LLC)]    = 0, 0, 0, 0x0025,
+	[ROW(DTLB)]   = 0x0043,
+	[ROW(ITLB)]   = 0x0080, 0x0085,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
 const struct pfmlib_generic pfmlib_generic_architectural = { .selectors = {
-	BUS_CYCLES,
+	[ALIAS_BUS_CYCLES] = 0x013c,
 } };
 
 const struct pfmlib_generic pfmlib_generic_core2 = { .selectors = {
-	BUS_CYCLES,
-	ROW(L1D)  = 0x0f40, 0x0140, 0x0f41, 0x0141, 0x104e,
-	ROW(L1I)  = 0x0080, 0x0081,
-	ROW(LLC)  = 0x4f29, 0x4129, 0x4f2a, 0x412a,
-	ROW(DTLB) = 0x0f40, 0x0208, 0x0f41, 0x0808,
-	ROW(ITLB) = 0x00c0, 0x1282,
-	BRANCH_ROW,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ROW(L1D)]    = 0x0f40, 0x0140, 0x0f41, 0x0141, 0x104e,
+	[ROW(L1I)]    = 0x0080, 0x0081,
+	[ROW(LLC)]    = 0x4f29, 0x4129, 0x4f2a, 0x412a,
+	[ROW(DTLB)]   = 0x0f40, 0x0208, 0x0f41, 0x0808,
+	[ROW(ITLB)]   = 0x00c0, 0x1282,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
-/* Nehalem's offcore register has the requests in its low byte, then the responses. */
-#define NHM_READS	0x0001
-#define NHM_WRITES	0x000a
-#define NHM_PREFETCHES	0x0030
-#define NHM_L3_HITS	0x0700
-#define NHM_L3_MISSES	0xf000
-#define NHM_LOCAL	0x5000
-#define NHM_REMOTE	0x2000
-#define NHM_ROW(hits, misses)						\
-	NHM_READS | (hits) | (misses), NHM_READS | (misses),		\
-	NHM_WRITES | (hits) | (misses), NHM_WRITES | (misses),		\
-	NHM_PREFETCHES | (hits) | (misses), NHM_PREFETCHES | (misses)
-
+/*
+ * The low byte of Nehalem's offcore register has the requests: 0x01 for reads, 0x0a
+ * for writes and 0x30 for prefetches. The high byte has the responses: 0x07 for hits
+ * in the L3 cache, and 0xf0 for misses. Of those, 0x50 are local and 0x20 remote.
+ */
 static const uint64_t nehalem_offcore[NR_ALIASES] = {
-	ROW(LLC)  = NHM_ROW(NHM_L3_HITS, NHM_L3_MISSES),
-	ROW(NODE) = NHM_ROW(NHM_LOCAL, NHM_REMOTE),
+	[ROW(LLC)]    = 0xf701, 0xf001, 0xf70a, 0xf00a, 0xf730, 0xf030,
+	[ROW(NODE)]   = 0x7001, 0x2001, 0x700a, 0x200a, 0x7030, 0x2030,
 };
 
-#define NEHALEM_ROWS							\
-	BUS_CYCLES,							\
-	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e),			\
-	[ALIAS_STALLED_BACKEND] = WITHOUT(0x3fb1),			\
-	ROW(L1D)    = 0x010b, 0x0151, 0x020b, 0x0251, 0x014e, 0x024e,	\
-	ROW(L1I)    = 0x0380, 0x0280,					\
-	ROW(LLC)    = OFFCORE_6,					\
-	ROW(BRANCH) = 0x00c4, 0x03e8,					\
-	ROW(NODE)   = OFFCORE_6
-
 const struct pfmlib_generic pfmlib_generic_nehalem = { .selectors = {
-	NEHALEM_ROWS,
-	ROW(DTLB) = 0x0f40, 0x0108, 0x0f41, 0x010c,
-	ROW(ITLB) = 0x01c0, 0x20c8,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e),
+	[ALIAS_STALLED_BACKEND] = WITHOUT(0x3fb1),
+	[ROW(L1D)]    = 0x010b, 0x0151, 0x020b, 0x0251, 0x014e, 0x024e,
+	[ROW(L1I)]    = 0x0380, 0x0280,
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	[ROW(DTLB)]   = 0x0f40, 0x0108, 0x0f41, 0x010c,
+	[ROW(ITLB)]   = 0x01c0, 0x20c8,
+	[ROW(BRANCH)] = 0x00c4, 0x03e8,
+	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 }, .offcore = nehalem_offcore };
 
 const struct pfmlib_generic pfmlib_generic_westmere = { .selectors = {
-	NEHALEM_ROWS,
-	ROW(DTLB) = 0x010b, 0x0108, 0x020b, 0x010c,
-	ROW(ITLB) = 0x01c0, 0x0185,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e),
+	[ALIAS_STALLED_BACKEND] = WITHOUT(0x3fb1),
+	[ROW(L1D)]    = 0x010b, 0x0151, 0x020b, 0x0251, 0x014e, 0x024e,
+	[ROW(L1I)]    = 0x0380, 0x0280,
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	[ROW(DTLB)]   = 0x010b, 0x0108, 0x020b, 0x010c,
+	[ROW(ITLB)]   = 0x01c0, 0x0185,
+	[ROW(BRANCH)] = 0x00c4, 0x03e8,
+	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 }, .offcore = nehalem_offcore };
 
-#define SANDY_BRIDGE_ROWS						\
-	BUS_CYCLES,							\
-	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e),			\
-	ROW(L1D)  = 0xf1d0, 0x0151, 0xf2d0, 0x0851, 0, 0x024e,		\
-	ROW(L1I)  = 0, 0x0280,						\
-	ROW(LLC)  = OFFCORE_6,						\
-	ROW(ITLB) = 0x1085, 0x0185,					\
-	ROW(NODE) = OFFCORE_6,						\
-	BRANCH_ROW
-
 const struct pfmlib_generic pfmlib_generic_sandy_bridge = { .selectors = {
-	SANDY_BRIDGE_ROWS,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e),
 	[ALIAS_STALLED_BACKEND] = WITHOUT(0x01b1),
-	ROW(DTLB) = 0x81d0, 0x0108, 0x82d0, 0x0149,
+	[ROW(L1D)]    = 0xf1d0, 0x0151, 0xf2d0, 0x0851, 0, 0x024e,
+	[ROW(L1I)]    = 0, 0x0280,
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	[ROW(DTLB)]   = 0x81d0, 0x0108, 0x82d0, 0x0149,
+	[ROW(ITLB)]   = 0x1085, 0x0185,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
+	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 } };
 
 const struct pfmlib_generic pfmlib_generic_ivy_bridge = { .selectors = {
-	SANDY_BRIDGE_ROWS,
-	ROW(DTLB) = 0x81d0, 0x8108, 0x82d0, 0x0149,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e),
+	[ROW(L1D)]    = 0xf1d0, 0x0151, 0xf2d0, 0x0851, 0, 0x024e,
+	[ROW(L1I)]    = 0, 0x0280,
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	[ROW(DTLB)]   = 0x81d0, 0x8108, 0x82d0, 0x0149,
+	[ROW(ITLB)]   = 0x1085, 0x0185,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
+	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 } };
 
 const struct pfmlib_generic pfmlib_generic_haswell = { .selectors = {
-	BUS_CYCLES,
-	ROW(L1D)  = 0x81d0, 0x0151, 0x82d0,
-	ROW(L1I)  = 0, 0x0280,
-	ROW(LLC)  = OFFCORE_4,
-	ROW(DTLB) = 0x81d0, 0x0108, 0x82d0, 0x0149,
-	ROW(ITLB) = 0x6085, 0x0185,
-	ROW(NODE) = OFFCORE_4,
-	BRANCH_ROW,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ROW(L1D)]    = 0x81d0, 0x0151, 0x82d0,
+	[ROW(L1I)]    = 0, 0x0280,
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	[ROW(DTLB)]   = 0x81d0, 0x0108, 0x82d0, 0x0149,
+	[ROW(ITLB)]   = 0x6085, 0x0185,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
+	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 } };
 
-#define SKYLAKE_ROWS							\
-	BUS_CYCLES,							\
-	ROW(L1D)  = 0x81d0, 0x0151, 0x82d0,				\
-	ROW(L1I)  = 0, 0x0283,						\
-	ROW(LLC)  = OFFCORE_4,						\
-	ROW(DTLB) = 0x81d0, 0x0e08, 0x82d0, 0x0e49,			\
-	ROW(NODE) = OFFCORE_4,						\
-	BRANCH_ROW
-
 const struct pfmlib_generic pfmlib_generic_skylake = { .selectors = {
-	SKYLAKE_ROWS,
-	ROW(ITLB) = 0x2085, 0x0e85,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ROW(L1D)]    = 0x81d0, 0x0151, 0x82d0,
+	[ROW(L1I)]    = 0, 0x0283,
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
+	[ROW(ITLB)]   = 0x2085, 0x0e85,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
+	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 } };
 
 const struct pfmlib_generic pfmlib_generic_ice_lake = { .selectors = {
-	SKYLAKE_ROWS,
-	ROW(ITLB) = 0, 0x0e85,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ROW(L1D)]    = 0x81d0, 0x0151, 0x82d0,
+	[ROW(L1I)]    = 0, 0x0283,
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
+	[ROW(ITLB)]   = 0, 0x0e85,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
+	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 } };
 
 const struct pfmlib_generic pfmlib_generic_golden_cove = { .selectors = {
-	BUS_CYCLES,
-	ROW(L1D)    = 0x81d0, 0xe124, 0x82d0,
-	ROW(L1I)    = 0, 0xe424,
-	ROW(LLC)    = OCR, OCR, OCR, OCR,
-	ROW(DTLB)   = 0x81d0, 0x0e12, 0x82d0, 0x0e13,
-	ROW(ITLB)   = 0, 0x0e11,
-	ROW(BRANCH) = 0x04c4, 0x04c5,
-	ROW(NODE)   = OCR, OCR,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ROW(L1D)]    = 0x81d0, 0xe124, 0x82d0,
+	[ROW(L1I)]    = 0, 0xe424,
+	[ROW(LLC)]    = OCR, OCR, OCR, OCR,
+	[ROW(DTLB)]   = 0x81d0, 0x0e12, 0x82d0, 0x0e13,
+	[ROW(ITLB)]   = 0, 0x0e11,
+	[ROW(BRANCH)] = 0x04c4, 0x04c5,
+	[ROW(NODE)]   = OCR, OCR,
 } };
 
 /* perf has no L1-dcache-load-misses here. Ours counts the lines that are filled. */
 const struct pfmlib_generic pfmlib_generic_bonnell = { .selectors = {
-	BUS_CYCLES,
-	ROW(L1D)  = 0x2140, 0x0840, 0x2240,
-	ROW(L1I)  = 0x0380, 0x0280,
-	ROW(LLC)  = 0x4f29, 0x4129, 0x4f2a, 0x412a,
-	ROW(DTLB) = 0x2140, 0x0508, 0x2240, 0x0608,
-	ROW(ITLB) = 0x00c0, 0x0282,
-	BRANCH_ROW,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ROW(L1D)]    = 0x2140, 0x0840, 0x2240,
+	[ROW(L1I)]    = 0x0380, 0x0280,
+	[ROW(LLC)]    = 0x4f29, 0x4129, 0x4f2a, 0x412a,
+	[ROW(DTLB)]   = 0x2140, 0x0508, 0x2240, 0x0608,
+	[ROW(ITLB)]   = 0x00c0, 0x0282,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
 const struct pfmlib_generic pfmlib_generic_silvermont = { .selectors = {
-	BUS_CYCLES,
-	ROW(L1D)  = 0, 0x0104,
-	ROW(L1I)  = 0x0380, 0x0280,
-	ROW(LLC)  = OFFCORE, 0, OFFCORE_4,
-	ROW(DTLB) = 0, 0x0804,
-	ROW(ITLB) = 0x00c0, 0x0205 | SEL_EDGE,
-	BRANCH_ROW,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ROW(L1D)]    = 0, 0x0104,
+	[ROW(L1I)]    = 0x0380, 0x0280,
+	[ROW(LLC)]    = OFFCORE, 0, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	[ROW(DTLB)]   = 0, 0x0804,
+	[ROW(ITLB)]   = 0x00c0, 0x0205 | SEL_EDGE,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
-#define GOLDMONT_ROWS							\
-	BUS_CYCLES,							\
-	ROW(L1D) = 0x81d0, 0, 0x82d0,					\
-	ROW(L1I) = 0x0380, 0x0280,					\
-	BRANCH_ROW
-
 const struct pfmlib_generic pfmlib_generic_goldmont = { .selectors = {
-	GOLDMONT_ROWS,
-	ROW(LLC)  = OFFCORE_6,
-	ROW(DTLB) = 0x81d0, 0, 0x82d0,
-	ROW(ITLB) = 0x00c0, 0x0481,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ROW(L1D)]    = 0x81d0, 0, 0x82d0,
+	[ROW(L1I)]    = 0x0380, 0x0280,
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	[ROW(DTLB)]   = 0x81d0, 0, 0x82d0,
+	[ROW(ITLB)]   = 0x00c0, 0x0481,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
 const struct pfmlib_generic pfmlib_generic_goldmont_plus = { .selectors = {
-	GOLDMONT_ROWS,
-	ROW(LLC)  = OFFCORE_4,
-	ROW(DTLB) = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
-	ROW(ITLB) = 0x00c0, 0x0481,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ROW(L1D)]    = 0x81d0, 0, 0x82d0,
+	[ROW(L1I)]    = 0x0380, 0x0280,
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
+	[ROW(ITLB)]   = 0x00c0, 0x0481,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
 /* Tremont's also hold for Gracemont, Crestmont and Darkmont. */
 const struct pfmlib_generic pfmlib_generic_tremont = { .selectors = {
-	GOLDMONT_ROWS,
-	ROW(LLC)  = OFFCORE_4,
-	ROW(DTLB) = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
-	ROW(ITLB) = 0, 0x0481,
+	[ALIAS_BUS_CYCLES] = 0x013c,
+	[ROW(L1D)]    = 0x81d0, 0, 0x82d0,
+	[ROW(L1I)]    = 0x0380, 0x0280,
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
+	[ROW(ITLB)]   = 0, 0x0481,
+	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
 /* K8's hold for every AMD processor before Zen. */
@@ -211,48 +212,58 @@ const struct pfmlib_generic pfmlib_generic_k8 = { .selectors = {
 	[ALIAS_CACHE_MISSES] = 0x077e,
 	[ALIAS_STALLED_FRONTEND] = 0x00d0,
 	[ALIAS_STALLED_BACKEND] = 0x00d1,
-	ROW(L1D)    = 0x0040, 0x0141, 0, 0, 0x0267, 0x0167,
-	ROW(L1I)    = 0x0080, 0x0081, 0, 0, 0x014b,
-	ROW(LLC)    = 0x037d, 0x037e, 0x017f,
-	ROW(DTLB)   = 0x0040, 0x0746,
-	ROW(ITLB)   = 0x0080, 0x0385,
-	ROW(BRANCH) = 0x00c2, 0x00c3,
-	ROW(NODE)   = 0xb8e9, 0x98e9,
+	[ROW(L1D)]    = 0x0040, 0x0141, 0, 0, 0x0267, 0x0167,
+	[ROW(L1I)]    = 0x0080, 0x0081, 0, 0, 0x014b,
+	[ROW(LLC)]    = 0x037d, 0x037e, 0x017f,
+	[ROW(DTLB)]   = 0x0040, 0x0746,
+	[ROW(ITLB)]   = 0x0080, 0x0385,
+	[ROW(BRANCH)] = 0x00c2, 0x00c3,
+	[ROW(NODE)]   = 0xb8e9, 0x98e9,
 } };
 
-/* perf has no L1-dcache-stores here. Ours counts the stores that are dispatched. */
-#define ZEN_CACHE_ROWS							\
-	ROW(L1D)    = 0x0040, 0xc860, 0x0229, 0, 0xff5a,		\
-	ROW(L1I)    = 0x0080, 0x0081,					\
-	ROW(DTLB)   = 0xff45, 0xf045,					\
-	ROW(ITLB)   = 0x0084, 0xff85,					\
-	ROW(BRANCH) = 0x00c2, 0x00c3
-
-#define ZEN_ROWS							\
-	[ALIAS_CACHE_REFERENCES] = 0xff60,				\
-	[ALIAS_CACHE_MISSES] = 0x0964,					\
-	ZEN_CACHE_ROWS
-
+/* perf has no L1-dcache-stores on Zen. Ours counts the stores that are dispatched. */
 const struct pfmlib_generic pfmlib_generic_zen1 = { .selectors = {
-	ZEN_ROWS,
+	[ALIAS_CACHE_REFERENCES] = 0xff60,
+	[ALIAS_CACHE_MISSES] = 0x0964,
 	[ALIAS_STALLED_FRONTEND] = 0x0287,
 	[ALIAS_STALLED_BACKEND] = 0x0187,
+	[ROW(L1D)]    = 0x0040, 0xc860, 0x0229, 0, 0xff5a,
+	[ROW(L1I)]    = 0x0080, 0x0081,
+	[ROW(DTLB)]   = 0xff45, 0xf045,
+	[ROW(ITLB)]   = 0x0084, 0xff85,
+	[ROW(BRANCH)] = 0x00c2, 0x00c3,
 } };
 
 const struct pfmlib_generic pfmlib_generic_zen2 = { .selectors = {
-	ZEN_ROWS,
+	[ALIAS_CACHE_REFERENCES] = 0xff60,
+	[ALIAS_CACHE_MISSES] = 0x0964,
 	[ALIAS_STALLED_FRONTEND] = 0x00a9,
+	[ROW(L1D)]    = 0x0040, 0xc860, 0x0229, 0, 0xff5a,
+	[ROW(L1I)]    = 0x0080, 0x0081,
+	[ROW(DTLB)]   = 0xff45, 0xf045,
+	[ROW(ITLB)]   = 0x0084, 0xff85,
+	[ROW(BRANCH)] = 0x00c2, 0x00c3,
 } };
 
 const struct pfmlib_generic pfmlib_generic_zen4 = { .selectors = {
-	ZEN_ROWS,
+	[ALIAS_CACHE_REFERENCES] = 0xff60,
+	[ALIAS_CACHE_MISSES] = 0x0964,
 	[ALIAS_STALLED_FRONTEND] = 0x00a9,
 	[ALIAS_REF_CYCLES] = 0x100000120,
+	[ROW(L1D)]    = 0x0040, 0xc860, 0x0229, 0, 0xff5a,
+	[ROW(L1I)]    = 0x0080, 0x0081,
+	[ROW(DTLB)]   = 0xff45, 0xf045,
+	[ROW(ITLB)]   = 0x0084, 0xff85,
+	[ROW(BRANCH)] = 0x00c2, 0x00c3,
 } };
 
 /* For the other names, Linux gives Hygon's Zen the codes of K8, which it lacks. */
 const struct pfmlib_generic pfmlib_generic_hygon = { .selectors = {
-	ZEN_CACHE_ROWS,
+	[ROW(L1D)]    = 0x0040, 0xc860, 0x0229, 0, 0xff5a,
+	[ROW(L1I)]    = 0x0080, 0x0081,
+	[ROW(DTLB)]   = 0xff45, 0xf045,
+	[ROW(ITLB)]   = 0x0084, 0xff85,
+	[ROW(BRANCH)] = 0x00c2, 0x00c3,
 } };
 
 /* clang-format on */
