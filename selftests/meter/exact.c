@@ -5,6 +5,7 @@
 #include <linux/seccomp.h>
 #include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stddef.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -173,10 +174,22 @@ TEST_F(marks, names_are_told_apart_by_their_text)
 
 #define SLICES 20000
 
+static atomic_int slices_done;
+
+/* On a slow kernel it sleeps longer, so that the other thread gets on. */
 static void *keep_waking(void *unused)
 {
-	for (unsigned int n = 0;; n++)
-		usleep(n % 23);
+	unsigned int longer = 0;
+
+	for (unsigned int n = 0;; n++) {
+		int before = slices_done;
+
+		usleep(longer + n % 23);
+		if (slices_done == before)
+			longer++;
+		else if (longer)
+			longer--;
+	}
 	return unused;
 }
 
@@ -189,7 +202,7 @@ TEST_F(marks, switches_change_nothing)
 	pin_thread(0, 0);
 	ASSERT_EQ(0, pthread_create(&waker, NULL, keep_waking, NULL));
 	ASSERT_EQ(0, pthread_setschedparam(waker, SCHED_FIFO, &first));
-	for (int i = 0; i < SLICES; i++) {
+	for (; slices_done < SLICES; slices_done++) {
 		pfm_mark_begin("outer");
 		pfm_mark_begin("inner");
 		NOPS(200);

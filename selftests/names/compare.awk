@@ -56,7 +56,8 @@ function needs_unit(name, reason,    code) {
 		return code ~ /^(.?.0)?3$/
 	if (reason ~ /instruction-based sampling/)
 		return code ~ /^1......cf$/
-	return 0
+	# On Nehalem and Westmere, perf refuses the generic name of this one too.
+	return reason ~ /CPUID says/ && code == "13c"
 }
 
 NR == FNR && /^  [^ ]/ { name = $1 }

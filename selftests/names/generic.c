@@ -123,14 +123,22 @@ static struct result by_us(const char *name)
 	return result;
 }
 
-/* The calls around the loop differ by some tens of instructions. */
+/*
+ * The calls around the loop differ by some tens of instructions. AMD's northbridge
+ * also counts the system calls, and the other CPUs.
+ */
 static bool agree(const struct result *perf, const struct result *ours)
 {
 	uint64_t apart = perf->count > ours->count ? perf->count - ours->count :
 						     ours->count - perf->count;
+	bool is_northbridge = this_pmu()->family == PMU_AMD &&
+			      (perf->selector & 0xe0) == 0xe0;
+	/* On recent cores, Linux lets fixed counter 2 stand in for this selector. */
+	bool is_stand_in = perf->selector == 0x0300 && ours->selector == 0x013c;
 
-	return perf->selector == ours->selector &&
-	       perf->offcore == ours->offcore && apart <= 200;
+	return (perf->selector == ours->selector || is_stand_in) &&
+	       perf->offcore == ours->offcore &&
+	       apart <= (is_northbridge ? perf->count / 100 : 200);
 }
 
 struct generic {

@@ -56,9 +56,15 @@ TEST(anyone_counts_exactly)
 TEST(a_sharing_context_lets_its_events_move)
 {
 	struct pfm_counters counters;
-	/* On Intel's architectural PMU, the module would not move this by itself. */
-	int second = must_open("r0004", PFM_FL_SHARE, &counters);
-	int first = must_open("r0005", 0, NULL);
+	struct pfm_event_spec spec;
+	/*
+	 * On Intel's architectural PMU, the module would not move this by itself. A
+	 * hybrid has only events that it would.
+	 */
+	bool is_hybrid = pfm_parse_event("r0004", &spec);
+	int second = must_open(is_hybrid ? "branches" : "r0004", PFM_FL_SHARE,
+			       &counters);
+	int first = must_open(is_hybrid ? "branch-misses" : "r0005", 0, NULL);
 	struct pfarg_timed pmd = { .reg_num = counters.pmds->reg_num };
 
 	load_on(first, gettid());

@@ -51,7 +51,7 @@ add_tables() {
 
 	from=$("$top/scripts/events")
 	mkdir -p "$to"
-	grep -E ",(${1//,/|})," "$from/mapfile.csv" >"$to/mapfile.csv"
+	grep -E ",(Filename|${1//,/|})," "$from/mapfile.csv" >"$to/mapfile.csv"
 	for folder in ${1//,/ }; do
 		cp -r "$from/$folder" "$to"
 	done

@@ -44,7 +44,9 @@ check "record takes a sample each period" same \
 	"$(perfmon record -o /dev/null -e instructions:u -c 500000 subject plain 10 2>&1 |
 		samples_of)" 20
 
-aliases=$(perfmon list | awk '$2 == "=" && $1 != "mem-loads" { print "-e", $1 }')
+# One of them can only be sampled, and on K8 those of the node need -a.
+[ "$PERFMON_CPU" = k8 ] && others='mem-loads|node-' || others=mem-loads
+aliases=$(perfmon list --names hw cache | grep -vE "$others" | sed 's/^/-e /')
 # A hybrid has only the architectural events, and so only the last of these.
 [ "$PERFMON_CPU" = lunar-lake ] && known=1 || known=3
 check "there are aliases for caches, TLBs and branches" same \

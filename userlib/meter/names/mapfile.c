@@ -18,6 +18,8 @@
 #include "../text/json.h"
 #include "mapfile.h"
 
+#define HEADING "Family-model"
+
 #define no_memory() pfmlib_fail(PFMLIB_ERR_NOMEM, "no memory for perf's tables")
 
 static void identify(struct pfmlib_text *id)
@@ -68,6 +70,13 @@ static pfm_err_t search(const char *path, struct pfmlib_word text,
 	pfm_err_t err = PFMLIB_ERR_NOTFOUND;
 	struct pfmlib_word line;
 
+	pfmlib_cut(&text, "\r\n", &line);
+	if (!pfmlib_is(next_field(&line), HEADING))
+		return pfmlib_fail(
+			PFMLIB_ERR_INVAL,
+			"%s is damaged: it lacks its heading, \"" HEADING
+			",...\"",
+			path);
 	while (err == PFMLIB_ERR_NOTFOUND && pfmlib_cut(&text, "\r\n", &line)) {
 		struct pfmlib_word pattern = next_field(&line);
 

@@ -8,6 +8,7 @@
 #include "json.h"
 #include "utf8.h"
 
+#define SUBSTITUTE	'\x1a'
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /*
@@ -59,11 +60,15 @@ char *meter_json_read(const char *path)
 	FILE *file = fopen(path, "rce");
 	char *text = NULL;
 	size_t room = 0;
+	ssize_t size;
 	int error;
 
 	if (!file)
 		return NULL;
-	if (getdelim(&text, &room, '\0', file) < 0) {
+	size = getdelim(&text, &room, '\0', file);
+	if (size > 0 && !text[size - 1])
+		text[size - 1] = SUBSTITUTE;
+	if (size < 0) {
 		error = errno;
 		free(text);
 		errno = error;

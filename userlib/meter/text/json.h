@@ -40,8 +40,10 @@ bool meter_json_print(const json_t *root, FILE *out);
  * meter_json_read() - read a text file whole
  * @path: the file
  *
- * Return: its text up to any null byte, which the caller frees; or NULL with errno
- * set. A byte-order mark at the start is turned into blanks.
+ * A byte-order mark at the start is turned into blanks. A null byte ends the text,
+ * and is turned into a control character, so that a parser sees the damage.
+ *
+ * Return: the text, which the caller frees; or NULL with errno set.
  */
 char *meter_json_read(const char *path);
 

@@ -86,6 +86,8 @@ const struct pfmlib_generic pfmlib_generic_westmere = { .selectors = {
 }, .offcore = nehalem_offcore };
 
 const struct pfmlib_generic pfmlib_generic_sandy_bridge = { .selectors = {
+	[ALIAS_BRANCHES] = 0x00c4,
+	[ALIAS_BRANCH_MISSES] = 0x00c5,
 	[ALIAS_BUS_CYCLES] = 0x013c,
 	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e),
 	[ALIAS_STALLED_BACKEND] = WITHOUT(0x01b1),
