@@ -214,6 +214,55 @@ TEST_F(marks, switches_change_nothing)
 	EXPECT_TRUE(passes_are("outer", "branches", SLICES, 0));
 }
 
+#define OTHER_FD 99
+
+/* This starts the context OTHER_FD, in 5 instructions. */
+static __always_inline void start_other(void)
+{
+#ifdef __x86_64__
+	asm volatile(
+		"mov %0, %%eax; mov %1, %%edi; mov %2, %%esi; xor %%edx, %%edx; syscall"
+		:
+		: "i"(SYS_ioctl), "i"(OTHER_FD), "i"(PFM_IOC_START)
+		: "rax", "rdi", "rsi", "rdx", "rcx", "r11", "cc");
+#else
+	asm volatile(
+		"mov %0, %%eax; mov %1, %%ebx; mov %2, %%ecx; xor %%edx, %%edx; int $0x80"
+		:
+		: "i"(SYS_ioctl), "i"(OTHER_FD), "i"(PFM_IOC_START)
+		: "eax", "ebx", "ecx", "edx", "cc");
+#endif
+}
+
+/* An end has read the counters within this many instructions. */
+#define END_INSNS 400
+
+/*
+ * Once the kernel has touched the counters, a mark reads them in another way. Here
+ * the start of another context does that, and its overflow then interrupts each
+ * instruction of the read in turn.
+ */
+TEST_F(marks, nor_does_an_overflow_within_a_mark)
+{
+	int other = must(
+		dup2(new_context(PFM_FL_SHARE | PFM_FL_OVFL_NO_MSG), OTHER_FD));
+	pfarg_pmd_t pmd = { .reg_flags = PFM_REGFL_OVFL_NOTIFY };
+
+	count_event(other, 0, 0, EVENT_INSNS);
+	load_on(other, gettid());
+	for (uint64_t n = 1; n <= END_INSNS; n++) {
+		pmd.reg_value = -n;
+		must(pfm_write_pmds(other, &pmd, 1));
+		pfm_mark_begin("start");
+		start_other();
+		pfm_mark_end("start");
+		spin(END_INSNS);
+		must(pfm_stop(other));
+		must(pfm_restart(other));
+	}
+	EXPECT_TRUE(passes_are("start", "instructions", END_INSNS, 5));
+}
+
 static void *keep_moving(void *tid)
 {
 	for (int n = 0;; n++) {
