@@ -8,7 +8,7 @@
 #include "json.h"
 #include "utf8.h"
 
-#define SUBSTITUTE	'\x1a'
+#define SUBSTITUTE	0x1a
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /*
