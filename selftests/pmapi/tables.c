@@ -46,8 +46,9 @@ TEST(sandy_bridge)
 {
 	check(_metadata, "snb", 4, 3);
 
-	/* Its selector has a unit mask that no tested processor's has. */
-	EXPECT_EQ('u', status(0, "branches"));
+	/* As in perf, this has the selector that the tested processors have. */
+	EXPECT_EQ('v', status(0, "branches"));
+	EXPECT_EQ('u', status(0, "branch-misses"));
 }
 
 TEST(sapphire_rapids)
