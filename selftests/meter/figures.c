@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* The calls that read the figures, and what marks leave alone in a program. */
-#include <fcntl.h>
 #include <fenv.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "../module/support/support.h"
 #include "common.h"
 #include "kselftest_harness.h"
 
@@ -78,20 +78,9 @@ static void *work(void *index)
 	return NULL;
 }
 
-static long loaded_contexts(void)
-{
-	int fd =
-		must(open("/sys/kernel/perfmon/task_sessions_count", O_RDONLY));
-	char text[16] = "";
-
-	must(read(fd, text, sizeof(text) - 1));
-	close(fd);
-	return strtol(text, NULL, 10);
-}
-
 TEST_F(figures, a_thread_leaves_its_figures_and_frees_its_counters)
 {
-	long before = loaded_contexts();
+	long long before = read_sysfs("task_sessions_count");
 	pthread_t threads[THREADS];
 	struct pfm_mark_figures f;
 
@@ -107,7 +96,7 @@ TEST_F(figures, a_thread_leaves_its_figures_and_frees_its_counters)
 			  pfm_mark_read("work", "instructions", tids[i], &f));
 		EXPECT_EQ(200 * (i + 1), f.total);
 	}
-	EXPECT_EQ(before, loaded_contexts());
+	EXPECT_EQ(before, read_sysfs("task_sessions_count"));
 }
 
 static void *work_for_ever(void *unused)

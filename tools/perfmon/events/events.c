@@ -84,9 +84,7 @@ static void add_one(struct events *events, const struct pfmlib_item *item)
 		.most_precise = parsed.most_precise,
 		.with_counts = parsed.with_counts,
 	};
-	event->name = pfmlib_parsed_name(item, &parsed);
-	if (!event->name)
-		die("out of memory");
+	event->name = allocated(pfmlib_parsed_name(item, &parsed));
 }
 
 void events_add(struct events *events, const char *text)

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <pfmlib/pmu/pmu.h>
+
 #include "events/events.h"
 #include "events/program.h"
 #include "list/listing.h"
@@ -21,29 +23,6 @@ bool listing_matches(const struct listing *listing, const char *name,
 				    strcasestr(description, *pattern))
 			return true;
 	return !*listing->patterns;
-}
-
-/*
- * Events can be listed without the module, so the library has to say which counters
- * are the general ones. They are those that can apply a counter mask to some
- * common event, which a fixed counter cannot do.
- */
-static uint64_t general_counters(void)
-{
-	const char *alias, *event;
-	uint64_t pmds = 0;
-
-	for (unsigned int i = 0; !pfm_get_event_alias(i, &alias, &event); i++) {
-		struct pfm_event_traits traits;
-		struct pfm_event_spec spec;
-
-		if (pfm_parse_event(alias, &spec))
-			continue;
-		spec.cnt_mask = 1;
-		if (!pfm_get_event_traits(&spec, &traits))
-			pmds |= traits.pmds;
-	}
-	return pmds;
 }
 
 static uint64_t available_counters(void)
@@ -67,7 +46,6 @@ void listing_begin(struct listing *listing)
 	pmu_name();
 	listing->trial = forced && *forced ? -1 :
 					     pfm_create(PFM_FL_SHARE, NULL);
-	listing->general_counters = general_counters();
 	listing->available = available_counters();
 }
 
@@ -111,17 +89,14 @@ bool listing_admit(struct listing *listing, const char *name, bool is_usable)
 	return !listing->names_only;
 }
 
-static void print_traits(const struct listing *listing,
-			 const struct pfm_event_traits *traits)
+static void print_traits(const struct pfm_event_traits *traits, FILE *out)
 {
-	FILE *out = listing->out;
-
 	fprintf(out, "r%04" PRIx64, traits->selector);
 	if (traits->flags & PFM_TRAIT_UNCORE) {
 		fputs(", uncore", out);
 	} else if (traits->flags & PFM_TRAIT_NORTHBRIDGE) {
 		fputs(", northbridge", out);
-	} else if (listing->general_counters & ~traits->pmds) {
+	} else if (pfmlib_pmu.general & ~traits->pmds) {
 		fputs(", only", out);
 		for (unsigned int pmd = 0; counter_mask(pmd); pmd++)
 			if (traits->pmds & counter_mask(pmd))
@@ -139,7 +114,7 @@ void listing_print(const struct listing *listing, const char *name,
 
 	fprintf(out, "%*s%s  [", indent, "", name);
 	if (verdict->has_traits)
-		print_traits(listing, &verdict->traits);
+		print_traits(&verdict->traits, out);
 	if (verdict->obstacle)
 		fprintf(out, "%s%s", verdict->has_traits ? ", " : "",
 			verdict->obstacle);

@@ -14,7 +14,6 @@
  * @patterns: what the user is looking for; an empty array matches everything
  * @names_only: --names was given
  * @all: --all was given
- * @general_counters: a mask of the PMDs that can count an unconstrained event
  * @available: a mask of the counters that a context may use
  * @trial: a context in which to try events, or -1
  * @out: the stream to print on
@@ -26,7 +25,6 @@ struct listing {
 	char **patterns;
 	bool names_only;
 	bool all;
-	uint64_t general_counters;
 	uint64_t available;
 	int trial;
 	FILE *out;

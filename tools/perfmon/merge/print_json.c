@@ -1,15 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "merge/print.h"
 #include "merge/read.h"
+#include "util/alloc.h"
 #include "util/base.h"
 #include "util/json.h"
-
-static json_t *must(json_t *value)
-{
-	if (!value)
-		die("out of memory");
-	return value;
-}
 
 /* Jansson's integers have 63 bits, so a larger count becomes a real number. */
 static json_t *pack_number(figure_t value, bool is_count)
@@ -24,14 +18,14 @@ static json_t *add_spread(json_t *object, const char *total,
 			  const struct spread *s, bool is_count)
 {
 	json_t *figures =
-		must(json_pack("{s:o, s:o, s:f, s:o, s:s, s:s, s:I, s:I}",
-			       total, pack_number(s->total, is_count), "min",
-			       pack_number(s->min, is_count), "mean",
-			       (double)(s->total / s->reports), "max",
-			       pack_number(s->max, is_count), "min_of",
-			       s->min_of, "max_of", s->max_of, "reports",
-			       (json_int_t)s->reports, "inexact",
-			       (json_int_t)s->inexact));
+		allocated(json_pack("{s:o, s:o, s:f, s:o, s:s, s:s, s:I, s:I}",
+				    total, pack_number(s->total, is_count),
+				    "min", pack_number(s->min, is_count),
+				    "mean", (double)(s->total / s->reports),
+				    "max", pack_number(s->max, is_count),
+				    "min_of", s->min_of, "max_of", s->max_of,
+				    "reports", (json_int_t)s->reports,
+				    "inexact", (json_int_t)s->inexact));
 
 	if (json_object_update(object, figures))
 		die("out of memory");
@@ -39,21 +33,16 @@ static json_t *add_spread(json_t *object, const char *total,
 	return object;
 }
 
-static void push(json_t *array, json_t *value)
-{
-	if (json_array_append_new(array, value))
-		die("out of memory");
-}
-
 static json_t *pack_region(const struct region *region)
 {
 	json_t *counts = json_array();
 
 	for (size_t i = 0; i < region->nr_counts; i++)
-		push(counts,
-		     add_spread(json_pack("{s:s}", "event",
-					  region->counts[i].event),
-				"count", &region->counts[i].spread, true));
+		array_push(counts,
+			   add_spread(json_pack("{s:s}", "event",
+						region->counts[i].event),
+				      "count", &region->counts[i].spread,
+				      true));
 	return json_pack(
 		"{s:s, s:o, s:o, s:o}", "name", region->name, "calls",
 		add_spread(json_object(), "total", &region->calls, true),
@@ -70,17 +59,17 @@ void print_sum_json(const struct sum *sum, FILE *out)
 	json_t *value;
 
 	for (size_t i = 0; i < sum->nr_regions; i++)
-		push(regions, pack_region(&sum->regions[i]));
+		array_push(regions, pack_region(&sum->regions[i]));
 	json_object_foreach(sum->notes, key, value)
-		push(notes,
-		     json_pack("{s:s, s:O}", "note", key, "reports", value));
+		array_push(notes, json_pack("{s:s, s:O}", "note", key,
+					    "reports", value));
 	json_object_foreach(sum->pmus, key, value)
-		push(pmus, json_string(key));
-	document_print(
-		must(json_pack("{s:s, s:i, s:I, s:o, s:o, s:o, s:o}", "type",
+		array_push(pmus, json_string(key));
+	document_print(allocated(json_pack(
+			       "{s:s, s:i, s:I, s:o, s:o, s:o, s:o}", "type",
 			       "merged", "version", REPORT_VERSION, "reports",
 			       (json_int_t)sum->reports, "pmus", pmus, "notes",
 			       notes, "regions", regions, "ranks",
 			       json_incref(sum->ranks) ?: json_array())),
-		out);
+		       out);
 }

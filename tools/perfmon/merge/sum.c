@@ -6,6 +6,7 @@
 #include "util/alloc.h"
 #include "util/base.h"
 #include "util/format.h"
+#include "util/json.h"
 
 void map_set(json_t **map, const char *key, json_t *value)
 {
@@ -65,8 +66,7 @@ void sum_add_note(struct sum *sum, const char *note, uint64_t reports)
 void sum_add_rank(struct sum *sum, uint64_t rank)
 {
 	sum->ranks = sum->ranks ?: json_array();
-	if (json_array_append_new(sum->ranks, json_integer((json_int_t)rank)))
-		die("out of memory");
+	array_push(sum->ranks, json_integer((json_int_t)rank));
 }
 
 /* A note on the reports as a whole belongs to none of them. */

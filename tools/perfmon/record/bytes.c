@@ -3,15 +3,13 @@
 #include <sys/param.h>
 
 #include "record/bytes.h"
-#include "util/base.h"
+#include "util/alloc.h"
 
 /* Make room for @more bytes. This is the slow path of put(). */
 void bytes_grow(struct bytes *bytes, size_t more)
 {
 	bytes->room = MAX(2 * (bytes->size + more), BUFSIZ);
-	bytes->data = realloc(bytes->data, bytes->room);
-	if (!bytes->data)
-		die("out of memory");
+	bytes->data = allocated(realloc(bytes->data, bytes->room));
 }
 
 void put_padded(struct bytes *bytes, const char *text, size_t multiple)

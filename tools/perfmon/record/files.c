@@ -60,9 +60,7 @@ static struct file *find_or_add(const struct file *wanted)
 	file = xcalloc(1, sizeof(*file));
 	*file = *wanted;
 	file->name = xasprintf("%s", wanted->name);
-	node = tsearch(file, &files, compare_files);
-	if (!node)
-		die("out of memory");
+	node = allocated(tsearch(file, &files, compare_files));
 	return *node;
 }
 

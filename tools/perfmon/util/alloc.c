@@ -8,11 +8,7 @@
 
 void *xcalloc(size_t count, size_t size)
 {
-	void *memory = calloc(count ?: 1, size);
-
-	if (!memory)
-		die("out of memory");
-	return memory;
+	return allocated(calloc(count ?: 1, size));
 }
 
 char *xasprintf(const char *fmt, ...)
@@ -40,11 +36,7 @@ void *xgrow(void *array, size_t count, size_t size)
 
 FILE *memstream_open(char **text, size_t *size)
 {
-	FILE *stream = open_memstream(text, size);
-
-	if (!stream)
-		die("out of memory");
-	return stream;
+	return allocated(open_memstream(text, size));
 }
 
 void memstream_close(FILE *stream)

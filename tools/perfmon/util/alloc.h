@@ -8,6 +8,19 @@
 #include "util/base.h"
 
 /**
+ * allocated() - check the result of a call that returns NULL for lack of memory
+ * @memory: the result
+ *
+ * Return: @memory.
+ */
+static inline void *allocated(void *memory)
+{
+	if (!memory)
+		die("out of memory");
+	return memory;
+}
+
+/**
  * xcalloc() - allocate a zeroed array
  * @count: the number of elements, which may be 0
  * @size: the size of one element

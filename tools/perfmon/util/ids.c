@@ -26,8 +26,6 @@ void *id_get(void **tree, pid_t id, size_t size)
 		return found;
 	found = xcalloc(1, size);
 	*found = id;
-	node = tsearch(found, tree, compare_ids);
-	if (!node)
-		die("out of memory");
+	node = allocated(tsearch(found, tree, compare_ids));
 	return *node;
 }

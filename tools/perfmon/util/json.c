@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <meter/text/json.h>
 
+#include "util/alloc.h"
 #include "util/base.h"
 #include "util/json.h"
 
@@ -17,11 +18,13 @@ void document_print(json_t *root, FILE *out)
 	json_decref(root);
 }
 
+void array_push(json_t *array, json_t *value)
+{
+	if (json_array_append_new(array, value))
+		die("out of memory");
+}
+
 json_t *pack_text(const char *text, size_t size)
 {
-	json_t *string = meter_json_text(text, size);
-
-	if (!string)
-		die("out of memory");
-	return string;
+	return allocated(meter_json_text(text, size));
 }

@@ -24,6 +24,13 @@ json_t *document_new(void);
 void document_print(json_t *root, FILE *out);
 
 /**
+ * array_push() - append a value to an array, or exit for lack of memory
+ * @array: the array
+ * @value: the value, whose reference is taken over
+ */
+void array_push(json_t *array, json_t *value);
+
+/**
  * pack_text() - make a string of a name, whatever its bytes are
  * @text: the name, which ends at a null byte or after @size bytes
  * @size: the most bytes to read

@@ -5,26 +5,18 @@
 
 #include <meter/text/utf8.h>
 
+#include "util/alloc.h"
 #include "util/base.h"
 #include "util/utf8.h"
 
-static char *clean(const char *text, size_t size, bool printable)
-{
-	char *copy = meter_utf8_clean(text, size, printable);
-
-	if (!copy)
-		die("out of memory");
-	return copy;
-}
-
 char *utf8_sanitize(const char *text, size_t size)
 {
-	return clean(text, size, false);
+	return allocated(meter_utf8_clean(text, size, false));
 }
 
 char *utf8_printable(const char *text, size_t size)
 {
-	return clean(text, size, true);
+	return allocated(meter_utf8_clean(text, size, true));
 }
 
 /* wcwidth() is asked in C.UTF-8, so that the user's own locale changes nothing. */

@@ -341,9 +341,7 @@ const char *name_event(const struct hw_event *event)
 	static void *tree;
 
 	new->key = raw_name(event);
-	found = tsearch(new, &tree, compare_known);
-	if (!found)
-		die("out of memory");
+	found = allocated(tsearch(new, &tree, compare_known));
 	if (*found == new) {
 		new->name = find_name(event);
 	} else {

@@ -124,19 +124,14 @@ meter_real_t meter_ns_per_tick(void)
 	return (meter_real_t)(now.ns - start.ns) / (now.ticks - start.ticks);
 }
 
-static int fail(int error)
-{
-	errno = error;
-	return -1;
-}
-
 int meter_not_measured(void)
 {
 	int error = meter_troubles.error;
 
 	if (meter_threads || !error)
 		return 0;
-	return pfmlib_fail(fail(error), "%s", meter_troubles.reason.s);
+	return pfmlib_fail(pfmlib_set_errno(error), "%s",
+			   meter_troubles.reason.s);
 }
 
 /* Returns the index of the event @name, or the number of events. */
@@ -179,12 +174,14 @@ int pfm_mark_read(const char *name, const char *event, int tid,
 	unsigned int index;
 
 	if (!name || !figures)
-		return pfmlib_fail(fail(EINVAL), "an argument is NULL");
+		return pfmlib_fail(pfmlib_set_errno(EINVAL),
+				   "an argument is NULL");
 	*figures = (struct pfm_mark_figures){ 0 };
 	if (meter_not_measured())
 		return -1;
 	if (!sum_threads(&sum, name, tid))
-		return pfmlib_fail(fail(ENOENT), "%s has used the name \"%s\"",
+		return pfmlib_fail(pfmlib_set_errno(ENOENT),
+				   "%s has used the name \"%s\"",
 				   tid ? "no thread of that id" : "no thread",
 				   name);
 	if (!event) {
@@ -195,7 +192,7 @@ int pfm_mark_read(const char *name, const char *event, int tid,
 	index = find_event(event);
 	if (index == meter_settings.events.count)
 		return pfmlib_fail(
-			fail(ENOENT),
+			pfmlib_set_errno(ENOENT),
 			"the marks do not count \"%s\"; name it in PERFMON_EVENTS",
 			event);
 	*figures = meter_event_figures(&sum, index);

@@ -198,8 +198,7 @@ static __always_inline bool meter_has_name(const struct meter_region *region,
 static __always_inline meter_link_t *
 meter_first_slot(const struct meter_table *table, const struct meter_key *key)
 {
-	return (struct meter_region *
-		_Atomic *)&table->slots[key->hash >> table->shift];
+	return (meter_link_t *)&table->slots[key->hash >> table->shift];
 }
 
 /* Returns the region of this name in a thread's table, or NULL. */

@@ -91,10 +91,7 @@ int pfm_meter_open(const char *text, int flags, pfarg_pmr_t *pmds,
 	result = open_events(events, text, flags, pmds, count);
 	meter_events_trim(events, 0);
 	free(events);
-	if (result >= 0)
-		return result;
-	errno = -result;
-	return -1;
+	return result < 0 ? pfmlib_set_errno(-result) : result;
 }
 
 const char *pfm_meter_reason(void)

@@ -20,8 +20,6 @@
 
 #define HEADING "Family-model"
 
-#define no_memory() pfmlib_fail(PFMLIB_ERR_NOMEM, "no memory for perf's tables")
-
 static void identify(struct pfmlib_text *id)
 {
 	const struct pfmlib_cpu *cpu = &pfmlib_pmu.cpu;
@@ -58,10 +56,7 @@ static struct pfmlib_word next_field(struct pfmlib_word *line)
 	struct pfmlib_word field = { "", 0 };
 
 	pfmlib_cut(line, ",", &field);
-	if (field.len > 1 && field.start[0] == '"' &&
-	    field.start[field.len - 1] == '"')
-		return (struct pfmlib_word){ field.start + 1, field.len - 2 };
-	return field;
+	return pfmlib_unquote(field, '"');
 }
 
 static pfm_err_t search(const char *path, struct pfmlib_word text,

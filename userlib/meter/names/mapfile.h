@@ -5,6 +5,8 @@
 
 #include "../../pfmlib/base/report.h"
 
+#define no_memory() pfmlib_fail(PFMLIB_ERR_NOMEM, "no memory for perf's tables")
+
 #pragma GCC visibility push(hidden)
 
 /**

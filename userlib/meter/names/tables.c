@@ -10,8 +10,6 @@
 #include "mapfile.h"
 #include "tables.h"
 
-#define no_memory() pfmlib_fail(PFMLIB_ERR_NOMEM, "no memory for perf's tables")
-
 /* No name in a table is nearly this long. */
 #define NAME_SIZE 256
 

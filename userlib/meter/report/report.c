@@ -183,10 +183,7 @@ int pfm_mark_report(void)
 		return -1;
 	error = has_figures() ? report_if(false) :
 				pfmlib_fail(ENOENT, "there has been no mark");
-	if (!error)
-		return 0;
-	errno = error;
-	return -1;
+	return error ? pfmlib_set_errno(error) : 0;
 }
 
 /* With this priority it runs after the program's own destructors, and their marks. */

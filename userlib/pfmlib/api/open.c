@@ -76,12 +76,6 @@ static int configure(int fd, const struct pfm_event_spec *specs,
 	return error;
 }
 
-static int fail(int error)
-{
-	errno = error;
-	return -1;
-}
-
 int pfmlib_open(const struct pfm_event_spec *specs, unsigned int count,
 		int flags, struct pfm_counters *counters)
 {
@@ -89,17 +83,17 @@ int pfmlib_open(const struct pfm_event_spec *specs, unsigned int count,
 	pfarg_sinfo_t avail = { 0 };
 
 	if (error)
-		return fail(error);
+		return pfmlib_set_errno(error);
 	fd = pfm_call_create_cloexec(flags, &avail);
 	if (fd < 0) {
 		error = errno;
-		return pfmlib_fail(fail(error), "%s", pfm_reason());
+		return pfmlib_fail(pfmlib_set_errno(error), "%s", pfm_reason());
 	}
 	error = configure(fd, specs, count, &avail, flags, counters);
 	if (!error)
 		return fd;
 	pfm_call_close(fd);
-	return fail(error);
+	return pfmlib_set_errno(error);
 }
 
 int pfm_open_events(const char *list, int flags, struct pfm_counters *counters)
@@ -111,7 +105,7 @@ int pfm_open_events(const char *list, int flags, struct pfm_counters *counters)
 	int fd;
 
 	err = pfm_parse_events(list, &specs, &count);
-	fd = err ? fail(pfmlib_errno(err)) :
+	fd = err ? pfmlib_set_errno(pfmlib_errno(err)) :
 		   pfmlib_open(specs, count, flags, counters ?: &unwanted);
 	free(specs);
 	return fd;

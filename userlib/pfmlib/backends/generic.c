@@ -59,90 +59,77 @@ static const uint64_t nehalem_offcore[NR_ALIASES] = {
 	[ROW(NODE)]   = 0x7001, 0x2001, 0x700a, 0x200a, 0x7030, 0x2030,
 };
 
+#define NEHALEM_FAMILY \
+	[ALIAS_BUS_CYCLES] = 0x013c, \
+	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e), \
+	[ALIAS_STALLED_BACKEND] = WITHOUT(0x3fb1), \
+	[ROW(L1D)]    = 0x010b, 0x0151, 0x020b, 0x0251, 0x014e, 0x024e, \
+	[ROW(L1I)]    = 0x0380, 0x0280, \
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, \
+	[ROW(BRANCH)] = 0x00c4, 0x03e8, \
+	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE
+
 const struct pfmlib_generic pfmlib_generic_nehalem = { .selectors = {
-	[ALIAS_BUS_CYCLES] = 0x013c,
-	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e),
-	[ALIAS_STALLED_BACKEND] = WITHOUT(0x3fb1),
-	[ROW(L1D)]    = 0x010b, 0x0151, 0x020b, 0x0251, 0x014e, 0x024e,
-	[ROW(L1I)]    = 0x0380, 0x0280,
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	NEHALEM_FAMILY,
 	[ROW(DTLB)]   = 0x0f40, 0x0108, 0x0f41, 0x010c,
 	[ROW(ITLB)]   = 0x01c0, 0x20c8,
-	[ROW(BRANCH)] = 0x00c4, 0x03e8,
-	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 }, .offcore = nehalem_offcore };
 
 const struct pfmlib_generic pfmlib_generic_westmere = { .selectors = {
-	[ALIAS_BUS_CYCLES] = 0x013c,
-	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e),
-	[ALIAS_STALLED_BACKEND] = WITHOUT(0x3fb1),
-	[ROW(L1D)]    = 0x010b, 0x0151, 0x020b, 0x0251, 0x014e, 0x024e,
-	[ROW(L1I)]    = 0x0380, 0x0280,
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	NEHALEM_FAMILY,
 	[ROW(DTLB)]   = 0x010b, 0x0108, 0x020b, 0x010c,
 	[ROW(ITLB)]   = 0x01c0, 0x0185,
-	[ROW(BRANCH)] = 0x00c4, 0x03e8,
-	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 }, .offcore = nehalem_offcore };
 
+#define SANDY_BRIDGE_FAMILY \
+	[ALIAS_BUS_CYCLES] = 0x013c, \
+	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e), \
+	[ROW(L1D)]    = 0xf1d0, 0x0151, 0xf2d0, 0x0851, 0, 0x024e, \
+	[ROW(L1I)]    = 0, 0x0280, \
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, \
+	[ROW(ITLB)]   = 0x1085, 0x0185, \
+	[ROW(BRANCH)] = 0x00c4, 0x00c5, \
+	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE
+
 const struct pfmlib_generic pfmlib_generic_sandy_bridge = { .selectors = {
+	SANDY_BRIDGE_FAMILY,
 	[ALIAS_BRANCHES] = 0x00c4,
 	[ALIAS_BRANCH_MISSES] = 0x00c5,
-	[ALIAS_BUS_CYCLES] = 0x013c,
-	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e),
 	[ALIAS_STALLED_BACKEND] = WITHOUT(0x01b1),
-	[ROW(L1D)]    = 0xf1d0, 0x0151, 0xf2d0, 0x0851, 0, 0x024e,
-	[ROW(L1I)]    = 0, 0x0280,
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 	[ROW(DTLB)]   = 0x81d0, 0x0108, 0x82d0, 0x0149,
-	[ROW(ITLB)]   = 0x1085, 0x0185,
-	[ROW(BRANCH)] = 0x00c4, 0x00c5,
-	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 } };
 
 const struct pfmlib_generic pfmlib_generic_ivy_bridge = { .selectors = {
-	[ALIAS_BUS_CYCLES] = 0x013c,
-	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e),
-	[ROW(L1D)]    = 0xf1d0, 0x0151, 0xf2d0, 0x0851, 0, 0x024e,
-	[ROW(L1I)]    = 0, 0x0280,
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
+	SANDY_BRIDGE_FAMILY,
 	[ROW(DTLB)]   = 0x81d0, 0x8108, 0x82d0, 0x0149,
-	[ROW(ITLB)]   = 0x1085, 0x0185,
-	[ROW(BRANCH)] = 0x00c4, 0x00c5,
-	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 } };
 
+#define HASWELL_FAMILY \
+	[ALIAS_BUS_CYCLES] = 0x013c, \
+	[ROW(L1D)]    = 0x81d0, 0x0151, 0x82d0, \
+	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, \
+	[ROW(BRANCH)] = 0x00c4, 0x00c5, \
+	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE
+
 const struct pfmlib_generic pfmlib_generic_haswell = { .selectors = {
-	[ALIAS_BUS_CYCLES] = 0x013c,
-	[ROW(L1D)]    = 0x81d0, 0x0151, 0x82d0,
+	HASWELL_FAMILY,
 	[ROW(L1I)]    = 0, 0x0280,
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 	[ROW(DTLB)]   = 0x81d0, 0x0108, 0x82d0, 0x0149,
 	[ROW(ITLB)]   = 0x6085, 0x0185,
-	[ROW(BRANCH)] = 0x00c4, 0x00c5,
-	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 } };
 
 const struct pfmlib_generic pfmlib_generic_skylake = { .selectors = {
-	[ALIAS_BUS_CYCLES] = 0x013c,
-	[ROW(L1D)]    = 0x81d0, 0x0151, 0x82d0,
+	HASWELL_FAMILY,
 	[ROW(L1I)]    = 0, 0x0283,
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
 	[ROW(ITLB)]   = 0x2085, 0x0e85,
-	[ROW(BRANCH)] = 0x00c4, 0x00c5,
-	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 } };
 
 const struct pfmlib_generic pfmlib_generic_ice_lake = { .selectors = {
-	[ALIAS_BUS_CYCLES] = 0x013c,
-	[ROW(L1D)]    = 0x81d0, 0x0151, 0x82d0,
+	HASWELL_FAMILY,
 	[ROW(L1I)]    = 0, 0x0283,
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
 	[ROW(ITLB)]   = 0, 0x0e85,
-	[ROW(BRANCH)] = 0x00c4, 0x00c5,
-	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 } };
 
 const struct pfmlib_generic pfmlib_generic_golden_cove = { .selectors = {
@@ -177,35 +164,32 @@ const struct pfmlib_generic pfmlib_generic_silvermont = { .selectors = {
 	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
+#define GOLDMONT_FAMILY \
+	[ALIAS_BUS_CYCLES] = 0x013c, \
+	[ROW(L1D)]    = 0x81d0, 0, 0x82d0, \
+	[ROW(L1I)]    = 0x0380, 0x0280, \
+	[ROW(BRANCH)] = 0x00c4, 0x00c5
+
 const struct pfmlib_generic pfmlib_generic_goldmont = { .selectors = {
-	[ALIAS_BUS_CYCLES] = 0x013c,
-	[ROW(L1D)]    = 0x81d0, 0, 0x82d0,
-	[ROW(L1I)]    = 0x0380, 0x0280,
+	GOLDMONT_FAMILY,
 	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 	[ROW(DTLB)]   = 0x81d0, 0, 0x82d0,
 	[ROW(ITLB)]   = 0x00c0, 0x0481,
-	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
 const struct pfmlib_generic pfmlib_generic_goldmont_plus = { .selectors = {
-	[ALIAS_BUS_CYCLES] = 0x013c,
-	[ROW(L1D)]    = 0x81d0, 0, 0x82d0,
-	[ROW(L1I)]    = 0x0380, 0x0280,
+	GOLDMONT_FAMILY,
 	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
 	[ROW(ITLB)]   = 0x00c0, 0x0481,
-	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
 /* Tremont's also hold for Gracemont, Crestmont and Darkmont. */
 const struct pfmlib_generic pfmlib_generic_tremont = { .selectors = {
-	[ALIAS_BUS_CYCLES] = 0x013c,
-	[ROW(L1D)]    = 0x81d0, 0, 0x82d0,
-	[ROW(L1I)]    = 0x0380, 0x0280,
+	GOLDMONT_FAMILY,
 	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
 	[ROW(ITLB)]   = 0, 0x0481,
-	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
 /* K8's hold for every AMD processor before Zen. */
@@ -224,48 +208,39 @@ const struct pfmlib_generic pfmlib_generic_k8 = { .selectors = {
 } };
 
 /* perf has no L1-dcache-stores on Zen. Ours counts the stores that are dispatched. */
+#define ZEN_CACHES \
+	[ROW(L1D)]    = 0x0040, 0xc860, 0x0229, 0, 0xff5a, \
+	[ROW(L1I)]    = 0x0080, 0x0081, \
+	[ROW(DTLB)]   = 0xff45, 0xf045, \
+	[ROW(ITLB)]   = 0x0084, 0xff85, \
+	[ROW(BRANCH)] = 0x00c2, 0x00c3
+
 const struct pfmlib_generic pfmlib_generic_zen1 = { .selectors = {
+	ZEN_CACHES,
 	[ALIAS_CACHE_REFERENCES] = 0xff60,
 	[ALIAS_CACHE_MISSES] = 0x0964,
 	[ALIAS_STALLED_FRONTEND] = 0x0287,
 	[ALIAS_STALLED_BACKEND] = 0x0187,
-	[ROW(L1D)]    = 0x0040, 0xc860, 0x0229, 0, 0xff5a,
-	[ROW(L1I)]    = 0x0080, 0x0081,
-	[ROW(DTLB)]   = 0xff45, 0xf045,
-	[ROW(ITLB)]   = 0x0084, 0xff85,
-	[ROW(BRANCH)] = 0x00c2, 0x00c3,
 } };
 
 const struct pfmlib_generic pfmlib_generic_zen2 = { .selectors = {
+	ZEN_CACHES,
 	[ALIAS_CACHE_REFERENCES] = 0xff60,
 	[ALIAS_CACHE_MISSES] = 0x0964,
 	[ALIAS_STALLED_FRONTEND] = 0x00a9,
-	[ROW(L1D)]    = 0x0040, 0xc860, 0x0229, 0, 0xff5a,
-	[ROW(L1I)]    = 0x0080, 0x0081,
-	[ROW(DTLB)]   = 0xff45, 0xf045,
-	[ROW(ITLB)]   = 0x0084, 0xff85,
-	[ROW(BRANCH)] = 0x00c2, 0x00c3,
 } };
 
 const struct pfmlib_generic pfmlib_generic_zen4 = { .selectors = {
+	ZEN_CACHES,
 	[ALIAS_CACHE_REFERENCES] = 0xff60,
 	[ALIAS_CACHE_MISSES] = 0x0964,
 	[ALIAS_STALLED_FRONTEND] = 0x00a9,
 	[ALIAS_REF_CYCLES] = 0x100000120,
-	[ROW(L1D)]    = 0x0040, 0xc860, 0x0229, 0, 0xff5a,
-	[ROW(L1I)]    = 0x0080, 0x0081,
-	[ROW(DTLB)]   = 0xff45, 0xf045,
-	[ROW(ITLB)]   = 0x0084, 0xff85,
-	[ROW(BRANCH)] = 0x00c2, 0x00c3,
 } };
 
 /* For the other names, Linux gives Hygon's Zen the codes of K8, which it lacks. */
 const struct pfmlib_generic pfmlib_generic_hygon = { .selectors = {
-	[ROW(L1D)]    = 0x0040, 0xc860, 0x0229, 0, 0xff5a,
-	[ROW(L1I)]    = 0x0080, 0x0081,
-	[ROW(DTLB)]   = 0xff45, 0xf045,
-	[ROW(ITLB)]   = 0x0084, 0xff85,
-	[ROW(BRANCH)] = 0x00c2, 0x00c3,
+	ZEN_CACHES,
 } };
 
 /* clang-format on */

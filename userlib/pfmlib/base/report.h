@@ -3,6 +3,8 @@
 #ifndef PFMLIB_REPORT_H
 #define PFMLIB_REPORT_H
 
+#include <errno.h>
+
 #include <perfmon/pfmlib_events.h>
 
 #include "text.h"
@@ -61,6 +63,13 @@ void pfmlib_print(const char *fmt, ...) PFMLIB_PRINTF(1);
 
 /* Records the reason for pfm_event_reason(), and evaluates to @err. */
 #define pfmlib_fail(err, ...) (pfmlib_explain(__VA_ARGS__), (err))
+
+/* Sets errno and returns -1, for the calls that fail as system calls do. */
+static inline int pfmlib_set_errno(int error)
+{
+	errno = error;
+	return -1;
+}
 
 /* Fails because the argument that @what describes is a null pointer. */
 #define pfmlib_null(what) pfmlib_fail(PFMLIB_ERR_INVAL, what " is NULL")

@@ -27,6 +27,14 @@ struct pfmlib_word pfmlib_trim(struct pfmlib_word word)
 	return word;
 }
 
+struct pfmlib_word pfmlib_unquote(struct pfmlib_word word, char quote)
+{
+	if (word.len > 1 && word.start[0] == quote &&
+	    word.start[word.len - 1] == quote)
+		return (struct pfmlib_word){ word.start + 1, word.len - 2 };
+	return word;
+}
+
 bool pfmlib_cut(struct pfmlib_word *rest, const char *separators,
 		struct pfmlib_word *word)
 {

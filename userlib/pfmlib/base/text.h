@@ -52,6 +52,13 @@ struct pfmlib_word pfmlib_word(const char *s);
 struct pfmlib_word pfmlib_trim(struct pfmlib_word word);
 
 /**
+ * pfmlib_unquote() - take off the quotes, if a word has one at each end
+ * @word: the word
+ * @quote: the quotation mark
+ */
+struct pfmlib_word pfmlib_unquote(struct pfmlib_word word, char quote);
+
+/**
  * pfmlib_cut() - take the next word of a list
  * @rest: the list, which loses that word and the separator after it
  * @separators: the characters that end a word

@@ -48,11 +48,7 @@ static bool next_term(struct pfmlib_word *rest, struct term *term)
 	*rest = (struct pfmlib_word){ rest->start + len, rest->len - len };
 
 	pfmlib_cut(value, "=", &term->key);
-	*value = pfmlib_trim(*value);
-	if (value->len > 1 && value->start[0] == '\'' &&
-	    value->start[value->len - 1] == '\'')
-		*value = (struct pfmlib_word){ value->start + 1,
-					       value->len - 2 };
+	*value = pfmlib_unquote(pfmlib_trim(*value), '\'');
 	return true;
 }
 
