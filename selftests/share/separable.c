@@ -6,6 +6,13 @@
 #define SEPARABLE (SHARING | PFM_FL_SEPARABLE)
 #define TURNS	  (LONG_TURNS / 3)
 
+/*
+ * A hash of the clock chooses the event that is left out in each of the module's
+ * turns. Wherever they begin, 112 of them give each of up to eight events its
+ * share within 14%. Thirty do not, even for four.
+ */
+#define FAIR_TURNS (4 * LONG_TURNS)
+
 /* A thread's contexts end one by one, so the last has a moment to itself. */
 #define AT_EXIT 0.01
 
@@ -42,11 +49,11 @@ CASE(its_events_take_turns_on_what_an_old_program_leaves)
 	drop_privilege();
 	old = start_on(rival(0, 1), target->tid);
 	fd = start_on(wide_counter(SEPARABLE), target->tid);
-	finish(target, LONG_TURNS);
+	finish(target, FAIR_TURNS);
 	for (unsigned int reg = 0; reg < width; reg++)
 		EXPECT_TRUE(is_near(share(fd, 0, reg), 1 - 1.0 / width, 15));
 	EXPECT_TRUE(is_near(estimate(fd, 0, PMD_BRANCHES),
-			    WOKEN_BRANCHES(LONG_TURNS), 2));
+			    WOKEN_BRANCHES(FAIR_TURNS), 2));
 	EXPECT_TRUE(is_marked(fd));
 	EXPECT_TRUE(never_waited(old));
 }
