@@ -155,10 +155,11 @@ check "a sum that lacks a CPU is called short" says report \
 	"The counts are short: they lack the CPUs where an event had no turn, because other"
 check "and has no rate" lacks "$(grep branches report)" '#'
 
+# The outer one's events share the fourth counter, evenly only over many turns.
 perfmon stat --csv -o outer -e "$theirs" \
-	perfmon stat --no-multiplex -o report -e "$ours" subject plain 20
+	perfmon stat --no-multiplex -o report -e "$ours" subject plain 200
 check "--no-multiplex wins over an earlier stat" same "$? $(grep -c '%)' report)" "0 0"
-check "and is exact" worked "$(count_of instructions:u:c=1 <report)" 20
+check "and is exact" worked "$(count_of instructions:u:c=1 <report)" 200
 check "while the other waits" between "$(column 11 total <outer | head -n 1)" 0 0.4
 rm report
 check "it fails after an earlier one with priority" refuses "--no-multiplex failed: for some of the time, $cause" \
