@@ -36,20 +36,24 @@ CASE(turns_go_on_with_one_that_awaited_the_cpu)
 	int early = wide_rival(SHARING_CPU);
 	int late = wide_rival(SHARING_CPU | PFM_FL_AWAIT_CPU);
 	int gone = start_on(wide_rival(SHARING_CPU), nth_cpu(VICTIM));
-	uint64_t before;
+	uint64_t early_before, late_before;
 
 	start_on(early, nth_cpu(VICTIM));
 	spin_on_victim();
 	set_online(nth_cpu(VICTIM), false);
 	close(gone);
 	start_on(late, nth_cpu(VICTIM));
-	before = read_pmd(early, 0, 0);
 	set_online(nth_cpu(VICTIM), true);
+
+	/* Until its first tick, a CPU has no timer that could end a turn. */
+	spin_on_victim();
+	early_before = read_pmd(early, 0, 0);
+	late_before = read_pmd(late, 0, 0);
 	for (int i = 0; i < 3; i++)
 		spin_on_victim();
-	EXPECT_TRUE(is_near(read_pmd(early, 0, 0) - before,
-			    read_pmd(late, 0, 0), 25));
-	EXPECT_GT(read_pmd(late, 0, 0), 0);
+	EXPECT_TRUE(is_near(read_pmd(early, 0, 0) - early_before,
+			    read_pmd(late, 0, 0) - late_before, 25));
+	EXPECT_GT(read_pmd(late, 0, 0), late_before);
 	EXPECT_TRUE(has_waited(late));
 }
 
