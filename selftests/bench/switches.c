@@ -15,7 +15,7 @@
 /* A lookup may be quicker for one task than another: report the worst. */
 #define BYSTANDERS 8
 
-#define GROUPS 5
+#define GROUPS 15
 #define PAIRS  7
 
 static void set_policy(pid_t pid, int policy)
