@@ -59,6 +59,9 @@
 #define PFM_FL_PRIORITY	 0x1000000 /* needs PFM_FL_SHARE */
 #define PFM_FL_SEPARABLE 0x2000000 /* needs it too, and excludes priority */
 
+/* The context counts software events too. See struct pfarg_software. */
+#define PFM_FL_SOFTWARE 0x4000000
+
 /* A thread or a CPU has at most this many of one user's sharing contexts. */
 #define PFM_MAX_SHARING 16
 
@@ -289,6 +292,44 @@ struct pfarg_timed {
 	uint64_t reg_value;
 	uint64_t reg_running;
 	uint64_t reg_enabled;
+};
+
+/**
+ * struct pfarg_faults - the page faults that happened in one mode
+ * @all: perf's page-faults, which includes those that failed or were retried
+ * @minor: its minor-faults
+ * @major: its major-faults
+ */
+struct pfarg_faults {
+	uint64_t all;
+	uint64_t minor;
+	uint64_t major;
+};
+
+/**
+ * struct pfarg_software - the software events of a context with PFM_FL_SOFTWARE
+ * @member: the caller sets this to 0 for the context as a whole, to a member's
+ *	id, or to PFM_MEMBER_SELF
+ * @reserved: zero
+ * @time: perf's task-clock, or for a CPU its cpu-clock, in nanoseconds
+ * @switches: its context-switches
+ * @migrations: its cpu-migrations
+ * @user: the faults in user mode
+ * @kernel: the faults in the kernel, at addresses of user mode
+ * @reserved2: zero
+ *
+ * These count whenever the context and the member are started. They need no
+ * counter, so they are never estimates.
+ */
+struct pfarg_software {
+	uint32_t member;
+	uint32_t reserved;
+	uint64_t time;
+	uint64_t switches;
+	uint64_t migrations;
+	struct pfarg_faults user;
+	struct pfarg_faults kernel;
+	uint64_t reserved2[6];
 };
 
 /* Event sets. Times are in nanoseconds. */
@@ -883,6 +924,8 @@ struct pfarg_holder {
 #define PFM_IOC_ADD_TARGET	 PFM_IOW(32, uint32_t) /* a thread id */
 #define PFM_IOC_PACE		 PFM_IOV(33)	       /* pfarg_pmr */
 #define PFM_IOC_REPORT_TASKS	 PFM_IOWR(34, struct pfarg_cursor)
+#define PFM_IOC_READ_SOFTWARE	 PFM_IOWR(35, struct pfarg_software)
+#define PFM_IOC_SET_CGROUP	 PFM_IOW(36, int32_t) /* a descriptor */
 
 #ifndef __KERNEL__
 /* perfmon2 programs know the structures by these names. */

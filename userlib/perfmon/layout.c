@@ -182,6 +182,11 @@ AT(pfm_fast_page, epoch, 4);
 AT(pfm_fast_page, limits, 8);
 AT(pfm_fast_page, counters, 32);
 
+SIZE(pfarg_software, 128);
+AT(pfarg_software, time, 8);
+AT(pfarg_software, user, 32);
+AT(pfarg_software, kernel, 56);
+
 SIZE(pfarg_holder, 944);
 AT(pfarg_holder, comm, 40);
 AT(pfarg_holder, counters, 96);

@@ -58,6 +58,14 @@ os_err_t pfm_read_timed(int fd, uint32_t member, struct pfarg_timed *pmds,
 			int count);
 
 /**
+ * pfm_read_software() - read the time, switches, migrations and page faults
+ * @fd: any context that has PFM_FL_SOFTWARE
+ * @counts: names a member, or 0 for the context as a whole; the rest is filled
+ *	in
+ */
+os_err_t pfm_read_software(int fd, struct pfarg_software *counts);
+
+/**
  * pfm_control() - start, stop, reset or remove a member, or reset the group
  * @fd: the group
  * @member: which one

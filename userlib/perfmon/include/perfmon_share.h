@@ -21,6 +21,14 @@ extern "C" {
 os_err_t pfm_allow_counters(int fd, const pfarg_pmr_t *pmds, int count);
 
 /**
+ * pfm_set_cgroup() - count on a CPU only while it runs a cgroup's tasks
+ * @fd: an unloaded context that has PFM_FL_SYSTEM_WIDE and PFM_FL_SHARE
+ * @cgroup_fd: a directory of cgroup v2. The cgroups below it count too. It can
+ *	be closed afterwards
+ */
+os_err_t pfm_set_cgroup(int fd, int cgroup_fd);
+
+/**
  * pfm_get_holder() - describe one of the machine's contexts
  * @fd: any descriptor of PFM_DEVICE. It need not be a context
  * @holder: id and set_index; the rest is filled in
