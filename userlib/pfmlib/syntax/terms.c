@@ -140,7 +140,8 @@ pfm_err_t pfmlib_read_terms(struct pfmlib_parsed *event,
 	if (err)
 		return err;
 
-	has_code = code.config.start || code.event.start || code.umask.start;
+	has_code = code.config.start || code.event.start ||
+		   (code.umask.start && !name->start);
 	if (has_code == !!name->start)
 		return pfmlib_refuse(
 			&event->spec, PFMLIB_ERR_INVAL,
@@ -149,6 +150,22 @@ pfm_err_t pfmlib_read_terms(struct pfmlib_parsed *event,
 		return pfmlib_refuse(&event->spec, PFMLIB_ERR_FEATCOMB,
 				     "choose one of period= and freq=");
 	return has_code ? read_code(&event->spec, &code) : PFMLIB_SUCCESS;
+}
+
+/* As in perf, umask= replaces the unit mask that a name of the tables has. */
+static pfm_err_t replace_umask(struct pfm_event_spec *spec,
+			       struct pfmlib_word text)
+{
+	uint64_t umask;
+	pfm_err_t err = read_number(spec, "umask", text, UINT8_MAX, &umask);
+
+	if (!err && !(spec->flags & PFM_EVENT_RAW))
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_INVAL,
+			"umask= goes with either event= or a name from perf's tables");
+	spec->raw = (spec->raw & ~pfmlib_selector(0, UINT8_MAX)) |
+		    pfmlib_selector(0, umask);
+	return err;
 }
 
 pfm_err_t pfmlib_read_term_modifiers(struct pfmlib_parser *p,
@@ -165,6 +182,8 @@ pfm_err_t pfmlib_read_term_modifiers(struct pfmlib_parser *p,
 						  term.value.start ?
 							  term.value :
 							  pfmlib_word("1"));
+		else if (pfmlib_is(term.key, "umask") && term.value.start)
+			err = replace_umask(&p->event->spec, term.value);
 	}
 	return err;
 }

@@ -20,7 +20,7 @@ pfm_err_t pfmlib_read_terms(struct pfmlib_parsed *event,
 			    struct pfmlib_word terms, struct pfmlib_word *name);
 
 /**
- * pfmlib_read_term_modifiers() - read the other terms, which are modifiers
+ * pfmlib_read_term_modifiers() - read the other terms, which change the event
  * @p: the event, whose name has been read
  * @terms: what is between the slashes
  *
