@@ -45,7 +45,7 @@ for subcommand in stat record; do
 		names_shortage $subcommand -o /dev/null -p "$pids" true
 done
 sleepers 1
-check "CSV lists a few processes in each record" same "$(perfmon stat --per-thread -x ';' -o - \
+check "CSV lists a few processes in each record" same "$(perfmon stat --per-thread --csv-separator ';' -o - \
 	-p "$pids" -p "$pids" -e cycles true | cut -d';' -f3 | xargs)" \
 	"target process ${pids#,} process ${pids#,}"
 

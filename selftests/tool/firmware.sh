@@ -32,7 +32,7 @@ insmod /opt/modules/msr.ko
 firmware_lets_go 0 2>/dev/null
 firmware_lets_go 1 2>/dev/null
 check "while the counters are ours, nothing is short" \
-	same "$(perfmon stat -a -x, -o - -e UNC_CLK_UNHALTED true | grep -c -e ^total -e short)" 1
+	same "$(perfmon stat -a --csv -o - -e UNC_CLK_UNHALTED true | grep -c -e ^total -e short)" 1
 check "a socket whose CPU goes offline is reported" ends 0 "short: a socket's uncore" \
 	perfmon stat -a -e UNC_CLK_UNHALTED sh -c "echo 0 >$online; echo 1 >$online"
 check "so is one that comes online" arrives "short: a socket's uncore" stat -a -e UNC_CLK_UNHALTED

@@ -16,7 +16,7 @@ check "stat succeeds" same $? 0
 check "the count is that of the host program" worked "$(echo "$report" | count_of instructions:u)" 1
 check "there is a note" contains "$report" "$note"
 check "which does not call the count short" lacks "$report" short
-check "JSON has it" contains "$(perfmon stat -j -o - run_guest)" "$note"
+check "JSON has it" contains "$(perfmon stat --json -o - run_guest)" "$note"
 check "so has record" ends 0 "$note" perfmon record -o /dev/null run_guest
 check "another program has none" lacks "$(perfmon stat true 2>&1)" "$note"
 finish

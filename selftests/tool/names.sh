@@ -49,7 +49,7 @@ threads_line_up() {
 
 # becomes NAME TEXT: an event with that name is called TEXT in JSON and in CSV.
 becomes() {
-	contains "$("$perfmon" stat -j -o - -e "$(named "$1")" true)" "\"event\": \"$2\"," &&
+	contains "$("$perfmon" stat --json -o - -e "$(named "$1")" true)" "\"event\": \"$2\"," &&
 		same "$("$perfmon" stat --csv -o - -e "$(named "$1")" true | column 8 total)" "$2"
 }
 
@@ -64,7 +64,7 @@ is_replaced() {
 controls_are_harmless() {
 	name=$(printf 'a\033\177\302\200\302\233\302\237\302\240z') kept=$(printf '\302\240z')
 	contains "$("$perfmon" stat -o - -e "$(named "$name")" true)" " a?????$kept " &&
-		contains "$("$perfmon" stat -j -o - -e "$(named "$name")" true)" \
+		contains "$("$perfmon" stat --json -o - -e "$(named "$name")" true)" \
 			"a\\u001B\\u007f\\u0080\\u009b\\u009f$kept"
 }
 

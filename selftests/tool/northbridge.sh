@@ -12,7 +12,7 @@ event=DRAM_ACCESSES_PAGE:HIT
 
 # The work is on the second core of the first node.
 on_node() {
-	perfmon stat -x, -o - "$@" -e "instructions:u,$event" taskset 2 subject plain 20
+	perfmon stat --csv -o - "$@" -e "instructions:u,$event" taskset 2 subject plain 20
 }
 
 report=$(on_node -a -A)

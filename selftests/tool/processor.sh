@@ -52,7 +52,7 @@ aliases=$(perfmon list --names hw cache | grep -vE "$others" | sed 's/^/-e /')
 check "there are aliases for caches, TLBs and branches" same \
 	"$(echo "$aliases" | grep -cE 'L1-icache-load-misses|iTLB-load-misses|branch-misses')" "$known"
 # shellcheck disable=SC2086
-check "every alias counts" same "$(perfmon stat -x, -o - $aliases subject loads 40 |
+check "every alias counts" same "$(perfmon stat --csv -o - $aliases subject loads 40 |
 	awk -F, 'NR > 1 && $9 > 0' | wc -l)" "$(echo "$aliases" | wc -l)"
 # The subject makes a million loads and branches, in 8 million instructions or fewer.
 for share in branch-misses:128 cache-references:128 cache-misses:1024 \

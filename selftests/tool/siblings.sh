@@ -14,7 +14,7 @@ check "it says which event is missing, and why" \
 	contains "$(echo "$report" | xargs)" "L1-dcache-loads is left out: PMC0: with SMT, an erratum"
 check "it counts the other four" same "$(echo "$report" | grep -c '[0-9] .*-load-misses:u')" 4
 check "exactly" worked "$(echo "$report" | count_of instructions:u)" 5
-check "JSON has the note too" contains "$(perfmon stat -d -j -o - true)" "left out"
+check "JSON has the note too" contains "$(perfmon stat -d --json -o - true)" "left out"
 check "to name the event is refused" refuses "smt/control" perfmon stat -e L1-dcache-loads true
 
 echo off >/sys/devices/system/cpu/smt/control

@@ -106,7 +106,7 @@ agrees_with_perf
 check "counting starts at the exec" same \
 	$(($(instructions subject plain 3) - $(instructions subject plain 1))) 2000000
 for event in INSTRUCTIONS:U ' Inst_Retired : Any_P : u ' r00c0:u 0xC0:u; do
-	check "'$event' is understood" worked "$(perfmon stat -x, -o - -e "$event" \
+	check "'$event' is understood" worked "$(perfmon stat --csv -o - -e "$event" \
 		subject plain 1 | column 9 total)" 1
 done
 check "kernel mode is counted apart" between \

@@ -113,7 +113,7 @@ check "and says why" says report "$cause. A count that has a share"
 check "and its rate is that of the whole time" between \
 	"$(awk '/million per CPU/ { print $4 }' report)" 900 1000
 check "JSON has the share" contains \
-	"$(crowded perfmon stat -j -e "$ours" subject plain 20 2>&1)" '"share": 0.'
+	"$(crowded perfmon stat --json -e "$ours" subject plain 20 2>&1)" '"share": 0.'
 check "each interval is scaled, and they add up" intervals
 crowded perfmon stat -r 2 --csv -o csv -e "$ours" subject plain 100
 check "so is the mean of several runs" halves csv 100
@@ -146,7 +146,7 @@ check "but events in braces wait together" same "$(grep -c '<not counted>' repor
 hog self "$four" perfmon stat -o report -e branches subject plain 5
 check "an event that never had a turn has no count" grep -q '<not counted> *branches *(0.00%)' report
 check "and the note says why" says report "Events were not counted, because $cause"
-check "in JSON it is null" ends 0 '"count": null' hog self "$four" perfmon stat -j -r 2 -e branches true
+check "in JSON it is null" ends 0 '"count": null' hog self "$four" perfmon stat --json -r 2 -e branches true
 hog self "$four" perfmon stat --csv -I 2 -o csv -e branches subject plain 10
 check "in CSV it is empty, in each interval" same \
 	"$(awk -F, 'NR > 1 && $15 > 0 { print "[" $9 $13 "]" $11 }' csv | uniq)" "[]0.000000"

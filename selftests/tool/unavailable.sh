@@ -25,7 +25,7 @@ check "the default events are counted" worked "$(echo "$report" | count_of instr
 check "with cycles among them" between "$(echo "$report" | count_of cycles:u)" 1000000 1e9
 check "and none is estimated or short" same "$(echo "$report" | grep -c -e '%)$' -e short)" 0
 
-counts=$(as-user perfmon stat -x, -o - --no-multiplex -e r00c0,r00c0,r00c0,r00c0 \
+counts=$(as-user perfmon stat --csv -o - --no-multiplex -e r00c0,r00c0,r00c0,r00c0 \
 	taskset 2 subject plain 5 | column 9 total | uniq)
 check "the four free counters agree exactly" worked "$(echo "$counts" | sum)" 5 2
 check "a fifth event is refused with the cause" refuses "$cause" \

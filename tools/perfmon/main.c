@@ -38,6 +38,34 @@ static const struct subcommand {
 	{ "check", check_main, "test this machine's counters, and report" },
 };
 
+#define PERF_READS(subcommand)                                                                 \
+	{                                                                                      \
+		subcommand,                                                                    \
+			"perf reads what \"perfmon record\" writes, so run \"perf " subcommand \
+			"\", or \"command perf " subcommand                                    \
+			"\" if perf is an alias"                                               \
+	}
+
+static const struct absent absent[] = {
+	PERF_READS("report"),
+	PERF_READS("annotate"),
+	PERF_READS("script"),
+	PERF_READS("evlist"),
+	PERF_READS("inject"),
+	PERF_READS("archive"),
+	PERF_READS("data"),
+	PERF_READS("buildid-list"),
+	{ "top",
+	  "run \"perfmon record -a sleep 5\", and then \"command perf report\"" },
+	{ "mem c2c",
+	  "run \"perfmon record --mem\", and then \"command perf mem report\" or \"command perf c2c report\"" },
+	{ "test", "\"perfmon check\" tests the counters" },
+	{ "bench buildid-cache config daemon ftrace iostat kallsyms kmem kvm kwork lock probe "
+	  "sched timechart trace",
+	  "put \"command perf\" in place of \"perfmon\" to run perf itself" },
+	{},
+};
+
 static void overview(FILE *out)
 {
 	fputs("usage: perfmon SUBCOMMAND [OPTION]... [ARGUMENT]...\n\n", out);
@@ -64,10 +92,7 @@ static int dispatch(int argc, char **argv)
 		argv[0] = xasprintf("perfmon %s", subcommands[i].name);
 		return subcommands[i].run(argc, argv);
 	}
-	if (!strcmp(argv[0], "report") || !strcmp(argv[0], "annotate") ||
-	    !strcmp(argv[0], "script"))
-		die("perf reads what \"perfmon record\" writes: run \"perf %s\"",
-		    argv[0]);
+	cli_refuse_absent(absent, argv[0]);
 	warnx("there is no subcommand \"%s\"", argv[0]);
 	overview(stderr);
 	return STATUS_FAILED;

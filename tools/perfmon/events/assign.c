@@ -4,6 +4,7 @@
 
 #include "events/assign.h"
 #include "events/events.h"
+#include "machine/pmu.h"
 #include "machine/privilege.h"
 #include "machine/registers.h"
 #include "util/alloc.h"
@@ -49,25 +50,20 @@ static bool encode(const struct events *events, unsigned int set,
 	return !error;
 }
 
-static bool fit_one_set(const struct events *events)
+bool events_fit(const struct events *events)
 {
 	struct pfmlib_program program;
 
 	return encode(events, 0, &program);
 }
 
-bool events_add_if_fits(struct events *events, const char *name)
+bool event_is_available(const char *alias)
 {
-	struct pfm_event_traits traits;
-	struct pfm_event_spec spec;
+	struct event event = { 0 };
 
-	if (event_parse(name, &spec, &traits))
-		return false;
-	events_add(events, name);
-	if (fit_one_set(events))
-		return true;
-	free(events->list[--events->count].name);
-	return false;
+	pmu_name();
+	return !pfm_parse_event(alias, &event.spec) &&
+	       events_fit(&(struct events){ .list = &event, .count = 1 });
 }
 
 /* Each event group gets a set of its own. The other events fill as few as they can. */
@@ -138,7 +134,7 @@ void events_assign(struct events *events, bool multiplex)
 {
 	events->multiplex = multiplex;
 	events->nr_sets = 1;
-	if (multiplex && !fit_one_set(events))
+	if (multiplex && !events_fit(events))
 		split_into_sets(events);
 
 	free(events->programs);

@@ -8,13 +8,18 @@
 #include "events/events.h"
 
 /**
- * events_add_if_fits() - add a default event, unless it would need multiplexing
+ * events_fit() - tell whether events can all be counted at once
  * @events: the list, which has not been through events_assign()
- * @name: one event
  *
- * Return: false if this PMU lacks the event, or has no counter left for it.
+ * Return: false if they cannot. pfm_event_reason() then says why.
  */
-bool events_add_if_fits(struct events *events, const char *name);
+bool events_fit(const struct events *events);
+
+/**
+ * event_is_available() - tell whether the PMU has a common event, and a counter for it
+ * @alias: the event, such as "cycles"
+ */
+bool event_is_available(const char *alias);
 
 /**
  * events_assign() - give each event a set and a counter, and compute the PMCs

@@ -31,25 +31,6 @@ const struct meter_tables *events_tables(void)
 	return tables;
 }
 
-static pfm_err_t parse(const struct pfmlib_item *item,
-		       struct pfmlib_parsed *parsed,
-		       struct pfm_event_traits *traits)
-{
-	return pfmlib_parse(item, &perf_names()->names, parsed) ?:
-		       pfm_get_event_traits(&parsed->spec, traits);
-}
-
-pfm_err_t event_parse(const char *text, struct pfm_event_spec *spec,
-		      struct pfm_event_traits *traits)
-{
-	const struct pfmlib_item item = { .text = pfmlib_word(text) };
-	struct pfmlib_parsed parsed;
-	pfm_err_t error = parse(&item, &parsed, traits);
-
-	*spec = parsed.spec;
-	return error;
-}
-
 /* A term's amount is written like that of -c or -F. Return: 0 if it is missing. */
 static uint64_t read_amount(const char *term, struct pfmlib_word value,
 			    uint64_t most)
@@ -65,18 +46,17 @@ static uint64_t read_amount(const char *term, struct pfmlib_word value,
 	return amount;
 }
 
-static void add_one(struct events *events, const struct pfmlib_item *item)
+pfm_err_t event_read(const struct pfmlib_item *item, struct event *event)
 {
 	struct pfmlib_parsed parsed;
-	struct event *event;
+	pfm_err_t error;
 
-	if (events->count == PFM_MAX_LIST)
-		die("there can be %d events at most", PFM_MAX_LIST);
-	event = append(events->list, events->count);
-	if (parse(item, &parsed, &event->traits))
-		die("%s\n%s", pfm_event_reason(), advice_for(item->text));
+	*event = (struct event){ .group = item->group };
+	error = pfmlib_parse(item, &perf_names()->names, &parsed) ?:
+			pfm_get_event_traits(&parsed.spec, &event->traits);
+	if (error)
+		return error;
 	event->spec = parsed.spec;
-	event->group = item->group;
 	event->wishes = (struct sampling_wishes){
 		.period = read_amount("period", parsed.period, INT64_MAX),
 		.frequency =
@@ -85,25 +65,43 @@ static void add_one(struct events *events, const struct pfmlib_item *item)
 		.with_counts = parsed.with_counts,
 	};
 	event->name = allocated(pfmlib_parsed_name(item, &parsed));
+	return PFMLIB_SUCCESS;
 }
 
-void events_add(struct events *events, const char *text)
+void events_cut(const char *text, unsigned int *nr_groups,
+		void (*take)(const struct pfmlib_item *item, void *arg),
+		void *arg)
 {
 	struct pfmlib_list list = { .rest = pfmlib_word(text),
-				    .nr_groups = events->nr_groups };
-	size_t before = events->count;
+				    .nr_groups = *nr_groups };
 	struct pfmlib_item item;
+	bool any = false;
 
-	for (;;) {
+	for (;; any = true) {
 		if (pfmlib_next_item(&list, &item))
 			die("%s", pfm_event_reason());
 		if (!item.text.start)
 			break;
-		add_one(events, &item);
+		take(&item, arg);
 	}
-	events->nr_groups = list.nr_groups;
-	if (events->count == before)
+	*nr_groups = list.nr_groups;
+	if (!any)
 		die("-e needs an event; see \"perfmon list\"");
+}
+
+static void add_one(const struct pfmlib_item *item, void *list)
+{
+	struct events *events = list;
+
+	if (events->count == PFM_MAX_LIST)
+		die("there can be %d events at most", PFM_MAX_LIST);
+	if (event_read(item, append(events->list, events->count)))
+		die("%s\n%s", pfm_event_reason(), advice_for(item->text));
+}
+
+void events_add(struct events *events, const char *text)
+{
+	events_cut(text, &events->nr_groups, add_one, events);
 }
 
 bool event_is(const struct event *event, const char *alias)

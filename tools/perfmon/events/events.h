@@ -18,6 +18,7 @@
 #include "util/clock.h"
 
 struct meter_tables;
+struct pfmlib_item;
 
 #define MAX_FREQUENCY 50000
 
@@ -104,15 +105,24 @@ struct events {
 void events_add(struct events *events, const char *text);
 
 /**
- * event_parse() - read one event, and do not exit if that fails
- * @text: the event
- * @spec: receives it
- * @traits: receives what the PMU makes of it
+ * events_cut() - cut a list into its events, or exit if it is malformed or empty
+ * @text: the argument of -e
+ * @nr_groups: the number of event groups so far, which is increased
+ * @take: is called for each event
+ * @arg: its second argument
+ */
+void events_cut(const char *text, unsigned int *nr_groups,
+		void (*take)(const struct pfmlib_item *item, void *arg),
+		void *arg);
+
+/**
+ * event_read() - read one event of a list, and do not exit if it is refused
+ * @item: the event
+ * @event: receives it
  *
  * Return: as pfm_parse_event().
  */
-pfm_err_t event_parse(const char *text, struct pfm_event_spec *spec,
-		      struct pfm_event_traits *traits);
+pfm_err_t event_read(const struct pfmlib_item *item, struct event *event);
 
 /**
  * events_tables() - get perf's tables for this processor, parsed in full

@@ -10,6 +10,8 @@
 #include "events/events.h"
 #include "events/program.h"
 #include "machine/branch_stack.h"
+#include "machine/pmu.h"
+#include "util/alloc.h"
 #include "util/base.h"
 
 static void create_sets(const struct events *events, int fd)
@@ -83,18 +85,27 @@ void events_program(const struct events *events, int fd, bool with_uncore)
 			set_period(events, fd, i);
 }
 
-int events_try(const char *name, int fd)
+int trial_open(void)
 {
-	struct events one = { 0 };
-	int error = EINVAL;
+	const char *forced = secure_getenv("LIBPFM_FORCE_PMU");
 
-	if (events_add_if_fits(&one, name)) {
-		events_assign(&one, false);
-		events_reassign(&one, fd);
-		error = pfmlib_write_program(one.programs, fd, 0, NULL);
-		free(one.programs);
-		free(one.list->name);
-	}
-	free(one.list);
+	pmu_name();
+	return forced && *forced ? -1 : pfm_create(PFM_FL_SHARE, NULL);
+}
+
+int event_try(const struct event *event, int fd)
+{
+	struct event copy = *event;
+	struct events one = { .list = &copy, .count = 1 };
+	int error;
+
+	if (!events_fit(&one))
+		return EINVAL;
+	copy.name = xasprintf("%s", event->name);
+	events_assign(&one, false);
+	events_reassign(&one, fd);
+	error = pfmlib_write_program(one.programs, fd, 0, NULL);
+	free(one.programs);
+	free(copy.name);
 	return error;
 }

@@ -17,14 +17,22 @@
 void events_program(const struct events *events, int fd, bool with_uncore);
 
 /**
- * events_try() - find out whether the module would count an event
- * @name: one event that this PMU has
- * @fd: a context that will never be loaded
+ * trial_open() - create a context in which to try events
+ *
+ * Return: its descriptor; or -1 if there is none to be had, or if another processor
+ * is forced, whose events the module cannot judge.
+ */
+int trial_open(void);
+
+/**
+ * event_try() - find out whether the module would count an event
+ * @event: the event
+ * @fd: the result of trial_open(), if that is not -1
  *
  * Only the module knows the errata that depend on how the machine is set up.
  *
  * Return: 0 if it would, or else an errno. pfm_event_reason() has the reason.
  */
-int events_try(const char *name, int fd);
+int event_try(const struct event *event, int fd);
 
 #endif /* EVENTS_PROGRAM_H */

@@ -19,11 +19,13 @@ static const char help[] =
 	"\n"
 	"List the events that can be counted on this machine. PATTERN is text to find in\n"
 	"a name or a description, in any case; one with * ? or [ must match a name.\n"
-	"KIND is one of these, and the first four are the default:\n"
+	"KIND is one of these, and all but the last three are the default:\n"
 	"\n"
 	"  hw, cache            perf's generic events, and those of the caches\n"
-	"  pmu, pfm             the events of perf's tables, and libpfm4's\n"
-	"  metric, metricgroup  the metrics of perf's tables, and their groups\n"
+	"  pmu, pfm             the events of perf's tables and of other PMUs; libpfm4's\n"
+	"  sw                   software events, such as page-faults\n"
+	"  tracepoint           the kernel's tracepoints\n"
+	"  metric, metricgroup  the metrics for \"perfmon stat -M\", and their groups\n"
 	"\n"
 	"  -a, --all     also what cannot be counted here, or is deprecated\n"
 	"  -n, --names   only the names, one on each line\n"
@@ -36,7 +38,22 @@ static const struct option options[] = {
 	{},
 };
 
-/* The names are perf's. Those without a section are for what the kernel counts. */
+static const struct absent absent[] = {
+	{ "-d --desc -v --long-desc --details",
+	  "leave it out, as each event comes with its code and its description" },
+	{ "--no-desc --raw-dump", "use --names" },
+	{ "--deprecated", "use --all" },
+	{ "-j --json -o --output --debug --cputype --unit", USE_PERF("list") },
+	{},
+};
+
+static void list_pmus(struct listing *listing)
+{
+	list_other_pmus(listing);
+	list_perf_events(listing);
+}
+
+/* The names are perf's. */
 static const struct kind {
 	const char *name;
 	const char *synonym;
@@ -46,12 +63,12 @@ static const struct kind {
 } kinds[] = {
 	{ "hw", "hardware", list_hardware, true, false },
 	{ "cache", "hwcache", list_caches, true, false },
-	{ "pmu", "pmu", list_perf_events, true, true },
+	{ "sw", "software", list_software, true, false },
+	{ "pmu", "pmu", list_pmus, true, true },
 	{ "pfm", "pfm", list_libpfm4, true, false },
 	{ "metric", "metrics", list_metrics, false, true },
 	{ "metricgroup", "metricgroups", list_metric_groups, false, true },
-	{ "sw", "software", NULL, false, false },
-	{ "tracepoint", "sdt", NULL, false, false },
+	{ "tracepoint", "tracepoints", list_tracepoints, false, false },
 };
 
 static const struct kind *find_kind(const char *word)
@@ -72,13 +89,10 @@ static unsigned int take_kinds(char **words)
 	for (; *words; words++) {
 		const struct kind *kind = find_kind(*words);
 
-		if (!kind)
-			*patterns++ = *words;
-		else if (kind->print)
+		if (kind)
 			wanted |= BIT(kind - kinds);
 		else
-			die("the kernel counts those, not the processor: use \"perf list %s\"",
-			    *words);
+			*patterns++ = *words;
 	}
 	*patterns = NULL;
 	return wanted;
@@ -124,6 +138,7 @@ int list_main(int argc, char **argv)
 	char *text;
 	int option;
 
+	cli_set_absent(absent);
 	while ((option = cli_option(argc, argv, "anh", options, help)) >= 0) {
 		listing.all |= option == 'a';
 		listing.names_only |= option == 'n';

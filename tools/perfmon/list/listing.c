@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include <pfmlib/pmu/pmu.h>
+#include <pfmlib/syntax/list.h>
 
 #include "events/events.h"
 #include "events/program.h"
@@ -38,14 +39,9 @@ static uint64_t available_counters(void)
 	return pmds;
 }
 
-/* The module cannot judge the events of another processor than its own. */
 void listing_begin(struct listing *listing)
 {
-	const char *forced = secure_getenv("LIBPFM_FORCE_PMU");
-
-	pmu_name();
-	listing->trial = forced && *forced ? -1 :
-					     pfm_create(PFM_FL_SHARE, NULL);
+	listing->trial = trial_open();
 	listing->available = available_counters();
 }
 
@@ -55,11 +51,12 @@ void listing_begin(struct listing *listing)
  */
 struct verdict listing_judge(const struct listing *listing, const char *name)
 {
-	struct verdict verdict = { 0 };
-	struct pfm_event_spec spec;
-	pfm_err_t error = event_parse(name, &spec, &verdict.traits);
+	const struct pfmlib_item item = { .text = pfmlib_word(name) };
+	struct event event;
+	pfm_err_t error = event_read(&item, &event);
+	struct verdict verdict = { .has_traits = !error,
+				   .traits = event.traits };
 
-	verdict.has_traits = !error;
 	if (error)
 		verdict.obstacle = error == PFMLIB_ERR_UMASK ?
 					   "needs a unit mask" :
@@ -68,8 +65,9 @@ struct verdict listing_judge(const struct listing *listing, const char *name)
 		verdict.obstacle = "unavailable";
 	else if (listing->trial >= 0 &&
 		 !(verdict.traits.flags & PFM_TRAIT_UNCORE) &&
-		 events_try(name, listing->trial) == EINVAL)
+		 event_try(&event, listing->trial) == EINVAL)
 		verdict.obstacle = "refused by the module";
+	free(event.name);
 	return verdict;
 }
 
@@ -115,8 +113,11 @@ void listing_print(const struct listing *listing, const char *name,
 	fprintf(out, "%*s%s  [", indent, "", name);
 	if (verdict->has_traits)
 		print_traits(&verdict->traits, out);
+	if (verdict->other_unit)
+		fputs(verdict->other_unit, out);
 	if (verdict->obstacle)
-		fprintf(out, "%s%s", verdict->has_traits ? ", " : "",
+		fprintf(out, "%s%s",
+			verdict->has_traits || verdict->other_unit ? ", " : "",
 			verdict->obstacle);
 	fputs("]\n", out);
 	print_wrapped(description, indent + 6, out);

@@ -36,11 +36,13 @@ struct listing {
 /**
  * struct verdict - whether an event can be counted on this machine
  * @obstacle: NULL if it can, or else a few words that say why not
+ * @other_unit: the unit that counts it, if that is not the core; or NULL
  * @has_traits: the PMU has the event, and @traits describes it
  * @traits: its selector and its counters
  */
 struct verdict {
 	const char *obstacle;
+	const char *other_unit;
 	bool has_traits;
 	struct pfm_event_traits traits;
 };

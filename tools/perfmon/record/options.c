@@ -28,7 +28,6 @@ static const char help[] =
 	"      --precise          sample without skid, by PEBS (Nehalem, Westmere)\n"
 	"      --mem              sample loads, with address, source and latency (same)\n"
 	"  -d, --data             add data addresses, for the events that have them\n" TARGET_HELP
-	"  -t, --tid TID,...      running threads, without the others of their processes\n"
 	"  -D, --delay MS         begin to sample that many milliseconds after the start\n"
 	"  -k, --clockid mono     the clock of the samples, which is the only one\n"
 	"  -o, --output FILE      default: perf.data. An earlier one becomes FILE.old.\n"
@@ -48,7 +47,7 @@ enum {
 	OPT_DRY_RUN,
 };
 
-static const char letters[] = "+e:c:F:gbdt:D:k:o:m:Nqh" TARGET_LETTERS;
+static const char letters[] = "+e:c:F:gbdD:k:o:m:Nqh" TARGET_LETTERS;
 
 static const struct option options[] = {
 	{ "event", required_argument, NULL, 'e' },
@@ -72,6 +71,34 @@ static const struct option options[] = {
 	{ "dry-run", no_argument, NULL, OPT_DRY_RUN },
 	{ "quiet", no_argument, NULL, 'q' },
 	{ "help", no_argument, NULL, 'h' },
+	{},
+};
+
+static const struct absent absent[] = {
+	{ "--all-user --all-kernel", "end each event in :u, or in :k" },
+	{ "-j --branch-filter", "-b records every kind of branch" },
+	{ "-W --weight", "--mem records the latency of loads" },
+	{ "-P --period -T --timestamp --sample-cpu --sample-identifier --buildid-all "
+	  "--buildid-mmap",
+	  "leave it out, as every recording has that" },
+	{ "--group",
+	  "put the events in braces, as in -e '{cycles,instructions}'" },
+	{ "-v --verbose", "--dry-run shows the events' registers" },
+	{ "-z --compression-level", "pipe \"-o -\" into zstd" },
+	{ "-s --stat -n --no-samples --running-time",
+	  "\"perfmon stat --per-thread\" has the counts" },
+	{ "--aio --affinity --threads --mmap-flush --no-buffering -r --realtime "
+	  "--proc-map-timeout --num-thread-synthesize --strict-freq --no-bpf-event "
+	  "--per-thread",
+	  "leave it out; if samples are lost, raise -m" },
+	{ "-B --no-buildid -G --cgroup -I --intr-regs -i --no-inherit -R --raw-samples "
+	  "-S --snapshot -u --uid --all-cgroups --aux-sample --code-page-size --control "
+	  "--data-page-size --debuginfod --exclude-perf --filter --kcore "
+	  "--kernel-callchains --max-size --namespaces --off-cpu --overwrite --phys-data "
+	  "--switch-events --switch-max-files --switch-output --switch-output-event "
+	  "--synth --tail-synthesize --timestamp-boundary --timestamp-filename "
+	  "--transaction --user-callchains --user-regs --vmlinux --clang-opt --clang-path",
+	  USE_PERF("record") },
 	{},
 };
 
@@ -174,7 +201,8 @@ static void take_sample_option(struct record_options *o, int option)
 
 static void take_option(struct record_options *o, int option)
 {
-	cli_once(options, option, "eptCk");
+	if (option != OPT_CALL_GRAPH)
+		cli_once(options, option, "eptCk");
 	switch (option) {
 	case 'D':
 		o->target.delay =
@@ -210,6 +238,7 @@ void record_parse_options(struct record_options *o, int argc, char **argv)
 	o->target.one_context = true;
 	o->recording.argv = argv;
 	o->recording.fields = BASIC_FIELDS;
+	cli_set_absent(absent);
 	while ((option = cli_option(argc, argv, letters, options, help)) >= 0)
 		take_option(o, option);
 	if (!o->dry_run)

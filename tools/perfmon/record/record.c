@@ -23,6 +23,7 @@
 #include "record/sizes.h"
 #include "subcommands.h"
 #include "target/notes.h"
+#include "target/options.h"
 #include "target/shortfall.h"
 #include "target/signals.h"
 #include "util/base.h"
@@ -52,7 +53,9 @@ static void open_contexts(struct record_options *o)
 		ring.flags |= PFM_RING_SYMBOLS;
 	sizes_choose(&ring, &o->target);
 	target_prepare(&o->target);
-	target_open(&o->target, &o->recording.events, 0, &ring);
+	target_add_scope(&o->target,
+			 (struct scope){ .events = &o->recording.events });
+	target_open(&o->target, &ring);
 }
 
 /*
@@ -215,6 +218,6 @@ int record_main(int argc, char **argv)
 	sampling_choose(&o);
 	if (!o.dry_run)
 		return run(&o);
-	events_show(&o.recording.events);
+	events_show(&o.recording.events, stdout);
 	return EXIT_SUCCESS;
 }

@@ -116,12 +116,11 @@ void sampling_choose(struct record_options *o)
 
 	if (o->period && o->frequency)
 		die("choose one of -c and -F");
-	if (!events->count && o->mem &&
-	    !events_add_if_fits(events, "mem-loads"))
+	if (!events->count && o->mem && !event_is_available("mem-loads"))
 		die("--mem needs load-latency sampling, which perfmon drives on Nehalem and Westmere, and not here (%s)",
 		    pmu_name());
 	if (!events->count)
-		events_add(events, "cycles");
+		events_add(events, o->mem ? "mem-loads" : "cycles");
 	prepare_events(o);
 
 	if (o->mem && !(recording->fields & PERF_SAMPLE_WEIGHT))

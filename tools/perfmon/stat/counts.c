@@ -1,25 +1,23 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <perfmon/perfmon_group.h>
 
-#include "events/events.h"
 #include "stat/counts.h"
 #include "stat/estimate.h"
+#include "stat/readout.h"
 #include "target/target.h"
 #include "util/alloc.h"
 #include "util/base.h"
-
-/* The module reads up to this many counters at the same instant. */
-#define MAX_TIMED_READ 16
+#include "util/procfs.h"
 
 /**
  * struct source - a context that is read as a whole, or one thread of a context
  * @context: the context
- * @total: the identity of the CPU or thread, and the sum of its intervals so
- *	far
- * @estimators: one for each event
+ * @total: the identity of the thread, and the sum of its intervals so far
+ * @estimators: one for each entry
  */
 struct source {
 	const struct context *context;
@@ -27,21 +25,38 @@ struct source {
 	struct estimator *estimators;
 };
 
-/* Return: a row of zeroes for the same CPU or thread as @like. */
-static struct row new_row(const struct counts *counts, const struct row *like)
+static struct row new_row(const struct counts *counts,
+			  const struct place *place)
 {
-	struct row row = *like;
+	return (struct row){
+		.place = *place,
+		.readings = xcalloc(counts->selection->count,
+				    sizeof(struct reading)),
+	};
+}
 
-	row.cpu_time = 0;
-	row.readings = xcalloc(counts->events->count, sizeof(*row.readings));
-	return row;
+/* Return: a row of zeroes for each place. Threads get theirs as they are read. */
+static struct rows new_rows(const struct counts *counts)
+{
+	struct rows rows = { 0 };
+
+	for (size_t i = 0; i < counts->places->count; i++)
+		*append(rows.list, rows.count) =
+			new_row(counts, &counts->places->list[i]);
+	return rows;
+}
+
+static size_t index_of(const struct counts *counts,
+		       const struct context *context)
+{
+	return context - counts->o->target.contexts;
 }
 
 static void add_row(const struct counts *counts, struct row *sum,
 		    const struct row *row)
 {
 	sum->cpu_time += row->cpu_time;
-	for (size_t i = 0; i < counts->events->count; i++) {
+	for (size_t i = 0; i < counts->selection->count; i++) {
 		const struct reading *reading = &row->readings[i];
 
 		sum->readings[i].count += reading->count;
@@ -54,80 +69,58 @@ static void add_row(const struct counts *counts, struct row *sum,
 }
 
 /*
- * Append a copy of @row to @rows, or add it to their single row if they are not
- * split.
+ * Add @row, which is @source's, to the row of its place. A CPU has a source for each
+ * scope, and the first one's time is the row's.
  */
-static void collect(const struct counts *counts, struct rows *rows,
-		    const struct row *row)
+static void collect(const struct counts *counts, const struct source *source,
+		    struct row row, struct rows *rows)
 {
-	static const struct row everything = { .cpu = -1 };
+	const size_t *of_context = counts->places->of_context;
 	struct row *sum;
 
-	if (counts->split || !rows->count)
-		*append(rows->list, rows->count) =
-			new_row(counts, counts->split ? row : &everything);
-	sum = &rows->list[rows->count - 1];
-	add_row(counts, sum, row);
-	for (size_t i = 0; i < counts->events->count; i++)
-		if (!reading_is_counted(&row->readings[i]))
-			sum->readings[i].partial = true;
-}
-
-static uint64_t read_duration(const struct source *source, unsigned int set)
-{
-	pfarg_set_info_t info = { .set_id = set };
-
-	if (pfm_getinfo_member(source->context->fd, source->total.thread.id,
-			       &info, 1))
-		die("cannot read the times: %s", pfm_reason());
-	return info.set_duration;
+	if (counts->o->split == SPLIT_THREAD) {
+		sum = append(rows->list, rows->count);
+		*sum = new_row(counts, &row.place);
+	} else {
+		sum = &rows->list[of_context[index_of(counts, source->context)]];
+	}
+	if (source->context->scope)
+		row.cpu_time = 0;
+	add_row(counts, sum, &row);
+	for (size_t i = 0; i < counts->selection->count; i++) {
+		sum->readings[i].partial |=
+			!reading_is_counted(&row.readings[i]);
+		sum->readings[i].parts += row.readings[i].present;
+	}
 }
 
 /*
- * Fill in @now with the raw counts since the start of the run. Each count is
- * read together with its own times.
+ * perf_event has nothing for a thread that is new, nor for a CPU that was offline. Those
+ * readings show the time that they lack.
  */
-static void read_counters(const struct source *source,
-			  const struct events *events, struct row *now)
+static void read_delegated(const struct counts *counts,
+			   const struct source *source, struct row *now)
 {
-	bool any = false;
+	const struct selection *selection = counts->selection;
+	bool per_thread = counts->o->split == SPLIT_THREAD;
 
-	for (size_t next = 0; next < events->count;) {
-		struct pfarg_timed pmds[MAX_TIMED_READ];
-		struct reading *owners[MAX_TIMED_READ];
-		int n = 0;
+	delegates_read(counts->delegates,
+		       per_thread ? now->place.thread.tid :
+				    index_of(counts, source->context),
+		       now->readings);
+	if (!per_thread && !counts->o->target.system_wide)
+		return;
+	for (size_t i = 0; i < selection->count; i++) {
+		const struct entry *entry = &selection->entries[i];
 
-		for (; next < events->count && n < MAX_TIMED_READ; next++) {
-			const struct event *event = &events->list[next];
-
-			if (event_is_uncore(event) &&
-			    !source->context->counts_uncore)
-				continue;
-			owners[n] = &now->readings[next];
-			pmds[n++] =
-				(struct pfarg_timed){ .reg_num = event->pmd,
-						      .reg_set = event->set };
-		}
-		if (n && pfm_read_timed(source->context->fd,
-					source->total.thread.id, pmds, n))
-			die("cannot read the counters: %s", pfm_reason());
-		for (int i = 0; i < n; i++) {
-			*owners[i] = (struct reading){
-				.raw = pmds[i].reg_value,
-				.running = pmds[i].reg_running,
-				.enabled = pmds[i].reg_enabled,
+		if (entry->is.by == BY_PERF && !now->readings[i].present &&
+		    entry->scope == source->context->scope &&
+		    !quantity_is_machine_wide(&entry->is))
+			now->readings[i] = (struct reading){
+				.enabled = now->cpu_time,
 				.present = true,
 			};
-			now->cpu_time = pmds[i].reg_enabled;
-			any = true;
-		}
 	}
-	/*
-	 * If all events are uncore events that another CPU counts, nothing was
-	 * read. The CPU's time must then come from its sets.
-	 */
-	for (unsigned int set = 0; !any && set < events->nr_sets; set++)
-		now->cpu_time += read_duration(source, set);
 }
 
 /*
@@ -137,14 +130,16 @@ static void read_counters(const struct source *source,
 static void read_source(const struct counts *counts, struct source *source,
 			struct rows *rows, bool last)
 {
-	struct row row = new_row(counts, &source->total);
+	struct row row = new_row(counts, &source->total.place);
 	bool absent;
 
-	read_counters(source, counts->events, &row);
+	row.cpu_time = readout(source->context, row.place.thread.id,
+			       counts->selection, row.readings);
+	read_delegated(counts, source, &row);
 	absent = source->context->was_offline && !row.cpu_time;
 	row.cpu_time -= source->total.cpu_time;
 
-	for (size_t i = 0; i < counts->events->count; i++) {
+	for (size_t i = 0; i < counts->selection->count; i++) {
 		struct reading *reading = &row.readings[i];
 
 		if (absent)
@@ -154,7 +149,7 @@ static void read_source(const struct counts *counts, struct source *source,
 					    &source->total.readings[i], last);
 	}
 	add_row(counts, &source->total, &row);
-	collect(counts, rows, &row);
+	collect(counts, source, row, rows);
 	free(row.readings);
 }
 
@@ -164,10 +159,9 @@ static void add_source(struct counts *counts, const struct context *context,
 	struct source *source = append(counts->sources, counts->nr_sources);
 
 	source->context = context;
-	source->total = new_row(counts, &(struct row){ .cpu = context->cpu,
-						       .thread = *thread });
+	source->total = new_row(counts, &(struct place){ .thread = *thread });
 	source->estimators =
-		xcalloc(counts->events->count, sizeof(*source->estimators));
+		xcalloc(counts->selection->count, sizeof(*source->estimators));
 	*append(counts->live, counts->nr_live) = counts->nr_sources - 1;
 }
 
@@ -188,7 +182,7 @@ static bool next_member(const struct context *context, uint32_t id,
 
 static void add_new_threads(struct counts *counts)
 {
-	const struct target *target = counts->target;
+	const struct target *target = &counts->o->target;
 	struct pfarg_member member;
 
 	if (!counts->last_ids)
@@ -211,7 +205,7 @@ static void add_new_threads(struct counts *counts)
 static bool read_thread(const struct counts *counts, struct source *source,
 			struct rows *rows, bool last)
 {
-	struct pfarg_member *thread = &source->total.thread, now;
+	struct pfarg_member *thread = &source->total.place.thread, now;
 	bool exited;
 
 	if (!next_member(source->context, thread->id, &now) ||
@@ -241,12 +235,37 @@ static void read_threads(struct counts *counts, struct rows *rows, bool last)
 	counts->nr_live = kept;
 }
 
+/*
+ * A context that is no group has no members to ask about its thread. The name stays
+ * as it last was in /proc, or is that of the command's program.
+ */
+static void identify_thread(const struct target *target, struct source *source)
+{
+	struct pfarg_member *thread = &source->total.place.thread;
+	char *name;
+
+	if (!thread->tid && target->attached) {
+		thread->pid = source->context->pid;
+		thread->tid = source->context->tid;
+	} else if (!thread->tid) {
+		thread->pid = target->command.last_pid;
+		thread->tid = target->command.last_pid;
+		snprintf(thread->comm, sizeof(thread->comm), "%s",
+			 basename(*target->command.argv));
+	}
+	name = thread_name(thread->tid);
+	if (name)
+		snprintf(thread->comm, sizeof(thread->comm), "%s", name);
+	free(name);
+}
+
 struct rows counts_read(struct counts *counts, bool last)
 {
-	const struct target *target = counts->target;
-	struct rows rows = { 0 };
+	const struct target *target = &counts->o->target;
+	bool per_thread = counts->o->split == SPLIT_THREAD;
+	struct rows rows = new_rows(counts);
 
-	if (counts->split && !target->system_wide) {
+	if (per_thread && !target->no_inherit) {
 		read_threads(counts, &rows, last);
 		return rows;
 	}
@@ -254,6 +273,8 @@ struct rows counts_read(struct counts *counts, bool last)
 		if (i == counts->nr_sources)
 			add_source(counts, &target->contexts[i],
 				   &(struct pfarg_member){ 0 });
+		if (per_thread)
+			identify_thread(target, &counts->sources[i]);
 		read_source(counts, &counts->sources[i], &rows, last);
 	}
 	return rows;
@@ -261,10 +282,11 @@ struct rows counts_read(struct counts *counts, bool last)
 
 struct rows counts_finish(struct counts *counts)
 {
-	struct rows rows = { 0 };
+	struct rows rows = new_rows(counts);
 
 	for (size_t i = 0; i < counts->nr_sources; i++) {
-		collect(counts, &rows, &counts->sources[i].total);
+		collect(counts, &counts->sources[i], counts->sources[i].total,
+			&rows);
 		free(counts->sources[i].total.readings);
 		free(counts->sources[i].estimators);
 	}

@@ -9,7 +9,6 @@
  * time slice, reaching back into earlier intervals if necessary.
  */
 #include "events/events.h"
-#include "stat/counts.h"
 #include "stat/estimate.h"
 
 static uint64_t scale(uint64_t raw, uint64_t time, uint64_t running)

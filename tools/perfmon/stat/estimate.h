@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "stat/counts.h"
+#include "stat/reading.h"
 
 /**
  * struct estimator - the state for one event of one source; it starts zeroed

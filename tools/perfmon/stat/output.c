@@ -6,6 +6,7 @@
 
 #include "stat/output.h"
 #include "target/stream.h"
+#include "util/alloc.h"
 #include "util/base.h"
 #include "util/inherited.h"
 
@@ -62,7 +63,7 @@ static int duplicate(int fd)
  * or the log that stderr goes to. Others write there too. We must share their
  * file offset, or we would overwrite their output.
  */
-static int open_path(const char *path)
+static int open_path(const char *path, bool append)
 {
 	struct stat status;
 	bool exists = !stat(path, &status);
@@ -70,26 +71,33 @@ static int open_path(const char *path)
 
 	if (fd >= 0)
 		return duplicate(fd);
-	fd = open(path, O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, 0666);
-	output.needs_truncate = !exists || S_ISREG(status.st_mode);
+	fd = open(path,
+		  O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC |
+			  (append ? O_APPEND : 0),
+		  0666);
+	output.needs_truncate = !append && (!exists || S_ISREG(status.st_mode));
 	if (fd >= 0 && !exists)
 		output.created = realpath(path, NULL);
 	return fd;
 }
 
-FILE *output_open(const char *path)
+FILE *output_open(const struct stat_options *o)
 {
 	FILE *out;
 
-	if (!path) {
+	if (o->log_fd >= 0) {
+		output.name = xasprintf("to descriptor %d", o->log_fd);
+		output.fd = duplicate(
+			inherited_check("--log-fd", o->log_fd, O_WRONLY));
+	} else if (!o->path) {
 		output.name = "to stderr";
 		output.fd = duplicate(STDERR_FILENO);
-	} else if (!strcmp(path, "-")) {
+	} else if (!strcmp(o->path, "-")) {
 		output.name = "to stdout";
 		output.fd = duplicate(STDOUT_FILENO);
 	} else {
-		output.name = path;
-		output.fd = open_path(path);
+		output.name = o->path;
+		output.fd = open_path(o->path, o->append);
 	}
 	if (output.fd < 0)
 		die_errno("cannot write %s", output.name);
@@ -101,6 +109,13 @@ FILE *output_open(const char *path)
 	if (!out)
 		die("out of memory");
 	return out;
+}
+
+bool output_is_empty(void)
+{
+	struct stat status;
+
+	return fstat(output.fd, &status) || !status.st_size;
 }
 
 bool output_flush(FILE *out)

@@ -6,9 +6,11 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "stat/options.h"
+
 /**
  * output_open() - open the output, or exit
- * @path: a file, "-" for stdout, or NULL for stderr
+ * @o: the options, of which -o, --append and --log-fd matter
  *
  * A run that fails to start must change no file. So an existing file keeps its
  * contents until the first write, and a new file is removed at exit if it is
@@ -16,7 +18,14 @@
  *
  * Return: the stream.
  */
-FILE *output_open(const char *path);
+FILE *output_open(const struct stat_options *o);
+
+/**
+ * output_is_empty() - tell whether the output has nothing in it yet
+ *
+ * Return: false only for a file that has contents.
+ */
+bool output_is_empty(void);
 
 /**
  * output_flush() - write out everything that has been printed

@@ -11,6 +11,7 @@
 
 struct reading_series {
 	struct series count, raw, running, enabled;
+	unsigned int parts;
 	bool partial;
 	bool present;
 };
@@ -46,6 +47,7 @@ static void add_reading(struct reading_series *series,
 	add(&series->raw, reading->raw);
 	add(&series->running, reading->running);
 	add(&series->enabled, reading->enabled);
+	series->parts = reading->parts;
 	series->present |= reading->present;
 }
 
@@ -64,7 +66,7 @@ static void restart_series(struct repeat *repeat, const struct report *report,
 		.runs = repeat->runs,
 		.best = outcome,
 		.cpu_times = xcalloc(nr_rows, sizeof(*repeat->cpu_times)),
-		.readings = xcalloc(nr_rows * report->events->count,
+		.readings = xcalloc(nr_rows * report->selection->count,
 				    sizeof(*repeat->readings)),
 	};
 }
@@ -72,7 +74,7 @@ static void restart_series(struct repeat *repeat, const struct report *report,
 void repeat_add(struct repeat *repeat, const struct report *report,
 		enum outcome outcome)
 {
-	size_t nr_events = report->events->count;
+	size_t nr_events = report->selection->count;
 
 	repeat->runs++;
 	if (outcome < repeat->best)
@@ -84,8 +86,9 @@ void repeat_add(struct repeat *repeat, const struct report *report,
 	if (outcome > repeat->best || outcome == RUN_INTERRUPTED)
 		restart_series(repeat, report, outcome);
 
-	shortfall_add(&repeat->shortfall, report->target);
+	shortfall_add(&repeat->shortfall, &report->o->target);
 	add(&repeat->elapsed, report->elapsed);
+	add(&repeat->duration, report->duration);
 	add(&repeat->user, report->user);
 	add(&repeat->system, report->system);
 	for (size_t n = 0; n < report->rows.count; n++) {
@@ -106,6 +109,7 @@ static struct reading mean_reading(const struct reading_series *series)
 		.running = mean(&series->running),
 		.enabled = mean(&series->enabled),
 		.stddev = stddev(&series->count),
+		.parts = series->parts,
 		.counted = series->count.count,
 		.partial = series->partial || !series->count.count,
 		.present = series->present,
@@ -130,11 +134,12 @@ static void note_left_out(const struct repeat *repeat, struct notes *notes)
 
 void repeat_finish(const struct repeat *repeat, struct report *report)
 {
-	size_t nr_events = report->events->count;
+	size_t nr_events = report->selection->count;
 
 	report->runs = repeat->elapsed.count;
 	report->elapsed = mean(&repeat->elapsed);
 	report->elapsed_stddev = stddev(&repeat->elapsed);
+	report->duration = mean(&repeat->duration);
 	report->user = mean(&repeat->user);
 	report->system = mean(&repeat->system);
 	for (size_t n = 0; n < report->rows.count; n++) {

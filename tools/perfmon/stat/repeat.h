@@ -39,6 +39,7 @@ struct series {
  * @best: the best outcome so far. Only runs with this outcome are in the means
  * @shortfall: what those runs failed to measure
  * @elapsed: their elapsed times
+ * @duration: the times for which counting was on
  * @user: their commands' CPU times in user mode
  * @system: their commands' CPU times in kernel mode
  * @cpu_times: one series for each row
@@ -48,7 +49,7 @@ struct repeat {
 	unsigned int runs;
 	enum outcome best;
 	struct shortfall shortfall;
-	struct series elapsed, user, system;
+	struct series elapsed, duration, user, system;
 	struct series *cpu_times;
 	struct reading_series *readings;
 };

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* The report as CSV, by RFC 4180. Documentation/command.md lists the columns. */
+/* The report as CSV, by RFC 4180. Documentation/formats.md lists the columns. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "stat/counts.h"
-#include "stat/metrics.h"
+#include "stat/figures.h"
+#include "stat/output.h"
+#include "stat/ratios.h"
 #include "stat/report.h"
 #include "target/notes.h"
 #include "target/target.h"
@@ -37,19 +39,43 @@ enum column {
 	USER_TIME,
 	SYSTEM_TIME,
 	NOTES,
+	/* The rest are written only in a run that needs one of them. */
+	SCALE,
+	COUNT_UNIT,
+	CGROUP,
+	PLACE,
 	NR_COLUMNS
 };
 
 static const char *const titles[NR_COLUMNS] = {
-	"type",	  "elapsed", "target",	 "cpu",	      "pid",	     "tid",
-	"thread", "event",   "count",	 "raw",	      "share",	     "stddev",
-	"metric", "unit",    "cpu_time", "user_time", "system_time", "notes",
+	"type",	     "elapsed",	    "target", "cpu",   "pid",
+	"tid",	     "thread",	    "event",  "count", "raw",
+	"share",     "stddev",	    "metric", "unit",  "cpu_time",
+	"user_time", "system_time", "notes",  "scale", "count_unit",
+	"cgroup",    "place",
 };
 
-static void put_field(const char *text, char separator, FILE *out)
+/**
+ * struct table - the CSV of one report
+ * @report: the report
+ * @target: the field that names its target
+ * @nr_columns: how many of the columns are written
+ * @has_notes: its notes have been written
+ * @out: the stream to print on
+ */
+struct table {
+	const struct report *report;
+	char *target;
+	int nr_columns;
+	bool has_notes;
+	FILE *out;
+};
+
+static void put_field(const char *text, bool is_number, char separator,
+		      FILE *out)
 {
 	/* An apostrophe keeps a spreadsheet from running a name as a formula. */
-	bool formula = *text && strchr("=+-@\t\r", *text);
+	bool formula = !is_number && *text && strchr("=+-@\t\r", *text);
 
 	if (!formula && !strchr(text, separator) && !strpbrk(text, "\"\r\n")) {
 		fputs(text, out);
@@ -64,12 +90,19 @@ static void put_field(const char *text, char separator, FILE *out)
 	fputc('"', out);
 }
 
-static void put_record(const char *const *fields, char separator, FILE *out)
+static void put_record(const struct table *table, const char *const *fields)
 {
-	for (int i = 0; i < NR_COLUMNS; i++) {
-		put_field(fields[i] ?: "", separator, out);
-		fputc(i + 1 < NR_COLUMNS ? separator : '\n', out);
+	char separator = *table->report->o->separator;
+
+	for (int i = 0; i < table->nr_columns; i++) {
+		put_field(fields[i] ?: "", i == METRIC, separator, table->out);
+		fputc(i + 1 < table->nr_columns ? separator : '\n', table->out);
 	}
+}
+
+static char *text_field(const char *text)
+{
+	return utf8_sanitize(text, strlen(text));
 }
 
 static char *join_notes(const struct notes *notes)
@@ -86,55 +119,44 @@ static char *join_notes(const struct notes *notes)
 
 static char *name_target(const struct report *report)
 {
-	const struct target *target = report->target;
-	const struct row *row = report->rows.list;
+	const struct target *target = &report->o->target;
 	size_t listed = 1;
 
-	if (report->rows.count && (row->thread.id || row->cpu >= 0) &&
-	    !target_is_command(target))
+	if (report->o->split && !target_is_command(target))
 		for (const char *c = target->name; *c; c++)
 			listed += *c == ',';
-	if (listed > MAX_LISTED)
-		return xasprintf("%zu %s", target->nr_contexts,
-				 target->attached ? "processes" : "CPUs");
-	return utf8_sanitize(target->name, strlen(target->name));
+	if (listed <= MAX_LISTED)
+		return text_field(target->name);
+	if (target->system_wide)
+		return xasprintf("%zu CPUs",
+				 target->nr_contexts / target->nr_scopes);
+	return xasprintf("%zu %s", listed,
+			 target->threads.count ? "threads" : "processes");
 }
 
-static void put_count(const struct report *report, const char *target,
-		      const struct row *row, size_t i, bool with_notes,
-		      FILE *out)
+/* Add the fields that all of a row's records have, write the record, and free it. */
+static void finish_record(struct table *table, const struct row *row, size_t i,
+			  char **fields)
 {
-	const struct reading *reading = &row->readings[i];
-	const char *event = report->events->list[i].name;
-	const char *comm = row->thread.comm;
-	char *fields[NR_COLUMNS] = {
-		[TYPE] = xasprintf(report->interval ? "interval" : "total"),
-		[ELAPSED] = xasprintf("%.9f", seconds(report->elapsed)),
-		[TARGET] = xasprintf("%s", target),
-		[EVENT] = utf8_sanitize(event, strlen(event)),
-		[RAW] = xasprintf("%" PRIu64, reading->raw),
-		[SHARE] = xasprintf("%.6f", reading_share(reading)),
-		[CPU_TIME] = xasprintf("%.9f", seconds(row->cpu_time)),
-		[NOTES] = with_notes ? join_notes(&report->notes) : NULL,
-	};
-	double value;
+	const struct report *report = table->report;
+	const struct pfarg_member *thread = &row->place.thread;
+	enum split split = report->o->split;
+	char *notes = table->has_notes ? NULL : join_notes(&report->notes);
 
-	if (row->cpu >= 0)
-		fields[CPU] = xasprintf("%d", row->cpu);
-	if (row->thread.id) {
-		fields[PID] = xasprintf("%u", row->thread.pid);
-		fields[TID] = xasprintf("%u", row->thread.tid);
+	fields[ELAPSED] = xasprintf("%.9f", seconds(report->elapsed));
+	fields[TARGET] = xasprintf("%s", table->target);
+	fields[CPU_TIME] = xasprintf("%.9f", seconds(row->cpu_time));
+	fields[NOTES] = text_field(notes ?: "");
+	fields[CGROUP] = text_field(entry_cgroup(report->selection, i) ?: "");
+	if (split == SPLIT_THREAD) {
+		fields[PID] = xasprintf("%u", thread->pid);
+		fields[TID] = xasprintf("%u", thread->tid);
 		fields[THREAD] =
-			utf8_sanitize(comm,
-				      strnlen(comm, sizeof(row->thread.comm)));
-	}
-	if (reading_is_counted(reading))
-		fields[COUNT] = xasprintf("%" PRIu64, reading->count);
-	if (report->runs > 1)
-		fields[STDDEV] = xasprintf("%.3f", reading->stddev);
-	if (metric_value(report->metrics, i, row, &value)) {
-		fields[METRIC] = xasprintf("%.6f", value);
-		fields[UNIT] = xasprintf("%s", report->metrics[i].unit);
+			utf8_sanitize(thread->comm, sizeof(thread->comm));
+	} else if (split == SPLIT_CPU) {
+		fields[CPU] = xasprintf("%d", row->place.cpu);
+	} else if (split) {
+		fields[PLACE] = place_label(&row->place, split);
 	}
 	if (report->has_usage) {
 		fields[USER_TIME] = xasprintf("%.6f", seconds(report->user));
@@ -142,26 +164,90 @@ static void put_count(const struct report *report, const char *target,
 			xasprintf("%.6f", seconds(report->system));
 	}
 
-	put_record((const char *const *)fields, report->separator, out);
+	put_record(table, (const char *const *)fields);
+	table->has_notes = true;
 	for (int n = 0; n < NR_COLUMNS; n++)
 		free(fields[n]);
+	free(notes);
+}
+
+static void put_count(struct table *table, const struct row *row, size_t i)
+{
+	const struct report *report = table->report;
+	const struct quantity *quantity = &report->selection->entries[i].is;
+	const struct reading *reading = &row->readings[i];
+	char *fields[NR_COLUMNS] = {
+		[TYPE] = xasprintf(report->interval ? "interval" : "total"),
+		[EVENT] = text_field(quantity->name),
+		[RAW] = xasprintf("%" PRIu64, reading->raw),
+		[SHARE] = xasprintf("%.6f", reading_share(reading)),
+		[SCALE] = xasprintf("%.16g", quantity->scale),
+		[COUNT_UNIT] = text_field(quantity->unit),
+	};
+	double value;
+
+	if (reading_is_counted(reading))
+		fields[COUNT] = xasprintf("%" PRIu64, reading->count);
+	if (report->runs > 1)
+		fields[STDDEV] = xasprintf("%.3f", reading->stddev);
+	if (ratio_value(&report->ratios[i], row, i, report->duration, &value)) {
+		fields[METRIC] = xasprintf("%.6f", value);
+		fields[UNIT] = text_field(report->ratios[i].unit);
+	}
+	finish_record(table, row, i, fields);
+}
+
+static void put_metric(struct table *table, const struct row *row,
+		       const struct figure *figure)
+{
+	const struct report *report = table->report;
+	struct result result = figure_result(report->selection, figure, row);
+	char *fields[NR_COLUMNS] = { 0 };
+
+	if (result.kind == RESULT_ABSENT)
+		return;
+	fields[TYPE] =
+		xasprintf("%s_metric", report->interval ? "interval" : "total");
+	fields[EVENT] = text_field(figure->metric.is.name);
+	fields[SHARE] = xasprintf("%.6f", result.share);
+	fields[UNIT] = text_field(figure->metric.unit ?: "");
+	if (result.kind == RESULT_KNOWN)
+		fields[METRIC] = xasprintf("%.6f", result.value);
+	finish_record(table, row, figure->leader, fields);
+}
+
+/* Clocks and times are in nanoseconds, and need no column to say so. */
+static bool needs_all_columns(const struct report *report)
+{
+	const struct selection *selection = report->selection;
+
+	for (size_t i = 0; i < selection->count; i++)
+		if (selection->entries[i].is.by == BY_PERF)
+			return true;
+	return report->o->split >= SPLIT_CORE || report->o->cgroups.count;
 }
 
 void report_csv(const struct report *report, FILE *out)
 {
-	char *target = name_target(report);
-	bool with_notes = true;
+	const struct selection *selection = report->selection;
+	struct table table = {
+		.report = report,
+		.target = name_target(report),
+		.nr_columns = needs_all_columns(report) ? NR_COLUMNS :
+							  NOTES + 1,
+		.out = out,
+	};
 
-	if (report->first)
-		put_record(titles, report->separator, out);
+	if (report->first && (!report->o->append || output_is_empty()))
+		put_record(&table, titles);
 	for (size_t n = 0; n < report->rows.count; n++) {
-		for (size_t i = 0; i < report->events->count; i++) {
-			if (!report->rows.list[n].readings[i].present)
-				continue;
-			put_count(report, target, &report->rows.list[n], i,
-				  with_notes, out);
-			with_notes = false;
-		}
+		const struct row *row = &report->rows.list[n];
+
+		for (size_t i = 0; i < selection->count; i++)
+			if (is_shown(report, row, i))
+				put_count(&table, row, i);
+		for (size_t i = 0; i < selection->nr_figures; i++)
+			put_metric(&table, row, &selection->figures[i]);
 	}
-	free(target);
+	free(table.target);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The report as one line of JSON. Documentation/command.md lists the keys. */
+/* The report as one line of JSON. Documentation/formats.md lists the keys. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,12 +8,13 @@
 
 #include "machine/pmu.h"
 #include "stat/counts.h"
-#include "stat/metrics.h"
+#include "stat/figures.h"
+#include "stat/ratios.h"
 #include "stat/report.h"
 #include "target/notes.h"
 #include "util/json.h"
 
-static void put_integer(json_t *object, const char *key, uint64_t value)
+static void put_integer(json_t *object, const char *key, json_int_t value)
 {
 	json_object_set_new(object, key, json_integer(value));
 }
@@ -23,25 +24,53 @@ static void put_real(json_t *object, const char *key, double value)
 	json_object_set_new(object, key, json_real(value));
 }
 
+static void put_text(json_t *object, const char *key, const char *text)
+{
+	json_object_set_new(object, key, pack_text(text, strlen(text)));
+}
+
+/* Return: an object that says where the reading of entry @i in @row is from. */
+static json_t *pack_place(const struct report *report, const struct row *row,
+			  size_t i)
+{
+	const char *cgroup = entry_cgroup(report->selection, i);
+	const struct place *place = &row->place;
+	enum split split = report->o->split;
+	json_t *object = json_object();
+
+	if (split == SPLIT_THREAD) {
+		put_integer(object, "pid", place->thread.pid);
+		put_integer(object, "tid", place->thread.tid);
+		json_object_set_new(object, "thread",
+				    pack_text(place->thread.comm,
+					      sizeof(place->thread.comm)));
+	}
+	if (split == SPLIT_CPU)
+		put_integer(object, "cpu", place->cpu);
+	if (split >= SPLIT_CORE && split <= SPLIT_SOCKET)
+		put_integer(object, "socket", place->part.socket);
+	if (split >= SPLIT_CORE && split <= SPLIT_DIE)
+		put_integer(object, "die", place->part.die);
+	if (split == SPLIT_CORE)
+		put_integer(object, "core", place->part.core);
+	if (split == SPLIT_NODE)
+		put_integer(object, "node", place->part.node);
+	if (split >= SPLIT_CORE)
+		put_integer(object, "cpus", row->readings[i].parts);
+	if (cgroup && *cgroup)
+		put_text(object, "cgroup", cgroup);
+	return object;
+}
+
 static json_t *pack_count(const struct report *report, const struct row *row,
 			  size_t i)
 {
+	const struct quantity *quantity = &report->selection->entries[i].is;
 	const struct reading *reading = &row->readings[i];
-	const char *name = report->events->list[i].name;
-	const struct pfarg_member *thread = &row->thread;
-	json_t *count = json_object();
+	json_t *count = pack_place(report, row, i);
 	double value;
 
-	if (row->cpu >= 0)
-		put_integer(count, "cpu", row->cpu);
-	if (thread->id) {
-		put_integer(count, "pid", thread->pid);
-		put_integer(count, "tid", thread->tid);
-		json_object_set_new(count, "thread",
-				    pack_text(thread->comm,
-					      sizeof(thread->comm)));
-	}
-	json_object_set_new(count, "event", pack_text(name, strlen(name)));
+	put_text(count, "event", quantity->name);
 	json_object_set_new(count, "count",
 			    reading_is_counted(reading) ?
 				    json_integer(reading->count) :
@@ -50,10 +79,13 @@ static json_t *pack_count(const struct report *report, const struct row *row,
 	put_real(count, "share", reading_share(reading));
 	if (report->runs > 1)
 		put_real(count, "stddev", reading->stddev);
-	if (metric_value(report->metrics, i, row, &value)) {
+	if (*quantity->unit || quantity->scale != 1) {
+		put_real(count, "scale", quantity->scale);
+		put_text(count, "count_unit", quantity->unit);
+	}
+	if (ratio_value(&report->ratios[i], row, i, report->duration, &value)) {
 		put_real(count, "metric", value);
-		json_object_set_new(count, "unit",
-				    json_string(report->metrics[i].unit));
+		put_text(count, "unit", report->ratios[i].unit);
 	}
 	return count;
 }
@@ -67,13 +99,43 @@ static void put_counts(json_t *root, const struct report *report)
 		const struct row *row = &report->rows.list[n];
 
 		cpu_time += row->cpu_time;
-		for (size_t i = 0; i < report->events->count; i++)
-			if (row->readings[i].present)
-				json_array_append_new(
-					counts, pack_count(report, row, i));
+		for (size_t i = 0; i < report->selection->count; i++)
+			if (is_shown(report, row, i))
+				array_push(counts, pack_count(report, row, i));
 	}
 	put_real(root, "cpu_time", seconds(cpu_time));
 	json_object_set_new(root, "counts", counts);
+}
+
+static void push_metric(json_t *metrics, const struct report *report,
+			const struct row *row, const struct figure *figure)
+{
+	struct result result = figure_result(report->selection, figure, row);
+	json_t *metric;
+
+	if (result.kind == RESULT_ABSENT)
+		return;
+	metric = pack_place(report, row, figure->leader);
+	put_text(metric, "name", figure->metric.is.name);
+	json_object_set_new(metric, "value",
+			    result.kind == RESULT_KNOWN ?
+				    json_real(result.value) :
+				    json_null());
+	put_text(metric, "unit", figure->metric.unit ?: "");
+	put_real(metric, "share", result.share);
+	array_push(metrics, metric);
+}
+
+static void put_metrics(json_t *root, const struct report *report)
+{
+	const struct selection *selection = report->selection;
+	json_t *metrics = json_array();
+
+	for (size_t n = 0; n < report->rows.count; n++)
+		for (size_t i = 0; i < selection->nr_figures; i++)
+			push_metric(metrics, report, &report->rows.list[n],
+				    &selection->figures[i]);
+	json_object_set_new(root, "metrics", metrics);
 }
 
 static void put_notes(json_t *root, const struct notes *notes)
@@ -81,20 +143,20 @@ static void put_notes(json_t *root, const struct notes *notes)
 	json_t *array = json_array();
 
 	for (size_t i = 0; i < notes->count; i++)
-		json_array_append_new(array, json_string(notes->list[i]));
+		array_push(array,
+			   pack_text(notes->list[i], strlen(notes->list[i])));
 	json_object_set_new(root, "notes", array);
 }
 
 static void put_summary(json_t *root, const struct report *report)
 {
 	json_t *command = json_array();
-	const char *name = report->target->name;
-	char **word = report->target->command.argv;
+	char **word = report->o->target.command.argv;
 
 	for (; word && *word; word++)
 		json_array_append_new(command, pack_text(*word, strlen(*word)));
 
-	json_object_set_new(root, "target", pack_text(name, strlen(name)));
+	put_text(root, "target", report->o->target.name);
 	json_object_set_new(root, "command", command);
 	json_object_set_new(root, "pmu", json_string(pmu_name()));
 	put_notes(root, &report->notes);
@@ -121,5 +183,7 @@ void report_json(const struct report *report, FILE *out)
 		put_notes(root, &report->notes);
 	put_real(root, "elapsed", seconds(report->elapsed));
 	put_counts(root, report);
+	if (report->selection->nr_figures)
+		put_metrics(root, report);
 	document_print(root, out);
 }

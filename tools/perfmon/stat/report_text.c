@@ -6,9 +6,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "events/events.h"
 #include "stat/counts.h"
-#include "stat/metrics.h"
+#include "stat/figures.h"
+#include "stat/ratios.h"
 #include "stat/report.h"
 #include "util/alloc.h"
 #include "util/format.h"
@@ -17,9 +17,28 @@
 
 #define COUNT_WIDTH  18
 #define NAME_WIDTH   20
-#define UNIT_WIDTH   22
-#define METRIC_WIDTH (UNIT_WIDTH + 12)
-#define THREAD_WIDTH 23
+#define RATIO_WIDTH  34
+#define CGROUP_WIDTH 16
+
+/* This is the width of each kind of place. A negative one is aligned to the left. */
+static const int place_widths[] = {
+	[SPLIT_THREAD] = 23, [SPLIT_CPU] = -7,	  [SPLIT_CORE] = -11,
+	[SPLIT_DIE] = -6,    [SPLIT_SOCKET] = -3, [SPLIT_NODE] = -3,
+};
+
+/**
+ * struct page - a report that is being printed
+ * @report: the report
+ * @out: the stream to print on
+ * @unit_width: the width of the widest unit, which may be 0
+ * @name_width: the width of the column of names
+ */
+struct page {
+	const struct report *report;
+	FILE *out;
+	int unit_width;
+	int name_width;
+};
 
 /**
  * struct line - a line of columns that is being printed
@@ -48,91 +67,222 @@ static void column(struct line *line, int width, char *text)
 	free(text);
 }
 
-/* As in perf, the spread is the standard error of the mean. */
 static void spread(struct line *line, const struct report *report, double mean,
 		   double stddev)
 {
 	if (report->runs > 1)
 		column(line, 0,
 		       xasprintf("( +- %5.2f%% )",
-				 mean ? 100 * stddev / sqrt(report->runs) /
-						 mean :
-					0));
+				 standard_error(report, mean, stddev)));
 }
 
-static struct line start_line(const struct report *report,
-			      const struct row *row, FILE *out)
+static void share(struct line *line, double part)
 {
-	struct line line = { out, 0 };
+	column(line, 0, xasprintf("(%.2f%%)", share_percent(part)));
+}
+
+static char *number(const struct page *page, long double value, int decimals)
+{
+	char *plain = xasprintf("%.*Lf", decimals, value), *text;
+
+	if (page->report->o->no_big_num)
+		return plain;
+	text = insert_commas(plain);
+	free(plain);
+	return text;
+}
+
+/* Print a value with its unit and its name, and free the value. */
+static void quantity(struct line *line, const struct page *page, char *value,
+		     const char *unit, const char *name)
+{
+	column(line, COUNT_WIDTH, value);
+	if (page->unit_width) {
+		line->blanks--;
+		column(line, -page->unit_width, xasprintf("%s", unit));
+	}
+	column(line, -page->name_width, xasprintf("%s", name));
+}
+
+/* As in perf, the number of CPUs that have counted entry @i follows a core or a socket. */
+static struct line start_line(const struct page *page, const struct row *row,
+			      size_t i)
+{
+	const struct report *report = page->report;
+	enum split split = report->o->split;
+	struct line line = { page->out, 0 };
 
 	if (report->interval)
 		column(&line, 10, xasprintf("%.3f", seconds(report->elapsed)));
-	if (row->cpu >= 0)
-		column(&line, -7, xasprintf("CPU%d", row->cpu));
-	if (row->thread.id)
-		column(&line, THREAD_WIDTH,
-		       xasprintf("%.16s-%u", row->thread.comm,
-				 row->thread.tid));
+	if (split)
+		column(&line, place_widths[split],
+		       place_label(&row->place, split));
+	if (split >= SPLIT_CORE)
+		column(&line, 3, xasprintf("%u", row->readings[i].parts));
 	return line;
 }
 
-static void print_event(const struct report *report, const struct row *row,
-			size_t i, int name_width, FILE *out)
+static void cgroup(struct line *line, const struct page *page, size_t i)
 {
+	const char *name = entry_cgroup(page->report->selection, i);
+
+	if (name)
+		column(line, -CGROUP_WIDTH, xasprintf("%s", name));
+}
+
+static void print_entry(const struct page *page, const struct row *row,
+			size_t i)
+{
+	const struct report *report = page->report;
+	const struct entry *entry = &report->selection->entries[i];
+	const struct scope *scope = &report->selection->scopes[entry->scope];
 	const struct reading *reading = &row->readings[i];
-	struct line line = start_line(report, row, out);
+	struct line line = start_line(page, row, i);
 	double value;
 
-	column(&line, COUNT_WIDTH,
-	       xasprintf("%s", reading_is_counted(reading) ?
-				       with_commas(reading->count) :
-				       "<not counted>"));
-	column(&line, -name_width,
-	       xasprintf("%s", report->events->list[i].name));
-	if (metric_value(report->metrics, i, row, &value))
-		column(&line, -METRIC_WIDTH,
-		       xasprintf("# %9.2f %s", value, report->metrics[i].unit));
+	quantity(&line, page,
+		 reading_is_counted(reading) ?
+			 number(page,
+				(long double)reading->count * entry->is.scale,
+				entry->is.scale == floor(entry->is.scale) ? 0 :
+									    2) :
+			 xasprintf("<not counted>"),
+		 entry->is.unit, entry->is.name);
+	cgroup(&line, page, i);
+	if (ratio_value(&report->ratios[i], row, i, report->duration, &value))
+		column(&line, -RATIO_WIDTH,
+		       xasprintf("# %9.2f %s", value, report->ratios[i].unit));
 	else
-		line.blanks += METRIC_WIDTH + 2;
+		line.blanks += RATIO_WIDTH + 2;
 	spread(&line, report, reading->count, reading->stddev);
-	if (report->events->nr_sets > 1 || reading_share(reading) < 1)
-		column(&line, 0,
-		       xasprintf("(%.2f%%)",
-				 share_percent(reading_share(reading))));
-	fputc('\n', out);
+	if ((entry->event && scope->events->nr_sets > 1) ||
+	    reading_share(reading) < 1)
+		share(&line, reading_share(reading));
+	fputc('\n', page->out);
 }
 
-static struct line time_line(FILE *out, uint64_t ns, const char *what,
-			     int name_width)
+/* With --metric-only and no metric, the ratios are all that there is to show. */
+static void print_ratio(const struct page *page, const struct row *row,
+			size_t i)
 {
-	struct line line = { out, 0 };
+	const struct report *report = page->report;
+	char *name;
+	struct line line;
+	double value;
+
+	if (!ratio_value(&report->ratios[i], row, i, report->duration, &value))
+		return;
+	name = xasprintf("%s: %s", report->selection->entries[i].is.name,
+			 report->ratios[i].unit);
+	line = start_line(page, row, i);
+	column(&line, COUNT_WIDTH, number(page, value, 2));
+	column(&line, 0, name);
+	cgroup(&line, page, i);
+	fputc('\n', page->out);
+}
+
+static char *format_result(const struct page *page, struct result result,
+			   const char *unit)
+{
+	if (result.kind == RESULT_NOT_COUNTED)
+		return xasprintf("<not counted>");
+	if (result.kind == RESULT_UNDEFINED)
+		return xasprintf("<undefined>");
+	if (!strcmp(unit, "%"))
+		return number(page, result.value, 1);
+	return number(page, result.value,
+		      result.value == floor(result.value) ? 0 : 3);
+}
+
+static void print_figure(const struct page *page, const struct row *row,
+			 const struct figure *figure)
+{
+	struct result result =
+		figure_result(page->report->selection, figure, row);
+	const struct metric *metric = &figure->metric;
+	const char *unit = metric->unit ?: "";
+	struct line line;
+
+	if (result.kind == RESULT_ABSENT)
+		return;
+	line = start_line(page, row, figure->leader);
+	quantity(&line, page, format_result(page, result, unit), unit,
+		 metric->is.name);
+	cgroup(&line, page, figure->leader);
+	/* The tables' descriptions are paragraphs, which "perfmon list" shows. */
+	if (metric->is_built_in)
+		column(&line, -RATIO_WIDTH,
+		       xasprintf("# %s", metric->is.description));
+	else
+		line.blanks += RATIO_WIDTH + 2;
+	if (result.share < 1)
+		share(&line, result.share);
+	fputc('\n', page->out);
+}
+
+static void print_row(const struct page *page, const struct row *row)
+{
+	const struct report *report = page->report;
+	const struct selection *selection = report->selection;
+	const struct stat_options *o = report->o;
+
+	/* Leave out threads that slept through the interval, as most of a server's do. */
+	if (report->interval && o->split == SPLIT_THREAD && !row->cpu_time)
+		return;
+	for (size_t i = 0; i < selection->count; i++) {
+		if (!is_shown(report, row, i))
+			continue;
+		if (!o->metric_only)
+			print_entry(page, row, i);
+		else if (!selection->nr_figures)
+			print_ratio(page, row, i);
+	}
+	if (selection->nr_figures && !o->metric_only && !o->split &&
+	    !report->interval)
+		fputc('\n', page->out);
+	for (size_t i = 0; i < selection->nr_figures; i++)
+		print_figure(page, row, &selection->figures[i]);
+}
+
+static struct line time_line(const struct page *page, uint64_t ns,
+			     const char *what)
+{
+	struct line line = { page->out, 0 };
 
 	column(&line, COUNT_WIDTH, xasprintf("%.6f", seconds(ns)));
-	column(&line, -name_width, xasprintf("seconds %s", what));
+	column(&line,
+	       -page->name_width -
+		       (page->unit_width ? page->unit_width + 1 : 0),
+	       xasprintf("seconds %s", what));
 	return line;
 }
 
-static void print_times(const struct report *report, int name_width, FILE *out)
+static void print_times(const struct page *page)
 {
+	const struct report *report = page->report;
 	uint64_t cpu_time = 0;
+	FILE *out = page->out;
 	struct line line;
 
 	for (size_t i = 0; i < report->rows.count; i++)
 		cpu_time += report->rows.list[i].cpu_time;
 
-	fputc('\n', out);
-	line = time_line(out, report->elapsed, "elapsed", name_width);
-	line.blanks += METRIC_WIDTH + 2;
+	if (report->selection->count)
+		fputc('\n', out);
+	line = time_line(page, report->elapsed, "elapsed");
+	line.blanks += RATIO_WIDTH + 2;
 	spread(&line, report, report->elapsed, report->elapsed_stddev);
 	fputc('\n', out);
-	line = time_line(out, cpu_time, "of CPU time", name_width);
-	column(&line, 0,
-	       xasprintf("# %9.2f CPUs", (double)cpu_time / report->elapsed));
+	line = time_line(page, cpu_time, "of CPU time");
+	if (report->duration)
+		column(&line, 0,
+		       xasprintf("# %9.2f CPUs",
+				 (double)cpu_time / report->duration));
 	fputc('\n', out);
 	if (report->has_usage) {
-		time_line(out, report->user, "user", 0);
+		time_line(page, report->user, "user");
 		fputc('\n', out);
-		time_line(out, report->system, "system", 0);
+		time_line(page, report->system, "system");
 		fputc('\n', out);
 	}
 	fputc('\n', out);
@@ -140,7 +290,7 @@ static void print_times(const struct report *report, int name_width, FILE *out)
 
 static void print_title(const struct report *report, FILE *out)
 {
-	const char *target = report->target->name;
+	const char *target = report->o->target.name;
 	char *name = utf8_printable(target, strlen(target));
 
 	fprintf(out, "\nCounts for %s", name);
@@ -150,43 +300,44 @@ static void print_title(const struct report *report, FILE *out)
 	free(name);
 }
 
+static void widen(struct page *page, const char *unit, const char *name)
+{
+	page->unit_width = MAX(page->unit_width, (int)utf8_width(unit));
+	page->name_width = MAX(page->name_width, (int)utf8_width(name));
+}
+
+/* Between intervals, a note starts with "#", so that scripts can skip it. */
+static void print_note(const struct page *page, const char *note)
+{
+	char *clean = utf8_printable(note, strlen(note));
+
+	if (page->report->interval)
+		fprintf(page->out, "# %s\n", clean);
+	else
+		print_wrapped(clean, 0, page->out);
+	free(clean);
+}
+
 void report_text(const struct report *report, FILE *out)
 {
-	const struct events *events = report->events;
-	int name_width = NAME_WIDTH;
+	const struct selection *selection = report->selection;
+	struct page page = { report, out, 0, NAME_WIDTH };
 
-	for (size_t i = 0; i < events->count; i++)
-		name_width =
-			MAX(name_width, (int)utf8_width(events->list[i].name));
+	for (size_t i = 0; !report->o->metric_only && i < selection->count; i++)
+		widen(&page, selection->entries[i].is.unit,
+		      selection->entries[i].is.name);
+	for (size_t i = 0; i < selection->nr_figures; i++)
+		widen(&page, selection->figures[i].metric.unit ?: "",
+		      selection->figures[i].metric.is.name);
 
 	if (!report->interval)
 		print_title(report, out);
 	else if (report->first)
 		fputs("#  seconds\n", out);
-
-	for (size_t n = 0; n < report->rows.count; n++) {
-		const struct row *row = &report->rows.list[n];
-
-		/*
-		 * Leave out threads that slept through the interval, as most of
-		 * a server's do.
-		 */
-		if (report->interval && row->thread.id && !row->cpu_time)
-			continue;
-		for (size_t i = 0; i < events->count; i++)
-			if (row->readings[i].present)
-				print_event(report, row, i, name_width, out);
-	}
-
+	for (size_t n = 0; n < report->rows.count; n++)
+		print_row(&page, &report->rows.list[n]);
 	if (!report->interval)
-		print_times(report, name_width, out);
-	/*
-	 * Between intervals, a note starts with "#", so that scripts can skip
-	 * it.
-	 */
+		print_times(&page);
 	for (size_t i = 0; i < report->notes.count; i++)
-		if (report->interval)
-			fprintf(out, "# %s\n", report->notes.list[i]);
-		else
-			print_wrapped(report->notes.list[i], 0, out);
+		print_note(&page, report->notes.list[i]);
 }

@@ -25,7 +25,7 @@ static bool any_reading(const struct report *report,
 			bool (*test)(const struct reading *reading))
 {
 	for (size_t n = 0; n < report->rows.count; n++)
-		for (size_t i = 0; i < report->events->count; i++)
+		for (size_t i = 0; i < report->selection->count; i++)
 			if (test(&report->rows.list[n].readings[i]))
 				return true;
 	return false;
@@ -41,20 +41,20 @@ void turns_explain(struct report *report, bool waited)
 		notes_add(notes,
 			  "%s: they lack the %s where an event had no turn%s.",
 			  SHORT_COUNTS_PREFIX,
-			  report->target->system_wide ? "CPUs" : "processes",
+			  report->o->target.system_wide ? "CPUs" : "processes",
 			  waited ? ", because " WAITING_CAUSE : "");
 	if (waited && any_reading(report, is_missing))
 		notes_add(notes, "Events were not counted, because %s.",
 			  WAITING_CAUSE);
-	if (report->interval)
+	if (report->interval || has_perfs_format(report->o))
 		return;
 
-	if (report->events->nr_sets > 1)
+	if (selection_sets(report->selection) > 1)
 		notes_add(
 			notes,
 			"The events took turns in %u sets, so the counts are estimates, scaled up from "
 			"each one's share of the time.",
-			report->events->nr_sets);
+			selection_sets(report->selection));
 	if (waited && any_reading(report, is_scaled))
 		notes_add(
 			notes,

@@ -12,7 +12,8 @@
  * @report: an interval or the totals, which gets the notes
  * @waited: the contexts have had to wait for other measurements
  *
- * An interval gets a note only if waiting has left a count missing.
+ * An interval gets a note only if waiting has left a count missing. perf's formats
+ * get none about estimates, which their lines mark as perf's do.
  */
 void turns_explain(struct report *report, bool waited);
 

@@ -27,6 +27,8 @@ struct request {
 	int fd;
 	pid_t pid;
 	pid_t tid;
+	bool thread_only;
+	bool loaded;
 };
 
 static long long status_field(pid_t pid, const char *key)
@@ -78,11 +80,25 @@ static pid_t live_thread(pid_t pid)
 	return tid;
 }
 
-static void load(const struct request *request)
+/* A thread may exit at any moment, which is no error if only it is wanted. */
+static bool is_too_late(const struct request *request)
 {
+	return request->thread_only && thread_is_gone(request->tid);
+}
+
+static bool add_target(const struct request *request)
+{
+	if (request->thread_only)
+		return !pfm_attach(request->fd, 0, request->tid);
 	/* EINVAL means that the context has no process so far, or none left. */
-	if (pfm_add_target(request->fd, request->tid) &&
-	    (errno != EINVAL || pfm_attach(request->fd, 0, request->tid)))
+	return !pfm_add_target(request->fd, request->tid) ||
+	       (errno == EINVAL && !pfm_attach(request->fd, 0, request->tid));
+}
+
+static void load(struct request *request)
+{
+	request->loaded = add_target(request);
+	if (!request->loaded && !is_too_late(request))
 		die("cannot measure process %d: %s", request->pid,
 		    pfm_reason());
 }
@@ -94,25 +110,39 @@ static void load(const struct request *request)
  */
 static void *load_as_tracer(void *arg)
 {
-	const struct request *request = arg;
+	struct request *request = arg;
+	int error = ptrace(PTRACE_SEIZE, request->tid, NULL, NULL) ? errno : 0;
 
-	if (ptrace(PTRACE_SEIZE, request->tid, NULL, NULL))
-		die_ptrace_refused(request->pid, errno);
-	load(request);
+	if (!error)
+		load(request);
+	else if (!is_too_late(request))
+		die_ptrace_refused(request->pid, error);
 	return NULL;
 }
 
-void attach_context(int fd, pid_t pid)
+static bool attach(struct request request)
 {
-	struct request request = { fd, pid, live_thread(pid) };
 	pthread_t thread;
 
 	if (is_privileged()) {
 		load(&request);
-		return;
+		return request.loaded;
 	}
 	errno = pthread_create(&thread, NULL, load_as_tracer, &request);
 	if (errno)
 		die_errno("cannot start a thread");
 	pthread_join(thread, NULL);
+	return request.loaded;
+}
+
+void attach_process(int fd, pid_t pid)
+{
+	attach((struct request){
+		.fd = fd, .pid = pid, .tid = live_thread(pid) });
+}
+
+bool attach_thread(int fd, pid_t pid, pid_t tid)
+{
+	return attach((struct request){
+		.fd = fd, .pid = pid, .tid = tid, .thread_only = true });
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
+#include <paths.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,6 +54,7 @@ void command_fork(struct command *command, int context)
 		die_errno("cannot start %s", command->argv[0]);
 	if (pid) {
 		command->pid = pid;
+		command->last_pid = pid;
 		command->socket = ends[0];
 		close(ends[1]);
 		return;
@@ -90,4 +92,17 @@ int command_exit_status(const struct command *command)
 	if (!WIFSIGNALED(command->status))
 		return WEXITSTATUS(command->status);
 	return STATUS_SIGNAL + signo;
+}
+
+int command_run_script(const char *script)
+{
+	char *argv[] = { _PATH_BSHELL, "-c", (char *)script, NULL };
+	struct command command = { .argv = argv };
+
+	command_fork(&command, -1);
+	command_release(&command);
+	command_check_exec(&command);
+	if (waitpid(command.pid, &command.status, 0) < 0)
+		die_errno("cannot wait for \"%s\"", script);
+	return command_exit_status(&command);
 }

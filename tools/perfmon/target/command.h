@@ -13,6 +13,7 @@
  * struct command - one run of a command
  * @argv: its words, or NULL if there is no command
  * @pid: its process, or 0 once that has been reaped
+ * @last_pid: the same, even after that
  * @socket: our end of a connection to the child. It becomes readable when the
  *	exec has succeeded or failed, and is -1 after command_check_exec()
  * @status: its wait status, once it has been reaped
@@ -21,6 +22,7 @@
 struct command {
 	char **argv;
 	pid_t pid;
+	pid_t last_pid;
 	int socket;
 	int status;
 	struct rusage usage;
@@ -55,5 +57,13 @@ void command_check_exec(struct command *command);
  * Return: its exit status, or 128 + N if signal N ended it.
  */
 int command_exit_status(const struct command *command);
+
+/**
+ * command_run_script() - run a line of the shell's, unmeasured, and wait for it
+ * @script: the line
+ *
+ * Return: as command_exit_status().
+ */
+int command_run_script(const char *script);
 
 #endif /* TARGET_COMMAND_H */

@@ -134,12 +134,38 @@ static void add_cpus(struct target *target)
 	free(now);
 }
 
+static void add_context(struct target *target, pid_t pid, pid_t tid)
+{
+	*append(target->contexts, target->nr_contexts) =
+		(struct context){ .cpu = -1, .pid = pid, .tid = tid };
+}
+
+static void add_each_thread(struct target *target, pid_t pid)
+{
+	pid_t *tids;
+	size_t count = read_ids(&tids, "/proc/%d/task", pid);
+
+	if (!count)
+		die("there is no process %d", pid);
+	for (size_t i = 0; i < count; i++)
+		if (threads_wanted(&target->threads, tids[i]))
+			add_context(target, pid, tids[i]);
+	free(tids);
+}
+
 static void add_thread_contexts(struct target *target)
 {
-	do
-		append(target->contexts, target->nr_contexts)->cpu = -1;
-	while (!target->one_context &&
-	       target->nr_contexts < target->nr_processes);
+	if (!target->attached || target->one_context) {
+		add_context(target, 0, 0);
+		return;
+	}
+	for (size_t i = 0; i < target->nr_processes; i++)
+		if (target->no_inherit || target->threads.count)
+			add_each_thread(target, target->processes[i].pid);
+		else
+			add_context(target, target->processes[i].pid, 0);
+	if (target->nr_contexts < target->threads.count)
+		die("a thread of -t has exited");
 }
 
 static char *make_name(const struct target *target)
@@ -156,7 +182,11 @@ static char *make_name(const struct target *target)
 		return shell_quote(target->command.argv);
 
 	out = memstream_open(&name, &size);
-	for (size_t i = 0; i < target->nr_processes; i++)
+	for (size_t i = 0; i < target->threads.count; i++)
+		fprintf(out, "%s%d", i ? "," : "thread ",
+			target->threads.list[i]);
+	for (size_t i = 0; !target->threads.count && i < target->nr_processes;
+	     i++)
 		fprintf(out, "%s%d", i ? "," : "process ",
 			target->processes[i].pid);
 	memstream_close(out);
@@ -177,4 +207,18 @@ void target_resolve(struct target *target, char **command)
 	else
 		die("name a command to measure, or use -p PID or -a; try --help");
 	target->name = make_name(target);
+}
+
+void target_add_scope(struct target *target, struct scope scope)
+{
+	size_t count =
+		target->nr_scopes ? target->nr_contexts / target->nr_scopes : 0;
+
+	for (size_t i = 0; i < count; i++) {
+		struct context copy = target->contexts[i];
+
+		copy.scope = target->nr_scopes;
+		*append(target->contexts, target->nr_contexts) = copy;
+	}
+	*append(target->scopes, target->nr_scopes) = scope;
 }

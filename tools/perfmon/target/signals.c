@@ -276,15 +276,17 @@ pid_t signals_fork(void)
 	if (pid > 0)
 		shared.command = pid;
 	sigprocmask(SIG_SETMASK, &mask, NULL);
-
-	/*
-	 * Forward a stop request that arrived before the fork. If the handler
-	 * sends the same signal too, the two merge, because the child still
-	 * blocks signals.
-	 */
-	if (pid > 0 && shared.stop_request)
-		kill(pid, shared.stop_request);
 	return pid;
+}
+
+/*
+ * If the handler sends the same signal too, the two merge, because the child still
+ * blocks signals.
+ */
+void signals_catch_up(void)
+{
+	if (shared.stop_request)
+		kill(shared.command, shared.stop_request);
 }
 
 void signals_restore(void)

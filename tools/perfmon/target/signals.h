@@ -57,6 +57,11 @@ bool signals_killed_command(void);
 pid_t signals_fork(void);
 
 /**
+ * signals_catch_up() - forward a stop request that came before signals_fork()
+ */
+void signals_catch_up(void);
+
+/**
  * signals_restore() - go back to the signal mask and actions that we inherited
  *
  * The child calls this before it executes the command.

@@ -7,9 +7,12 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/param.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <perfmon/perfmon_share.h>
 
 #include "events/assign.h"
 #include "events/events.h"
@@ -87,40 +90,63 @@ static int create_context(const struct context *context, bool first,
 	die("%s%s", pfm_reason(), fd_limit_advice(errno));
 }
 
-void target_open(struct target *target, struct events *events, uint32_t flags,
-		 const struct pfm_ring_smpl_arg *ring)
+/* Return: the flags that say whom a context measures, and from when. */
+static uint32_t reach_flags(const struct target *target)
+{
+	uint32_t flags = PFM_FL_INHERIT_PROCESSES;
+
+	if (target->system_wide)
+		return PFM_FL_SYSTEM_WIDE | PFM_FL_AWAIT_CPU;
+	if (target->no_inherit)
+		flags = 0;
+	else if (target->threads.count && target->one_context)
+		flags = PFM_FL_WHOLE_PROCESS;
+	else if (target->attached && !target->threads.count)
+		flags |= PFM_FL_WHOLE_PROCESS;
+	if (!target->attached && !target->delay)
+		flags |= PFM_FL_START_AT_EXEC;
+	return flags;
+}
+
+static uint32_t sharing_flags(const struct target *target,
+			      const struct events *events)
+{
+	if (target->priority)
+		return PFM_FL_SHARE | PFM_FL_PRIORITY;
+	return PFM_FL_SHARE | (events->nr_groups ? 0 : PFM_FL_SEPARABLE);
+}
+
+static void check_uncore(struct target *target, const struct events *events)
 {
 	for (size_t i = 0; !target->system_wide && i < events->count; i++)
 		if (event_is_uncore(&events->list[i]))
 			die("%s counts for a whole socket: use -a or -C",
 			    events->list[i].name);
+	target->has_uncore |= events->has_uncore;
+}
 
-	if (target->system_wide)
-		flags = PFM_FL_SYSTEM_WIDE | PFM_FL_AWAIT_CPU;
-	else if (target->threads.count)
-		flags |= PFM_FL_WHOLE_PROCESS;
-	else if (target->attached)
-		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_WHOLE_PROCESS;
-	else if (target->delay)
-		flags |= PFM_FL_INHERIT_PROCESSES;
-	else
-		flags |= PFM_FL_INHERIT_PROCESSES | PFM_FL_START_AT_EXEC;
-	flags |= PFM_FL_SHARE;
-	if (target->priority)
-		flags |= PFM_FL_PRIORITY;
-	else if (!events->nr_groups)
-		flags |= PFM_FL_SEPARABLE;
+void target_open(struct target *target, const struct pfm_ring_smpl_arg *ring)
+{
+	for (size_t i = 0; i < target->nr_scopes; i++)
+		check_uncore(target, target->scopes[i].events);
 
-	target->has_uncore = events->has_uncore;
 	for (size_t i = 0; i < target->nr_contexts; i++) {
 		struct context *context = &target->contexts[i];
+		const struct scope *scope = &target->scopes[context->scope];
+		uint32_t flags = scope->flags | reach_flags(target) |
+				 sharing_flags(target, scope->events);
 
 		context->fd = create_context(context, !i, flags, ring);
-		if (!i)
-			events_reassign(events, context->fd);
+		if (!i || context->scope != context[-1].scope)
+			events_reassign(scope->events, context->fd);
+		if (scope->cgroup &&
+		    pfm_set_cgroup(context->fd, scope->cgroup_fd))
+			die("cannot measure the cgroup %s: %s", scope->cgroup,
+			    pfm_reason());
 		if (target->has_uncore && context->counts_uncore)
 			context->hotplug_fd = cpu_hotplug_open(context->cpu);
-		events_program(events, context->fd, context->counts_uncore);
+		events_program(scope->events, context->fd,
+			       context->counts_uncore);
 	}
 }
 
@@ -152,15 +178,14 @@ static void sleep_on(struct target *target, struct pollfd *fds, size_t count,
 	}
 }
 
-static void watch_exit(struct target *target, struct process *process)
+/* @fd becomes readable when @id has exited. It is -1 if it could not be opened. */
+static void watch_exit(struct target *target, int fd, pid_t id)
 {
 	struct epoll_event event = { EPOLLIN | EPOLLONESHOT, { 0 } };
 
-	process->pidfd = syscall(SYS_pidfd_open, process->pid, 0);
-	if (process->pidfd < 0 ||
-	    epoll_ctl(target->epoll_fd, EPOLL_CTL_ADD, process->pidfd, &event))
-		die("cannot watch process %d: %s%s", process->pid,
-		    strerror(errno), fd_limit_advice(errno));
+	if (fd < 0 || epoll_ctl(target->epoll_fd, EPOLL_CTL_ADD, fd, &event))
+		die("cannot watch process %d: %s%s", id, strerror(errno),
+		    fd_limit_advice(errno));
 	target->nr_running++;
 }
 
@@ -172,15 +197,47 @@ static void collect_exits(struct target *target)
 	target->nr_running -= MAX(count, 0);
 }
 
+/* The kernel has no pidfd for a thread, but its context gets a message at its end. */
+static void load_on_threads(struct target *target)
+{
+	for (size_t i = 0; i < target->nr_contexts; i++) {
+		const struct context *context = &target->contexts[i];
+
+		if (attach_thread(context->fd, context->pid, context->tid))
+			watch_exit(target, context->fd, context->tid);
+		else if (target->threads.count)
+			die("thread %d has exited", context->tid);
+	}
+	if (!target->nr_running)
+		die("%s has exited", target->name);
+}
+
+static void load_on_processes(struct target *target)
+{
+	for (size_t i = 0; i < target->nr_processes; i++) {
+		struct process *process = &target->processes[i];
+
+		process->pidfd = syscall(SYS_pidfd_open, process->pid, 0);
+		watch_exit(target, process->pidfd, process->pid);
+		attach_process(target->contexts[target->one_context ? 0 : i].fd,
+			       process->pid);
+	}
+	if (target->threads.count)
+		threads_leave_out_others(&target->threads,
+					 target->contexts->fd);
+}
+
 void target_load(struct target *target)
 {
 	struct command *command = &target->command;
 
 	target->nr_running = 0;
-	if (command->argv)
+	if (command->argv) {
 		command_fork(command, target_is_command(target) ?
 					      target->contexts->fd :
 					      -1);
+		signals_catch_up();
+	}
 
 	for (size_t i = 0; target->system_wide && i < target->nr_contexts; i++)
 		if (pfm_attach(target->contexts[i].fd, 0,
@@ -188,22 +245,26 @@ void target_load(struct target *target)
 			die("cannot measure CPU %d: %s%s",
 			    target->contexts[i].cpu, pfm_reason(),
 			    perf_advice(errno));
-	for (size_t i = 0; i < target->nr_processes; i++) {
-		watch_exit(target, &target->processes[i]);
-		attach_context(target->contexts[target->one_context ? 0 : i].fd,
-			       target->processes[i].pid);
-	}
-	if (target->threads.count)
-		threads_leave_out_others(&target->threads,
-					 target->contexts->fd);
+	if (target->contexts->tid)
+		load_on_threads(target);
+	else
+		load_on_processes(target);
 }
 
-/*
- * This starts or stops the contexts. EINVAL means that one was unloaded when
- * its last thread exited.
- */
-static void set_counting(const struct target *target, bool on)
+uint64_t target_time_on(const struct target *target)
 {
+	return target->time_on +
+	       (target->on_since ? now_ns() - target->on_since : 0);
+}
+
+/* EINVAL means that a context was unloaded when its last thread exited. */
+void target_switch(struct target *target, bool on)
+{
+	target->time_on = target_time_on(target);
+	target->on_since = on ? now_ns() : 0;
+	if (target->has_perf_events)
+		prctl(on ? PR_TASK_PERF_EVENTS_ENABLE :
+			   PR_TASK_PERF_EVENTS_DISABLE);
 	for (size_t i = 0; i < target->nr_contexts; i++) {
 		int fd = target->contexts[i].fd;
 
@@ -218,10 +279,15 @@ void target_start(struct target *target)
 {
 	target->started = now_ns();
 	target->grace_deadline = NO_DEADLINE;
-	target->start_deadline =
-		target->delay ? target->started + target->delay : NO_DEADLINE;
-	if (!target->delay && !target_is_command(target))
-		set_counting(target, true);
+	target->start_deadline = NO_DEADLINE;
+	target->time_on = 0;
+	target->on_since = 0;
+	if (target->delay && target->delay != NO_DEADLINE)
+		target->start_deadline = target->started + target->delay;
+	else if (!target->delay && target_is_command(target))
+		target->on_since = target->started;
+	else if (!target->delay)
+		target_switch(target, true);
 
 	if (target->command.argv) {
 		command_release(&target->command);
@@ -276,7 +342,7 @@ bool target_wait(struct target *target, uint64_t deadline)
 	if (target->start_deadline != NO_DEADLINE &&
 	    now_ns() >= target->start_deadline) {
 		target->start_deadline = NO_DEADLINE;
-		set_counting(target, true);
+		target_switch(target, true);
 	}
 	if (fds[1].revents)
 		collect_exits(target);
@@ -287,9 +353,9 @@ bool target_wait(struct target *target, uint64_t deadline)
 	return run_continues(target);
 }
 
-void target_stop(const struct target *target)
+void target_stop(struct target *target)
 {
-	set_counting(target, false);
+	target_switch(target, false);
 }
 
 static void close_once(int *fd)
@@ -312,12 +378,13 @@ static void close_contexts(struct target *target)
 int target_close(struct target *target)
 {
 	struct command *command = &target->command;
-	bool command_outlived = command->pid && has_nothing_left(target);
+	bool command_outlived = command->pid && (target->ends_command ||
+						 has_nothing_left(target));
 	struct pollfd fd;
 
 	close_contexts(target);
 	/*
-	 * The measured processes have exited, so a command that only sets the
+	 * Once the measured processes have exited, a command that only sets the
 	 * duration, such as "sleep 60", is no longer needed.
 	 */
 	if (command_outlived && signals_stop_request() != SIGTERM)
@@ -357,7 +424,7 @@ void target_prepare(struct target *target)
 		context->fd = -1;
 		context->hotplug_fd = -1;
 	}
-	signals_catch(target->command.argv);
+	signals_catch(target->command.argv || target->runs_scripts);
 	target->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
 	if (target->epoll_fd < 0)
 		die_errno("cannot watch for exits");

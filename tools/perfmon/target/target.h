@@ -21,9 +21,26 @@
 #define NO_DEADLINE UINT64_MAX
 
 /**
- * struct context - a perfmon context, for one CPU or one tree of processes
+ * struct scope - events that are counted together, perhaps only within one cgroup
+ * @events: the events
+ * @cgroup: the cgroup's name, or NULL
+ * @cgroup_fd: a descriptor for its directory
+ * @flags: further PFM_FL_* flags for its contexts
+ */
+struct scope {
+	struct events *events;
+	const char *cgroup;
+	int cgroup_fd;
+	uint32_t flags;
+};
+
+/**
+ * struct context - a perfmon context, for one CPU, thread or tree of processes
  * @fd: its descriptor
  * @cpu: its CPU, or -1
+ * @scope: the index of its scope
+ * @pid: the running process that it is for, or 0
+ * @tid: the one thread of that process that it is for, or 0 for all of them
  * @hotplug_fd: from cpu_hotplug_open() if it is counting uncore events, or -1
  * @counts_uncore: it is the first on its socket, and so gets any uncore events
  * @was_offline: its CPU was offline when the target was chosen
@@ -31,6 +48,9 @@
 struct context {
 	int fd;
 	int cpu;
+	size_t scope;
+	pid_t pid;
+	pid_t tid;
 	int hotplug_fd;
 	bool counts_uncore;
 	bool was_offline;
@@ -49,8 +69,11 @@ struct process {
 /**
  * struct target - what is measured; it starts zeroed
  * @command: the command, if there is one
- * @contexts: one for each CPU, one for each process, or one for the command
+ * @contexts: one for each CPU and scope, or for each process or thread, or one for
+ *	the command
  * @nr_contexts: the length of @contexts
+ * @scopes: what they count. Only CPUs can have more than one scope
+ * @nr_scopes: the length of @scopes
  * @processes: those that -p named, or those of the threads that -t named
  * @nr_processes: the length of @processes
  * @threads: the threads that -t named
@@ -61,17 +84,24 @@ struct process {
  * @system_wide: -a or -C was given
  * @attached: -p or -t was given
  * @one_context: all of @processes are to be in one context. The subcommand sets
- *	this before target_resolve()
- * @priority: the contexts are not to take turns with others. The subcommand
- *	sets this before target_open()
- * @delay: the nanoseconds to let pass before measuring. The same holds for this
+ *	this field and those down to @nr_wake_fds, the first two before target_resolve()
+ * @no_inherit: new threads and processes are not measured, so each thread has a
+ *	context of its own, which is no group
+ * @priority: the contexts are not to take turns with others
+ * @delay: the nanoseconds to let pass before measuring. NO_DEADLINE leaves it to
+ *	target_switch()
+ * @runs_scripts: command_run_script() will be called
+ * @has_perf_events: this thread's perf events are to be on while the contexts are
+ * @ends_command: target_close() is to end the command, and not to wait for it
  * @wake_fds: the subcommand's descriptors that end target_wait() when readable
  * @nr_wake_fds: the length of @wake_fds
  * @woken: one of @wake_fds was readable in the latest target_wait()
  * @has_uncore: at least one event counts for a whole socket
- * @epoll_fd: an epoll descriptor that watches each process's pidfd
- * @nr_running: the number of processes of -p that have not exited
+ * @epoll_fd: an epoll descriptor that watches for the exits of -p and -t
+ * @nr_running: the number of those exits that are still to come
  * @started: the time at which the run began
+ * @on_since: the time at which counting was last turned on, or 0 while it is off
+ * @time_on: the nanoseconds for which it had been on before that
  * @start_deadline: the time at which @delay is over, until it is
  * @grace_deadline: after a stop request, the time at which the run ends even if
  *	the command is still running
@@ -81,6 +111,8 @@ struct target {
 	struct command command;
 	struct context *contexts;
 	size_t nr_contexts;
+	struct scope *scopes;
+	size_t nr_scopes;
 	struct process *processes;
 	size_t nr_processes;
 	struct threads threads;
@@ -92,8 +124,12 @@ struct target {
 	bool attached;
 
 	bool one_context;
+	bool no_inherit;
 	bool priority;
 	uint64_t delay;
+	bool runs_scripts;
+	bool has_perf_events;
+	bool ends_command;
 	int *wake_fds;
 	size_t nr_wake_fds;
 	bool woken;
@@ -102,6 +138,8 @@ struct target {
 	int epoll_fd;
 	size_t nr_running;
 	uint64_t started;
+	uint64_t on_since;
+	uint64_t time_on;
 	uint64_t start_deadline;
 	uint64_t grace_deadline;
 	bool grace_expired;
@@ -118,14 +156,11 @@ void target_prepare(struct target *target);
 
 /**
  * target_open() - create and program the contexts for one run
- * @target: the target
- * @events: the events, after events_assign(). They may move to other counters
- * @flags: further PFM_FL_* flags, which contexts on CPUs ignore
+ * @target: the target, which has a scope. Its events may move to other counters
  * @ring: the settings of the rings, or NULL to count without sampling. Only the
  *	first context gets a task ring
  */
-void target_open(struct target *target, struct events *events, uint32_t flags,
-		 const struct pfm_ring_smpl_arg *ring);
+void target_open(struct target *target, const struct pfm_ring_smpl_arg *ring);
 
 /**
  * target_load() - load the contexts on any running processes or CPUs
@@ -151,10 +186,25 @@ void target_start(struct target *target);
 bool target_wait(struct target *target, uint64_t deadline);
 
 /**
+ * target_switch() - turn counting on or off, in the middle of a run
+ * @target: the target, after target_start()
+ * @on: which of those
+ */
+void target_switch(struct target *target, bool on);
+
+/**
+ * target_time_on() - find out for how long counting has been on in this run
+ * @target: the target
+ *
+ * Return: the time in nanoseconds.
+ */
+uint64_t target_time_on(const struct target *target);
+
+/**
  * target_stop() - stop counting, and leave the contexts open to be read
  * @target: the target
  */
-void target_stop(const struct target *target);
+void target_stop(struct target *target);
 
 /**
  * target_close() - close the contexts, and wait for the command to end

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The threads that -t has chosen. The context is loaded on their whole
- * processes, because any thread may map code that they then run. The other
+ * The threads that -t has chosen. To record them, one context is loaded on their
+ * whole processes, because any thread may map code that they then run. The other
  * threads are members that do not count.
  */
 #ifndef TARGET_THREADS_H

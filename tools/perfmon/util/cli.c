@@ -8,16 +8,59 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <pfmlib/base/text.h>
+
+#include "util/alloc.h"
 #include "util/base.h"
 #include "util/cli.h"
+
+static const struct absent *absent_options = (const struct absent[]){ {} };
+
+void cli_set_absent(const struct absent *absent)
+{
+	absent_options = absent;
+}
+
+void cli_refuse_absent(const struct absent *absent, const char *name)
+{
+	for (; absent->names; absent++) {
+		struct pfmlib_word rest = pfmlib_word(absent->names), word;
+
+		while (pfmlib_cut(&rest, " ", &word))
+			if (word.len == strlen(name) &&
+			    !strncmp(word.start, name, word.len))
+				die("perf's %s is not supported: %s", name,
+				    absent->advice);
+	}
+}
+
+/* Unless the bad option is perf's, getopt_long() meets it again, and says what is wrong. */
+static void __attribute__((noreturn))
+refuse(int argc, char **argv, const char *letters, const struct option *options)
+{
+	const char *word = argv[optind - 1];
+
+	cli_refuse_absent(absent_options,
+			  optopt ? xasprintf("-%c", optopt) :
+				   xasprintf("%.*s", (int)strcspn(word, "="),
+					     word));
+	opterr = true;
+	optind = 0;
+	while (getopt_long(argc, argv, letters, options, NULL) != '?' &&
+	       optind < argc)
+		continue;
+	die("try \"%s --help\"", argv[0]);
+}
 
 int cli_option(int argc, char **argv, const char *letters,
 	       const struct option *options, const char *help)
 {
-	int option = getopt_long(argc, argv, letters, options, NULL);
+	int option;
 
+	opterr = false;
+	option = getopt_long(argc, argv, letters, options, NULL);
 	if (option == '?')
-		die("try \"%s --help\"", argv[0]);
+		refuse(argc, argv, letters, options);
 	if (option == 'h') {
 		fputs(help, stdout);
 		cli_flush();
@@ -28,15 +71,17 @@ int cli_option(int argc, char **argv, const char *letters,
 
 void cli_once(const struct option *options, int option, const char *lists)
 {
-	static const char *earlier[UCHAR_MAX + 1];
+	static const char *earlier[MAX_OPTION];
 
 	while (options->name && options->val != option)
 		options++;
-	if (!options->has_arg || option > UCHAR_MAX || strchr(lists, option))
+	if (!options->has_arg || (option <= UCHAR_MAX && strchr(lists, option)))
 		return;
 	if (earlier[option] && strcmp(earlier[option], optarg) != 0)
-		die("-%c takes one value for the whole run, and has both \"%s\" and \"%s\"",
-		    option, earlier[option], optarg);
+		die("%s takes one value for the whole run, and has both \"%s\" and \"%s\"",
+		    option > UCHAR_MAX ? xasprintf("--%s", options->name) :
+					 xasprintf("-%c", option),
+		    earlier[option], optarg);
 	earlier[option] = optarg;
 }
 

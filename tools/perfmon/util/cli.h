@@ -6,6 +6,37 @@
 #include <getopt.h>
 #include <stdint.h>
 
+/* An option without a letter has a number from 256 up to this. */
+#define MAX_OPTION 512
+
+/**
+ * struct absent - options or subcommands of perf's that we lack
+ * @names: their names, such as "-T --transaction", with a space between two
+ * @advice: what to do instead, which follows "perf's X is not supported: "
+ *
+ * An array of these ends with an empty element.
+ */
+struct absent {
+	const char *names;
+	const char *advice;
+};
+
+/* This is the advice where perf itself is the answer, even if it is hidden by an alias. */
+#define USE_PERF(subcommand) "use \"command perf " subcommand "\""
+
+/**
+ * cli_refuse_absent() - exit with the advice for a name, if it has any
+ * @absent: the names that we lack
+ * @name: an option with its dashes, or a subcommand
+ */
+void cli_refuse_absent(const struct absent *absent, const char *name);
+
+/**
+ * cli_set_absent() - tell cli_option() which of perf's options the subcommand lacks
+ * @absent: those options
+ */
+void cli_set_absent(const struct absent *absent);
+
 /**
  * cli_option() - get the next option, as getopt_long() does
  * @argc: the number of arguments

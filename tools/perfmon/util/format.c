@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -58,4 +59,33 @@ char *shell_quote(char *const *argv)
 	}
 	memstream_close(out);
 	return line;
+}
+
+char *insert_commas(const char *number)
+{
+	char *text = xcalloc(2 * strlen(number) + 1, 1), *end = text;
+	size_t left;
+
+	if (*number == '-')
+		*end++ = *number++;
+	for (left = strspn(number, "0123456789"); *number; number++) {
+		*end++ = *number;
+		if (left && --left && left % 3 == 0)
+			*end++ = ',';
+	}
+	return text;
+}
+
+char *word_copy(struct pfmlib_word word)
+{
+	return xasprintf("%.*s", (int)word.len, word.start ?: "");
+}
+
+char *lower_case(struct pfmlib_word word)
+{
+	char *text = word_copy(word);
+
+	for (char *c = text; *c; c++)
+		*c = (char)tolower((unsigned char)*c);
+	return text;
 }

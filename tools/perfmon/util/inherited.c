@@ -47,3 +47,15 @@ int inherited_find_writer(const struct stat *file)
 	free(fds);
 	return found;
 }
+
+/* All descriptors of our own are closed at an exec, and none that we inherited is. */
+int inherited_check(const char *option, int fd, int access)
+{
+	int mode = fcntl(fd, F_GETFL) & O_ACCMODE;
+
+	if (fcntl(fd, F_GETFD) || (mode != access && mode != O_RDWR))
+		die("%s: descriptor %d is not open for %s; add %d%sFILE to the command line",
+		    option, fd, access == O_RDONLY ? "reading" : "writing", fd,
+		    access == O_RDONLY ? "<" : ">");
+	return fd;
+}

@@ -23,6 +23,16 @@ void inherited_reserve_stdio(void);
 int inherited_find_writer(const struct stat *file);
 
 /**
+ * inherited_check() - make sure that we were started with a descriptor, or exit
+ * @option: the option that has named it
+ * @fd: the descriptor
+ * @access: O_RDONLY or O_WRONLY, for what it must allow
+ *
+ * Return: @fd.
+ */
+int inherited_check(const char *option, int fd, int access);
+
+/**
  * same_file() - compare the identities of two files
  * @a: the status of one file
  * @b: the status of the other

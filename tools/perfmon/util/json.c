@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: MIT
+#include <stdlib.h>
+#include <string.h>
+
 #include <meter/text/json.h>
 
 #include "util/alloc.h"
@@ -27,4 +30,22 @@ void array_push(json_t *array, json_t *value)
 json_t *pack_text(const char *text, size_t size)
 {
 	return allocated(meter_json_text(text, size));
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char **sorted_keys(json_t *object)
+{
+	const char **keys =
+		xcalloc(json_object_size(object) + 1, sizeof(*keys));
+	size_t count = 0;
+
+	for (void *at = json_object_iter(object); at;
+	     at = json_object_iter_next(object, at))
+		keys[count++] = json_object_iter_key(at);
+	qsort((void *)keys, count, sizeof(*keys), compare_names);
+	return keys;
 }

@@ -39,4 +39,12 @@ void array_push(json_t *array, json_t *value);
  */
 json_t *pack_text(const char *text, size_t size);
 
+/**
+ * sorted_keys() - list the keys of an object in order
+ * @object: the object
+ *
+ * Return: the keys, and then NULL. The caller frees the array.
+ */
+const char **sorted_keys(json_t *object);
+
 #endif /* UTIL_JSON_H */

@@ -117,12 +117,12 @@ static pfm_err_t explain(struct pfmlib_names *names,
 	if (unit)
 		return pfmlib_fail(
 			PFMLIB_ERR_NOTSUPP,
-			"%.*s: it is counted by the unit %s, which perfmon does not drive; use perf for it",
+			"%.*s: it is counted by the unit %s, which perfmon does not drive; \"perfmon stat\" can count it through perf_event",
 			pfmlib_shown(name), name.start, unit);
 	if (meter_tables_get(tables->metrics, name))
 		return pfmlib_fail(
 			PFMLIB_ERR_NOTSUPP,
-			"%.*s is a metric, and no event; \"perfmon list metric\" shows its formula",
+			"%.*s is a metric, and no event; \"perfmon stat -M\" takes it",
 			pfmlib_shown(name), name.start);
 
 	json_object_foreach(tables->events, key, rows)

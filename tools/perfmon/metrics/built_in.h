@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Our own metrics: floating-point operations, and the first level of top-down. They
+ * need neither perf's tables nor any privilege.
+ */
+#ifndef METRICS_BUILT_IN_H
+#define METRICS_BUILT_IN_H
+
+#include <stdbool.h>
+
+#define GROUP_FLOPS   "flops"
+#define GROUP_TOPDOWN "TopdownL1"
+
+/**
+ * struct definition - a metric, or a name that metrics use
+ * @name: its name
+ * @formula: its formula
+ * @groups: its groups, with semicolons between them. Of ours, one without a group
+ *	is only a part of the others
+ * @scale_unit: a factor for its value and a unit, such as "100%"; or NULL
+ * @description: what it means
+ * @caveat: a sentence to print with its value, or NULL
+ */
+struct definition {
+	const char *name;
+	const char *formula;
+	const char *groups;
+	const char *scale_unit;
+	const char *description;
+	const char *caveat;
+};
+
+/**
+ * built_in_get() - go through the definitions that this processor has
+ * @index: 0 for the first, and so on
+ *
+ * Return: the definition, or NULL after the last.
+ */
+const struct definition *built_in_get(unsigned int index);
+
+/**
+ * built_in_why_not() - explain why this processor lacks one of our groups
+ * @group: any name, in any letter case
+ *
+ * Return: the reason, which the caller frees; or NULL if that is no group of ours.
+ */
+char *built_in_why_not(const char *group);
+
+#endif /* METRICS_BUILT_IN_H */

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: MIT
+/* Compiling a metric for this machine, and finding out what it lacks. */
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <meter/names/tables.h>
+
+#include "metrics/metrics.h"
+#include "util/alloc.h"
+#include "util/base.h"
+
+/*
+ * Some of Intel's formulas take a count of energy for so many times 61 microjoules, which
+ * is the register's unit. perf_event's is 262,144 times smaller.
+ */
+#define MISREAD_ENERGY "power@energy\\-pkg@ * 61"
+
+/**
+ * struct meanings - the vocabulary of one metric
+ * @words: what formula_compile() calls
+ * @metric: the metric
+ * @conditions: how it would be counted
+ */
+struct meanings {
+	struct vocabulary words;
+	const struct metric *metric;
+	const struct conditions *conditions;
+};
+
+/**
+ * struct input - an event that a formula has named
+ * @text: its name
+ * @parsed: one quantity, unless there is a @lack
+ * @lack: why it cannot be counted, or NULL
+ */
+struct input {
+	const char *text;
+	struct quantities parsed;
+	char *lack;
+};
+
+static int by_text(const void *a, const void *b)
+{
+	return strcmp(((const struct input *)a)->text,
+		      ((const struct input *)b)->text);
+}
+
+static char *find_lack(struct input *input, const struct conditions *conditions)
+{
+	const struct pfmlib_item item = { .text = pfmlib_word(input->text) };
+	char *why = quantities_parse(&input->parsed, &item, conditions->forced);
+	char *lack;
+
+	if (!why && input->parsed.count > 1)
+		why = xasprintf("it stands for several events");
+	why = why ?: quantity_try(input->parsed.list, conditions->trial);
+	if (!why || !strncmp(why, input->text, strlen(input->text)))
+		return why;
+	lack = xasprintf("%s: %s", input->text, why);
+	free(why);
+	return lack;
+}
+
+/* Metrics share most of their events, so each is tried only once. */
+static const struct input *get_input(const char *text,
+				     const struct conditions *conditions)
+{
+	static void *inputs;
+	void **node = tfind(&(struct input){ .text = text }, &inputs, by_text);
+	struct input *input;
+
+	if (node)
+		return *node;
+	input = xcalloc(1, sizeof(*input));
+	input->text = xasprintf("%s", text);
+	input->lack = find_lack(input, conditions);
+	node = allocated(tsearch(input, &inputs, by_text));
+	return *node;
+}
+
+static const char *define(const struct vocabulary *words, const char *name)
+{
+	const struct meanings *meanings = (const struct meanings *)words;
+	const struct definition *definition;
+	const json_t *rows;
+
+	if (meanings->metric->is_built_in) {
+		for (unsigned int i = 0; (definition = built_in_get(i)); i++)
+			if (!strcmp(definition->name, name))
+				return definition->formula;
+		return NULL;
+	}
+	rows = meter_tables_get(events_tables()->metrics, pfmlib_word(name));
+	return meter_field(json_array_get(rows, 0), "MetricExpr");
+}
+
+static double answer(const struct vocabulary *words, enum question question,
+		     const char *word)
+{
+	const struct meanings *meanings = (const struct meanings *)words;
+	const struct input *input;
+
+	if (question == ASK_CONSTANT)
+		return constant_value(word, meanings->conditions);
+	input = get_input(word, meanings->conditions);
+	if (input->lack)
+		return 0;
+	if (question == ASK_SOURCE_COUNT && input->parsed.list->by == BY_PERF)
+		return input->parsed.list->delegated.count;
+	return 1;
+}
+
+static void read_scale_unit(struct metric *metric)
+{
+	char *unit;
+
+	metric->scale = 1;
+	if (!metric->is.scale_unit)
+		return;
+	metric->scale = strtod(metric->is.scale_unit, &unit) ?: 1;
+	metric->unit = unit;
+}
+
+void metric_prepare(struct metric *metric, const struct conditions *conditions)
+{
+	const struct meanings meanings = { { define, answer },
+					   metric,
+					   conditions };
+	const struct formula *formula = &metric->formula;
+
+	read_scale_unit(metric);
+	metric->formula = formula_compile(metric->is.formula, &meanings.words);
+	if (formula->error)
+		metric->lack = xasprintf("its formula cannot be read: %s",
+					 formula->error);
+	else if (strstr(metric->is.formula, MISREAD_ENERGY))
+		metric->lack = xasprintf(
+			"its formula has the wrong unit of energy; -e power/energy-pkg/ shows the watts");
+
+	metric->inputs = xcalloc(formula->nr_events, sizeof(struct quantity *));
+	for (size_t i = 0; !metric->lack && i < formula->nr_events; i++) {
+		const struct input *input =
+			get_input(formula->events[i], conditions);
+
+		metric->inputs[i] = input->parsed.list;
+		if (input->lack)
+			metric->lack = xasprintf("it needs %s", input->lack);
+	}
+}

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: MIT
+#include <string.h>
+
+#include "stat/ratios.h"
+#include "util/alloc.h"
+#include "util/base.h"
+
+/* In a rule, these stand for kinds of entry. */
+#define ANY_COUNTER  "any hardware event"
+#define ANY_CLOCK    "any clock"
+#define ANY_ENERGY   "any energy"
+#define ANY_UNIT     "any other quantity with a unit"
+#define ANY_OF_TASKS "any count of what tasks do"
+#define ANY_OF_ALL   "any count for the whole machine"
+#define ANYTHING     "anything"
+
+/* These two are the divisors that are no entry. */
+#define CPU_TIME "the CPU time"
+#define DURATION "the duration"
+
+/*
+ * Each entry gets the first rule that is for it, and whose divisor is counted. The unit of
+ * ANY_UNIT follows the entry's own. A rule without a divisor leaves the entry no ratio.
+ */
+struct rule {
+	const char *event;
+	const char *divisor;
+	double factor;
+	const char *unit;
+	int decimals;
+};
+
+static const struct rule ours[] = {
+	{ "instructions", "cycles", 1, "instructions per cycle", 0 },
+	{ "instructions", CPU_TIME, 1e3, "million per CPU second", 0 },
+	{ "cycles", CPU_TIME, 1, "GHz", 0 },
+	{ "ref-cycles", CPU_TIME, 1, "GHz", 0 },
+	{ "branch-misses", "branches", 100, "% of branches", 0 },
+	{ "cache-misses", "cache-references", 100, "% of cache references", 0 },
+	{ "L1-dcache-load-misses", "L1-dcache-loads", 100, "% of L1 loads", 0 },
+	{ ANY_COUNTER, "instructions", 1e3, "per 1000 instructions", 0 },
+	{ ANY_COUNTER, CPU_TIME, 1e3, "million per CPU second", 0 },
+	{ ANY_CLOCK, DURATION, 1, "CPUs utilized", 0 },
+	{ ANY_ENERGY, DURATION, 1e9, "watts", 0 },
+	{ ANY_UNIT, DURATION, 1e9, " per second", 0 },
+	{ ANY_OF_ALL, DURATION, 1e3, "million per second", 0 },
+	{ ANY_OF_TASKS, CPU_TIME, 1e6, "thousand per CPU second", 0 },
+	{},
+};
+
+#define SHARE_OF(event, divisor, unit, decimals) \
+	{ event, divisor, 100, unit, decimals }, \
+	{                                        \
+		event, NULL, 0, NULL, 0          \
+	}
+
+static const struct rule perfs[] = {
+	{ "instructions", "cycles", 1, "insn per cycle", 2 },
+	{ "instructions", NULL, 0, NULL, 0 },
+	{ "cycles", ANY_CLOCK, 1, "GHz", 3 },
+	SHARE_OF("branch-misses", "branches", "of all branches", 2),
+	SHARE_OF("cache-misses", "cache-references", "of all cache refs", 3),
+	SHARE_OF("stalled-cycles-frontend", "cycles", "frontend cycles idle",
+		 2),
+	SHARE_OF("stalled-cycles-backend", "cycles", "backend cycles idle", 2),
+	SHARE_OF("L1-dcache-load-misses", "L1-dcache-loads",
+		 "of all L1-dcache accesses", 2),
+	SHARE_OF("L1-icache-load-misses", "L1-icache-loads",
+		 "of all L1-icache accesses", 2),
+	SHARE_OF("LLC-load-misses", "LLC-loads", "of all LL-cache accesses", 2),
+	SHARE_OF("dTLB-load-misses", "dTLB-loads", "of all dTLB cache accesses",
+		 2),
+	SHARE_OF("iTLB-load-misses", "iTLB-loads", "of all iTLB cache accesses",
+		 2),
+	{ ANY_CLOCK, DURATION, 1, "CPUs utilized", 3 },
+	{ ANYTHING, ANY_CLOCK, 1e9, PER_SECOND, 3 },
+	{},
+};
+
+/* perf goes by the name that was typed, and we by what is counted. */
+static bool is_named(const struct quantity *quantity, const char *alias)
+{
+	static const char *const synonyms[][2] = {
+		{ "cpu-cycles", "cycles" },
+		{ "branch-instructions", "branches" },
+	};
+	struct pfmlib_word rest = pfmlib_word(quantity->text), name;
+
+	pfmlib_cut(&rest, ":/", &name);
+	for (size_t i = 0; i < ARRAY_SIZE(synonyms); i++)
+		if (pfmlib_is(name, synonyms[i][0]))
+			name = pfmlib_word(synonyms[i][1]);
+	return pfmlib_is(name, alias);
+}
+
+static bool is_a(const struct quantity *quantity, const char *kind,
+		 bool as_perf)
+{
+	bool by_perf = quantity->by == BY_PERF;
+
+	if (!strcmp(kind, ANYTHING))
+		return true;
+	if (!strcmp(kind, ANY_COUNTER))
+		return quantity->by == BY_COUNTER;
+	if (!strcmp(kind, ANY_CLOCK))
+		return quantity_is_clock(quantity);
+	if (!strcmp(kind, ANY_ENERGY))
+		return by_perf && !strcmp(quantity->unit, "Joules");
+	if (!strcmp(kind, ANY_UNIT))
+		return by_perf && *quantity->unit;
+	if (!strcmp(kind, ANY_OF_ALL))
+		return by_perf && quantity_is_machine_wide(quantity);
+	if (!strcmp(kind, ANY_OF_TASKS))
+		return by_perf || quantity->by == BY_SOFTWARE;
+	return quantity->by == BY_COUNTER &&
+	       (as_perf ? is_named(quantity, kind) :
+			  event_is(&quantity->event, kind));
+}
+
+/* A count can be divided only by one of the same cgroup and levels. A clock has none. */
+static bool go_together(const struct entry *entry, const struct entry *divisor)
+{
+	return entry->scope == divisor->scope &&
+	       (entry->is.levels == divisor->is.levels ||
+		quantity_is_clock(&divisor->is));
+}
+
+/* Keep the first entry of each scope and levels that is a @kind. Return: their number. */
+static size_t find_divisors(const struct selection *selection, const char *kind,
+			    bool as_perf, size_t *found)
+{
+	const struct entry *entries = selection->entries;
+	size_t count = 0;
+
+	for (size_t i = 0; i < selection->count; i++) {
+		size_t n = 0;
+
+		while (n < count &&
+		       !go_together(&entries[i], &entries[found[n]]))
+			n++;
+		if (n == count && is_a(&entries[i].is, kind, as_perf))
+			found[count++] = i;
+	}
+	return count;
+}
+
+static struct ratio make_ratio(const struct rule *rule,
+			       const struct quantity *quantity, int divisor)
+{
+	struct ratio ratio = { rule->unit, rule->factor, divisor,
+			       rule->decimals };
+
+	if (quantity->by == BY_PERF)
+		ratio.factor *= quantity->scale;
+	if (!strcmp(rule->event, ANY_UNIT))
+		ratio.unit = xasprintf("%s%s", quantity->unit, rule->unit);
+	return ratio;
+}
+
+/* Give @rule's ratio to each entry that it fits, and that is not @done yet. */
+static void apply(const struct rule *rule, const struct selection *selection,
+		  bool as_perf, struct ratio *ratios, bool *done)
+{
+	bool by_duration = !rule->divisor || !strcmp(rule->divisor, DURATION);
+	bool by_time = by_duration || !strcmp(rule->divisor, CPU_TIME);
+	size_t *divisors = xcalloc(selection->count, sizeof(*divisors));
+	size_t count = by_time ? 0 :
+				 find_divisors(selection, rule->divisor,
+					       as_perf, divisors);
+
+	for (size_t i = 0; i < selection->count; i++) {
+		const struct entry *entry = &selection->entries[i];
+		size_t n = 0;
+
+		while (n < count &&
+		       !go_together(entry, &selection->entries[divisors[n]]))
+			n++;
+		if (done[i] || (!by_time && n == count) ||
+		    !is_a(&entry->is, rule->event, as_perf))
+			continue;
+		done[i] = true;
+		ratios[i] = make_ratio(rule, &entry->is,
+				       !by_time	   ? (int)divisors[n] :
+				       by_duration ? DIVIDE_BY_DURATION :
+						     DIVIDE_BY_CPU_TIME);
+	}
+	free(divisors);
+}
+
+struct ratio *ratios_choose(const struct selection *selection, bool as_perf)
+{
+	struct ratio *ratios = xcalloc(selection->count, sizeof(*ratios));
+	bool *done = xcalloc(selection->count, sizeof(*done));
+
+	for (const struct rule *rule = as_perf ? perfs : ours; rule->event;
+	     rule++)
+		apply(rule, selection, as_perf, ratios, done);
+	free(done);
+	return ratios;
+}
+
+bool ratio_value(const struct ratio *ratio, const struct row *row, size_t i,
+		 uint64_t duration, double *value)
+{
+	const struct reading *reading = &row->readings[i];
+	uint64_t divisor = reading->enabled;
+	bool partial = reading->partial;
+
+	if (!ratio->unit)
+		return false;
+	if (ratio->divisor == DIVIDE_BY_DURATION) {
+		divisor = duration;
+	} else if (ratio->divisor != DIVIDE_BY_CPU_TIME) {
+		divisor = row->readings[ratio->divisor].count;
+		partial |= row->readings[ratio->divisor].partial;
+	}
+	if (partial || !divisor)
+		return false;
+	*value = ratio->factor * reading->count / divisor;
+	return true;
+}
