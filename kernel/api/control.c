@@ -8,6 +8,7 @@
 #include "context/existing.h"
 #include "context/group.h"
 #include "context/load.h"
+#include "context/software.h"
 
 int pfm_ioctl_load(struct pfm_file *f, const struct pfarg_load __user *user)
 {
@@ -89,4 +90,16 @@ int pfm_ioctl_report_tasks(struct pfm_file *f, struct pfarg_cursor __user *user)
 		return -EFAULT;
 	error = pfm_report_existing(f->ctx, &cursor, &f->caller);
 	return error ?: pfm_copy_out(f, user, &cursor, sizeof(cursor));
+}
+
+int pfm_ioctl_read_software(struct pfm_file *f,
+			    struct pfarg_software __user *user)
+{
+	struct pfarg_software arg;
+	int error;
+
+	if (pfm_copy_in(f, &arg.member, &user->member, sizeof(arg.member)))
+		return -EFAULT;
+	error = pfm_software_read(f->ctx, &arg, &f->reason);
+	return error ?: pfm_copy_out(f, user, &arg, sizeof(arg));
 }

@@ -17,5 +17,7 @@ int pfm_ioctl_control(struct pfm_file *f,
 		      const struct pfarg_control __user *user);
 int pfm_ioctl_report_tasks(struct pfm_file *f,
 			   struct pfarg_cursor __user *user);
+int pfm_ioctl_read_software(struct pfm_file *f,
+			    struct pfarg_software __user *user);
 
 #endif /* _PFM_API_CONTROL_H */

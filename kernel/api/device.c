@@ -94,9 +94,23 @@ static noinline int descriptor_ioctl(struct pfm_file *f, unsigned int cmd,
 		return pfm_ioctl_get_others(f, user);
 	}
 	if (!context_of(f) && _IOC_TYPE(cmd) == PFM_IOC_MAGIC &&
-	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_REPORT_TASKS))
+	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_SET_CGROUP))
 		return no_context(f);
 	return pfm_refuse(&f->reason, -ENOTTY, "there is no ioctl %#x", cmd);
+}
+
+/*
+ * The kernel is built without jump tables, so each case in context_ioctl()
+ * lengthens the search for the others. These do not need to be quick.
+ */
+static noinline int seldom_ioctl(struct pfm_file *f, unsigned int cmd,
+				 void __user *user)
+{
+	switch (cmd) {
+	case PFM_IOC_READ_SOFTWARE:
+		return pfm_ioctl_read_software(f, user);
+	}
+	return descriptor_ioctl(f, cmd, user);
 }
 
 static int context_ioctl(struct pfm_file *f, unsigned int cmd,
@@ -178,7 +192,7 @@ static int context_ioctl(struct pfm_file *f, unsigned int cmd,
 	case PFM_IOC_ARM_FAST:
 		return pfm_ioctl_arm_fast(f, user);
 	}
-	return descriptor_ioctl(f, cmd, user);
+	return seldom_ioctl(f, cmd, user);
 }
 
 static long device_ioctl(struct file *file, unsigned int cmd, unsigned long arg)

@@ -13,6 +13,7 @@
 #include "context/loans.h"
 #include "context/mappings.h"
 #include "context/mmap_probe.h"
+#include "context/optional_probes.h"
 #include "context/resources.h"
 #include "context/tracepoints.h"
 #include "context/watchdog.h"
@@ -99,6 +100,7 @@ static void __exit perfmon_exit(void)
 	pfm_mmap_probe_exit();
 	pfm_poll_exit();
 	pfm_watchdog_exit();
+	pfm_optional_probes_exit();
 	pfm_tracepoints_exit();
 	pfm_hotplug_exit();
 	pfm_merge_exit();

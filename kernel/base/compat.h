@@ -132,6 +132,13 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 #define PFM_EXIT_ARGS(task) struct task_struct *task
 #endif
 
+/* This header declares the tracepoints of page faults. */
+#ifdef PFM_HAVE_EXCEPTION_EVENTS
+#define PFM_FAULT_EVENTS_HEADER <trace/events/exceptions.h>
+#else
+#define PFM_FAULT_EVENTS_HEADER <asm/trace/exceptions.h>
+#endif
+
 /* This is the type of the last argument of the tracepoint task_newtask. */
 #ifdef PFM_HAVE_CLONE_FLAGS_U64
 #define PFM_CLONE_FLAGS_TYPE u64

@@ -35,6 +35,7 @@ have() {
 have BITMAP_FROM_ARR64	linux/bitmap.h		'bitmap_from_arr64('
 have CLONE_FLAGS_U64	trace/events/task.h	'u64 clone_flags)'
 have CPUID_API		asm/cpuid/api.h		'cpuid_eax('
+have EXCEPTION_EVENTS	trace/events/exceptions.h 'page_fault_user'
 have EXEC_STATE		linux/sched.h		'*exec_state;'
 have EXIT_GROUP_DEAD	trace/events/sched.h	'bool group_dead)'
 have FILE_USER_PATH	linux/fs.h		'*file_user_path('

@@ -9,6 +9,7 @@
 #include "base/reason.h"
 #include "context/claim.h"
 #include "context/context.h"
+#include "context/optional_probes.h"
 #include "context/tracepoints.h"
 #include "context/watchdog.h"
 #include "cpu/available.h"
@@ -99,6 +100,7 @@ static void put_pmu(struct pfm_context *ctx)
 	list_del(&ctx->claimant);
 	if (!list_empty(&claimants))
 		return;
+	pfm_detach_unused_probes();
 	pfm_probes_detach(PFM_PROBES_SWITCH);
 	give_back();
 	leave_to_perf();

@@ -6,8 +6,10 @@
 
 #include "context/access.h"
 #include "context/claim.h"
+#include "context/optional_probes.h"
 #include "context/reporter.h"
 #include "context/sets.h"
+#include "context/software.h"
 #include "context/unload.h"
 #include "output/buffer.h"
 
@@ -17,7 +19,7 @@
 #define KNOWN_FLAGS                                             \
 	(THREAD_FLAGS | PFM_FL_SYSTEM_WIDE | PFM_FL_SMPL_FMT |  \
 	 PFM_FL_OVFL_NO_MSG | PFM_FL_AWAIT_CPU | PFM_FL_SHARE | \
-	 PFM_FL_PRIORITY | PFM_FL_SEPARABLE)
+	 PFM_FL_PRIORITY | PFM_FL_SEPARABLE | PFM_FL_SOFTWARE)
 
 static int check_flags(u32 flags, struct pfm_reason *why)
 {
@@ -121,6 +123,7 @@ static void free_context(struct pfm_context *ctx)
 {
 	if (ctx->common.buffer)
 		pfm_buffer_free(ctx->common.buffer);
+	pfm_free(ctx->common.software_totals);
 	pfm_sets_free(ctx);
 	put_pid(ctx->creator);
 	put_pid_ns(ctx->common.pid_ns);
@@ -158,6 +161,12 @@ struct pfm_context *pfm_context_create(u32 flags,
 		return ERR_PTR(error);
 	}
 	ctx->uses_units = pfm_pmu.implicit_units;
+	error = flags & PFM_FL_SOFTWARE ? pfm_software_add(ctx, caller->why) :
+					  0;
+	if (error) {
+		pfm_context_put(ctx);
+		return ERR_PTR(error);
+	}
 	return ctx;
 }
 
@@ -168,6 +177,8 @@ static void release(struct kref *ref)
 	pfm_unload(ctx);
 	if (ctx->reporter)
 		pfm_reporter_free(ctx);
+	if (ctx->probes)
+		pfm_put_probes(ctx);
 	pfm_unclaim(ctx);
 	pfm_messages_exit(&ctx->common.messages);
 	free_context(ctx);

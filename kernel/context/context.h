@@ -38,6 +38,7 @@ struct pfm_reservations;
  * @nr_sets: their number
  * @uses_units: true once any PMC of a unit has been written, and always if a
  *	unit needs no such write
+ * @probes: a bit for each group of optional probes that it needs
  * @lock: covers the fields from here to @lost, and who is a member. Unlike the
  *	mutex, it can be taken by the fork, exec and exit hooks
  * @loaded: true from the load until the unload, or until the last member has
@@ -89,6 +90,7 @@ struct pfm_context {
 	struct pfm_set *only_set;
 	unsigned int nr_sets;
 	bool uses_units;
+	u16 probes;
 
 	spinlock_t lock;
 	bool loaded;

@@ -7,17 +7,33 @@
 #include "context/access.h"
 #include "context/control.h"
 #include "context/sets.h"
+#include "context/software.h"
 #include "cpu/overflow.h"
 #include "cpu/owner.h"
 #include "output/blocker.h"
 
-/* Have every running member take note of the context's halts. */
-static __always_inline void refresh(struct pfm_context *ctx)
+static noinline void set_stopped_in_full(struct pfm_context *ctx, bool stopped)
 {
+	pfm_software_collect(ctx);
+	assign_bit(PFM_HALT_STOPPED, &ctx->common.halts, stopped);
 	if (pfm_is_group(ctx))
 		pfm_group_refresh(&ctx->common);
 	else
 		pfm_member_change(ctx->member, NULL, NULL);
+}
+
+/*
+ * Stop or start the context, and have every running member take note. A plain
+ * context gets by with one test of its flags.
+ */
+static __always_inline void set_stopped(struct pfm_context *ctx, bool stopped)
+{
+	if (ctx->flags & (PFM_FL_GROUP | PFM_FL_SOFTWARE)) {
+		set_stopped_in_full(ctx, stopped);
+		return;
+	}
+	assign_bit(PFM_HALT_STOPPED, &ctx->common.halts, stopped);
+	pfm_member_change(ctx->member, NULL, NULL);
 }
 
 static int not_loaded(struct pfm_reason *why)
@@ -63,8 +79,7 @@ int pfm_start(struct pfm_context *ctx, const struct pfarg_start *arg,
 		error = choose_set(ctx, arg->start_set, caller->why);
 	if (error)
 		return error;
-	clear_bit(PFM_HALT_STOPPED, &ctx->common.halts);
-	refresh(ctx);
+	set_stopped(ctx, false);
 	return 0;
 }
 
@@ -73,8 +88,7 @@ int pfm_stop(struct pfm_context *ctx, struct pfm_reason *why)
 {
 	if (!pfm_is_loaded(ctx))
 		return not_loaded(why);
-	set_bit(PFM_HALT_STOPPED, &ctx->common.halts);
-	refresh(ctx);
+	set_stopped(ctx, true);
 	return 0;
 }
 

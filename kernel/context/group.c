@@ -6,6 +6,7 @@
 #include "context/access.h"
 #include "context/group.h"
 #include "context/member.h"
+#include "context/software.h"
 #include "cpu/owner.h"
 
 static int check_group(const struct pfm_context *ctx, struct pfm_reason *why)
@@ -101,11 +102,13 @@ int pfm_group_describe(struct pfm_context *ctx, struct pfarg_member *arg,
 
 static void turn_on(struct pfm_member *member, void *unused)
 {
+	pfm_software_update(member, NULL);
 	__clear_bit(PFM_HALT_OFF, &member->halts);
 }
 
 static void turn_off(struct pfm_member *member, void *unused)
 {
+	pfm_software_update(member, NULL);
 	__set_bit(PFM_HALT_OFF, &member->halts);
 }
 
@@ -122,11 +125,25 @@ static void subtract_from_total(atomic64_t *total, u64 events)
 		;
 }
 
-/* Zero a member's events in every set, and take them off the totals. */
+static void zero_software_events(struct pfm_member *member)
+{
+	u64 *counts = member->software->counts;
+
+	pfm_software_update(member, NULL);
+	for (unsigned int i = 0; i < PFM_NR_SW_EVENTS; i++) {
+		subtract_from_total(&member->common->software_totals[i],
+				    counts[i]);
+		counts[i] = 0;
+	}
+}
+
+/* Zero all of a member's events, and take them off the totals. */
 static void zero_events(struct pfm_member *member, void *unused)
 {
 	const struct pfm_context *ctx = pfm_context_of(member);
 
+	if (member->software)
+		zero_software_events(member);
 	member->gaps++;
 	for (unsigned int n = 0; n < ctx->nr_sets; n++) {
 		struct pfm_set *set = ctx->sets[n];
@@ -152,6 +169,10 @@ static void zero_events_and_time(struct pfm_member *member, void *unused)
 
 static void zero_totals(struct pfm_context *ctx)
 {
+	atomic64_t *software = ctx->common.software_totals;
+
+	for (unsigned int i = 0; software && i < PFM_NR_SW_EVENTS; i++)
+		atomic64_set(&software[i], 0);
 	for (unsigned int n = 0; n < ctx->nr_sets; n++)
 		for (unsigned int i = 0; i < pfm_pmu.nr_thread_counters; i++)
 			atomic64_set(&ctx->sets[n]->attrs[i].total, 0);
@@ -163,7 +184,7 @@ static void zero_totals(struct pfm_context *ctx)
  */
 static void reset_totals(struct pfm_context *ctx, struct pfm_member *member)
 {
-	pfm_group_collect(&ctx->common);
+	pfm_group_inspect(&ctx->common, pfm_software_update);
 	pfm_member_change(member, zero_events, NULL);
 	zero_totals(ctx);
 	spin_lock(&ctx->lock);

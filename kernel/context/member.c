@@ -20,6 +20,7 @@
 #include "context/session.h"
 #include "cpu/owner.h"
 #include "cpu/pace.h"
+#include "cpu/software.h"
 #include "output/blocker.h"
 
 /*
@@ -175,10 +176,15 @@ void pfm_member_identify(struct pfm_member *member)
 struct pfm_member *pfm_member_alloc(struct pfm_context *ctx, gfp_t gfp)
 {
 	size_t size = sizeof(struct pfm_member) + READ_ONCE(ctx->tallies_size);
+	size_t software =
+		ctx->flags & PFM_FL_SOFTWARE ? sizeof(struct pfm_software) : 0;
 	struct mem_cgroup *old_memcg = set_active_memcg(ctx->memcg);
-	struct pfm_member *member = pfm_alloc_extra(ctx->quota, size, 0, gfp);
+	struct pfm_member *member =
+		pfm_alloc_extra(ctx->quota, size + software, 0, gfp);
 
 	set_active_memcg(old_memcg);
+	if (software && member)
+		member->software = (void *)member + size;
 	return member;
 }
 
@@ -216,6 +222,8 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 	member->common = &ctx->common;
 	member->cpu = -1;
 	member->halts = halts | BIT(PFM_HALT_NEW);
+	if (member->software && task)
+		member->software->nr_migrations = task->se.nr_migrations;
 	error = task ? pfm_member_hash(member, task) :
 		       pfm_member_link(member, ctx->target_cpu);
 	if (error) {
@@ -244,6 +252,7 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 
 static void mark_evicted(struct pfm_member *member, void *unused)
 {
+	pfm_software_update(member, NULL);
 	if (!__test_and_set_bit(PFM_HALT_EVICTED, &member->halts) &&
 	    member->set && member->set->paced)
 		pfm_paces_end(member);

@@ -12,6 +12,7 @@
 #include "context/mappings.h"
 #include "context/member.h"
 #include "context/reports.h"
+#include "context/software.h"
 #include "context/task.h"
 #include "cpu/owner.h"
 
@@ -88,6 +89,8 @@ static void follow_exec(struct pfm_member *member)
 	struct pfm_context *ctx = pfm_context_of(member);
 	bool forbidden = false, start = false;
 
+	if (READ_ONCE(ctx->start_at_exec) && pfm_is_group(ctx))
+		pfm_software_collect(ctx);
 	spin_lock(&ctx->lock);
 	pfm_fast_disarm(member);
 	if (member->task && ctx->loaded) {
@@ -112,6 +115,8 @@ static void follow_exec(struct pfm_member *member)
 		follow_exit(member);
 		return;
 	}
+	if (member->software)
+		WRITE_ONCE(member->software->exec, PFM_EXEC_NONE);
 	pfm_report_task(ctx, PFM_REPORT_EXEC, current, current->comm);
 	if (start && pfm_in_group(member))
 		pfm_group_refresh(&ctx->common);
@@ -136,16 +141,33 @@ void pfm_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 	rcu_read_unlock();
 }
 
+/* An exec renames its task as soon as the old program has gone. */
+static void begin_exec(void)
+{
+	struct pfm_member *member;
+
+	rcu_read_lock();
+	pfm_for_each_member(member, current)
+		if (member->software)
+			pfm_software_begin_exec(
+				member,
+				READ_ONCE(
+					pfm_context_of(member)->start_at_exec));
+	rcu_read_unlock();
+}
+
 /*
  * This is the probe on task_rename, which may run in another of the process's
- * threads. The name that an exec gives is left to the probe above.
+ * threads. The name that an exec gives is reported by the exec hook.
  */
 void pfm_on_rename(void *data, struct task_struct *task, const char *name)
 {
 	struct pfm_member *member;
 
-	if (task == current && task->in_execve)
+	if (task == current && task->in_execve) {
+		begin_exec();
 		return;
+	}
 	rcu_read_lock();
 	pfm_for_each_member(member, task)
 		pfm_report_task(pfm_context_of(member), PFM_REPORT_NAME, task,

@@ -17,11 +17,16 @@
 #include <asm/msr-trace.h>
 #include <asm/trace/fpu.h>
 
+#include "base/compat.h"
 #include "context/task.h"
 #include "context/tracepoints.h"
 #include "cpu/blocking.h"
 #include "cpu/handover.h"
+#include "cpu/notes.h"
+#include "cpu/software.h"
 #include "cpu/switch.h"
+
+#include PFM_FAULT_EVENTS_HEADER
 
 struct hook {
 	enum pfm_probes group;
@@ -41,6 +46,7 @@ struct hook {
 		group, __stringify(name), CHECKED(name, probe) \
 	}
 
+/* The probes on one tracepoint run from the last in this table to the first. */
 static struct hook hooks[] = {
 	HOOK(PFM_PROBES_TASKS, task_newtask, pfm_on_fork),
 	HOOK(PFM_PROBES_TASKS, sched_process_exec, pfm_on_exec),
@@ -51,6 +57,13 @@ static struct hook hooks[] = {
 	HOOK(PFM_PROBES_PERF, PFM_ARCH_WRITE_TRACEPOINT, pfm_on_register_write),
 	HOOK(PFM_PROBES_BLOCKING, signal_deliver, pfm_on_signal),
 	HOOK(PFM_PROBES_BLOCKING, PFM_ARCH_RETURN_TRACEPOINT, pfm_on_return),
+	HOOK(PFM_PROBES_SOFTWARE, sched_switch, pfm_software_on_switch),
+	HOOK(PFM_PROBES_SOFTWARE, PFM_ARCH_USER_FAULT_TRACEPOINT,
+	     pfm_software_on_fault),
+	HOOK(PFM_PROBES_SOFTWARE, PFM_ARCH_KERNEL_FAULT_TRACEPOINT,
+	     pfm_software_on_fault),
+	HOOK(PFM_PROBES_SOFTWARE, signal_generate, pfm_software_on_signal),
+	HOOK(PFM_PROBES_MIGRATIONS, sched_migrate_task, pfm_notes_on_migrate),
 };
 
 #define for_each_hook(hook)                                               \
@@ -94,8 +107,10 @@ int pfm_probes_attach(enum pfm_probes group)
 
 		if (hook->group != group || !hook->tracepoint)
 			continue;
-		error = tracepoint_probe_register(hook->tracepoint, hook->probe,
-						  NULL);
+		error = tracepoint_probe_register_prio(hook->tracepoint,
+						       hook->probe, NULL,
+						       TRACEPOINT_DEFAULT_PRIO +
+							       (hook - hooks));
 		if (error) {
 			detach_before(group, hook);
 			return error;
@@ -154,10 +169,9 @@ static struct notifier_block module_hook = { .notifier_call = on_module };
 
 static void __init match(struct tracepoint *tracepoint, void *unused)
 {
-	struct hook *hook = hook_for(tracepoint);
-
-	if (hook)
-		hook->tracepoint = tracepoint;
+	for_each_hook(hook)
+		if (!strcmp(tracepoint->name, hook->name))
+			hook->tracepoint = tracepoint;
 }
 
 /*

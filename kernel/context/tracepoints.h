@@ -13,6 +13,10 @@
  * @PFM_PROBES_PERF: perf's writes, while a context exists and perf intrudes
  * @PFM_PROBES_BLOCKING: signals and returns to user mode, while a context with
  *	PFM_FL_NOTIFY_BLOCK exists
+ * @PFM_PROBES_SOFTWARE: switches, page faults and their signals, for contexts
+ *	with PFM_FL_SOFTWARE
+ * @PFM_PROBES_MIGRATIONS: migrations, for those of them that are system-wide
+ * @PFM_NR_PROBES: the number of groups
  */
 enum pfm_probes {
 	PFM_PROBES_TASKS,
@@ -20,6 +24,9 @@ enum pfm_probes {
 	PFM_PROBES_SWITCH,
 	PFM_PROBES_PERF,
 	PFM_PROBES_BLOCKING,
+	PFM_PROBES_SOFTWARE,
+	PFM_PROBES_MIGRATIONS,
+	PFM_NR_PROBES,
 };
 
 int pfm_tracepoints_init(void);

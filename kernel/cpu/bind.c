@@ -9,6 +9,7 @@
 #include "cpu/interrupt.h"
 #include "cpu/lookup.h"
 #include "cpu/plan.h"
+#include "cpu/software.h"
 
 /**
  * pfm_bind_thread() - bind a thread's members beside any others
@@ -95,6 +96,8 @@ void pfm_unbind_thread(struct pfm_cpu *cpu)
 
 void pfm_cpu_unbind_all(struct pfm_cpu *cpu)
 {
+	if (cpu->signatures)
+		pfm_software_credit(cpu);
 	while (cpu->merge)
 		pfm_unbind_merged(cpu, cpu->merge->members[0]);
 	if (cpu->member)
@@ -126,6 +129,8 @@ static void bind_if_unbound(struct pfm_cpu *cpu, struct pfm_member *member)
 {
 	if (READ_ONCE(member->cpu) >= 0)
 		return;
+	if (member->software)
+		pfm_software_credit(cpu);
 	if (!cpu->signatures) {
 		pfm_bind_lone(cpu, member);
 	} else if (pfm_take_member(cpu, member, cpu->signatures)) {

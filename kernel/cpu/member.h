@@ -23,6 +23,7 @@
 
 struct pfm_blocker;
 struct pfm_fast_mapping;
+struct pfm_software;
 
 /**
  * enum pfm_halt - the reasons why a member may not count, as bit numbers
@@ -92,6 +93,7 @@ enum pfm_lot {
  * @buffer: the sampling buffer, or NULL
  * @pid_ns: the namespace in which samples and messages give ids
  * @tally_size: in a group, the bytes in each of a member's tallies
+ * @software_totals: with PFM_FL_SOFTWARE, the software events of all members
  * @limits: what has cut counts or samples short
  * @messages: what the reader has yet to hear
  */
@@ -105,6 +107,7 @@ struct pfm_common {
 	struct pfm_buffer *buffer;
 	struct pid_namespace *pid_ns;
 	unsigned int tally_size;
+	atomic64_t *software_totals;
 	struct pfm_limits limits;
 	struct pfm_messages messages;
 };
@@ -142,6 +145,7 @@ struct pfm_common {
  * @map: where the merged program counts each of its set's counters
  * @fast_page: the fast-read page that its thread has armed, or NULL
  * @blocker: with PFM_FL_NOTIFY_BLOCK, what its thread sleeps on; otherwise NULL
+ * @software: with PFM_FL_SOFTWARE, its software events; otherwise NULL
  * @id: its id in its group, or 0 if the context is not a group
  * @tid: its thread id, in the context's pid namespace
  * @pid: its process id, in the same namespace
@@ -178,6 +182,7 @@ struct pfm_member {
 	struct pfm_fast_mapping *fast_page;
 	struct pfm_blocker *blocker;
 
+	struct pfm_software *software;
 	u32 id;
 	u32 tid;
 	u32 pid;

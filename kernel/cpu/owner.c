@@ -186,11 +186,13 @@ void pfm_member_inspect_events(struct pfm_member *member, pfm_member_fn fn,
  * @signature: a CPU is called if its members' signatures have all these bits
  * @common: the group whose members are meant, if any
  * @bound: what to do for each of those
+ * @fn: is passed to @bound
  */
 struct broadcast {
 	unsigned long signature;
 	struct pfm_common *common;
 	bound_fn bound;
+	pfm_member_fn fn;
 };
 
 static bool has_signature(int n, void *info)
@@ -224,7 +226,7 @@ static void on_member(void *info)
 
 	pfm_for_each_bound(member, cpu) {
 		if (member->common == call->common) {
-			run_bound(cpu, member, call->bound, NULL, NULL);
+			run_bound(cpu, member, call->bound, call->fn, NULL);
 			break;
 		}
 	}
@@ -235,9 +237,10 @@ static void on_member(void *info)
  * This visits the CPUs that run a member, so its cost does not grow with the
  * group.
  */
-static noinline void on_group(struct pfm_common *common, bound_fn bound)
+static noinline void on_group(struct pfm_common *common, bound_fn bound,
+			      pfm_member_fn fn)
 {
-	struct broadcast call = { common->signature, common, bound };
+	struct broadcast call = { common->signature, common, bound, fn };
 
 	on_cpus(on_member, &call);
 }
@@ -245,13 +248,19 @@ static noinline void on_group(struct pfm_common *common, bound_fn bound)
 /* Have every running member of a group take note of the halts in @common. */
 void pfm_group_refresh(struct pfm_common *common)
 {
-	on_group(common, change);
+	on_group(common, change, NULL);
 }
 
 /* Have every running member of a group add its newest events to the totals. */
 void pfm_group_collect(struct pfm_common *common)
 {
-	on_group(common, inspect);
+	on_group(common, inspect, NULL);
+}
+
+/* Do the same, and call @fn for each of them, with NULL for its argument. */
+void pfm_group_inspect(struct pfm_common *common, pfm_member_fn fn)
+{
+	on_group(common, inspect, fn);
 }
 
 static void reconsider(void *unused)

@@ -20,6 +20,7 @@ void pfm_member_inspect_events(struct pfm_member *member, pfm_member_fn fn,
 
 void pfm_group_refresh(struct pfm_common *common);
 void pfm_group_collect(struct pfm_common *common);
+void pfm_group_inspect(struct pfm_common *common, pfm_member_fn fn);
 void pfm_sharers_refresh(void);
 
 #endif /* _PFM_CPU_OWNER_H */

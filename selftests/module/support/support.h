@@ -58,6 +58,34 @@ void write_cgroup(int cgroup, const char *file, long long value);
 /* The number at the start of @file, or after @label in it. */
 long long read_cgroup(int cgroup, const char *file, const char *label);
 
+/* Software events (software.c) */
+
+#define PAGE_BYTES 4096
+
+struct pfarg_software software_of(int fd, uint32_t member);
+bool faults_are(struct pfarg_faults faults, struct pfarg_faults expected);
+
+/* Brings in all that is mapped now, so that only later mappings fault. */
+void avoid_stray_faults(void);
+
+/* Anonymous pages, each of which takes a fault of its own. */
+char *fresh_pages(size_t count, int protection, int flags);
+
+void fault_in_user_mode(size_t count);
+void fault_in_kernel_mode(size_t count);
+void switch_out(unsigned int count);
+void migrate(unsigned int round_trips); /* from nth_cpu(0) to the next */
+
+#define PERF_SOFTWARE_EVENTS 9
+
+struct perf_software {
+	int fds[PERF_SOFTWARE_EVENTS];
+};
+
+/* perf counts the same events, from now or from the next exec. */
+struct perf_software open_perf_software(pid_t pid, int cpu, bool at_exec);
+struct pfarg_software close_perf_software(const struct perf_software *perf);
+
 /* io_uring (uring.c) */
 
 struct io_uring_sqe;

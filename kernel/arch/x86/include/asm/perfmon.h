@@ -7,8 +7,10 @@
 
 #include <linux/mm_types.h>
 #include <linux/sched.h>
+#include <linux/uaccess.h>
 #include <asm/fpu/api.h>
 #include <asm/msr.h>
+#include <asm/vsyscall.h>
 
 #include "base/compat.h"
 
@@ -47,6 +49,24 @@ static inline void pfm_arch_trace_next_return(void)
 {
 	kernel_fpu_begin();
 	kernel_fpu_end();
+}
+
+/* Every page fault passes one of these first, with interrupts still off. */
+#define PFM_ARCH_USER_FAULT_TRACEPOINT	 page_fault_user
+#define PFM_ARCH_KERNEL_FAULT_TRACEPOINT page_fault_kernel
+
+/*
+ * Return true if Linux will look for the page of a fault that has just been
+ * traced. perf counts no other fault.
+ */
+static __always_inline bool pfm_arch_handles_fault(unsigned long address,
+						   struct pt_regs *regs)
+{
+	if (unlikely(address >= TASK_SIZE_MAX))
+		return IS_ENABLED(CONFIG_X86_64) && user_mode(regs) &&
+		       (address & PAGE_MASK) == VSYSCALL_ADDR;
+	return user_mode(regs) || (regs->flags & X86_EFLAGS_IF && in_task() &&
+				   !pagefault_disabled() && current->mm);
 }
 
 /*
