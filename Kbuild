@@ -7,15 +7,15 @@ perfmon-y += $(addprefix kernel/api/, \
 	holders.o main.o messages.o read.o roles.o sysfs.o)
 
 perfmon-y += $(addprefix kernel/context/, \
-	access.o claim.o context.o control.o creator.o events.o existing.o \
-	fast.o find.o group.o holders.o inherit.o load.o loans.o mappings.o \
-	member.o mmap_probe.o optional_probes.o paces.o pmcs.o pmds.o \
+	access.o cgroup.o claim.o context.o control.o creator.o events.o \
+	existing.o fast.o find.o group.o holders.o inherit.o load.o loans.o \
+	mappings.o member.o mmap_probe.o optional_probes.o paces.o pmcs.o pmds.o \
 	program.o read.o records.o reporter.o reports.o reservations.o \
 	resources.o session.o sets.o software.o task.o tracepoints.o \
 	unload.o watchdog.o)
 
 perfmon-y += $(addprefix kernel/cpu/, \
-	available.o bind.o blocking.o counters.o handover.o hotplug.o \
+	available.o bind.o blocking.o cgroup.o counters.o handover.o hotplug.o \
 	interrupt.o lookup.o merge.o nmi_source.o notes.o obstacles.o \
 	overflow.o owner.o pace.o placement.o plan.o poll.o reset.o set.o \
 	software.o state.o switch.o timers.o turns.o units.o)

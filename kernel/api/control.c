@@ -4,6 +4,7 @@
  * layer.
  */
 #include "api/control.h"
+#include "context/cgroup.h"
 #include "context/control.h"
 #include "context/existing.h"
 #include "context/group.h"
@@ -102,4 +103,24 @@ int pfm_ioctl_read_software(struct pfm_file *f,
 		return -EFAULT;
 	error = pfm_software_read(f->ctx, &arg, &f->reason);
 	return error ?: pfm_copy_out(f, user, &arg, sizeof(arg));
+}
+
+int pfm_ioctl_set_cgroup(struct pfm_file *f, const s32 __user *user)
+{
+	struct cgroup *cgroup;
+	s32 fd;
+
+	if (pfm_copy_in(f, &fd, user, sizeof(fd)))
+		return -EFAULT;
+	cgroup = cgroup_get_from_fd(fd);
+	if (!IS_ERR(cgroup))
+		return pfm_set_cgroup(f->ctx, cgroup, &f->reason);
+	if (!IS_ENABLED(CONFIG_CGROUPS))
+		return pfm_refuse(&f->reason, -EOPNOTSUPP,
+				  "the kernel was built without CONFIG_CGROUPS");
+	if (PTR_ERR(cgroup) == -ENOENT)
+		return pfm_refuse(&f->reason, -ENOENT,
+				  "the cgroup has been removed");
+	return pfm_refuse(&f->reason, -EINVAL,
+			  "descriptor %d is not a directory of cgroup v2", fd);
 }

@@ -19,5 +19,6 @@ int pfm_ioctl_report_tasks(struct pfm_file *f,
 			   struct pfarg_cursor __user *user);
 int pfm_ioctl_read_software(struct pfm_file *f,
 			    struct pfarg_software __user *user);
+int pfm_ioctl_set_cgroup(struct pfm_file *f, const s32 __user *user);
 
 #endif /* _PFM_API_CONTROL_H */

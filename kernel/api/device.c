@@ -109,6 +109,8 @@ static noinline int seldom_ioctl(struct pfm_file *f, unsigned int cmd,
 	switch (cmd) {
 	case PFM_IOC_READ_SOFTWARE:
 		return pfm_ioctl_read_software(f, user);
+	case PFM_IOC_SET_CGROUP:
+		return pfm_ioctl_set_cgroup(f, user);
 	}
 	return descriptor_ioctl(f, cmd, user);
 }

@@ -17,6 +17,7 @@
 #include "context/resources.h"
 #include "context/tracepoints.h"
 #include "context/watchdog.h"
+#include "cpu/cgroup.h"
 #include "cpu/counters.h"
 #include "cpu/handover.h"
 #include "cpu/hotplug.h"
@@ -39,6 +40,7 @@ static int __init perfmon_init(void)
 	if (error)
 		return error;
 	pfm_counters_init();
+	pfm_cgroup_init();
 	pfm_resources_init();
 	error = pfm_units_init() ?: pfm_merge_init();
 	if (error)
@@ -102,6 +104,7 @@ static void __exit perfmon_exit(void)
 	pfm_watchdog_exit();
 	pfm_optional_probes_exit();
 	pfm_tracepoints_exit();
+	pfm_cgroup_exit();
 	pfm_hotplug_exit();
 	pfm_merge_exit();
 	pfm_units_exit();

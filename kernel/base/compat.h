@@ -9,6 +9,7 @@
 #define _PFM_BASE_COMPAT_H
 
 #include <linux/bitmap.h>
+#include <linux/cgroup.h>
 #include <linux/hrtimer.h>
 #include <linux/mm.h>
 #include <linux/sched.h>
@@ -91,6 +92,12 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 /* Without ftrace, no function starts with a call to it. */
 #ifndef CONFIG_FUNCTION_TRACER
 #define MCOUNT_INSN_SIZE 0
+#endif
+
+/* Without cgroups, no descriptor leads to one. */
+#ifndef CONFIG_CGROUPS
+#define cgroup_get_from_fd(fd) ((struct cgroup *)ERR_PTR(-EOPNOTSUPP))
+#define cgroup_put(cgroup)     ((void)(cgroup))
 #endif
 
 #ifndef PF_USER_WORKER

@@ -123,7 +123,10 @@ static void free_context(struct pfm_context *ctx)
 {
 	if (ctx->common.buffer)
 		pfm_buffer_free(ctx->common.buffer);
-	pfm_free(ctx->common.software_totals);
+	if (ctx->common.software_totals)
+		pfm_free(ctx->common.software_totals);
+	if (ctx->common.cgroup)
+		cgroup_put(ctx->common.cgroup);
 	pfm_sets_free(ctx);
 	put_pid(ctx->creator);
 	put_pid_ns(ctx->common.pid_ns);

@@ -7,6 +7,7 @@
  * find no member, and so do nothing. Only the removal of the module has to wait
  * for them.
  */
+#include <linux/cgroup.h>
 #include <linux/kvm_host.h>
 #include <linux/module.h>
 #include <linux/tracepoint.h>
@@ -21,12 +22,16 @@
 #include "context/task.h"
 #include "context/tracepoints.h"
 #include "cpu/blocking.h"
+#include "cpu/cgroup.h"
 #include "cpu/handover.h"
 #include "cpu/notes.h"
 #include "cpu/software.h"
 #include "cpu/switch.h"
 
 #include PFM_FAULT_EVENTS_HEADER
+#ifdef CONFIG_CGROUPS
+#include <trace/events/cgroup.h>
+#endif
 
 struct hook {
 	enum pfm_probes group;
@@ -57,6 +62,10 @@ static struct hook hooks[] = {
 	HOOK(PFM_PROBES_PERF, PFM_ARCH_WRITE_TRACEPOINT, pfm_on_register_write),
 	HOOK(PFM_PROBES_BLOCKING, signal_deliver, pfm_on_signal),
 	HOOK(PFM_PROBES_BLOCKING, PFM_ARCH_RETURN_TRACEPOINT, pfm_on_return),
+#ifdef CONFIG_CGROUPS
+	HOOK(PFM_PROBES_CGROUPS, sched_switch, pfm_cgroup_on_switch),
+	HOOK(PFM_PROBES_CGROUPS, cgroup_attach_task, pfm_cgroup_on_move),
+#endif
 	HOOK(PFM_PROBES_SOFTWARE, sched_switch, pfm_software_on_switch),
 	HOOK(PFM_PROBES_SOFTWARE, PFM_ARCH_USER_FAULT_TRACEPOINT,
 	     pfm_software_on_fault),

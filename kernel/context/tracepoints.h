@@ -16,6 +16,7 @@
  * @PFM_PROBES_SOFTWARE: switches, page faults and their signals, for contexts
  *	with PFM_FL_SOFTWARE
  * @PFM_PROBES_MIGRATIONS: migrations, for those of them that are system-wide
+ * @PFM_PROBES_CGROUPS: switches and moves, for contexts that have a cgroup
  * @PFM_NR_PROBES: the number of groups
  */
 enum pfm_probes {
@@ -26,6 +27,7 @@ enum pfm_probes {
 	PFM_PROBES_BLOCKING,
 	PFM_PROBES_SOFTWARE,
 	PFM_PROBES_MIGRATIONS,
+	PFM_PROBES_CGROUPS,
 	PFM_NR_PROBES,
 };
 

@@ -5,6 +5,7 @@
  * long as its CPU is up.
  */
 #include "cpu/bind.h"
+#include "cpu/cgroup.h"
 #include "cpu/handover.h"
 #include "cpu/interrupt.h"
 #include "cpu/lookup.h"
@@ -131,6 +132,8 @@ static void bind_if_unbound(struct pfm_cpu *cpu, struct pfm_member *member)
 		return;
 	if (member->software)
 		pfm_software_credit(cpu);
+	if (member->common->cgroup)
+		pfm_cgroup_prepare_bind(member);
 	if (!cpu->signatures) {
 		pfm_bind_lone(cpu, member);
 	} else if (pfm_take_member(cpu, member, cpu->signatures)) {

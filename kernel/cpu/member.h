@@ -21,6 +21,7 @@
 #include "cpu/set.h"
 #include "output/messages.h"
 
+struct cgroup;
 struct pfm_blocker;
 struct pfm_fast_mapping;
 struct pfm_software;
@@ -32,6 +33,7 @@ struct pfm_software;
  * @PFM_HALT_BARRED: its context shares, and another has registers of a core or
  *	a socket that it needs. Unlike the other halts, this counts as waiting
  * @PFM_HALT_OFF: PFM_OP_STOP has turned this member off
+ * @PFM_HALT_OUTSIDE: its CPU runs a task that is outside its context's cgroup
  * @PFM_HALT_MASKED: an overflow has masked it, until the restart
  * @PFM_HALT_NEW: it is still being added, and may not be bound to a CPU yet
  * @PFM_HALT_EVICTED: it is leaving, and may never be bound again
@@ -44,6 +46,7 @@ enum pfm_halt {
 	PFM_HALT_RESETTING,
 	PFM_HALT_BARRED,
 	PFM_HALT_OFF,
+	PFM_HALT_OUTSIDE,
 	PFM_HALT_MASKED,
 	PFM_HALT_NEW,
 	PFM_HALT_EVICTED,
@@ -94,6 +97,7 @@ enum pfm_lot {
  * @pid_ns: the namespace in which samples and messages give ids
  * @tally_size: in a group, the bytes in each of a member's tallies
  * @software_totals: with PFM_FL_SOFTWARE, the software events of all members
+ * @cgroup: the cgroup to whose tasks a system-wide context is confined, or NULL
  * @limits: what has cut counts or samples short
  * @messages: what the reader has yet to hear
  */
@@ -108,6 +112,7 @@ struct pfm_common {
 	struct pid_namespace *pid_ns;
 	unsigned int tally_size;
 	atomic64_t *software_totals;
+	struct cgroup *cgroup;
 	struct pfm_limits limits;
 	struct pfm_messages messages;
 };

@@ -22,7 +22,7 @@
 /* The other halts only keep a member from the hardware's counters. */
 #define SOFTWARE_HALTS                                                         \
 	(BIT(PFM_HALT_STOPPED) | BIT(PFM_HALT_RESETTING) | BIT(PFM_HALT_OFF) | \
-	 BIT(PFM_HALT_EVICTED))
+	 BIT(PFM_HALT_OUTSIDE) | BIT(PFM_HALT_EVICTED))
 
 /**
  * struct cpu_events - one CPU's software events. Interrupts are off for any use

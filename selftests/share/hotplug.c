@@ -57,6 +57,28 @@ CASE(turns_go_on_with_one_that_awaited_the_cpu)
 	EXPECT_TRUE(has_waited(late));
 }
 
+CASE(software_events_and_a_cgroup_await_it)
+{
+	int fd = counting_context(SHARING_CPU | PFM_FL_AWAIT_CPU |
+				  PFM_FL_SOFTWARE);
+	int cgroup = new_cgroup();
+
+	pin_thread(0, 0);
+	write_cgroup(cgroup, "cgroup.procs", 0);
+	must(pfm_set_cgroup(fd, cgroup));
+	set_online(nth_cpu(VICTIM), false);
+	start_on(fd, nth_cpu(VICTIM));
+	set_online(nth_cpu(VICTIM), true);
+	EXPECT_EQ(software_of(fd, 0).time, 0);
+	spin_on_victim();
+	unplug();
+	spin_on_victim();
+	EXPECT_WITHIN(insns(fd), 2 * TURNS * SPIN_INSNS, 4 * CALL_MAX);
+	EXPECT_EQ(software_of(fd, 0).migrations, 2);
+	EXPECT_TRUE(is_near(software_of(fd, 0).time,
+			    timed(fd, 0, 0).reg_enabled, 2));
+}
+
 CASE(a_thread_is_driven_off_it)
 {
 	struct actor *target = sleeper(ACTOR_PROCESS);
