@@ -18,6 +18,7 @@ struct session {
 	const char *format;
 	int fd, found;
 	pid_t target;
+	int32_t cgroup; /* its descriptor, or 0 */
 	void *map, *page;
 };
 
@@ -97,6 +98,20 @@ static int map(struct session *s, void **at, off_t offset)
 static int map_samples(struct session *s)
 {
 	return s->format ? map(s, &s->map, 0) : 0;
+}
+
+static int set_cgroup(struct session *s)
+{
+	return s->cgroup ? ioctl(s->fd, PFM_IOC_SET_CGROUP, &s->cgroup) : 0;
+}
+
+static int read_software(struct session *s)
+{
+	struct pfarg_software counts = { 0 };
+
+	if (!(s->flags & PFM_FL_SOFTWARE))
+		return 0;
+	return ioctl(s->fd, PFM_IOC_READ_SOFTWARE, &counts);
 }
 
 static int load(struct session *s)
@@ -199,10 +214,11 @@ static int tear_down(struct session *s)
 }
 
 static int (*const calls[])(struct session *s) = {
-	open_device, create,	  create_sets, write_registers, pace,
-	label,	     map_samples, load,	       report_tasks,	find,
-	map_page,    arm,	  grow,	       start_and_stop,	look,
-	unload,	     tear_down,
+	open_device,   create,	     create_sets,    write_registers,
+	pace,	       label,	     map_samples,    set_cgroup,
+	load,	       report_tasks, find,	     map_page,
+	arm,	       grow,	     start_and_stop, look,
+	read_software, unload,	     tear_down,
 };
 
 static int fail_nth;
@@ -350,6 +366,18 @@ CASE(the_only_context)
 	EXPECT_GT(fail_everything(&plan), ARRAY_SIZE(calls));
 	EXPECT_TRUE(eventually(module_is_unused()));
 	EXPECT_GE(perf_instructions(0, -1), 0);
+}
+
+CASE(a_cgroups_software_events)
+{
+	struct session plan = {
+		.flags = PFM_FL_SYSTEM_WIDE | PFM_FL_SHARE | PFM_FL_SOFTWARE,
+		.cgroup = new_cgroup(),
+	};
+
+	enable_injection();
+	EXPECT_GT(fail_everything(&plan), ARRAY_SIZE(calls));
+	EXPECT_TRUE(eventually(module_is_unused()));
 }
 
 /* The copy faults the page in while the call holds the context's lock. */

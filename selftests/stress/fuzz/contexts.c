@@ -26,7 +26,8 @@ union format_arg {
 
 static uint32_t some_kind(void)
 {
-	uint32_t flags = some_flags(PFM_FL_OVFL_NO_MSG);
+	uint32_t flags = some_flags(PFM_FL_OVFL_NO_MSG) |
+			 below(2) * PFM_FL_SOFTWARE;
 
 	if (below(8) < board->sharing)
 		flags |= some_sharing();
@@ -169,6 +170,8 @@ void step_session(int fd)
 	program_unit(fd, flags & PFM_FL_SYSTEM_WIDE, format == PEBS);
 	if (format == RING && one_in(2))
 		step_pace(fd);
+	if (flags & PFM_FL_SYSTEM_WIDE && one_in(2))
+		step_set_cgroup(fd);
 	/* Most often, another slot's context is in the way. */
 	for (int slot = 0; slot < NR_SLOTS; slot++) {
 		if (load(fd, flags & PFM_FL_SYSTEM_WIDE))
@@ -180,6 +183,7 @@ void step_session(int fd)
 		nest_outer(below(2000));
 		step_info(fd);
 		step_describe_sets(fd);
+		step_read_software(fd);
 		step_read(fd);
 	}
 	check_unit(fd);

@@ -24,12 +24,13 @@ enum {
 	FD_PROGRAM, /* this one, */
 	FD_SETUID,  /* a set-uid copy, */
 	FD_OTHER,   /* and the other word size's */
+	FD_CGROUP,  /* the directory of one that players enter and leave */
 	FD_SLOTS = 100,
 };
 
 #define NR_SLOTS   4
 #define NR_SEATS   8
-#define NR_IOCTLS  (_IOC_NR(PFM_IOC_REPORT_TASKS) + 1)
+#define NR_IOCTLS  (_IOC_NR(PFM_IOC_SET_CGROUP) + 1)
 #define POKE	   SIGURG /* ends any sleep, and is harmless during an exec */
 #define POKE_MS	   200
 #define PLAYER_UID TEST_UID
@@ -55,6 +56,8 @@ enum feat {
 	FEAT_MARKED_WITNESS,
 	FEAT_VISIT,
 	FEAT_WAITED,
+	FEAT_SOFTWARE,
+	FEAT_MOVE,
 	FEAT_PEBS,
 	FEAT_LBR,
 	FEAT_OFFCORE,
@@ -155,6 +158,9 @@ step_t step_control, step_unknown, step_visit;
 /* profiles.c */
 step_t step_pace, step_add_target, step_report_tasks, step_map_code;
 void describe_rings(struct pfm_ring_smpl_arg *arg);
+
+/* software.c */
+step_t step_read_software, step_set_cgroup, step_move;
 
 /* holders.c */
 step_t step_holders;

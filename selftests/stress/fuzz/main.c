@@ -51,6 +51,8 @@ static const char *const feat_names[NR_FEATS] = {
 	[FEAT_MARKED_WITNESS] = "marked counts by the sharing witness",
 	[FEAT_VISIT] = "loads on a witness",
 	[FEAT_WAITED] = "contexts that waited for counters",
+	[FEAT_SOFTWARE] = "reads of software events",
+	[FEAT_MOVE] = "moves between cgroups",
 	[FEAT_PEBS] = "buffers with PEBS records",
 	[FEAT_LBR] = "stacks with branches",
 	[FEAT_OFFCORE] = "offcore counts",
@@ -103,6 +105,7 @@ static void set_up(void)
 	move_fd(open("/proc/self/exe", O_RDONLY), FD_PROGRAM);
 	move_fd(setuid_copy(FD_PROGRAM), FD_SETUID);
 	move_fd(open(options.other ?: "/proc/self/exe", O_RDONLY), FD_OTHER);
+	move_fd(new_cgroup(), FD_CGROUP);
 
 	must(stat(PFM_DEVICE, &device));
 	must(setgroups(1, &device.st_gid));

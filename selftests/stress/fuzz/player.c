@@ -202,17 +202,14 @@ struct step {
 
 /* Each of these is an ioctl or two. */
 static const struct step quick_steps[] = {
-	STEP(load, 30),		 STEP(start, 90),
-	STEP(stop, 30),		 STEP(restart, 60),
-	STEP(unload, 10),	 STEP(info, 60),
-	STEP(label, 10),	 STEP(member, 40),
-	STEP(control, 70),	 STEP(unknown, 5),
-	STEP(holders, 10),	 STEP(allow, 20),
-	STEP(pace, 10),		 STEP(add_target, 15),
-	STEP(report_tasks, 15),	 STEP(write_pmcs, 80),
-	STEP(write_pmds, 100),	 STEP(read_pmds, 120),
-	STEP(create_sets, 25),	 STEP(delete_sets, 10),
-	STEP(describe_sets, 60), {},
+	STEP(load, 30),		 STEP(start, 90),	STEP(stop, 30),
+	STEP(restart, 60),	 STEP(unload, 10),	STEP(info, 60),
+	STEP(label, 10),	 STEP(member, 40),	STEP(control, 70),
+	STEP(unknown, 5),	 STEP(holders, 10),	STEP(allow, 20),
+	STEP(pace, 10),		 STEP(add_target, 15),	STEP(report_tasks, 15),
+	STEP(write_pmcs, 80),	 STEP(write_pmds, 100), STEP(read_pmds, 120),
+	STEP(create_sets, 25),	 STEP(delete_sets, 10), STEP(describe_sets, 60),
+	STEP(read_software, 40), STEP(set_cgroup, 10),	{},
 };
 
 static const struct step *some_step(const struct step *list)
@@ -234,19 +231,15 @@ static void step_ioctls(int fd)
 }
 
 static const struct step steps[] = {
-	STEP(ioctls, 800),  STEP(session, 40),
-	STEP(create, 10),   STEP(find, 20),
-	STEP(load, 30),	    STEP(close, 4),
-	STEP(dup, 4),	    STEP(read, 70),
-	STEP(poll, 8),	    STEP(async, 12),
-	STEP(map, 15),	    STEP(remap, 15),
-	STEP(map_code, 20), STEP(consume, 30),
-	STEP(fast, 30),	    STEP(work, 100),
-	STEP(migrate, 15),  STEP(signal, 6),
-	STEP(thread, 10),   STEP(fork, 3),
-	STEP(trace, 2),	    STEP(exec, 1),
-	STEP(exit, 1),	    STEP(drop, 1),
-	STEP(visit, 10),    {},
+	STEP(ioctls, 800),  STEP(session, 40), STEP(create, 10),
+	STEP(find, 20),	    STEP(load, 30),    STEP(close, 4),
+	STEP(dup, 4),	    STEP(read, 70),    STEP(poll, 8),
+	STEP(async, 12),    STEP(map, 15),     STEP(remap, 15),
+	STEP(map_code, 20), STEP(consume, 30), STEP(fast, 30),
+	STEP(work, 100),    STEP(migrate, 15), STEP(signal, 6),
+	STEP(thread, 10),   STEP(fork, 3),     STEP(trace, 2),
+	STEP(exec, 1),	    STEP(exit, 1),     STEP(drop, 1),
+	STEP(visit, 10),    STEP(move, 3),     {},
 };
 
 static void take_step(uint64_t seed)
