@@ -63,11 +63,13 @@ struct events choose_events(enum event_list list, unsigned int count);
 
 /* with_perf.c, with_perfmon.c */
 
-#define RIG_INHERIT 0x1	 /* follow new threads */
-#define RIG_SAMPLE  0x2	 /* sample the first event */
-#define RIG_RING    0x4	 /* and, in perfmon, in the ring format */
-#define RIG_SHARE   0x8	 /* share the counters, as perf always does */
-#define RIG_CPU	    0x10 /* measure the caller's CPU, and not the thread */
+#define RIG_INHERIT  0x1  /* follow new threads */
+#define RIG_SAMPLE   0x2  /* sample the first event */
+#define RIG_RING     0x4  /* and, in perfmon, in the ring format */
+#define RIG_SHARE    0x8  /* share the counters, as perf always does */
+#define RIG_CPU	     0x10 /* measure the caller's CPU, and not the thread */
+#define RIG_CHILDREN 0x20 /* follow new processes */
+#define RIG_SOFTWARE 0x40 /* count software events, and no others */
 
 #define SAMPLE_PERIOD	   50000
 #define SAMPLE_BUFFER_SIZE 65536
@@ -104,6 +106,9 @@ struct contender {
 };
 
 extern const struct contender with_perf, with_perfmon;
+
+/* These only open, start and close, and their first count is of page faults. */
+extern const struct contender with_perf_software, with_perfmon_software;
 
 /* Like must(), but it adds only a test and a branch to what is measured. */
 #define check(call)                                   \
@@ -156,6 +161,10 @@ struct rig open_rig(const struct trial *trial, enum event_list list,
 
 /* Runs a scenario in a new process, and waits until all that it made has gone. */
 struct cost run_trial(scenario_t *scenario, const struct trial *trial);
+
+/* software.c */
+
+scenario_t fault_cost, fork_cost;
 
 /* switches.c */
 

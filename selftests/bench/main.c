@@ -172,7 +172,19 @@ static void sharing(void)
 	each_row(compare_sharing);
 }
 
-/* A figure that perf has too. With @must_win, ours may not be the higher. */
+/* With @must_win, ours may not be the higher. */
+static void print_pair(const char *name, int64_t ours, int64_t perf,
+		       bool must_win)
+{
+	printf("%-53s %8" PRId64 " %8" PRId64, name, ours, perf);
+	if (in_instructions && must_win) {
+		printf(" <= perf");
+		verdict(ours <= perf);
+	}
+	putchar('\n');
+}
+
+/* A figure that perf has too. */
 static void report(const char *name, scenario_t *scenario,
 		   unsigned int nr_events, bool must_win)
 {
@@ -182,12 +194,7 @@ static void report(const char *name, scenario_t *scenario,
 		return;
 	ours = run(scenario, &with_perfmon, nr_events, 0).work;
 	perf = run(scenario, &with_perf, nr_events, 0).work;
-	printf("%-53s %8" PRId64 " %8" PRId64, name, ours, perf);
-	if (in_instructions && must_win) {
-		printf(" <= perf");
-		verdict(ours <= perf);
-	}
-	putchar('\n');
+	print_pair(name, ours, perf, must_win);
 }
 
 #define NO_LIMIT (-1)
@@ -236,6 +243,29 @@ static void other_figures(void)
 		      NO_LIMIT);
 	bound("member's switch, in a group of 1,000", member_switch_cost,
 	      MEMBERS, limit);
+}
+
+/* A figure for a context that has software events, and no others. */
+static void compare_software(const char *name, scenario_t *scenario,
+			     bool must_win)
+{
+	struct trial trial = { &with_perfmon_software, 1, 0, RIG_SOFTWARE };
+	int64_t ours;
+
+	if (!wanted(name))
+		return;
+	ours = run_trial(scenario, &trial).work;
+	trial.with = &with_perf_software;
+	print_pair(name, ours, run_trial(scenario, &trial).work, must_win);
+}
+
+static void software_events(void)
+{
+	compare_software("software events, page fault", fault_cost, true);
+	compare_software("software events, switch", switch_cost, true);
+	compare_software("software events, fork and exit", fork_cost, true);
+	compare_software("software events, the first context", first_setup_cost,
+			 false);
 }
 
 static void describe_machine(void)
@@ -299,6 +329,7 @@ int main(int argc, char **argv)
 	comparisons();
 	sharing();
 	other_figures();
+	software_events();
 	if (nr_targets)
 		printf("\n%u of %u targets hold\n", nr_targets - nr_missed,
 		       nr_targets);

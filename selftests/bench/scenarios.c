@@ -48,6 +48,8 @@ struct cost run_trial(scenario_t *scenario, const struct trial *trial)
 static int context_flags(unsigned int flags)
 {
 	return (flags & RIG_INHERIT ? PFM_FL_INHERIT_THREADS : 0) |
+	       (flags & RIG_CHILDREN ? PFM_FL_INHERIT_PROCESSES : 0) |
+	       (flags & RIG_SOFTWARE ? PFM_FL_SOFTWARE : 0) |
 	       (flags & RIG_SHARE ? PFM_FL_SHARE : 0) |
 	       (flags & RIG_CPU ? PFM_FL_SYSTEM_WIDE : 0);
 }

@@ -60,6 +60,33 @@ static void open_group(struct rig *rig)
 			map_pages(rig->fds[0], PAGE_SIZE + SAMPLE_BUFFER_SIZE);
 }
 
+/* These are the four that "perf stat" counts by default. */
+static void open_software(struct rig *rig)
+{
+	static const uint64_t events[MAX_EVENTS] = {
+		PERF_COUNT_SW_PAGE_FAULTS,
+		PERF_COUNT_SW_TASK_CLOCK,
+		PERF_COUNT_SW_CONTEXT_SWITCHES,
+		PERF_COUNT_SW_CPU_MIGRATIONS,
+	};
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = PERF_TYPE_SOFTWARE,
+		.read_format = PERF_FORMAT_GROUP,
+		.disabled = 1,
+		.inherit = !!(rig->flags & RIG_CHILDREN),
+	};
+
+	rig->events.count = MAX_EVENTS;
+	for (unsigned int i = 0; i < MAX_EVENTS; i++) {
+		attr.config = events[i];
+		rig->fds[i] =
+			check(syscall(SYS_perf_event_open, &attr, rig->tid, -1,
+				      i ? rig->fds[0] : -1, 0));
+		attr.disabled = 0;
+	}
+}
+
 static void close_group(struct rig *rig)
 {
 	for (unsigned int i = rig->events.count; i--;)
@@ -174,4 +201,11 @@ const struct contender with_perf = {
 	.bare_read = { NULL, bare_read_1, bare_read_2, NULL, bare_read_4 },
 	.first_count = first_count,
 	.nr_samples = nr_samples,
+};
+
+const struct contender with_perf_software = {
+	.open = open_software,
+	.close = close_group,
+	.start = start,
+	.first_count = first_count,
 };

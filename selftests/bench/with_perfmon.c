@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <perfmon/perfmon_group.h>
 #include <perfmon/perfmon_ring.h>
 
 #include "bench.h"
@@ -55,6 +56,12 @@ static void open_context(struct rig *rig)
 	if (rig->flags & RIG_SAMPLE)
 		set_period(rig);
 	check(pfm_attach(fd, 0, rig->tid));
+}
+
+static void open_software(struct rig *rig)
+{
+	rig->fds[0] = check(pfm_create(rig->context_flags, NULL));
+	check(pfm_attach(rig->fds[0], 0, rig->tid));
 }
 
 static void open_beside(struct rig *rig)
@@ -115,6 +122,14 @@ static uint64_t first_count(struct rig *rig)
 	return rig->events.pmds[0].reg_value;
 }
 
+static uint64_t nr_faults(struct rig *rig)
+{
+	struct pfarg_software counts = { 0 };
+
+	check(pfm_read_software(rig->fds[0], &counts));
+	return counts.user.all;
+}
+
 static uint64_t nr_samples(struct rig *rig)
 {
 	struct pfm_ring_smpl_hdr *hdr = rig->buffer;
@@ -141,4 +156,11 @@ const struct contender with_perfmon = {
 	.bare_read = { NULL, fast_read_1, fast_read_2, NULL, fast_read_4 },
 	.first_count = first_count,
 	.nr_samples = nr_samples,
+};
+
+const struct contender with_perfmon_software = {
+	.open = open_software,
+	.close = close_context,
+	.start = start,
+	.first_count = nr_faults,
 };
