@@ -164,8 +164,8 @@ struct pfm_context *pfm_context_create(u32 flags,
 		return ERR_PTR(error);
 	}
 	ctx->uses_units = pfm_pmu.implicit_units;
-	error = flags & PFM_FL_SOFTWARE ? pfm_software_add(ctx, caller->why) :
-					  0;
+	if (flags & PFM_FL_SOFTWARE)
+		error = pfm_software_add(ctx, caller->why);
 	if (error) {
 		pfm_context_put(ctx);
 		return ERR_PTR(error);

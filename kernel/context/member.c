@@ -252,7 +252,8 @@ int pfm_member_add(struct pfm_context *ctx, struct pfm_member *member,
 
 static void mark_evicted(struct pfm_member *member, void *unused)
 {
-	pfm_software_update(member, NULL);
+	if (member->software)
+		pfm_software_update(member, NULL);
 	if (!__test_and_set_bit(PFM_HALT_EVICTED, &member->halts) &&
 	    member->set && member->set->paced)
 		pfm_paces_end(member);

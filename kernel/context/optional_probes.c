@@ -35,24 +35,25 @@ static void detach(enum pfm_probes group)
 	clear_bit(group, &attached);
 }
 
-/* Detach at once the probes that no context needs. */
-void pfm_detach_unused_probes(void)
-{
-	unsigned int group;
-
-	mutex_lock(&optional_mutex);
-	for_each_set_bit(group, &attached, PFM_NR_PROBES)
-		if (!nr_users[group])
-			detach(group);
-	mutex_unlock(&optional_mutex);
-}
-
 static void detach_later(struct work_struct *work)
 {
 	pfm_detach_unused_probes();
 }
 
 static DECLARE_DELAYED_WORK(detach_work, detach_later);
+
+/* Detach at once the probes that no context needs. */
+void pfm_detach_unused_probes(void)
+{
+	unsigned int group;
+
+	mutex_lock(&optional_mutex);
+	cancel_delayed_work(&detach_work);
+	for_each_set_bit(group, &attached, PFM_NR_PROBES)
+		if (!nr_users[group])
+			detach(group);
+	mutex_unlock(&optional_mutex);
+}
 
 /* See to it that a group of probes is attached for the rest of @ctx's life. */
 int pfm_need_probes(struct pfm_context *ctx, enum pfm_probes group)

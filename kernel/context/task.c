@@ -147,12 +147,12 @@ static void begin_exec(void)
 	struct pfm_member *member;
 
 	rcu_read_lock();
-	pfm_for_each_member(member, current)
+	pfm_for_each_member(member, current) {
+		bool starts = READ_ONCE(pfm_context_of(member)->start_at_exec);
+
 		if (member->software)
-			pfm_software_begin_exec(
-				member,
-				READ_ONCE(
-					pfm_context_of(member)->start_at_exec));
+			pfm_software_begin_exec(member, starts);
+	}
 	rcu_read_unlock();
 }
 

@@ -112,14 +112,13 @@ int pfm_probes_attach(enum pfm_probes group)
 {
 	hurry_grace_period();
 	for_each_hook(hook) {
-		int error;
+		int priority = TRACEPOINT_DEFAULT_PRIO + (hook - hooks), error;
 
 		if (hook->group != group || !hook->tracepoint)
 			continue;
 		error = tracepoint_probe_register_prio(hook->tracepoint,
 						       hook->probe, NULL,
-						       TRACEPOINT_DEFAULT_PRIO +
-							       (hook - hooks));
+						       priority);
 		if (error) {
 			detach_before(group, hook);
 			return error;

@@ -62,7 +62,7 @@ void pfm_notes_add(const struct task_struct *task, unsigned int notes)
 	for (unsigned long *slot = row; slot < row + ROW_LENGTH; slot++)
 		if (!READ_ONCE(*slot) && !cmpxchg(slot, 0, new))
 			return;
-	WRITE_ONCE(row[(unsigned int)task->pid % ROW_LENGTH], new);
+	WRITE_ONCE(row[hash_ptr(task, 2 * ROW_BITS) % ROW_LENGTH], new);
 }
 
 /* This is the probe on sched_migrate_task, which also sees tasks that stay. */
