@@ -23,6 +23,15 @@ static uint16_t tallied(uint64_t tally, uint64_t unit)
 	return tally / unit;
 }
 
+static void fold_fp(struct pmu *pmu, struct pmu_live *live)
+{
+	for (int kind = 0; kind < NR_FP_KINDS; kind++) {
+		add(pmu, SRC_FP + kind, live->fp[kind]);
+		live->fp[kind] = 0;
+	}
+	live->any_fp = false;
+}
+
 static void fold_tally(struct pmu *pmu)
 {
 	struct pmu_live *live = pmu_live(&pmu->cpu->env);
@@ -39,6 +48,8 @@ static void fold_tally(struct pmu *pmu)
 		add(pmu, kind, live->branches[kind]);
 		live->branches[kind] = 0;
 	}
+	if (live->any_fp)
+		fold_fp(pmu, live);
 	if (loads && live->load_address)
 		add(pmu, SRC_SLOW_LOAD,
 		    pebs_load_is_slow(pmu, live->load_address));

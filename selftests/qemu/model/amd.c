@@ -35,18 +35,23 @@ bool amd_mode_matches(const struct pmu *pmu, uint64_t select)
 	       select & (in_guest ? SELECT_GUEST : SELECT_HOST);
 }
 
-static void access_counter(struct pmu *pmu, struct access *access, int index,
-			   bool count)
+static void access_count(struct pmu *pmu, struct access *access, int index)
+{
+	if (!access->write)
+		access_constant(access, pair_read(pmu, index));
+	else if (access_register(access, &pmu->regs.general[index].count,
+				 MAKE_64BIT_MASK(0, pmu->chip.width)))
+		pair_count_written(pmu, index);
+}
+
+static void access_select(struct pmu *pmu, struct access *access, int index)
 {
 	struct counter *counter = &pmu->regs.general[index];
 	uint64_t old = counter->select, writable = SELECT_LOW & ~SELECT_ANY;
 
 	if (extended(&pmu->chip))
 		writable |= SELECT_CODE_HIGH | SELECT_GUEST | SELECT_HOST;
-	if (count)
-		access_register(access, &counter->count,
-				MAKE_64BIT_MASK(0, pmu->chip.width));
-	else if (access_register(access, &counter->select, writable))
+	if (access_register(access, &counter->select, writable))
 		northbridge_select_written(pmu, index, old);
 }
 
@@ -78,15 +83,19 @@ void amd_access(struct pmu *pmu, struct access *access)
 
 	i = access_index(access, MSR_K7_SELECT, K7_GENERAL);
 	if (i >= 0)
-		access_counter(pmu, access, i, false);
+		access_select(pmu, access, i);
 
 	i = access_index(access, MSR_K7_COUNT, K7_GENERAL);
 	if (i >= 0)
-		access_counter(pmu, access, i, true);
+		access_count(pmu, access, i);
 
 	i = access_index(access, MSR_PAIRS, 2 * pmu->chip.nr_general);
-	if (i >= 0 && extended(&pmu->chip))
-		access_counter(pmu, access, i / 2, i % 2);
+	if (i >= 0 && extended(&pmu->chip)) {
+		if (i % 2)
+			access_count(pmu, access, i / 2);
+		else
+			access_select(pmu, access, i / 2);
+	}
 
 	if (pmu->chip.version >= 2)
 		access_global(pmu, access);

@@ -7,6 +7,30 @@
 
 #include "qemu/bitops.h"
 
+/* What an arithmetic instruction of SSE, AVX or FMA does to each element. */
+enum fp_operation {
+	FP_ADD, /* or subtract */
+	FP_MULTIPLY,
+	FP_DIVIDE, /* or take the square root */
+	FP_MULTIPLY_ADD,
+	FP_OTHER, /* minimum, maximum and the approximate reciprocals */
+	NR_FP_OPERATIONS
+};
+
+/* Its operands, in the order of the bits in Intel's unit mask. */
+enum fp_shape {
+	FP_SCALAR_DOUBLE,
+	FP_SCALAR_SINGLE,
+	FP_128_DOUBLE,
+	FP_128_SINGLE,
+	FP_256_DOUBLE,
+	FP_256_SINGLE,
+	NR_FP_SHAPES
+};
+
+#define FP_KIND(operation, shape) (NR_FP_SHAPES * (operation) + (shape))
+#define NR_FP_KINDS		  (NR_FP_OPERATIONS * NR_FP_SHAPES)
+
 /*
  * What the model observes of the guest. Every real event is a sum of some of
  * these. The kinds of branch come first, as they index pmu_live.branches.
@@ -30,10 +54,11 @@ enum source {
 	SRC_PHANTOM,   /* the branch that silicon adds for an interrupt */
 	SRC_RING_ENTRY,
 	SRC_HALT,
-	NR_SOURCES
+	SRC_FP, /* the first of NR_FP_KINDS kinds of instruction */
+	NR_SOURCES = SRC_FP + NR_FP_KINDS
 };
 
-#define ON(source)	BIT(SRC_##source)
+#define ON(source)	BIT_ULL(SRC_##source)
 #define ON_COND		(ON(COND_TAKEN) | ON(COND_NOT_TAKEN))
 #define ON_CALLS	(ON(CALL) | ON(CALL_INDIRECT))
 #define ON_BRANCHES	(BIT(NR_BRANCH_KINDS) - 1)
@@ -42,18 +67,19 @@ enum source {
 #define ON_ALL_BRANCHES (ON_BRANCHES | ON(PHANTOM))
 #define ON_STEPS	(ON(INSN) | ON(REPEAT))
 #define ON_STALLS	(ON(LOAD) | ON_BRANCHES)
+#define ON_FP		MAKE_64BIT_MASK(SRC_FP, NR_FP_KINDS)
 #define ON_CYCLES	(ON_STEPS | ON(PHANTOM) | ON_STALLS)
 
 /* An event that counts for real. Rows with the same code can be combined. */
 struct real_event {
 	uint16_t code;
 	uint8_t umask;
-	uint32_t sources;
+	uint64_t sources;
 };
 
 /* One in every so many of some real events. */
 struct share {
-	uint32_t sources;
+	uint64_t sources;
 	uint32_t one_in;
 };
 
@@ -74,6 +100,13 @@ enum family {
 	FAMILY_P6,
 	FAMILY_INTEL,
 	FAMILY_AMD
+};
+
+/* Which event counts floating-point arithmetic. */
+enum fp_event {
+	FP_EVENT_NONE,
+	FP_EVENT_INTEL,
+	FP_EVENT_ZEN
 };
 
 /* The CPUID leaves that tell a hybrid's cores apart, and list their counters. */
@@ -112,6 +145,7 @@ struct chip {
 	const struct hybrid *hybrid;
 	enum core_type core_type;
 	enum tsx_microcode tsx;
+	enum fp_event fp_event;
 	uint8_t version; /* Intel's architectural version, or AMD's PerfMonV2 */
 	uint8_t nr_general, nr_fixed, width;
 	uint8_t missing_fixed;	 /* a bit for each gap below nr_fixed */
@@ -122,6 +156,7 @@ struct chip {
 	bool enable_erratum, sibling_erratum;
 	bool full_width, lbr, pebs, uncore;
 	bool northbridge; /* the cores' counters also count its events */
+	bool pairs;	  /* two counters can be merged */
 	uint64_t debugctl_bits;
 	const struct real_event *events[3];   /* each ends with no sources */
 	const struct miss_event *misses[2];   /* each ends with no share */
@@ -142,7 +177,7 @@ static inline bool chip_has_fixed(const struct chip *chip, unsigned int index)
 const struct chip *chip_find(const char *name);
 void chip_make_alder_lake(struct chip *chip);
 void chip_choose_core(struct chip *chip, unsigned int core_id);
-uint32_t chip_real_sources(const struct chip *chip, unsigned int code,
+uint64_t chip_real_sources(const struct chip *chip, unsigned int code,
 			   unsigned int umask);
 bool chip_counts_on(const struct chip *chip, unsigned int code, int counter);
 

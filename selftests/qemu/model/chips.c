@@ -247,6 +247,7 @@ static const struct chip chips[] = {
 		.events = { architectural_events, haswell_events,
 			    skylake_events },
 		.misses = { architectural_misses, skylake_misses },
+		.fp_event = FP_EVENT_INTEL,
 		.constraints = skylake_constraints,
 	}, {
 		.name = "lunar-lake", .family = FAMILY_INTEL, .version = 6,
@@ -269,6 +270,7 @@ static const struct chip chips[] = {
 		.debugctl_bits = AMD_DEBUGCTL,
 		.events = { amd_events, zen_events },
 		.misses = { zen_misses },
+		.fp_event = FP_EVENT_ZEN, .pairs = true,
 		.constraints = zen_constraints,
 	},
 };
@@ -301,11 +303,13 @@ void chip_choose_core(struct chip *chip, unsigned int core_id)
 	chip->nr_fixed = kind->nr_fixed;
 	chip->missing_fixed = kind->missing_fixed;
 	chip->constraints = kind->constraints;
+	chip->fp_event = kind->type == CORE_BIG ? FP_EVENT_INTEL :
+						  FP_EVENT_NONE;
 }
 
 /* Add the rows of @table that fit the unit mask, and return their bits. */
 static unsigned int match(const struct real_event *table, unsigned int code,
-			  unsigned int umask, uint32_t *sources)
+			  unsigned int umask, uint64_t *sources)
 {
 	unsigned int covered = 0;
 
@@ -320,11 +324,11 @@ static unsigned int match(const struct real_event *table, unsigned int code,
 }
 
 /* None, unless the chip's rows account for the whole unit mask. */
-uint32_t chip_real_sources(const struct chip *chip, unsigned int code,
+uint64_t chip_real_sources(const struct chip *chip, unsigned int code,
 			   unsigned int umask)
 {
 	unsigned int covered = 0;
-	uint32_t sources = 0;
+	uint64_t sources = 0;
 
 	for (int i = 0; i < ARRAY_SIZE(chip->events) && chip->events[i]; i++)
 		covered |= match(chip->events[i], code, umask, &sources);

@@ -9,7 +9,7 @@
  * From 3 on they count top-down slots: all, those lost to bad speculation, those
  * lost in the front end, and those that retire. A cycle has one slot.
  */
-static const uint32_t fixed_sources[MAX_FIXED] = {
+static const uint64_t fixed_sources[MAX_FIXED] = {
 	ON_INSTRUCTIONS, ON_CYCLES, ON_STEPS, ON_CYCLES, 0, 0, ON_INSTRUCTIONS
 };
 
@@ -48,7 +48,8 @@ void counters_advance(struct pmu *pmu)
 
 		if (counter->leaks)
 			sibling_leak(pmu, counter);
-		if (counter_catch_up(counter, pmu->chip.width)) {
+		if (counter_catch_up(counter, pmu->chip.width) &&
+		    !pair_absorbs_carry(pmu, counter)) {
 			qatomic_or(&regs->status, counter->global_bit);
 			interrupt |= !!(counter->select & SELECT_INTERRUPT);
 			counter->armed = counter->precise;
@@ -132,6 +133,7 @@ static void program_general(struct pmu *pmu, int index)
 				   counter->select);
 		meter_apply_cmask(&counter->meter, counter->select);
 	}
+	pair_distort(pmu, index);
 	northbridge_connect(pmu, index);
 	run(pmu, counter);
 }

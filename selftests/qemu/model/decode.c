@@ -7,7 +7,24 @@
 #include "live.h"
 #include "exec/cpu_ldst.h"
 
-#define TWO_BYTE 0x100 /* an opcode that follows 0x0f */
+/* What is added to an opcode that follows 0x0f, 0x0f 0x38 or 0x0f 0x3a. */
+#define TWO_BYTE 0x100
+#define MAP_0F38 0x200
+#define MAP_0F3A 0x300
+
+/* The prefix that is part of a vector opcode, numbered as in a VEX prefix. */
+enum simd_prefix {
+	SIMD_NONE,
+	SIMD_66,
+	SIMD_F3,
+	SIMD_F2
+};
+
+struct prefixes {
+	bool lock, rep;
+	enum simd_prefix simd;
+	bool vex_l, vex_w;
+};
 
 struct modrm {
 	bool memory;
@@ -63,9 +80,78 @@ static bool x87_stores(unsigned int opcode, unsigned int reg)
 	return stores[opcode & 7] & BIT(reg);
 }
 
-static struct insn classify(CPUX86State *env, unsigned int opcode,
-			    target_ulong next, bool lock, bool rep)
+static enum fp_shape scalar(bool single)
 {
+	return single ? FP_SCALAR_SINGLE : FP_SCALAR_DOUBLE;
+}
+
+static enum fp_shape packed(const struct prefixes *prefixes, bool single)
+{
+	if (prefixes->vex_l)
+		return single ? FP_256_SINGLE : FP_256_DOUBLE;
+	return single ? FP_128_SINGLE : FP_128_DOUBLE;
+}
+
+/* The shape of an instruction that has the forms PS, PD, SS and SD. */
+static enum fp_shape by_prefix(const struct prefixes *prefixes)
+{
+	if (prefixes->simd == SIMD_F3 || prefixes->simd == SIMD_F2)
+		return scalar(prefixes->simd == SIMD_F3);
+	return packed(prefixes, prefixes->simd == SIMD_NONE);
+}
+
+/* In each row of FMA's opcodes, those in columns 9, B, D and F are scalar. */
+static enum fp_shape fma_shape(const struct prefixes *prefixes,
+			       unsigned int opcode)
+{
+	bool single = !prefixes->vex_w;
+
+	return (opcode & 9) == 9 ? scalar(single) : packed(prefixes, single);
+}
+
+static struct insn fp(enum fp_operation operation, enum fp_shape shape)
+{
+	return (struct insn){ .fp = true,
+			      .fp_kind = FP_KIND(operation, shape) };
+}
+
+/* Comparing, converting, rounding and moving are not arithmetic. */
+static struct insn arithmetic(unsigned int opcode,
+			      const struct prefixes *prefixes)
+{
+	switch (opcode) {
+	case TWO_BYTE + 0x58: /* add */
+	case TWO_BYTE + 0x5c: /* sub */
+		return fp(FP_ADD, by_prefix(prefixes));
+	case TWO_BYTE + 0x7c ... TWO_BYTE + 0x7d: /* hadd, hsub */
+	case TWO_BYTE + 0xd0:			  /* addsub */
+		return fp(FP_ADD, packed(prefixes, prefixes->simd == SIMD_F2));
+	case TWO_BYTE + 0x59:
+		return fp(FP_MULTIPLY, by_prefix(prefixes));
+	case TWO_BYTE + 0x51: /* sqrt */
+	case TWO_BYTE + 0x5e: /* div */
+		return fp(FP_DIVIDE, by_prefix(prefixes));
+	case TWO_BYTE + 0x52 ... TWO_BYTE + 0x53: /* rsqrt, rcp */
+	case TWO_BYTE + 0x5d:			  /* min */
+	case TWO_BYTE + 0x5f:			  /* max */
+		return fp(FP_OTHER, by_prefix(prefixes));
+	case MAP_0F38 + 0x96 ... MAP_0F38 + 0x9f:
+	case MAP_0F38 + 0xa6 ... MAP_0F38 + 0xaf:
+	case MAP_0F38 + 0xb6 ... MAP_0F38 + 0xbf:
+		return fp(FP_MULTIPLY_ADD, fma_shape(prefixes, opcode));
+	case MAP_0F3A + 0x40: /* dpps */
+		return fp(FP_MULTIPLY_ADD, packed(prefixes, true));
+	case MAP_0F3A + 0x41: /* dppd */
+		return fp(FP_MULTIPLY_ADD, FP_128_DOUBLE);
+	default:
+		return (struct insn){};
+	}
+}
+
+static struct insn classify(CPUX86State *env, unsigned int opcode,
+			    target_ulong next, const struct prefixes *prefixes)
+{
+	bool lock = prefixes->lock, rep = prefixes->rep;
 	struct modrm modrm;
 	bool stores;
 
@@ -115,38 +201,73 @@ static struct insn classify(CPUX86State *env, unsigned int opcode,
 		return memory(modrm.memory && (BIT(modrm.reg) & 0x22),
 			      modrm.memory && (BIT(modrm.reg) & 0x51));
 	default:
-		return memory(lock, lock);
+		return lock ? memory(true, true) : arithmetic(opcode, prefixes);
 	}
+}
+
+/* The opcode that follows 0x0f. */
+static unsigned int fetch_escaped(CPUX86State *env, target_ulong *pc)
+{
+	unsigned int byte = cpu_ldub_code(env, (*pc)++);
+
+	if (byte != 0x38 && byte != 0x3a)
+		return TWO_BYTE + byte;
+	return (byte == 0x38 ? MAP_0F38 : MAP_0F3A) +
+	       cpu_ldub_code(env, (*pc)++);
+}
+
+/* @pc is after the first byte of a VEX prefix, which has two or three. */
+static struct insn decode_vex(CPUX86State *env, target_ulong pc, bool three)
+{
+	unsigned int map = three ? extract32(cpu_ldub_code(env, pc++), 0, 5) :
+				   1;
+	unsigned int last = cpu_ldub_code(env, pc++);
+	struct prefixes prefixes = {
+		.simd = extract32(last, 0, 2),
+		.vex_l = last & BIT(2),
+		.vex_w = three && last & BIT(7),
+	};
+
+	return arithmetic(map * TWO_BYTE + cpu_ldub_code(env, pc), &prefixes);
 }
 
 struct insn insn_decode(CPUX86State *env, target_ulong pc, bool code64)
 {
-	bool lock = false, rep = false;
+	struct prefixes prefixes = {};
 
 	for (;;) {
 		unsigned int byte = cpu_ldub_code(env, pc++);
 
 		switch (byte) {
 		case 0xf0:
-			lock = true;
+			prefixes.lock = true;
 			continue;
 		case 0xf2 ... 0xf3:
-			rep = true;
+			prefixes.rep = true;
+			prefixes.simd = byte == 0xf2 ? SIMD_F2 : SIMD_F3;
 			continue;
-		case 0x26: /* segment and size overrides */
+		case 0x66:
+			prefixes.simd = prefixes.simd ?: SIMD_66;
+			continue;
+		case 0x26: /* segment and address size overrides */
 		case 0x2e:
 		case 0x36:
 		case 0x3e:
-		case 0x64 ... 0x67:
+		case 0x64 ... 0x65:
+		case 0x67:
 			continue;
 		case 0x40 ... 0x4f: /* REX */
 			if (code64)
 				continue;
 			break;
+		case 0xc4 ... 0xc5: /* VEX, or else les and lds */
+			if (code64 || !fetch_modrm(env, pc).memory)
+				return decode_vex(env, pc, byte == 0xc4);
+			break;
 		case 0x0f:
-			byte = TWO_BYTE + cpu_ldub_code(env, pc++);
+			byte = fetch_escaped(env, &pc);
 			break;
 		}
-		return classify(env, byte, pc, lock, rep);
+		return classify(env, byte, pc, &prefixes);
 	}
 }

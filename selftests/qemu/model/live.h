@@ -33,9 +33,11 @@
 
 struct pmu_live {
 	uint64_t tally;
-	uint64_t branches[NR_BRANCH_KINDS];
 	uint64_t block_ip;     /* with HF_PMU_LBR */
 	uint64_t load_address; /* with HF_PMU_PRECISE */
+	uint16_t branches[NR_BRANCH_KINDS];
+	uint16_t fp[NR_FP_KINDS];
+	bool any_fp; /* Most code has none, and then @fp need not be read. */
 };
 
 QEMU_BUILD_BUG_ON(sizeof(struct pmu_live) >
@@ -52,6 +54,8 @@ struct insn {
 	bool loads,
 		stores;	  /* in ways that TCG's memory operations do not show */
 	enum source kind; /* of branch, if it is taken */
+	bool fp;
+	unsigned int fp_kind; /* see FP_KIND() */
 };
 
 /* decode.c */

@@ -9,7 +9,6 @@
 
 #define EVENT_OFFCORE_0 0x01b7
 #define EVENT_OFFCORE_1 0x01bb
-#define CODE_AMD_MERGE	0xfff
 
 /* @qualifier is the value of a second register that refines the event. */
 uint32_t meter_synthetic_rate(uint64_t select, uint64_t qualifier)
@@ -47,6 +46,22 @@ static uint32_t synthetic_rate(const struct pmu *pmu, uint64_t select)
 	return meter_synthetic_rate(select, 0);
 }
 
+/* Count each of @sources as @weight events, which all happen in one cycle. */
+void meter_add(struct meter *meter, uint64_t sources, unsigned int weight)
+{
+	if (!weight)
+		return;
+	meter->sources |= sources;
+	meter->heaviest = MAX(meter->heaviest, weight);
+	for (uint64_t s = sources; s; s &= s - 1)
+		meter->weights[ctz64(s)] = weight;
+}
+
+static unsigned int weight_of(const struct meter *meter, enum source source)
+{
+	return meter->heaviest ? meter->weights[source] : 1;
+}
+
 /* Set the sources or the rate of general counter @index. */
 void meter_choose_event(struct meter *meter, const struct pmu *pmu, int index,
 			uint64_t select)
@@ -54,6 +69,8 @@ void meter_choose_event(struct meter *meter, const struct pmu *pmu, int index,
 	const struct share *share = miss_share(&pmu->chip, select);
 
 	if (!chip_counts_on(&pmu->chip, select_code(select), index))
+		return;
+	if (fp_choose_event(meter, &pmu->chip, select))
 		return;
 	if (share) {
 		meter->sources = share->sources;
@@ -68,16 +85,28 @@ void meter_choose_event(struct meter *meter, const struct pmu *pmu, int index,
 		meter->sources &= ~ON(SLOW_LOAD);
 }
 
-static void set_sources(struct meter *meter, uint32_t sources)
+static void set_sources(struct meter *meter, uint64_t sources)
 {
 	meter->sources = sources;
+	meter->heaviest = 0;
 	meter->one_in = 0;
 	meter->rate = 0;
 }
 
+/* The sources that cause at least @events in a cycle. */
+static uint64_t sources_reaching(const struct meter *meter, unsigned int events)
+{
+	uint64_t sources = 0;
+
+	for (uint64_t s = meter->sources; s; s &= s - 1)
+		if (weight_of(meter, ctz64(s)) >= events)
+			sources |= BIT_ULL(ctz64(s));
+	return sources;
+}
+
 /*
- * No event happens twice in a cycle, so a counter mask of 1 changes nothing and
- * a higher one is never reached.
+ * A counter mask counts the cycles that have at least so many events. No two of
+ * a meter's sources share a cycle, so only a weight can reach a mask above 1.
  */
 void meter_apply_cmask(struct meter *meter, uint64_t select)
 {
@@ -85,7 +114,9 @@ void meter_apply_cmask(struct meter *meter, uint64_t select)
 	bool inverted = cmask && select & SELECT_INVERT;
 
 	if (cmask > 1)
-		set_sources(meter, 0);
+		set_sources(meter, sources_reaching(meter, cmask));
+	if (cmask || select & SELECT_EDGE)
+		meter->heaviest = 0;
 	if (inverted && meter->sources == ON_CYCLES) {
 		set_sources(meter, 0);
 	} else if (inverted && !meter->sources && !meter->rate) {
@@ -106,7 +137,7 @@ void meter_apply_cmask(struct meter *meter, uint64_t select)
 			(is_power_of_2(meter->rings) ? ON(RING_ENTRY) : 0);
 }
 
-static uint64_t sum(const struct meter *meter, uint32_t sources)
+static uint64_t sum(const struct meter *meter, uint64_t sources)
 {
 	uint64_t total = 0;
 
@@ -118,8 +149,9 @@ static uint64_t sum(const struct meter *meter, uint32_t sources)
 
 			if (!(meter->rings & BIT(ring)))
 				continue;
-			for (uint32_t s = sources; s; s &= s - 1)
-				total += qatomic_read(&totals[ctz32(s)]);
+			for (uint64_t s = sources; s; s &= s - 1)
+				total += qatomic_read(&totals[ctz64(s)]) *
+					 weight_of(meter, ctz64(s));
 		}
 	}
 	return total;
@@ -143,11 +175,13 @@ uint64_t meter_read(const struct meter *meter)
 /* The fewest steps of this CPU in which the meter could rise by @events. */
 uint64_t meter_steps_before(const struct meter *meter, uint64_t events)
 {
-	uint32_t sources = meter->inverted ? ON_CYCLES : meter->sources;
+	uint64_t sources = meter->inverted ? ON_CYCLES : meter->sources;
 	unsigned int most_per_step =
 		!!(sources & ON_STEPS) + !!(sources & ON(LOAD)) +
-		!!(sources & ON(STORE)) + !!(sources & ON_BRANCHES);
+		!!(sources & ON(STORE)) + !!(sources & ON_BRANCHES) +
+		!!(sources & ON_FP);
 
+	most_per_step *= meter->heaviest ?: 1;
 	if (meter->doubled)
 		events = DIV_ROUND_UP(events, 2);
 	if (meter->one_in && !meter->inverted)

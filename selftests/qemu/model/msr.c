@@ -192,7 +192,7 @@ void pmu_rdpmc(CPUX86State *env, uintptr_t retaddr)
 
 	activity_update(pmu);
 	if (pmu->options.core && index < pmu->chip.nr_general)
-		set_edx_eax(env, pmu->regs.general[index].count);
+		set_edx_eax(env, pair_read(pmu, index));
 	else if (pmu->options.core &&
 		 chip_has_fixed(&pmu->chip, index - RDPMC_FIXED))
 		set_edx_eax(env, pmu->regs.fixed[index - RDPMC_FIXED].count);

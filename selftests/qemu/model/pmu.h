@@ -56,6 +56,9 @@ static inline unsigned int select_cmask(uint64_t select)
 	return extract64(select, 24, 8);
 }
 
+/* AMD's event that joins an odd counter to the even one below it */
+#define CODE_AMD_MERGE 0xfff
+
 /* A fixed counter's four bits of control */
 #define FIXED_KERNEL	BIT(0)
 #define FIXED_USER	BIT(1)
@@ -91,7 +94,9 @@ enum ring {
 struct meter {
 	GSList *cpus;  /* whose totals, as struct pmu */
 	uint8_t rings; /* a bit for each enum ring */
-	uint32_t sources;
+	uint64_t sources;
+	/* If @heaviest is set, each source stands for so many events at once. */
+	uint8_t weights[NR_SOURCES], heaviest;
 	uint32_t one_in; /* 0 for all of the sources */
 	uint32_t rate;	 /* per 1024 instructions */
 	bool inverted;
@@ -216,10 +221,16 @@ void activity_update(struct pmu *pmu);
 /* meter.c */
 void meter_choose_event(struct meter *meter, const struct pmu *pmu, int index,
 			uint64_t select);
+void meter_add(struct meter *meter, uint64_t sources, unsigned int weight);
 void meter_apply_cmask(struct meter *meter, uint64_t select);
 uint32_t meter_synthetic_rate(uint64_t select, uint64_t qualifier);
 uint64_t meter_read(const struct meter *meter);
 uint64_t meter_steps_before(const struct meter *meter, uint64_t events);
+
+/* fp.c */
+bool fp_needs_pair(const struct chip *chip, uint64_t select);
+bool fp_choose_event(struct meter *meter, const struct chip *chip,
+		     uint64_t select);
 
 /* counter.c */
 uint64_t counters_mask(const struct chip *chip);
@@ -248,6 +259,11 @@ int access_index(const struct access *access, uint32_t first, int count);
 void intel_access(struct pmu *pmu, struct access *access);
 void amd_access(struct pmu *pmu, struct access *access);
 bool amd_mode_matches(const struct pmu *pmu, uint64_t select);
+
+uint64_t pair_read(const struct pmu *pmu, int index);
+void pair_count_written(struct pmu *pmu, int index);
+bool pair_absorbs_carry(struct pmu *pmu, const struct counter *counter);
+void pair_distort(struct pmu *pmu, int index);
 
 void erratum_select_written(struct registers *regs, int index, uint64_t old);
 void erratum_global_control_written(struct registers *regs, uint64_t old);

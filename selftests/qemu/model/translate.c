@@ -102,16 +102,27 @@ static void find_memory_accesses(struct insn *insn)
 	}
 }
 
+/* Add one to element @index of the array of 16-bit counts at @array. */
+static void gen_increment(size_t array, unsigned int index)
+{
+	size_t offset = array + index * sizeof(uint16_t);
+	TCGv_i32 count = tcg_temp_new_i32();
+
+	tcg_gen_ld16u_i32(count, cpu_env, offset);
+	tcg_gen_addi_i32(count, count, 1);
+	tcg_gen_st16_i32(count, cpu_env, offset);
+	tcg_temp_free_i32(count);
+}
+
+static void gen_fp(unsigned int kind)
+{
+	gen_increment(LIVE(fp), kind);
+	tcg_gen_st8_i32(tcg_constant_i32(true), cpu_env, LIVE(any_fp));
+}
+
 static void gen_branch(enum source kind)
 {
-	size_t offset = LIVE(branches) + kind * sizeof(uint64_t);
-	TCGv_i64 count = tcg_temp_new_i64();
-
-	tcg_gen_ld_i64(count, cpu_env, offset);
-	tcg_gen_addi_i64(count, count, 1);
-	tcg_gen_st_i64(count, cpu_env, offset);
-	tcg_temp_free_i64(count);
-
+	gen_increment(LIVE(branches), kind);
 	if (kind != SRC_COND_NOT_TAKEN && now.db->tb->flags & HF_PMU_LBR)
 		gen_helper_pmu_record_branch(
 			cpu_env, tcg_constant_i32(kind),
@@ -140,6 +151,8 @@ void pmu_gen_retire(bool taken)
 	tcg_gen_addi_i64(tally, tally,
 			 TALLY_STEP + insn.loads * TALLY_LOAD +
 				 insn.stores * TALLY_STORE);
+	if (insn.fp)
+		gen_fp(insn.fp_kind);
 	if (insn.branch)
 		gen_branch(taken ? insn.kind : SRC_COND_NOT_TAKEN);
 }
