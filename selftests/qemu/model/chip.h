@@ -158,8 +158,9 @@ struct chip {
 	bool northbridge; /* the cores' counters also count its events */
 	bool pairs;	  /* two counters can be merged */
 	uint64_t debugctl_bits;
-	const struct real_event *events[3];   /* each ends with no sources */
-	const struct miss_event *misses[2];   /* each ends with no share */
+	const struct real_event *events[3]; /* each ends with no sources */
+	const struct miss_event *misses[2]; /* each ends with no share */
+	const struct topdown *topdown;
 	const struct constraint *constraints; /* ends with no counters */
 };
 
@@ -180,6 +181,9 @@ void chip_choose_core(struct chip *chip, unsigned int core_id);
 uint64_t chip_real_sources(const struct chip *chip, unsigned int code,
 			   unsigned int umask);
 bool chip_counts_on(const struct chip *chip, unsigned int code, int counter);
+
+/* topdown.c */
+extern const struct topdown haswell_topdown, skylake_topdown, zen_topdown;
 
 /* misses.c */
 extern const struct miss_event p6_misses[], architectural_misses[];

@@ -238,6 +238,7 @@ static const struct chip chips[] = {
 		.debugctl_bits = NHM_DEBUGCTL,
 		.events = { architectural_events, haswell_events },
 		.misses = { architectural_misses, haswell_misses },
+		.topdown = &haswell_topdown,
 		.constraints = haswell_constraints,
 	}, {
 		.name = "skylake", .family = FAMILY_INTEL, .version = 4,
@@ -247,6 +248,7 @@ static const struct chip chips[] = {
 		.events = { architectural_events, haswell_events,
 			    skylake_events },
 		.misses = { architectural_misses, skylake_misses },
+		.topdown = &skylake_topdown,
 		.fp_event = FP_EVENT_INTEL,
 		.constraints = skylake_constraints,
 	}, {
@@ -270,6 +272,7 @@ static const struct chip chips[] = {
 		.debugctl_bits = AMD_DEBUGCTL,
 		.events = { amd_events, zen_events },
 		.misses = { zen_misses },
+		.topdown = &zen_topdown,
 		.fp_event = FP_EVENT_ZEN, .pairs = true,
 		.constraints = zen_constraints,
 	},
@@ -291,6 +294,7 @@ void chip_make_alder_lake(struct chip *chip)
 	chip->events[1] = hybrid_events;
 	chip->events[2] = NULL;
 	chip->misses[1] = NULL;
+	chip->topdown = NULL;
 }
 
 /* Turn a hybrid processor into one of its two kinds of core. */

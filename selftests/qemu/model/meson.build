@@ -20,6 +20,7 @@ i386_softmmu_ss.add(files(
   'pair.c',
   'pebs.c',
   'sibling.c',
+  'topdown.c',
   'translate.c',
   'tsx.c',
   'uncore.c',

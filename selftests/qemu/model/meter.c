@@ -70,7 +70,8 @@ void meter_choose_event(struct meter *meter, const struct pmu *pmu, int index,
 
 	if (!chip_counts_on(&pmu->chip, select_code(select), index))
 		return;
-	if (fp_choose_event(meter, &pmu->chip, select))
+	if (fp_choose_event(meter, &pmu->chip, select) ||
+	    topdown_choose_event(meter, &pmu->chip, select))
 		return;
 	if (share) {
 		meter->sources = share->sources;

@@ -232,6 +232,10 @@ bool fp_needs_pair(const struct chip *chip, uint64_t select);
 bool fp_choose_event(struct meter *meter, const struct chip *chip,
 		     uint64_t select);
 
+/* topdown.c */
+bool topdown_choose_event(struct meter *meter, const struct chip *chip,
+			  uint64_t select);
+
 /* counter.c */
 uint64_t counters_mask(const struct chip *chip);
 bool counter_catch_up(struct counter *counter, unsigned int width);
