@@ -161,6 +161,7 @@ struct chip {
 	const struct real_event *events[3]; /* each ends with no sources */
 	const struct miss_event *misses[2]; /* each ends with no share */
 	const struct topdown *topdown;
+	const struct rapl *rapl;
 	const struct constraint *constraints; /* ends with no counters */
 };
 
@@ -184,6 +185,9 @@ bool chip_counts_on(const struct chip *chip, unsigned int code, int counter);
 
 /* topdown.c */
 extern const struct topdown haswell_topdown, skylake_topdown, zen_topdown;
+
+/* rapl.c */
+extern const struct rapl haswell_rapl, skylake_rapl, zen_rapl;
 
 /* misses.c */
 extern const struct miss_event p6_misses[], architectural_misses[];

@@ -238,7 +238,7 @@ static const struct chip chips[] = {
 		.debugctl_bits = NHM_DEBUGCTL,
 		.events = { architectural_events, haswell_events },
 		.misses = { architectural_misses, haswell_misses },
-		.topdown = &haswell_topdown,
+		.topdown = &haswell_topdown, .rapl = &haswell_rapl,
 		.constraints = haswell_constraints,
 	}, {
 		.name = "skylake", .family = FAMILY_INTEL, .version = 4,
@@ -248,7 +248,7 @@ static const struct chip chips[] = {
 		.events = { architectural_events, haswell_events,
 			    skylake_events },
 		.misses = { architectural_misses, skylake_misses },
-		.topdown = &skylake_topdown,
+		.topdown = &skylake_topdown, .rapl = &skylake_rapl,
 		.fp_event = FP_EVENT_INTEL,
 		.constraints = skylake_constraints,
 	}, {
@@ -272,7 +272,7 @@ static const struct chip chips[] = {
 		.debugctl_bits = AMD_DEBUGCTL,
 		.events = { amd_events, zen_events },
 		.misses = { zen_misses },
-		.topdown = &zen_topdown,
+		.topdown = &zen_topdown, .rapl = &zen_rapl,
 		.fp_event = FP_EVENT_ZEN, .pairs = true,
 		.constraints = zen_constraints,
 	},

@@ -11,6 +11,7 @@
 #define LEAF_PERFMON	   0xa
 #define LEAF_RULER	   0x4fff0000
 #define LEAF_AMD_FEATURES  0x80000001
+#define LEAF_AMD_POWER	   0x80000007
 #define LEAF_AMD_PERFMON   0x80000022
 
 #define NR_ARCHITECTURAL_EVENTS 7
@@ -24,6 +25,7 @@
 #define FEATURE_MORE_PERFMON	 BIT(8)
 #define FEATURE_UMASK_2		 BIT(0)
 #define FEATURE_EQUAL		 BIT(1)
+#define FEATURE_RAPL		 BIT(14)
 #define FEATURE_PERFMON_V2	 BIT(0)
 
 struct leaf {
@@ -125,6 +127,8 @@ static void amend_amd(const struct chip *chip, uint32_t index,
 {
 	if (index == LEAF_AMD_FEATURES && chip->nr_general > K7_GENERAL)
 		leaf->ecx |= CPUID_EXT3_PERFCORE;
+	if (index == LEAF_AMD_POWER && chip->rapl)
+		leaf->edx |= FEATURE_RAPL;
 	if (index == LEAF_AMD_PERFMON && chip->version >= 2)
 		*leaf = (struct leaf){ FEATURE_PERFMON_V2, chip->nr_general };
 }

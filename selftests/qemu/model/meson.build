@@ -19,6 +19,7 @@ i386_softmmu_ss.add(files(
   'northbridge.c',
   'pair.c',
   'pebs.c',
+  'rapl.c',
   'sibling.c',
   'topdown.c',
   'translate.c',

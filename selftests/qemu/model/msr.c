@@ -31,10 +31,13 @@ static const struct {
 	{ 0x309, 0x318 },	    { 0x345, 0x345 },
 	{ 0x38d, 0x396 },	    { 0x3b0, 0x3c7 },
 	{ 0x3f1, 0x3f7 },	    { 0x4c1, 0x4d0 },
-	{ 0x600, 0x600 },	    { 0x680, 0x69f },
+	{ 0x600, 0x600 },	    { 0x606, 0x606 },
+	{ 0x611, 0x611 },	    { 0x619, 0x619 },
+	{ 0x639, 0x639 },	    { 0x641, 0x641 },
+	{ 0x64d, 0x64d },	    { 0x680, 0x69f },
 	{ 0x6c0, 0x6df },	    { 0x1900, 0x19ff },
 	{ 0xc0000300, 0xc0000303 }, { 0xc0010000, 0xc0010007 },
-	{ 0xc0010200, 0xc001021f },
+	{ 0xc0010200, 0xc001021f }, { 0xc0010299, 0xc001029b },
 };
 
 static bool is_pmu_msr(uint32_t msr)
@@ -110,6 +113,8 @@ static void dispatch(struct pmu *pmu, struct access *access)
 				chip->debugctl_bits);
 	if (chip->tsx != TSX_ORIGINAL)
 		tsx_access(pmu, access);
+	if (chip->rapl)
+		rapl_access(pmu, access);
 	if (!pmu->options.core)
 		return;
 	if (chip->family == FAMILY_P6 || chip->family == FAMILY_INTEL)

@@ -25,6 +25,8 @@
 #define NR_LBR	    16
 #define NR_UNCORE   8
 
+#define MAX_RAPL_DOMAINS 5
+
 /* An event select */
 #define SELECT_USER	 BIT_ULL(16)
 #define SELECT_KERNEL	 BIT_ULL(17)
@@ -121,12 +123,19 @@ struct counter {
 	uint64_t stray;
 };
 
+/* One of RAPL's counters. See rapl.c. */
+struct energy {
+	bool was_read;
+	uint32_t zero; /* the domain's total at which the counter reads 0 */
+};
+
 /* What the threads of a core share. */
 struct core {
 	GSList *cpus;
 	uint64_t lbr_select;
 	uint64_t offcore[MAX_OFFCORE];
 	unsigned int generation; /* changes with offcore[] */
+	struct energy energy;
 };
 
 struct uncore {
@@ -138,6 +147,7 @@ struct socket {
 	GSList *cpus;
 	struct uncore uncore;
 	struct counter northbridge[K7_GENERAL];
+	struct energy energy[MAX_RAPL_DOMAINS];
 };
 
 /* A CPU's own registers, and all else that a reset clears. */
@@ -278,6 +288,8 @@ void sibling_leak(const struct pmu *pmu, const struct counter *counter);
 
 void tsx_access(struct pmu *pmu, struct access *access);
 bool tsx_spoils_counter(const struct pmu *pmu, int index);
+
+void rapl_access(struct pmu *pmu, struct access *access);
 
 void lbr_access(struct pmu *pmu, struct access *access);
 bool lbr_enabled(const struct pmu *pmu);

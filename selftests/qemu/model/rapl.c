@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * RAPL's energy counters. Each domain draws a steady power by the guest's clock,
+ * and a fixed energy for each step or memory access of its CPUs. The counters
+ * are never reset.
+ */
+#include "qemu/osdep.h"
+#include "pmu.h"
+#include "qemu/timer.h"
+
+#define NANOJOULES_PER_JOULE 1000000000
+
+/*
+ * Silicon takes minutes or hours to wrap. Here a counter is this many joules short
+ * of it when it is first read, however long the machine took to boot.
+ */
+#define JOULES_BEFORE_WRAP 16
+
+struct domain {
+	uint32_t msr; /* 0 ends the list */
+	unsigned int watts, step_nanojoules, access_nanojoules;
+	bool per_core;
+};
+
+struct rapl {
+	uint32_t unit_msr;
+	uint32_t units; /* Bits 12:8 are n, and a count is 2^-n joules. */
+	struct domain domains[MAX_RAPL_DOMAINS + 1];
+};
+
+/* clang-format off */
+#define PACKAGE(msr)	{ msr, .watts = 5, .step_nanojoules = 10 }
+#define CORES(msr)	{ msr, .step_nanojoules = 10 }
+#define ONE_CORE(msr)	{ msr, .step_nanojoules = 10, .per_core = true }
+#define GRAPHICS(msr)	{ msr, .watts = 1 }
+#define DRAM(msr)	{ msr, .watts = 2, .access_nanojoules = 5 }
+#define PLATFORM(msr)	{ msr, .watts = 10, .step_nanojoules = 10, .access_nanojoules = 5 }
+
+const struct rapl haswell_rapl = { 0x606, 0xa0e03, {
+	PACKAGE(0x611), DRAM(0x619), CORES(0x639), GRAPHICS(0x641),
+} };
+
+const struct rapl skylake_rapl = { 0x606, 0xa0e03, {
+	PACKAGE(0x611), DRAM(0x619), CORES(0x639), GRAPHICS(0x641), PLATFORM(0x64d),
+} };
+
+const struct rapl zen_rapl = { 0xc0010299, 0xa1000, {
+	ONE_CORE(0xc001029a), PACKAGE(0xc001029b),
+} };
+/* clang-format on */
+
+/* icount forbids this in mid-block, as the answer includes the whole block. */
+static uint64_t guest_nanoseconds(void)
+{
+	uint32_t can_do_io = current_cpu->can_do_io;
+	uint64_t now;
+
+	current_cpu->can_do_io = 1;
+	now = qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
+	current_cpu->can_do_io = can_do_io;
+	return now;
+}
+
+static uint64_t total(GSList *cpus, uint64_t sources)
+{
+	struct meter meter = {
+		.cpus = cpus,
+		.rings = BIT(NR_RINGS) - 1,
+		.sources = sources,
+	};
+
+	return meter_read(&meter);
+}
+
+static uint64_t nanojoules(const struct domain *domain, GSList *cpus)
+{
+	return domain->watts * guest_nanoseconds() +
+	       domain->step_nanojoules * total(cpus, ON_STEPS) +
+	       domain->access_nanojoules * total(cpus, ON(LOAD) | ON(STORE));
+}
+
+static uint32_t read_domain(struct pmu *pmu, int index)
+{
+	const struct domain *domain = &pmu->chip.rapl->domains[index];
+	uint32_t per_joule = BIT(extract32(pmu->chip.rapl->units, 8, 5));
+	GSList *cpus = domain->per_core ? pmu->core->cpus : pmu->socket->cpus;
+	struct energy *energy = domain->per_core ? &pmu->core->energy :
+						   &pmu->socket->energy[index];
+	uint32_t count = muldiv64(nanojoules(domain, cpus), per_joule,
+				  NANOJOULES_PER_JOULE);
+	bool taken = big_lock();
+
+	if (!energy->was_read)
+		energy->zero = count + JOULES_BEFORE_WRAP * per_joule;
+	energy->was_read = true;
+	big_unlock(taken);
+	return count - energy->zero;
+}
+
+void rapl_access(struct pmu *pmu, struct access *access)
+{
+	const struct rapl *rapl = pmu->chip.rapl;
+
+	if (access->msr == rapl->unit_msr)
+		access_constant(access, rapl->units);
+	for (int i = 0; rapl->domains[i].msr; i++)
+		if (access->msr == rapl->domains[i].msr)
+			access_constant(access, read_domain(pmu, i));
+}
