@@ -7,6 +7,7 @@
  * encoder, and the following folders. Each of those uses only the ones that are
  * listed below it:
  *
+ *	reports/  the JSON reports that merge and diff read
  *	target/   what is measured, and for how long: processes, CPUs, signals
  *	events/   from the names of events to the registers of a context
  *	machine/  the CPUs, the PMU, the module's registers and our privileges

@@ -6,10 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <meter/text/json.h>
-
 #include "merge/print.h"
-#include "merge/read.h"
+#include "merge/sum.h"
+#include "reports/file.h"
 #include "subcommands.h"
 #include "util/alloc.h"
 #include "util/base.h"
@@ -36,13 +35,25 @@ static int is_report(const struct dirent *entry)
 	return !fnmatch("*.json", entry->d_name, FNM_PERIOD | FNM_CASEFOLD);
 }
 
+static void add_file(struct sum *sum, const char *path)
+{
+	struct saved_report report;
+	struct report_file file;
+
+	report_file_open(&file, path);
+	while (report_file_next(&file, &report)) {
+		sum_add(sum, &report);
+		saved_report_free(&report);
+	}
+}
+
 static void read_argument(struct sum *sum, const char *path)
 {
 	struct dirent **entries;
 	int count = scandir(path, &entries, is_report, versionsort);
 
 	if (count < 0) {
-		read_reports(sum, path);
+		add_file(sum, path);
 		return;
 	}
 	if (!count)
@@ -50,7 +61,7 @@ static void read_argument(struct sum *sum, const char *path)
 	for (int i = 0; i < count; i++) {
 		char *file = xasprintf("%s/%s", path, entries[i]->d_name);
 
-		read_reports(sum, file);
+		add_file(sum, file);
 		free(file);
 		free(entries[i]);
 	}
@@ -67,10 +78,9 @@ int merge_main(int argc, char **argv)
 	if (optind == argc)
 		die("name the reports to merge, or their directory");
 
-	meter_json_start();
 	for (int i = optind; i < argc; i++)
 		read_argument(&sum, argv[i]);
 	sum_finish(&sum);
-	(as_json ? print_sum_json : print_sum_text)(&sum, stdout);
+	(as_json ? print_sum_json : print_sum_text)(&sum.report, stdout);
 	return EXIT_SUCCESS;
 }

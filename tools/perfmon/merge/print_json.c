@@ -1,24 +1,21 @@
 // SPDX-License-Identifier: MIT
 #include "merge/print.h"
-#include "merge/read.h"
+#include "reports/numbers.h"
 #include "util/alloc.h"
 #include "util/base.h"
 #include "util/json.h"
 
-/* Jansson's integers have 63 bits, so a larger count becomes a real number. */
 static json_t *pack_number(figure_t value, bool is_count)
 {
-	if (is_count && value < 0x1p63L)
-		return json_integer((json_int_t)value);
-	return json_real((double)value);
+	return is_count ? count_json(value) : json_real((double)value);
 }
 
 /* Return: @object, with the figures added. Their sum gets the key @total. */
-static json_t *add_spread(json_t *object, const char *total,
-			  const struct spread *s, bool is_count)
+static json_t *add_figure(json_t *object, const char *total,
+			  const struct figure *s, bool is_count)
 {
 	json_t *figures =
-		allocated(json_pack("{s:o, s:o, s:f, s:o, s:s, s:s, s:I, s:I}",
+		allocated(json_pack("{s:o, s:o, s:f, s:o, s:O, s:O, s:I, s:I}",
 				    total, pack_number(s->total, is_count),
 				    "min", pack_number(s->min, is_count),
 				    "mean", (double)(s->total / s->reports),
@@ -37,21 +34,21 @@ static json_t *pack_region(const struct region *region)
 {
 	json_t *counts = json_array();
 
-	for (size_t i = 0; i < region->nr_counts; i++)
-		array_push(counts,
-			   add_spread(json_pack("{s:s}", "event",
-						region->counts[i].event),
-				      "count", &region->counts[i].spread,
-				      true));
+	for (size_t i = 0; i < region->counts.count; i++) {
+		const struct figure *count = &region->counts.list[i];
+
+		array_push(counts, add_figure(quantity_json(&count->what),
+					      "count", count, true));
+	}
 	return json_pack(
 		"{s:s, s:o, s:o, s:o}", "name", region->name, "calls",
-		add_spread(json_object(), "total", &region->calls, true),
+		add_figure(json_object(), "total", &region->calls, true),
 		"time",
-		add_spread(json_object(), "total", &region->time, false),
+		add_figure(json_object(), "total", &region->time, false),
 		"counts", counts);
 }
 
-void print_sum_json(const struct sum *sum, FILE *out)
+void print_sum_json(const struct saved_report *sum, FILE *out)
 {
 	json_t *regions = json_array(), *notes = json_array(),
 	       *pmus = json_array();

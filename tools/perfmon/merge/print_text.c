@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "merge/print.h"
+#include "reports/numbers.h"
+#include "util/alloc.h"
 #include "util/base.h"
 #include "util/format.h"
 #include "util/utf8.h"
@@ -21,30 +23,27 @@ static void print_name(const char *before, const char *name, FILE *out)
 	free(clean);
 }
 
-static void print_number(figure_t value, bool is_count, FILE *out)
+static void print_row(const struct region *region, const struct figure *s,
+		      FILE *out)
 {
-	if (!is_count)
-		fprintf(out, " %*.9Lf", NUMBER_WIDTH, value);
-	else if (value < 0x1p64L - 1)
-		fprintf(out, " %*s", NUMBER_WIDTH,
-			with_commas((uint64_t)roundl(value)));
-	else
-		fprintf(out, " %*.9Le", NUMBER_WIDTH, value);
-}
+	bool is_time = s == &region->time;
+	figure_t mean = s->total / s->reports;
+	const figure_t columns[] = { s->total, s->min,
+				     is_time ? mean : roundl(mean), s->max };
+	char *label = quantity_label(&s->what);
 
-static void print_row(const struct region *region, const char *name,
-		      const struct spread *s, FILE *out)
-{
-	bool is_count = s != &region->time;
+	for (size_t i = 0; i < ARRAY_SIZE(columns); i++) {
+		char *text = is_time ? xasprintf("%.9Lf", columns[i]) :
+				       count_text(columns[i], &s->what);
 
-	print_number(s->total, is_count, out);
-	print_number(s->min, is_count, out);
-	print_number(s->total / s->reports, is_count, out);
-	print_number(s->max, is_count, out);
-	print_name("  ", name, out);
+		fprintf(out, " %*s", NUMBER_WIDTH, text);
+		free(text);
+	}
+	fprintf(out, "  %s", label);
+	free(label);
 	if (s->min != s->max) {
-		print_name("  (least: ", s->min_of, out);
-		print_name("; most: ", s->max_of, out);
+		print_name("  (least: ", json_string_value(s->min_of), out);
+		print_name("; most: ", json_string_value(s->max_of), out);
 		fputc(')', out);
 	}
 	if (s->reports != region->calls.reports)
@@ -55,23 +54,22 @@ static void print_row(const struct region *region, const char *name,
 	fputc('\n', out);
 }
 
-static void print_region(const struct sum *sum, const struct region *region,
-			 FILE *out)
+static void print_region(const struct saved_report *sum,
+			 const struct region *region, FILE *out)
 {
 	print_name("\n", region->name, out);
 	if (region->calls.reports != sum->reports)
 		fprintf(out, "  (only in %s)",
 			with_commas(region->calls.reports));
 	fputc('\n', out);
-	print_row(region, "calls", &region->calls, out);
-	print_row(region, "seconds", &region->time, out);
-	for (size_t i = 0; i < region->nr_counts; i++)
-		print_row(region, region->counts[i].event,
-			  &region->counts[i].spread, out);
+	print_row(region, &region->calls, out);
+	print_row(region, &region->time, out);
+	for (size_t i = 0; i < region->counts.count; i++)
+		print_row(region, &region->counts.list[i], out);
 }
 
 /* The notes on the reports as a whole come last, and are never left out. */
-static void print_notes(const struct sum *sum, FILE *out)
+static void print_notes(const struct saved_report *sum, FILE *out)
 {
 	size_t shown = 0;
 	const char *note;
@@ -94,7 +92,7 @@ static void print_notes(const struct sum *sum, FILE *out)
 			with_commas(shown - MAX_NOTES));
 }
 
-void print_sum_text(const struct sum *sum, FILE *out)
+void print_sum_text(const struct saved_report *sum, FILE *out)
 {
 	fprintf(out, "The sum of %s report%s:\n\n", with_commas(sum->reports),
 		sum->reports == 1 ? "" : "s");

@@ -3,88 +3,78 @@
 #include <stdlib.h>
 
 #include "merge/sum.h"
+#include "reports/map.h"
 #include "util/alloc.h"
 #include "util/base.h"
 #include "util/format.h"
-#include "util/json.h"
 
-void map_set(json_t **map, const char *key, json_t *value)
+#define METRICS_NOTE "Metrics do not add up, and are left out."
+
+/* A file that is named twice, or a copy of one, would be counted twice. */
+static void check_process(struct sum *sum, const struct saved_report *more)
 {
-	*map = *map ?: json_object();
-	if (json_object_set_new_nocheck(*map, key, value))
-		die("out of memory");
+	const json_t *earlier = json_object_get(sum->processes, more->process);
+
+	if (earlier)
+		die("%s and %s are reports of the same process",
+		    json_string_value(earlier), more->path);
+	map_set(&sum->processes, more->process,
+		json_string_nocheck(more->path));
 }
 
-struct region *sum_region(struct sum *sum, const char *name)
+static void add_region(struct region *region, const struct region *more)
 {
-	const json_t *at = json_object_get(sum->index, name);
-	struct region *region;
+	figure_add(&region->calls, &more->calls);
+	figure_add(&region->time, &more->time);
+	for (size_t i = 0; i < more->counts.count; i++) {
+		const struct figure *count = &more->counts.list[i];
 
-	if (at)
-		return &sum->regions[json_integer_value(at)];
-	map_set(&sum->index, name, json_integer((json_int_t)sum->nr_regions));
-	region = append(sum->regions, sum->nr_regions);
-	region->name = xasprintf("%s", name);
-	return region;
-}
-
-struct spread *region_count(struct region *region, const char *event)
-{
-	const json_t *at = json_object_get(region->index, event);
-	struct counted *counted;
-
-	if (at)
-		return &region->counts[json_integer_value(at)].spread;
-	map_set(&region->index, event,
-		json_integer((json_int_t)region->nr_counts));
-	counted = append(region->counts, region->nr_counts);
-	counted->event = xasprintf("%s", event);
-	return &counted->spread;
-}
-
-void spread_add(struct spread *spread, const struct spread *more)
-{
-	if (!spread->reports || more->min < spread->min) {
-		spread->min = more->min;
-		spread->min_of = more->min_of;
+		figure_add(figure_get(&region->counts, &count->what), count);
 	}
-	if (!spread->reports || more->max > spread->max) {
-		spread->max = more->max;
-		spread->max_of = more->max_of;
-	}
-	spread->reports += more->reports;
-	spread->inexact += more->inexact;
-	spread->total += more->total;
 }
 
-void sum_add_note(struct sum *sum, const char *note, uint64_t reports)
+void sum_add(struct sum *sum, const struct saved_report *more)
 {
-	reports += json_integer_value(json_object_get(sum->notes, note));
-	map_set(&sum->notes, note, json_integer((json_int_t)reports));
-}
+	struct saved_report *report = &sum->report;
+	const char *key;
+	json_t *value;
+	size_t at;
 
-void sum_add_rank(struct sum *sum, uint64_t rank)
-{
-	sum->ranks = sum->ranks ?: json_array();
-	array_push(sum->ranks, json_integer((json_int_t)rank));
+	if (more->process)
+		check_process(sum, more);
+	report->reports += more->reports;
+	json_array_foreach(more->ranks, at, value)
+		saved_report_add_rank(report, json_integer_value(value));
+	json_object_foreach(more->pmus, key, value)
+		map_set(&report->pmus, key, json_true());
+	/* A note on an earlier sum's reports as a whole is made anew. */
+	json_object_foreach(more->notes, key, value)
+		if (json_integer_value(value))
+			map_count(&report->notes, key,
+				  json_integer_value(value));
+	if (more->has_metrics)
+		map_count(&report->notes, METRICS_NOTE, 1);
+	for (size_t i = 0; i < more->nr_regions; i++)
+		add_region(region_get(report, more->regions[i].name),
+			   &more->regions[i]);
 }
 
 /* A note on the reports as a whole belongs to none of them. */
 static void add_own_note(struct sum *sum, char *note)
 {
-	sum_add_note(sum, note, 0);
+	map_count(&sum->report.notes, note, 0);
 	free(note);
 }
 
 static void check_ranks(struct sum *sum)
 {
-	size_t nr_reports = json_array_size(sum->ranks), nr_ranks;
+	size_t nr_reports = json_array_size(sum->report.ranks), nr_ranks;
 	json_t *distinct = NULL;
 	uint64_t highest = 0;
 
 	for (size_t i = 0; i < nr_reports; i++) {
-		uint64_t rank =
-			json_integer_value(json_array_get(sum->ranks, i));
+		uint64_t rank = json_integer_value(
+			json_array_get(sum->report.ranks, i));
 
 		map_set(&distinct, with_commas(rank), json_true());
 		highest = rank > highest ? rank : highest;
@@ -107,10 +97,10 @@ static void check_ranks(struct sum *sum)
 void sum_finish(struct sum *sum)
 {
 	check_ranks(sum);
-	if (json_object_size(sum->pmus) > 1)
+	if (json_object_size(sum->report.pmus) > 1)
 		add_own_note(
 			sum,
 			xasprintf(
 				"The reports are from %zu kinds of processor, on which an event may differ.",
-				json_object_size(sum->pmus)));
+				json_object_size(sum->report.pmus)));
 }

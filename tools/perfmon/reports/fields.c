@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: MIT
+#include <math.h>
+#include <string.h>
+
+#include "reports/fields.h"
+#include "reports/map.h"
+#include "util/alloc.h"
+#include "util/base.h"
+
+/* No count and no time comes near this, and sums of such numbers stay finite. */
+#define MAX_FIGURE 1e30
+
+static void check_type(const struct saved_report *report, const char *key,
+		       const json_t *value, json_type type)
+{
+	if (!value || json_typeof(value) != type)
+		die("%s is damaged: \"%s\" is missing, or of the wrong type",
+		    report->path, key);
+}
+
+static void check_range(const struct saved_report *report, const char *key,
+			bool is_in_range)
+{
+	if (!is_in_range)
+		die("%s is damaged: \"%s\" is out of range", report->path, key);
+}
+
+json_t *need(const struct saved_report *report, const json_t *object,
+	     const char *key, json_type type)
+{
+	json_t *value = json_object_get(object, key);
+
+	check_type(report, key, value, type);
+	return value;
+}
+
+const char *need_text(const struct saved_report *report, const json_t *object,
+		      const char *key)
+{
+	return json_string_value(need(report, object, key, JSON_STRING));
+}
+
+const char *optional_text(const struct saved_report *report,
+			  const json_t *object, const char *key)
+{
+	return json_object_get(object, key) ? need_text(report, object, key) :
+					      "";
+}
+
+json_t *need_list(const struct saved_report *report, const json_t *object,
+		  const char *key, json_type type)
+{
+	json_t *array = need(report, object, key, JSON_ARRAY);
+
+	for (size_t i = 0; i < json_array_size(array); i++)
+		check_type(report, key, json_array_get(array, i), type);
+	return array;
+}
+
+/* A double would round a count above 2^53. */
+figure_t need_real(const struct saved_report *report, const json_t *object,
+		   const char *key)
+{
+	const json_t *value = json_object_get(object, key);
+	figure_t number;
+
+	if (json_is_integer(value))
+		number = json_integer_value(value);
+	else
+		number = json_real_value(need(report, object, key, JSON_REAL));
+	check_range(report, key, fabsl(number) <= MAX_FIGURE);
+	return number;
+}
+
+figure_t need_number(const struct saved_report *report, const json_t *object,
+		     const char *key)
+{
+	figure_t number = need_real(report, object, key);
+
+	check_range(report, key, number >= 0);
+	return number;
+}
+
+uint64_t need_integer(const struct saved_report *report, const json_t *object,
+		      const char *key, int64_t least, int64_t most)
+{
+	int64_t number =
+		json_integer_value(need(report, object, key, JSON_INTEGER));
+
+	check_range(report, key, number >= least && number <= most);
+	return number;
+}
+
+struct quantity need_quantity(const struct saved_report *report,
+			      const json_t *count)
+{
+	struct quantity what = {
+		.name = need_text(report, count, "event"),
+		.cgroup = optional_text(report, count, "cgroup"),
+		.unit = optional_text(report, count, "count_unit"),
+		.scale = 1,
+	};
+
+	if (json_object_get(count, "scale"))
+		what.scale = (double)need_number(report, count, "scale");
+	check_range(report, "scale", what.scale >= 1 / MAX_FIGURE);
+	return what;
+}
+
+void take_spread(const struct saved_report *report, const json_t *object,
+		 const char *key, uint64_t samples, struct figure *figure)
+{
+	bool is_known = samples > 1 && json_object_get(object, key);
+
+	figure->samples = is_known ? samples : 0;
+	figure->stddev = is_known ? need_number(report, object, key) : 0;
+}
+
+bool take_single_header(struct saved_report *report, const json_t *root,
+			const char *target, const char *const *short_notes)
+{
+	const json_t *notes = need_list(report, root, "notes", JSON_STRING);
+	bool is_short = false;
+
+	report->reports = 1;
+	report->target = allocated(strdup(need_text(report, root, target)));
+	map_set(&report->pmus, need_text(report, root, "pmu"), json_true());
+	for (size_t i = 0; i < json_array_size(notes); i++) {
+		const char *note = json_string_value(json_array_get(notes, i));
+
+		map_set(&report->notes, note, json_integer(1));
+		for (const char *const *start = short_notes; *start; start++)
+			is_short |= !strncmp(note, *start, strlen(*start));
+	}
+	return is_short;
+}

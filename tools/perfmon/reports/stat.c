@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: MIT
+/* Read the total of "perfmon stat --json", as the one region of a report. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "reports/fields.h"
+#include "reports/kinds.h"
+#include "reports/map.h"
+#include "target/notes.h"
+#include "util/alloc.h"
+#include "util/base.h"
+#include "util/json.h"
+
+/* A command that a signal ended has done only some of its work. */
+static const char *const short_notes[] = {
+	SHORT_COUNTS_PREFIX,
+	"The command was ended by a signal",
+	"The command was killed",
+	"The command was sent a signal",
+	NULL,
+};
+
+/* These say which part of the target a row is for. */
+static const char *const row_keys[] = { "cpu",	  "pid", "tid",
+					"socket", "die", "core" };
+
+/**
+ * struct run - a report that is being read
+ * @report: the report
+ * @whose: its name, as a minimum or a maximum gives it
+ * @runs: the number of runs that its figures are the means of
+ * @is_short: its notes say that its counts are short
+ * @seen: has a key for each count of each row so far
+ */
+struct run {
+	struct saved_report *report;
+	json_t *whose;
+	uint64_t runs;
+	bool is_short;
+	json_t *seen;
+};
+
+static bool is_for_whole_target(const json_t *row)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(row_keys); i++)
+		if (json_object_get(row, row_keys[i]))
+			return false;
+	return true;
+}
+
+/*
+ * Return: false if the list had this event twice, and this is its second count.
+ * The duration is the same in every row, so it too is taken only once.
+ */
+static bool is_first_count(struct run *run, const json_t *row,
+			   const struct quantity *what)
+{
+	size_t size, nr_keys = ARRAY_SIZE(row_keys);
+	bool is_first;
+	char *key;
+	FILE *out;
+
+	if (!strncasecmp(what->name, "duration_time", strlen("duration_time")))
+		nr_keys = 0;
+	out = memstream_open(&key, &size);
+	for (size_t i = 0; i < nr_keys; i++)
+		fprintf(out, "%lld ",
+			json_integer_value(json_object_get(row, row_keys[i])));
+	fprintf(out, "%s\xff%s", what->name, what->cgroup);
+	memstream_close(out);
+
+	is_first = !json_object_get(run->seen, key);
+	map_set(&run->seen, key, json_true());
+	free(key);
+	return is_first;
+}
+
+/* With a row for each thread, CPU, core or socket, a count is the sum of its rows. */
+static void add_count(struct run *run, struct region *region, const json_t *row)
+{
+	struct figure part = {
+		.what = need_quantity(run->report, row),
+		.is_counted = !json_is_null(json_object_get(row, "count")),
+	};
+
+	part.is_short = run->is_short || !part.is_counted;
+	if (part.is_counted) {
+		part.total = need_number(run->report, row, "count");
+		part.inexact = need_number(run->report, row, "share") < 1;
+		take_spread(run->report, row, "stddev", run->runs, &part);
+	}
+	if (is_first_count(run, row, &part.what))
+		figure_add_part(figure_get(&region->counts, &part.what), &part,
+				run->whose);
+}
+
+/* Ratios do not add up, so the metrics of single threads or CPUs are of no use. */
+static void add_metric(const struct run *run, const json_t *row)
+{
+	struct saved_report *report = run->report;
+	struct figure *figure, part = {
+		.what = { .name = need_text(report, row, "name"),
+			  .cgroup = optional_text(report, row, "cgroup"),
+			  .unit = optional_text(report, row, "unit"),
+			  .scale = 1 },
+		.is_counted = !json_is_null(json_object_get(row, "value")),
+	};
+
+	report->has_metrics = true;
+	if (part.is_counted)
+		part.total = need_real(report, row, "value");
+	if (!is_for_whole_target(row))
+		return;
+	figure = figure_get(&report->metrics, &part.what);
+	if (!figure->parts)
+		figure_add_part(figure, &part, run->whose);
+}
+
+void read_stat_report(struct saved_report *report, const json_t *root)
+{
+	const json_t *counts = need_list(report, root, "counts", JSON_OBJECT);
+	struct region *region = region_get(report, WHOLE_RUN);
+	struct figure part = { .total = 1, .is_counted = true };
+	const json_t *metrics = NULL;
+	struct run run = {
+		.report = report,
+		.runs = need_integer(report, root, "runs", 0, UINT32_MAX),
+		.whose = pack_text(report->path, strlen(report->path)),
+	};
+
+	report->kind = REPORT_STAT;
+	run.is_short = take_single_header(report, root, "target", short_notes);
+
+	part.what = region->calls.what;
+	figure_add_part(&region->calls, &part, run.whose);
+	part.what = region->time.what;
+	part.total = need_number(report, root, "elapsed");
+	take_spread(report, root, "elapsed_stddev", run.runs, &part);
+	figure_add_part(&region->time, &part, run.whose);
+
+	for (size_t i = 0; i < json_array_size(counts); i++)
+		add_count(&run, region, json_array_get(counts, i));
+	if (json_object_get(root, "metrics"))
+		metrics = need_list(report, root, "metrics", JSON_OBJECT);
+	for (size_t i = 0; i < json_array_size(metrics); i++)
+		add_metric(&run, json_array_get(metrics, i));
+	json_decref(run.seen);
+	json_decref(run.whose);
+}
