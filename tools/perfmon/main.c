@@ -2,8 +2,8 @@
 /*
  * The perfmon command. This file chooses the subcommand.
  *
- * The subcommands are info.c, check/, list/, merge/, record/, stat/ and who/. None
- * of them uses another. They share libpfmeter, with its event syntax and its
+ * The subcommands are info.c, check/, diff/, list/, merge/, record/, stat/ and who/.
+ * None of them uses another. They share libpfmeter, with its event syntax and its
  * encoder, and the following folders. Each of those uses only the ones that are
  * listed below it:
  *
@@ -34,6 +34,7 @@ static const struct subcommand {
 	  "sample them into a file for \"perf report\"" },
 	{ "list", list_main, "list this processor's events" },
 	{ "merge", merge_main, "add up the reports of many processes" },
+	{ "diff", diff_main, "compare two reports, and fail on a regression" },
 	{ "info", info_main, "describe the PMU and its registers" },
 	{ "who", who_main, "list who holds the counters" },
 	{ "check", check_main, "test this machine's counters, and report" },

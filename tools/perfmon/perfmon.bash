@@ -51,7 +51,7 @@ _perfmon() {
 	_init_completion -s -n : || return
 	if ((cword == 1)) || [[ ${words[1]} == help ]]; then
 		mapfile -t COMPREPLY < <(compgen -W \
-			'stat record list merge info who check help --help --version' -- "$cur")
+			'stat record list merge diff info who check help --help --version' -- "$cur")
 		return
 	fi
 	if [[ ${words[1]} == stat || ${words[1]} == record ]]; then
@@ -73,7 +73,7 @@ _perfmon() {
 			_perfmon_options "$1" "${words[1]}"
 		elif [[ ${words[1]} == list ]]; then
 			_perfmon_events "$1"
-		elif [[ ${words[1]} == merge ]]; then
+		elif [[ ${words[1]} == merge || ${words[1]} == diff ]]; then
 			_filedir json
 		fi
 		;;

@@ -10,6 +10,7 @@ int stat_main(int argc, char **argv);
 int record_main(int argc, char **argv);
 int list_main(int argc, char **argv);
 int merge_main(int argc, char **argv);
+int diff_main(int argc, char **argv);
 int info_main(int argc, char **argv);
 int who_main(int argc, char **argv);
 int check_main(int argc, char **argv);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +21,8 @@ static const struct {
 } other_files[] = {
 	{ "\xff\xfe", UTF16 },
 	{ "\xfe\xff", UTF16 },
+	/* Without its mark, UTF-16 has a null byte after the brace, which reads as this. */
+	{ "{\x1a", UTF16 },
 	{ "\x1f\x8b", COMPRESSED },
 	{ "PK\x03\x04", COMPRESSED },
 	{ "PERFILE2",
@@ -71,6 +74,9 @@ void report_file_open(struct report_file *file, const char *path)
 	meter_json_start();
 	file->path = is_stdin ? "stdin" : path;
 	file->text = meter_json_read(is_stdin ? "/dev/stdin" : path);
+	if (!file->text && errno == EISDIR)
+		die("%s is a directory; \"perfmon merge --json\" makes one report of the files in it",
+		    file->path);
 	if (!file->text)
 		die_errno("cannot read %s", file->path);
 	file->at = file->text + strspn(file->text, BLANKS);
