@@ -34,62 +34,89 @@ enum {
 #define Y2 " %%ymm1, %%ymm0"
 #define Y3 " %%ymm2, %%ymm1, %%ymm0"
 
-/*
- * An instruction; its bit in Intel's unit mask, and its count there; and the
- * same for Zen.
- */
-/* clang-format off */
-#define INSTRUCTIONS(X) \
-	X(addsd,	"addsd" X2,		SD,	1, ADD, 1) \
-	X(subss,	"subss" X2,		SS,	1, ADD, 1) \
-	X(mulpd,	"mulpd" X2,		PD128,	1, MUL, 2) \
-	X(divps,	"divps" X2,		PS128,	1, DIV, 4) \
-	X(sqrtsd,	"sqrtsd" X2,		SD,	1, DIV, 1) \
-	X(from_memory,	"mulss (%1), %%xmm0",	SS,	1, MUL, 1) \
-	X(two_prefixes,	".byte 0x66; addss" X2,	SS,	1, ADD, 1) \
-	X(haddps,	"haddps" X2,		PS128,	1, ADD, 4) \
-	X(hsubpd,	"hsubpd" X2,		PD128,	1, ADD, 2) \
-	X(minsd,	"minsd" X2,		SD,	1, 0,   0) \
-	X(rcpps,	"rcpps" X2,		PS128,	1, 0,   0) \
-	X(dppd,		"dppd $0x31," X2,	PD128,	2, MAC, 4) \
-	X(vaddsd,	"vaddsd" X3,		SD,	1, ADD, 1) \
-	X(vsubps,	"vsubps" X3,		PS128,	1, ADD, 4) \
-	X(vmulpd,	"vmulpd" Y3,		PD256,	1, MUL, 4) \
-	X(long_vex,	"%{vex3%} vmulps" Y3,	PS256,	1, MUL, 8) \
-	X(vsqrtps,	"vsqrtps" Y2,		PS256,	1, DIV, 8) \
-	X(vaddsubpd,	"vaddsubpd" Y3,		PD256,	1, ADD, 4) \
-	X(vmaxpd,	"vmaxpd" Y3,		PD256,	1, 0,   0) \
-	X(vrsqrtss,	"vrsqrtss" X3,		SS,	1, 0,   0) \
-	X(vdpps,	"vdpps $0xf1," Y3,	PS256,	2, MAC, 16) \
-	X(fma_sd,	"vfmadd132sd" X3,	SD,	2, MAC, 2) \
-	X(fma_ss,	"vfnmsub231ss" X3,	SS,	2, MAC, 2) \
-	X(fma_pd128,	"vfmsub213pd" X3,	PD128,	2, MAC, 4) \
-	X(fma_ps128,	"vfmsubadd132ps" X3,	PS128,	2, MAC, 8) \
-	X(fma_pd256,	"vfmaddsub231pd" Y3,	PD256,	2, MAC, 8) \
-	X(fma_ps256,	"vfmadd231ps" Y3,	PS256,	2, MAC, 16) \
-	X(compare,	"cmpltpd" X2,		0,	0, 0,   0) \
-	X(convert,	"cvtps2pd" X2,		0,	0, 0,   0) \
-	X(logic,	"vxorps" Y3,		0,	0, 0,   0) \
-	X(integer,	"vpmulld" Y3,		0,	0, 0,   0) \
-	X(broadcast,	"vpbroadcastd" X2,	0,	0, 0,   0) \
-	X(x87,		"fld1; fsqrt; fstp %%st", 0,	0, 0,   0)
-
 /* The compiler keeps nothing in vector registers across a call. */
-#define WORKLOAD(name, text, ...) \
-	static ONE_COPY void run_##name(unsigned long n) \
+/* clang-format off */
+#define WORKLOAD(name, instruction) \
+	static ONE_COPY void name(unsigned long n) \
 	{ \
 		static const float operand = 1; \
-		asm volatile("1: " text "; dec %0; jnz 1b" \
+		asm volatile("1: " instruction "; dec %0; jnz 1b" \
 			     : "+r"(n) : "r"(&operand) : "memory"); \
 	}
-INSTRUCTIONS(WORKLOAD)
 
-#define ROW(name, text, ...) { #name, run_##name, __VA_ARGS__ },
+WORKLOAD(addsd,		"addsd" X2)
+WORKLOAD(subss,		"subss" X2)
+WORKLOAD(mulpd,		"mulpd" X2)
+WORKLOAD(divps,		"divps" X2)
+WORKLOAD(sqrtsd,	"sqrtsd" X2)
+WORKLOAD(from_memory,	"mulss (%1), %%xmm0")
+WORKLOAD(two_prefixes,	".byte 0x66; addss" X2)
+WORKLOAD(haddps,	"haddps" X2)
+WORKLOAD(hsubpd,	"hsubpd" X2)
+WORKLOAD(minsd,		"minsd" X2)
+WORKLOAD(rcpps,		"rcpps" X2)
+WORKLOAD(dppd,		"dppd $0x31," X2)
+WORKLOAD(vaddsd,	"vaddsd" X3)
+WORKLOAD(vsubps,	"vsubps" X3)
+WORKLOAD(vmulpd,	"vmulpd" Y3)
+WORKLOAD(long_vex,	"%{vex3%} vmulps" Y3)
+WORKLOAD(vsqrtps,	"vsqrtps" Y2)
+WORKLOAD(vaddsubpd,	"vaddsubpd" Y3)
+WORKLOAD(vmaxpd,	"vmaxpd" Y3)
+WORKLOAD(vrsqrtss,	"vrsqrtss" X3)
+WORKLOAD(vdpps,		"vdpps $0xf1," Y3)
+WORKLOAD(fma_sd,	"vfmadd132sd" X3)
+WORKLOAD(fma_ss,	"vfnmsub231ss" X3)
+WORKLOAD(fma_pd128,	"vfmsub213pd" X3)
+WORKLOAD(fma_ps128,	"vfmsubadd132ps" X3)
+WORKLOAD(fma_pd256,	"vfmaddsub231pd" Y3)
+WORKLOAD(fma_ps256,	"vfmadd231ps" Y3)
+WORKLOAD(compare,	"cmpltpd" X2)
+WORKLOAD(convert,	"cvtps2pd" X2)
+WORKLOAD(logic,		"vxorps" Y3)
+WORKLOAD(integer,	"vpmulld" Y3)
+WORKLOAD(broadcast,	"vpbroadcastd" X2)
+WORKLOAD(x87,		"fld1; fsqrt; fstp %%st")
+
+/* For each vendor: the unit mask's bit that counts it, and how much. */
 static const struct instruction {
-	const char *name;
 	workload *run;
 	int intel_bit, intel_count, zen_bit, zen_count;
-} instructions[] = { INSTRUCTIONS(ROW) };
+} instructions[] = {
+	{ addsd,	SD,	1, ADD, 1 },
+	{ subss,	SS,	1, ADD, 1 },
+	{ mulpd,	PD128,	1, MUL, 2 },
+	{ divps,	PS128,	1, DIV, 4 },
+	{ sqrtsd,	SD,	1, DIV, 1 },
+	{ from_memory,	SS,	1, MUL, 1 },
+	{ two_prefixes,	SS,	1, ADD, 1 },
+	{ haddps,	PS128,	1, ADD, 4 },
+	{ hsubpd,	PD128,	1, ADD, 2 },
+	{ minsd,	SD,	1, 0,   0 },
+	{ rcpps,	PS128,	1, 0,   0 },
+	{ dppd,		PD128,	2, MAC, 4 },
+	{ vaddsd,	SD,	1, ADD, 1 },
+	{ vsubps,	PS128,	1, ADD, 4 },
+	{ vmulpd,	PD256,	1, MUL, 4 },
+	{ long_vex,	PS256,	1, MUL, 8 },
+	{ vsqrtps,	PS256,	1, DIV, 8 },
+	{ vaddsubpd,	PD256,	1, ADD, 4 },
+	{ vmaxpd,	PD256,	1, 0,   0 },
+	{ vrsqrtss,	SS,	1, 0,   0 },
+	{ vdpps,	PS256,	2, MAC, 16 },
+	{ fma_sd,	SD,	2, MAC, 2 },
+	{ fma_ss,	SS,	2, MAC, 2 },
+	{ fma_pd128,	PD128,	2, MAC, 4 },
+	{ fma_ps128,	PS128,	2, MAC, 8 },
+	{ fma_pd256,	PD256,	2, MAC, 8 },
+	{ fma_ps256,	PS256,	2, MAC, 16 },
+	{ compare,	0,	0, 0,   0 },
+	{ convert,	0,	0, 0,   0 },
+	{ logic,	0,	0, 0,   0 },
+	{ integer,	0,	0, 0,   0 },
+	{ broadcast,	0,	0, 0,   0 },
+	{ x87,		0,	0, 0,   0 },
+};
 /* clang-format on */
 
 /* CPU 0 of a hybrid is a big core, and perf gives raw events to those. */
@@ -108,18 +135,18 @@ TEST(each_instruction_counts_under_its_own_bit_alone)
 
 		EXPECT_EQ(count * TURNS,
 			  perf_count(event(bit, 0), insn->run, TURNS))
-		TH_LOG("%s", insn->name);
+		TH_LOG("row %zu", i);
 		EXPECT_EQ(0,
 			  perf_count(event(0xff & ~bit, 0), insn->run, TURNS))
-		TH_LOG("%s", insn->name);
+		TH_LOG("row %zu", i);
 	}
 }
 
 static void three_kinds(unsigned long n)
 {
-	run_addsd(n);
-	run_vmulpd(n);
-	run_fma_ps256(n);
+	addsd(n);
+	vmulpd(n);
+	fma_ps256(n);
 }
 
 /* The run is longer than the model's 16-bit tallies. */
@@ -154,8 +181,8 @@ TEST(a_sample_for_each_period)
 	struct perf_event_attr attr = event(0xff, 0);
 
 	attr.sample_period = (cpu_is("zen") ? 16 : 2) * TURNS;
-	EXPECT_EQ(10, perf_sample(attr, run_fma_ps256, 10 * TURNS + TURNS / 2)
-			      ->count);
+	EXPECT_EQ(10,
+		  perf_sample(attr, fma_ps256, 10 * TURNS + TURNS / 2)->count);
 }
 
 TEST_HARNESS_MAIN

@@ -26,11 +26,15 @@ static ONE_COPY void add(unsigned long n)
 	asm volatile("1: addsd %%xmm0, %%xmm0; dec %0; jnz 1b" : "+r"(n));
 }
 
-FIXTURE(pair){};
+FIXTURE(pair)
+{
+	uint64_t global_control;
+};
 
 FIXTURE_SETUP(pair)
 {
 	msr_use(0);
+	self->global_control = rdmsr(MSR_AMD_GLOBAL_CONTROL);
 	wrmsr(select_msr(3), MERGE | ENABLE);
 	wrmsr(count_msr(3), 0);
 	wrmsr(count_msr(2), 0);
@@ -43,6 +47,7 @@ FIXTURE_TEARDOWN(pair)
 	wrmsr(select_msr(2), 0);
 	wrmsr(select_msr(3), 0);
 	wrmsr(MSR_AMD_STATUS_CLEAR, BIT(2));
+	wrmsr(MSR_AMD_GLOBAL_CONTROL, self->global_control);
 }
 
 TEST_F(pair, counts_a_quarter_without_the_enabled_merge_event)

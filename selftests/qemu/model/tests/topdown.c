@@ -20,20 +20,34 @@
 #define WIDTH	  (cpu_is("zen") ? 6 : 4)
 
 /* Each of these has 10 steps in a turn, of which the last is a branch. */
-#define TEN_STEPS(name, eight_steps)                              \
-	static ONE_COPY void name(unsigned long n)                \
-	{                                                         \
-		asm volatile("1: " eight_steps "; dec %0; jnz 1b" \
-			     : "+r"(n)                            \
-			     : "m"(word)                          \
-			     : "rax");                            \
-	}
-static const int word;
-TEN_STEPS(registers, ".rept 8; inc %%eax; .endr")
-TEN_STEPS(loads, ".rept 8; mov %1, %%eax; .endr")
-TEN_STEPS(
-	branches,
-	".rept 2; jz 2f; 2: jmp 3f; 3: lea 4f(%%rip), %%rax; jmp *%%rax; 4:; .endr")
+/* clang-format off */
+static ONE_COPY void registers(unsigned long n)
+{
+	asm volatile("1: .rept 8; inc %%eax; .endr\n"
+		     "dec %0; jnz 1b"
+		     : "+r"(n) : : "eax");
+}
+
+static ONE_COPY void loads(unsigned long n)
+{
+	static const int word;
+
+	asm volatile("1: .rept 8; mov %1, %%eax; .endr\n"
+		     "dec %0; jnz 1b"
+		     : "+r"(n) : "m"(word) : "eax");
+}
+
+extern const char first_target[], second_target[];
+
+static ONE_COPY void branches(unsigned long n)
+{
+	asm volatile("1: .rept 2; jz 2f; 2: jmp 3f; 3: nop; .endr\n"
+		     "jmp *%1; .globl first_target; first_target:\n"
+		     "jmp *%2; .globl second_target; second_target:\n"
+		     "dec %0; jnz 1b"
+		     : "+&r"(n) : "r"(first_target), "r"(second_target));
+}
+/* clang-format on */
 
 struct slots {
 	int64_t all, retiring, bad_speculation, front_end, back_end;
