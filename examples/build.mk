@@ -7,6 +7,7 @@ $(call example,ioctl_only,ioctl_only.c)
 $(call example,count_self,count_self.c,perfmon)
 $(call example,sample_self,sample_self.c,perfmon)
 $(call example,count_command,count_command.c,perfmon)
+$(call example,slow,slow.c)
 
 # libpfm4's headers, not libpfm3's.
 $(call example,with_libpfm4,with_libpfm4.c,perfmon)

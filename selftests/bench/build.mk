@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 $(call example,perfmon-bench,*.c,selftest pfm3)
-$(call example,perfmon-bench-record,record/main.c meter.c,selftest pfm3)
-$(call example,perfmon-bench-crowd,record/crowd.c,selftest pfm3)
+$(call example,perfmon-bench-record,commands/record.c commands/command.c meter.c,selftest pfm3)
+$(call example,perfmon-bench-stat,commands/stat.c commands/command.c meter.c,selftest pfm3)
+$(call example,perfmon-bench-crowd,commands/crowd.c,selftest pfm3)
 $(O)/bin/perfmon-bench-record: | $(O)/bin/perfmon-bench-crowd
 
 # The marks are measured in the shared library, as programs link them.

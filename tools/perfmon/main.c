@@ -9,6 +9,7 @@
  *
  *	reports/  the JSON reports that merge and diff read
  *	target/   what is measured, and for how long: processes, CPUs, signals
+ *	metrics/  formulas, and the events that they need
  *	events/   from the names of events to the registers of a context
  *	machine/  the CPUs, the PMU, the module's registers and our privileges
  *	util/     errors, memory, options, formatting, and reading /proc

@@ -18,9 +18,15 @@ _perfmon_events() {
 	__ltrim_colon_completions "$cur"
 }
 
+# Complete the last metric or group of a list.
+_perfmon_metrics() {
+	mapfile -t COMPREPLY < <(compgen -P "${cur%"${cur##*,}"}" \
+		-W "$("$1" list --names metric metricgroup 2>/dev/null)" -- "${cur##*,}")
+}
+
 _perfmon_options() {
 	mapfile -t COMPREPLY < <(compgen -W "$("$1" "$2" --help 2>/dev/null |
-		grep -oE '^ {2,6}(-., )?--[a-z-]+' | tr -d ,)" -- "$cur")
+		grep -E '^ {2,6}-' | grep -oE -- '(^ +-.,| --[a-z-]+)' | tr -d ,)" -- "$cur")
 }
 
 # Print the index in COMP_WORDS at which the measured command starts.
@@ -30,10 +36,11 @@ _perfmon_command_index() {
 	for ((i = 2; i <= COMP_CWORD; i++)); do
 		case ${COMP_WORDS[i]} in
 		--) ((i < COMP_CWORD)) && echo $((i + 1)) && return ;;
-		-[epCIroxcFmtDk] | -[aAdjgbqN][epCIroxcFmtDk] | --event | --pid | --cpu | \
+		-[epCIroxcFmtDkMG] | -[aAdjgbqNiv][epCIroxcFmtDkMG] | --event | --pid | --cpu | \
 			--interval-print | --repeat | --output | --field-separator | \
 			--count | --freq | --call-graph | --mmap-pages | --tid | --delay | \
-			--clockid)
+			--clockid | --metrics | --cgroup | --control | --timeout | --pre | --post | \
+			--interval-count | --log-fd | --csv-separator | --td-level)
 			[[ ${COMP_WORDS[i + 1]-} == = ]] || ((i++))
 			;;
 		# The shell splits words at these, and what follows is their rest.
@@ -64,6 +71,7 @@ _perfmon() {
 
 	case $prev in
 	-e | -[aAdjgbq]e | --event) _perfmon_events "$1" ;;
+	-M | -[aAdjv]M | --metrics) _perfmon_metrics "$1" ;;
 	-p | -[aAdjgbq]p | --pid) _pids ;;
 	-o | -[aAdjgbq]o | --output) _filedir ;;
 	--call-graph) mapfile -t COMPREPLY < <(compgen -W 'fp dwarf' -- "$cur") ;;

@@ -29,6 +29,7 @@ const char *pmu_emulation_note(void)
 	__cpuid(LEAF_HYPERVISOR, leaves, name[0], name[1], name[2]);
 	if (memcmp(name, "TCGTCGTCGTCG", sizeof(name)) != 0)
 		return NULL;
-	return "This processor is emulated. Instructions, branches, loads and stores are real "
-	       "counts; cycles and misses follow a rule; all other events are synthetic.";
+	return "This processor is emulated. Instructions, branches, loads, stores and flops are "
+	       "real counts; cycles, misses, top-down and energy follow a rule; the processor's "
+	       "other events are synthetic.";
 }

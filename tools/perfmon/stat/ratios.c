@@ -101,7 +101,9 @@ static bool is_a(const struct quantity *quantity, const char *kind,
 	if (!strcmp(kind, ANYTHING))
 		return true;
 	if (!strcmp(kind, ANY_COUNTER))
-		return quantity->by == BY_COUNTER;
+		return quantity->by == BY_COUNTER ||
+		       (by_perf && !quantity->levels && !*quantity->unit &&
+			!quantity_is_machine_wide(quantity));
 	if (!strcmp(kind, ANY_CLOCK))
 		return quantity_is_clock(quantity);
 	if (!strcmp(kind, ANY_ENERGY))

@@ -54,10 +54,9 @@ static uint64_t read_counters(const struct context *context, uint32_t member,
 	return cpu_time;
 }
 
-/* Return: the CPU time. */
-static uint64_t read_software(const struct context *context, uint32_t member,
-			      const struct selection *selection,
-			      struct reading *readings)
+static void read_software(const struct context *context, uint32_t member,
+			  const struct selection *selection,
+			  struct reading *readings)
 {
 	struct pfarg_software counts = { .member = member };
 
@@ -74,7 +73,6 @@ static uint64_t read_software(const struct context *context, uint32_t member,
 							     &counts),
 					      counts.time);
 	}
-	return counts.time;
 }
 
 static uint64_t read_durations(const struct context *context, uint32_t member,
@@ -99,8 +97,8 @@ uint64_t readout(const struct context *context, uint32_t member,
 	uint64_t cpu_time = read_counters(context, member, selection, readings);
 
 	if (scope->flags & PFM_FL_SOFTWARE)
-		return read_software(context, member, selection, readings);
-	/* The context has no counter of its own, but its sets still keep the time. */
+		read_software(context, member, selection, readings);
+	/* A context may have no counter of its own, but its sets still keep the time. */
 	if (cpu_time == NO_TIME)
 		return read_durations(context, member, scope->events);
 	return cpu_time;

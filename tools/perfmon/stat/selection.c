@@ -149,8 +149,8 @@ static void add_details(struct chooser *c)
 	}
 	if (unknown.len)
 		notes_add(&c->selection->remarks,
-			  "-d has no event on this %s for: %s.", pmu_name(),
-			  unknown.s);
+			  "-d leaves out what cannot be counted on this %s: %s.",
+			  pmu_name(), unknown.s);
 }
 
 static bool is_chosen(const struct selection *selection,

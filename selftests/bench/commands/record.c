@@ -1,21 +1,19 @@
 // SPDX-License-Identifier: MIT
 /*
- * What "perfmon record" adds to the machine's work, by the model's ruler. That
- * counts for one CPU, so the test machine must have no other. The status is 1 if
- * a target is missed.
+ * What "perfmon record" adds to the machine's work. The status is 1 if a target is
+ * missed.
  */
 #include <err.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "../bench.h"
+#include "command.h"
 
-#define RECORD "perfmon record -q -g -c 100003 -o /tmp/bench.data "
+#define RECORD "perfmon record -q -g -c 100003 -o " RESULTS " "
 
 #define SHELL_LOOP \
 	"sh -c 'i=0; while [ $i -lt 100 ]; do /usr/bin/true; i=$((i + 1)); done'"
@@ -24,8 +22,6 @@
 /* An item of the second half of a crowd costs at most this times one of the first. */
 #define LINEAR_TARGET 1.25
 
-/* The kernel has done all deferred work of a command after this time. */
-#define SETTLE_SECONDS 1
 /* By then the recorder has taken all reports. */
 #define BATCH_MICROSECONDS 100000
 
@@ -35,58 +31,6 @@ enum measure {
 	MEMORY,
 	NR_MEASURES
 };
-
-static bool missed;
-
-static const char *verdict(bool holds)
-{
-	missed |= !holds;
-	return holds ? "holds" : "MISSED";
-}
-
-/* Start a shell command. @fds gets our ends of its stdout and its stdin. */
-static pid_t start(const char *command, int fds[2])
-{
-	int in[2], out[2];
-	pid_t pid;
-
-	must(pipe2(in, O_CLOEXEC));
-	must(pipe2(out, O_CLOEXEC));
-	pid = must(fork());
-	if (!pid) {
-		dup2(in[0], STDIN_FILENO);
-		dup2(out[1], STDOUT_FILENO);
-		must(execlp("sh", "sh", "-c", command, NULL));
-	}
-	close(in[0]);
-	close(out[1]);
-	fds[0] = out[0];
-	fds[1] = in[1];
-	return pid;
-}
-
-static void finish(pid_t pid, int input)
-{
-	int status;
-
-	close(input);
-	must(waitpid(pid, &status, 0));
-	if (status)
-		errx(EXIT_FAILURE, "a command has failed");
-	sleep(SETTLE_SECONDS);
-	unlink("/tmp/bench.data");
-}
-
-static int64_t cost_of(const char *command)
-{
-	int64_t before = ruler().work;
-	int fds[2];
-	pid_t pid = start(command, fds);
-
-	finish(pid, fds[1]);
-	close(fds[0]);
-	return ruler().work - before;
-}
 
 static void shell_loop(void)
 {
@@ -136,7 +80,7 @@ static void run_crowd(const char *kind, int count, bool recorded,
 
 	must(asprintf(&command, "exec %sperfmon-bench-crowd %s %d",
 		      recorded ? RECORD : "", kind, count));
-	pid = start(command, fds);
+	pid = start_command(command, fds);
 	free(command);
 	out = fdopen(fds[0], "r");
 	must(getline(&pids, &size, out));
@@ -158,7 +102,7 @@ static void run_crowd(const char *kind, int count, bool recorded,
 		work -= costs[ATTACH];
 		free(command);
 	}
-	finish(pid, fds[1]);
+	finish_command(pid, fds[1]);
 	work += ruler().work;
 	costs[FOLLOW] += recorded ? work : -work;
 	free(pids);
@@ -202,5 +146,5 @@ int main(void)
 	crowd("threads", 10000);
 	crowd("processes", 10000);
 	crowd("mappings", 60000);
-	return missed;
+	return target_missed;
 }

@@ -1,0 +1,104 @@
+#!/usr/bin/python3 -B
+# SPDX-License-Identifier: MIT
+"""usage: table_metrics.py newest|perf CPU
+
+Every metric of perf's tables has a value on a steady loop, or says what it lacks. With the
+newest tables, all that can be had are counted in one run. With the tables of Debian's perf,
+each has a run of its own with both tools, and the values must agree.
+"""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import perf_output
+from guest import Result, Run, Tap, run_all, tables
+
+TOLERANCE = 0.02
+LOOP = "job steady 5000"
+
+# Each is a cause that lies with the machine, or with a unit that is not driven.
+LACKS = (
+    r"has no PMU|has no event or term|does not drive|divides by a count of 0|"
+    r"counts for the whole machine|wrong unit of energy"
+)
+
+
+def names_in(folder: Path) -> list[str]:
+    rows = [row for file in folder.glob("*.json") for row in json.loads(file.read_text())]
+    return sorted(row["MetricName"] for row in rows if "MetricName" in row)
+
+
+def command(metrics: str) -> str:
+    return f"perf stat -j -M {metrics} {LOOP}"
+
+
+def value_in(result: Result, name: str) -> float | None:
+    lines = "\n".join(re.findall(r"^\{.*\}$", result.output, re.MULTILINE))
+    for record in perf_output.read(lines, "-j"):
+        if record.metric_unit.split("  ")[-1].strip() == name:
+            return record.metric
+    return None
+
+
+def lack_in(result: Result, name: str) -> str | None:
+    match = re.search(rf"\b{name}(?: is left out| has no value)?: .*?({LACKS})", result.output)
+    return match[1] if match else None
+
+
+def report(cpu: str, lacks: list[str], total: int) -> None:
+    causes = ", ".join(f"{lacks.count(cause)} {cause}" for cause in sorted(set(lacks)))
+    print(f"# {cpu}: {total - len(lacks)} of {total} metrics have a value; {causes}")
+
+
+def all_at_once(cpu: str, tap: Tap) -> None:
+    folder = tables(cpu, of_debians_perf=False)
+    usable = Run("perfmon", "root", "perf list --names metric >usable; cat usable")
+    listed = Run("perfmon", "root", "perf list --all metric")
+    run = Run("perfmon", "root", command("$(tr '\\n' , <usable)") + " steady 5000")
+    results = run_all(cpu, folder, [usable, listed, run])
+
+    names, lacks = names_in(folder), []
+    for name in names:
+        entry = re.search(rf"^{name}\b.*\n( .*\n)*", results[listed].output, re.MULTILINE)
+        why = re.sub(r"\s+", " ", entry[0]).partition("Not supported:")[2] if entry else ""
+        lack = lack_in(Result(0, f"{name}: {why}"), name) or lack_in(results[run], name)
+        has_value = value_in(results[run], name) is not None
+        lacks += [lack] if lack else []
+        tap.check(name, None if has_value != bool(lack) else f"no value, and no cause: {why}")
+    report(cpu, lacks, len(names))
+
+
+def against_perf(cpu: str, tap: Tap) -> None:
+    folder = tables(cpu, of_debians_perf=True)
+    names = names_in(folder)
+    runs = [Run(tool, "root", command(name)) for name in names for tool in ("perfmon", "perf")]
+    results = run_all(cpu, folder, runs)
+
+    lacks, worst = [], 0.0
+    for name in names:
+        ours, perfs = (results[Run(tool, "root", command(name))] for tool in ("perfmon", "perf"))
+        our, their = value_in(ours, name), value_in(perfs, name)
+        lack, fault = lack_in(ours, name), None
+        if our is None and lack:
+            lacks.append(lack)
+        elif our is None or their is None:
+            fault = f"the value is {our}, and perf's {their}"
+        else:
+            apart = abs(our - their) / (abs(their) or 1)
+            worst = max(worst, apart)
+            fault = f"the value is {our}, and perf's {their}" if apart > TOLERANCE else None
+        tap.check(name, fault, "perfmon:", ours.output, "perf:", perfs.output)
+    report(cpu, lacks, len(names))
+    print(f"# they are at most {worst:.2%} from perf's")
+
+
+def main(which: str, cpu: str) -> None:
+    tap = Tap()
+    {"newest": all_at_once, "perf": against_perf}[which](cpu, tap)
+    tap.finish()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
