@@ -121,7 +121,7 @@ static enum verdict conclude(const struct comparison *c,
 		fputs(", but within the spread", out);
 	if (tally->left_out)
 		fprintf(out,
-			"; %zu more can vary from run to run, and -e would have to name them",
+			". Not judged without -e, for varying from run to run: %zu more",
 			tally->left_out);
 	return PASSED;
 }

@@ -84,11 +84,12 @@ figure_t need_number(const struct saved_report *report, const json_t *object,
 uint64_t need_integer(const struct saved_report *report, const json_t *object,
 		      const char *key, int64_t least, int64_t most)
 {
-	int64_t number =
-		json_integer_value(need(report, object, key, JSON_INTEGER));
+	figure_t number = need_number(report, object, key);
 
-	check_range(report, key, number >= least && number <= most);
-	return number;
+	check_range(report, key,
+		    number == truncl(number) && number >= least &&
+			    number <= most);
+	return (uint64_t)number;
 }
 
 struct quantity need_quantity(const struct saved_report *report,
