@@ -19,6 +19,11 @@
 #ifdef PFM_HAVE_CPUID_API
 #include <asm/cpuid/api.h>
 #endif
+#ifdef PFM_HAVE_EXCEPTION_EVENTS
+#include <trace/events/exceptions.h>
+#else
+#include <asm/trace/exceptions.h>
+#endif
 
 #ifndef CONFIG_TRACEPOINTS
 #error "perfmon needs CONFIG_TRACEPOINTS, to follow context switches"
@@ -96,8 +101,14 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 
 /* Without cgroups, no descriptor leads to one. */
 #ifndef CONFIG_CGROUPS
-#define cgroup_get_from_fd(fd) ((struct cgroup *)ERR_PTR(-EOPNOTSUPP))
-#define cgroup_put(cgroup)     ((void)(cgroup))
+static inline struct cgroup *cgroup_get_from_fd(int fd)
+{
+	return ERR_PTR(-EOPNOTSUPP);
+}
+
+static inline void cgroup_put(struct cgroup *cgroup)
+{
+}
 #endif
 
 #ifndef PF_USER_WORKER
@@ -137,13 +148,6 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 #define PFM_EXIT_ARGS(task) struct task_struct *task, bool group_dead
 #else
 #define PFM_EXIT_ARGS(task) struct task_struct *task
-#endif
-
-/* This header declares the tracepoints of page faults. */
-#ifdef PFM_HAVE_EXCEPTION_EVENTS
-#define PFM_FAULT_EVENTS_HEADER <trace/events/exceptions.h>
-#else
-#define PFM_FAULT_EVENTS_HEADER <asm/trace/exceptions.h>
 #endif
 
 /* This is the type of the last argument of the tracepoint task_newtask. */

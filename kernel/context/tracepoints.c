@@ -28,7 +28,6 @@
 #include "cpu/software.h"
 #include "cpu/switch.h"
 
-#include PFM_FAULT_EVENTS_HEADER
 #ifdef CONFIG_CGROUPS
 #include <trace/events/cgroup.h>
 #endif

@@ -2,6 +2,7 @@
 /* PFM_FL_SOFTWARE counts what perf's software events count. */
 #include <linux/userfaultfd.h>
 #include <setjmp.h>
+#include <stdatomic.h>
 #include <sys/syscall.h>
 
 #include "support/case.h"
@@ -314,8 +315,8 @@ CASE(nothing_of_a_non_dumpable_program)
 /* A worker never sleeps. It makes as many faults as it is told, and says so. */
 struct worker {
 	pthread_t thread;
-	_Atomic pid_t tid;
-	_Atomic int faults; /* or -1, to exit */
+	atomic_int tid;
+	atomic_int faults; /* or -1, to exit */
 };
 
 static void *work(void *arg)

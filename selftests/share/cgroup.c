@@ -48,7 +48,7 @@ CASE(refusals)
 	EXPECT_REFUSED(pfm_set_cgroup(fd, cgroup), EBUSY, "loaded");
 }
 
-/* The caller never leaves its CPU of its own accord, so no switch need help. */
+/* The caller runs on after each move, so no switch need come to help. */
 CASE(a_task_moves_itself_in_and_below_and_out)
 {
 	int cgroup = new_cgroup(), below = subgroup(cgroup, "below");
@@ -208,7 +208,7 @@ CASE(the_cgroup_is_replaced_and_then_removed)
 	must(unlinkat(parent, "second", AT_REMOVEDIR));
 	enter(first);
 	switch_out(10);
-	spin(TURNS);
+	spin(2 * TURNS);
 	EXPECT_WITHIN(insns(fd), INSNS, 2 * MOVE_MAX);
 }
 
