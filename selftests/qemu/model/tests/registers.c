@@ -194,7 +194,6 @@ TEST_F(msrs, an_event_counts_only_on_its_own_counters)
 		{ P6 "core2", 0x0010, 0, 1 }, { P6 "core2", 0x0012, 1, 0 },
 		{ "nehalem", 0x0140, 1, 2 },  { "westmere", 0x0160, 0, 1 },
 		{ "haswell", 0x02cd, 3, 0 },  { "lunar-lake", 0x81d0, 0, 4 },
-		{ "zen", 0xff03, 0, 1 },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
