@@ -1,8 +1,9 @@
 #!/usr/bin/python3 -B
 # SPDX-License-Identifier: MIT
-"""usage: against_perf.py CPU root|user...
+"""usage: against_perf.py CPU STEP root|user...
 
-Run each of perf_lines with Debian's perf and with perfmon, in one guest, and compare.
+Run each of perf_lines, or with a STEP of N every Nth, with Debian's perf and with perfmon
+in one guest, and compare.
 """
 
 import re
@@ -26,41 +27,51 @@ METRICS = {
 
 
 def is_exact(record: Record, line: str) -> bool:
-    suffix = "" if "--all-user" in line else ":?u"
-    return bool(re.fullmatch(f"{EXACT}{suffix}|mine.*|syscalls:.*", record.event))
+    suffix = "(:u)?" if "--all-user" in line or "}:u" in line else ":?u"
+    return bool(re.fullmatch(f"{EXACT}{suffix}|L1-dcache-loads|mine.*|syscalls:.*", record.event))
 
 
-def identity(record: Record) -> tuple[str, ...]:
+def name_of(record: Record, line: str) -> str:
+    """Return the event's name, without a :u where Documentation/perf.md says that it differs."""
+    names = r"cs|context-switches|(cpu-)?migrations|L1-.*"
+    if "}:u" in line:
+        names = ".*"
+    elif not re.search(r" -(x|j|-json|-field)", line):
+        names += r"|.*-clock|.*_time"
+    return re.sub(rf"^({names}):u$", r"\1", record.event)
+
+
+def identity(record: Record, line: str) -> tuple[str, ...]:
     """Return what must be the same in both tools' lines, whatever their numbers are."""
     return (
         re.sub(r"\d+\.\d+", "interval", record.time),
         re.sub(r"-\d+$", "-tid", record.place),
-        # perf gives a user none of these, and says so in the name.
-        re.sub(r"^(cs|context-switches|(cpu-)?migrations):u$", r"\1", record.event),
+        name_of(record, line),
         record.unit,
         record.cgroup,
     )
 
 
-def shapes(records: list[Record]) -> dict[tuple[str, ...], tuple[str, str]]:
+def shapes(records: list[Record], line: str) -> dict[tuple[str, ...], tuple[str, str]]:
     """Return the layout and the metric's unit of each line, in order."""
     found: dict[tuple[str, ...], tuple[str, str]] = {}
     for record in records:
+        # perf's JSON has 0 for a metric that it lacks, with any unit.
+        unit = re.sub(r"^[KMG]/sec", "/sec", record.metric_unit) if record.metric else ""
         if record.value is not None:
-            unit = re.sub(r"^[KMG]/sec", "/sec", record.metric_unit)
-            found.setdefault(identity(record), (record.layout, unit))
+            found.setdefault(identity(record, line), (record.layout, unit))
     return found
 
 
 def compare_shapes(kind: str, line: str, ours: list[Record], perfs: list[Record]) -> str | None:
-    our, their = shapes(ours), shapes(perfs)
+    our, their = shapes(ours, line), shapes(perfs, line)
     common = [key for key in our if key in their]
     if not common:
         return "no line is in both"
     if kind != "some" and our.keys() != their.keys():
         return f"only one has {our.keys() ^ their.keys()}"
-    # Threads that did equal work may come in either order, and people can read any.
-    if kind != "some" and "--per-thread" not in line and list(our) != list(their):
+    # Threads that did equal work may come in either order, and so may a pattern's matches.
+    if kind != "some" and not re.search(r"--per-thread|\*", line) and list(our) != list(their):
         return "the order differs"
     for key in common:
         if our[key][0] != their[key][0] or (kind != "some" and our[key] != their[key]):
@@ -72,7 +83,7 @@ def totals(records: list[Record], line: str) -> dict[tuple[str, ...], float]:
     sums: dict[tuple[str, ...], float] = defaultdict(float)
     for record in records:
         if is_exact(record, line) and record.value is not None and record.percent == 100:
-            sums[identity(record)] += record.value
+            sums[identity(record, line)] += record.value
     return sums
 
 
@@ -118,11 +129,11 @@ def judge(kind: str, line: str, user: str, ours: Result, perfs: Result) -> tuple
     return (fault, 0) if fault or kind != "exact" else compare_counts(line, *records)
 
 
-def main(cpu: str, *users: str) -> None:
+def main(cpu: str, step: str, *users: str) -> None:
     text = (HERE / "perf_lines").read_text()
     for variable, name in METRICS[cpu].items():
         text = text.replace(variable, name)
-    lines = re.findall(r"^(\w+)\t(.*)", text, re.MULTILINE)
+    lines = re.findall(r"^(\w+)\t(.*)", text, re.MULTILINE)[:: int(step)]
     runs = [
         Run(tool, user, line)
         for user in users

@@ -49,7 +49,7 @@ value() {
 	as-user perfmon stat -x, -o - -M "$name" "$@" | metric "$name"
 }
 
-# The two halves of the job differ, so counts from different turns would not agree.
+# The parts of the job differ, so counts from different turns would not agree.
 stay_together() {
 	as-user perfmon stat -x, -o - -M Same job branchy 2 work 3 branchy 1 work 1 loads 2 >report
 	same "$(for name in one two three; do metric $name <report; done | xargs)" "0.00 0.00 0.00" &&
@@ -61,7 +61,12 @@ sets() {
 	perfmon stat --dry-run "$@" | awk '/^Set/ { sets++ } / counts / { events++ } END { print sets, events }'
 }
 
-[ "$PERFMON_CPU" = zen ] && width=6 || width=4
+# Each half has as many events as there are counters beside two for the branches.
+nothing='branches - branch\\-instructions'
+width=4 first_half='r0011 + r0012' second_half='r0015 + r0016'
+if [ "$PERFMON_CPU" = zen ]; then
+	width=6 first_half="$first_half + r0013 + r0014" second_half="$second_half + r0017 + r0018"
+fi
 
 check "-M flops counts each operation of a loop" same "$(flops as-user job flops 100000)" 3100000.00
 check "in threads and children too, and for root" same \
@@ -96,9 +101,9 @@ make_tables \
 	unknown Few 'no_such_event / cycles' \
 	kernel Few 'instructions:k' \
 	broken 'Few;None' '1 + (2' \
-	one Same 'r00c0 - instructions + 0 * (r0011 + r0012 + r0013)' \
-	two Same 'r00c0 - instructions + 0 * (r0014 + r0015 + r0016)' \
-	three Same 'r00c0 - instructions + 0 * (r0011 + r0012)'
+	one Same "$nothing + 0 * ($first_half)" \
+	two Same "$nothing + 0 * ($second_half)" \
+	three Same "$nothing + 0 * r0011"
 check "a metric of the tables" near "$(value ipb job branchy 50)" 10 0.5
 check "one that uses another, in any case" near "$(value nested job branchy 50)" 20 0.5
 check "its scale and its unit" ends 0 ",10.0,%  scaled" perfmon stat -x, --all-user -M Scaled job branchy 200
@@ -108,7 +113,7 @@ check "a time is in seconds, and the guest runs an instruction for each tick" be
 	"$(value rate job work 200)" 0.95 1.0
 check "a division by 0 is said to be that" ends 0 "divides by a count of 0" perfmon stat -M undefined true
 check "an event is counted once for all metrics and -e" same "$(sets -e instructions -M Ratios)" "1 2"
-check "if they do not fit, metrics share what they can" same "$(sets -M Same)" "2 10"
+check "if they do not fit, metrics share what they can" same "$(sets -M Same)" "2 $((2 * width))"
 check "and each has its events in the same turns" stay_together
 check "--no-multiplex refuses that" refuses "separate runs" perfmon stat --no-multiplex -M Same true
 check "a metric names the event that it lacks" refuses 'no event "no_such_event"' perfmon stat -M unknown true
@@ -122,5 +127,5 @@ check "a group with none is refused" refuses "any metric of None" perfmon stat -
 check "a misspelt name" refuses "did you mean nested" perfmon stat -M nestde true
 check "list has those that can be had" same \
 	"$(as-user perfmon list --names metric Few)" ipb
-check "and with --all, says what the others lack" contains "$(perfmon list --all metric broken)" "should follow"
+check "and with --all, says what the others lack" contains "$(perfmon list --all metric broken)" "cannot be read"
 finish

@@ -163,13 +163,14 @@ check "--log-fd" same "$(perfmon stat --log-fd 3 -x, -e cycles echo no 3>&1 >/de
 check "it must be open" refuses "descriptor 9 is not open" perfmon stat --log-fd 9 true
 check "-o fills in the host, the rank and the process" names_its_file
 check "but no other letter" refuses "only p, h, r" perfmon stat -o %p.%q true
-check "numbers have commas" ends 0 " 5,000," perfmon stat -B -e branches:u job branchy 50
-check "unless --no-big-num" ends 0 " 5000" perfmon stat --no-big-num -e branches:u job branchy 50
+check "numbers have commas" ends 0 " 2,000  " perfmon stat -B -e r01c7 job flops 2000
+check "unless --no-big-num" ends 0 " 2000  " perfmon stat --no-big-num -e r01c7 job flops 2000
 check "-v shows the registers" ends 0 "= 0x5100c4" perfmon stat -v -e branches:u true
+check "our JSON has the command's status, for a gate" ends 3 '"status": 3,' perfmon stat --json sh -c 'exit 3'
 check "--csv has a separator" ends 0 "type;elapsed;" perfmon stat --csv-separator ';' true
 check "and says that -x is not it" refuses "--csv-separator" perfmon stat --csv -x ';' true
 check "a thread's name adds no field to -x" same \
-	"$(perfmon stat -x, -o - --per-thread -e cycles job thread 'a,"b' work 1 | sed -n '1s/-.*//p')" 'a?"b'
+	"$(perfmon stat -x, -o - --per-thread -e cycles job thread 'a,"b' work 9 | sed -n '1s/-.*//p')" 'a?"b'
 check "and stays text in -j" ends 0 '"thread" : "a,\"b-' perfmon stat -j --per-thread job thread 'a,"b'
 check "with -x, a short count is still reported" ends 0 "# perfmon: The counts are short" \
 	perfmon stat -x, sh -c 'sleep 1 >/dev/null 2>&1 &'
@@ -181,10 +182,11 @@ check "nor may a modifier contradict them" refuses contradicts perfmon stat --al
 check "-dd adds to -d" same "$(for d in -d -dd; do perfmon stat $d --dry-run | grep -c 'counts dTLB-loads'; done | xargs)" "0 1"
 check "-ddd says what this processor lacks" ends 0 L1-dcache-prefetches perfmon stat -ddd --dry-run
 
-check "--per-core" split --per-core "S0-D0-C0,2 S0-D0-C1,2 S1-D0-C0,2 S1-D0-C1,2" "0 4 0 8"
+die=$(cat /sys/devices/system/cpu/cpu4/topology/die_id)
+check "--per-core" split --per-core "S0-D0-C0,2 S0-D0-C1,2 S1-D$die-C0,2 S1-D$die-C1,2" "0 4 0 8"
 check "--per-socket" split --per-socket "S0,4 S1,4" "4 8"
 check "--per-node" split --per-node "N0,8" "12"
-check "our JSON has the places" ends 0 '"socket": 1, "die": 0, "core": 1, "cpus": 2, "event"' \
+check "our JSON has the places" ends 0 '"socket": 0, "die": 0, "core": 1, "cpus": 2, "event"' \
 	perfmon stat -a --per-core --json true
 check "and our CSV, in a further column" ends 0 ",S1
 " perfmon stat -a --per-socket --csv true

@@ -81,6 +81,9 @@ static const char *find_obstacle(const struct comparison *c,
 {
 	const struct operand *old = &change->of[OLD], *new = &change->of[NEW];
 
+	if (c->reports[NEW].status &&
+	    c->reports[NEW].status != c->reports[OLD].status)
+		return "the new run's command has failed";
 	if (!new->region)
 		return "the new report lacks the region";
 	if (change->has_other_modes)

@@ -102,6 +102,7 @@ enum report_kind {
  * @path: its file
  * @target: what was measured, or NULL in a merged report
  * @process: for marks, a text that no other process's report has; otherwise NULL
+ * @status: the exit status of stat's command, or 0 if the report does not say
  * @reports: the number of reports that have been added up in it
  * @regions: the regions, in the order in which they were first met
  * @nr_regions: the length of @regions
@@ -118,6 +119,7 @@ struct saved_report {
 	const char *path;
 	char *target;
 	char *process;
+	int status;
 	uint64_t reports;
 	struct region *regions;
 	size_t nr_regions;

@@ -11,18 +11,16 @@
 #include "util/base.h"
 #include "util/json.h"
 
-/* A command that a signal ended has done only some of its work. */
+/* A command that a signal or a limit has ended has done only some of its work. */
 static const char *const short_notes[] = {
-	SHORT_COUNTS_PREFIX,
-	"The command was ended by a signal",
-	"The command was killed",
-	"The command was sent a signal",
-	NULL,
+	SHORT_COUNTS_PREFIX,	  "The command was ended by a signal",
+	"The command was killed", "The command was sent a signal",
+	LIMIT_NOTE_PREFIX,	  NULL,
 };
 
 /* These say which part of the target a row is for. */
-static const char *const row_keys[] = { "cpu",	  "pid", "tid",
-					"socket", "die", "core" };
+static const char *const row_keys[] = { "cpu", "pid",  "tid", "socket",
+					"die", "core", "node" };
 
 /**
  * struct run - a report that is being read
@@ -129,6 +127,9 @@ void read_stat_report(struct saved_report *report, const json_t *root)
 	};
 
 	report->kind = REPORT_STAT;
+	if (json_object_get(root, "status"))
+		report->status =
+			need_integer(report, root, "status", 0, UINT8_MAX);
 	run.is_short = take_single_header(report, root, "target", short_notes);
 
 	part.what = region->calls.what;

@@ -242,16 +242,15 @@ static void read_threads(struct counts *counts, struct rows *rows, bool last)
 static void identify_thread(const struct target *target, struct source *source)
 {
 	struct pfarg_member *thread = &source->total.place.thread;
+	const struct context *context = source->context;
 	char *name;
 
-	if (!thread->tid && target->attached) {
-		thread->pid = source->context->pid;
-		thread->tid = source->context->tid;
-	} else if (!thread->tid) {
-		thread->pid = target->command.last_pid;
-		thread->tid = target->command.last_pid;
+	if (!thread->tid) {
+		thread->pid = context->pid ?: target->command.last_pid;
+		thread->tid = context->tid ?: target->command.last_pid;
 		snprintf(thread->comm, sizeof(thread->comm), "%s",
-			 basename(*target->command.argv));
+			 context->tid ? context->name ?: "" :
+					basename(*target->command.argv));
 	}
 	name = thread_name(thread->tid);
 	if (name)

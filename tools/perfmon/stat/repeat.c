@@ -86,6 +86,7 @@ void repeat_add(struct repeat *repeat, const struct report *report,
 	if (outcome > repeat->best || outcome == RUN_INTERRUPTED)
 		restart_series(repeat, report, outcome);
 
+	repeat->status = report->status;
 	shortfall_add(&repeat->shortfall, &report->o->target);
 	add(&repeat->elapsed, report->elapsed);
 	add(&repeat->duration, report->duration);
@@ -136,6 +137,7 @@ void repeat_finish(const struct repeat *repeat, struct report *report)
 {
 	size_t nr_events = report->selection->count;
 
+	report->status = repeat->status;
 	report->runs = repeat->elapsed.count;
 	report->elapsed = mean(&repeat->elapsed);
 	report->elapsed_stddev = stddev(&repeat->elapsed);

@@ -37,6 +37,7 @@ struct series {
  * struct repeat - the runs so far, which all have the same rows; it starts zeroed
  * @runs: the number of runs, including those that are left out of the means
  * @best: the best outcome so far. Only runs with this outcome are in the means
+ * @status: the exit status of the last of them
  * @shortfall: what those runs failed to measure
  * @elapsed: their elapsed times
  * @duration: the times for which counting was on
@@ -48,6 +49,7 @@ struct series {
 struct repeat {
 	unsigned int runs;
 	enum outcome best;
+	int status;
 	struct shortfall shortfall;
 	struct series elapsed, duration, user, system;
 	struct series *cpu_times;

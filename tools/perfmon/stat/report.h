@@ -26,7 +26,8 @@
  * @elapsed: the time from the start of the run to the end of this report
  * @elapsed_stddev: the standard deviation of @elapsed over the runs
  * @duration: the time in this report for which counting was on
- * @has_usage: @user and @system are valid, because a command was measured
+ * @has_usage: @status, @user and @system are valid, because a command was measured
+ * @status: the exit status of the last run that is in the means
  * @user: the command's CPU time in user mode
  * @system: the command's CPU time in kernel mode
  * @notes: sentences that qualify the results
@@ -45,6 +46,7 @@ struct report {
 	double elapsed_stddev;
 	uint64_t duration;
 	bool has_usage;
+	int status;
 	uint64_t user;
 	uint64_t system;
 	struct notes notes;

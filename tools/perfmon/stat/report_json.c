@@ -165,6 +165,7 @@ static void put_summary(json_t *root, const struct report *report)
 		put_real(root, "elapsed_stddev",
 			 seconds(report->elapsed_stddev));
 	if (report->has_usage) {
+		put_integer(root, "status", report->status);
 		put_real(root, "user_time", seconds(report->user));
 		put_real(root, "system_time", seconds(report->system));
 	}

@@ -34,7 +34,8 @@ static struct derived derive_ratio(const struct report *report,
 	struct derived derived = { .decimals = ratio->decimals };
 	int power = 0;
 
-	if (!ratio_value(ratio, row, i, report->duration, &derived.value))
+	if (!row->readings[i].enabled ||
+	    !ratio_value(ratio, row, i, report->duration, &derived.value))
 		return (struct derived){ 0 };
 	for (; !strcmp(ratio->unit, PER_SECOND) && derived.value > 1000 &&
 	       power < 3;

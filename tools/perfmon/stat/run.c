@@ -139,6 +139,7 @@ void run_once(struct runner *runner)
 
 	report->duration = time_on;
 	report->has_usage = target_is_command(target) && !target->command.pid;
+	report->status = command_exit_status(&target->command);
 	report->user = timeval_ns(target->command.usage.ru_utime);
 	report->system = timeval_ns(target->command.usage.ru_stime);
 	replace_rows(report, counts_finish(&counts));

@@ -90,11 +90,10 @@ static void add_remarks(struct runner *runner)
 	struct notes *notes = &runner->report.notes;
 
 	if (runner->limit && target_is_command(target))
-		notes_add(
-			notes,
-			"%s ended the counting, while the command was still running.",
-			runner->limit == LIMIT_TIMEOUT ? "--timeout" :
-							 "--interval-count");
+		notes_add(notes, "%s when %s ended the counting.",
+			  LIMIT_NOTE_PREFIX,
+			  runner->limit == LIMIT_TIMEOUT ? "--timeout" :
+							   "--interval-count");
 	if (!runner->report.duration)
 		notes_add(notes,
 			  "The run ended before the counting had begun.");

@@ -9,6 +9,7 @@
 
 /* Scripts look for these words in the notes. */
 #define SHORT_COUNTS_PREFIX "The counts are short"
+#define LIMIT_NOTE_PREFIX   "The command was still running"
 
 /**
  * struct notes - a list of notes, which starts zeroed

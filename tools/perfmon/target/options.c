@@ -136,8 +136,12 @@ static void add_cpus(struct target *target)
 
 static void add_context(struct target *target, pid_t pid, pid_t tid)
 {
-	*append(target->contexts, target->nr_contexts) =
-		(struct context){ .cpu = -1, .pid = pid, .tid = tid };
+	*append(target->contexts, target->nr_contexts) = (struct context){
+		.cpu = -1,
+		.pid = pid,
+		.tid = tid,
+		.name = tid ? thread_name(tid) : NULL,
+	};
 }
 
 static void add_each_thread(struct target *target, pid_t pid)

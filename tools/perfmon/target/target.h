@@ -41,6 +41,7 @@ struct scope {
  * @scope: the index of its scope
  * @pid: the running process that it is for, or 0
  * @tid: the one thread of that process that it is for, or 0 for all of them
+ * @name: the name that this thread had at the start, or NULL
  * @hotplug_fd: from cpu_hotplug_open() if it is counting uncore events, or -1
  * @counts_uncore: it is the first on its socket, and so gets any uncore events
  * @was_offline: its CPU was offline when the target was chosen
@@ -51,6 +52,7 @@ struct context {
 	size_t scope;
 	pid_t pid;
 	pid_t tid;
+	char *name;
 	int hotplug_fd;
 	bool counts_uncore;
 	bool was_offline;
