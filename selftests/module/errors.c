@@ -20,7 +20,8 @@ CASE(create_flags)
 		PFM_FL_PERSIST,
 	};
 	uint32_t known = PFM_FL_SYSTEM_WIDE | PFM_FL_SMPL_FMT |
-			 PFM_FL_OVFL_NO_MSG | PFM_FL_AWAIT_CPU | PFM_FL_SHARE;
+			 PFM_FL_OVFL_NO_MSG | PFM_FL_AWAIT_CPU | PFM_FL_SHARE |
+			 PFM_FL_SOFTWARE;
 
 	for (size_t i = 0; i < ARRAY_SIZE(per_thread); i++) {
 		known |= per_thread[i];
