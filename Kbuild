@@ -27,9 +27,9 @@ perfmon-y += $(addprefix kernel/output/, \
 perfmon-y += kernel/pmu.o
 
 perfmon-y += $(addprefix kernel/arch/x86/, \
-	amd.o claim.o detect.o errata.o general.o intel.o intel_events.o kvm.o \
-	lbr.o msr.o nehalem.o nmi.o northbridge.o offcore.o p6.o pebs.o \
-	pebs_format.o rdpmc.o stack.o uncore.o)
+	amd.o amd_pair.o claim.o detect.o errata.o general.o intel.o \
+	intel_events.o kvm.o lbr.o msr.o nehalem.o nmi.o northbridge.o \
+	offcore.o p6.o pebs.o pebs_format.o rdpmc.o stack.o uncore.o)
 
 perfmon-y += $(addprefix kernel/base/, \
 	headroom.o quota.o reason.o settings.o threads.o)

@@ -10,6 +10,10 @@
  *   word.
  * - Any other PMD, such as an entry of a branch stack, is a "record".
  *
+ * Some events come too fast for one counter, and need a "pair". The event is on
+ * the first counter, which is read as usual. The next one, its "partner", holds
+ * the bits above the first's width, and can count nothing else meanwhile.
+ *
  * Every processor has the core's counters, which struct pfm_pmu_ops drives. All
  * other hardware comes in "units", each behind a struct pfm_unit. A unit has
  * PMCs of its own. It may add counters or records, or take over some of the
@@ -104,11 +108,12 @@ struct pfm_counter {
  * @counters: the counters that run, and that the core reads and writes
  * @unit_counters: the counters that run, and that a unit reads and writes
  * @silent: the counters that run but do not interrupt, and so never overflow
+ * @paired: those of @counters that have a partner, which is not among them
  * @enable: a value that the processor's start operation needs
  * @units: the units that have to be started and stopped with this program
  * @guest_aware: the counters that tell a guest's events from the host's
  *
- * The last six follow from the others. The prepare operations work them out.
+ * The last seven follow from the others. The prepare operations work them out.
  */
 struct pfm_program {
 	u64 *pmcs;
@@ -118,6 +123,7 @@ struct pfm_program {
 	unsigned long counters;
 	unsigned long unit_counters;
 	unsigned long silent;
+	unsigned long paired;
 	u64 enable;
 	unsigned long units;
 	unsigned long guest_aware;
@@ -135,10 +141,11 @@ struct pfm_event {
 };
 
 /*
- * Say why a PMC's value cannot work in a context with these PFM_FL_*, or return
- * NULL.
+ * Say why a new value for one of a program's PMCs cannot work in a context with
+ * these PFM_FL_*, or return NULL.
  */
-typedef const char *pfm_unsupported_fn(unsigned int pmc, u64 value, u32 flags);
+typedef const char *pfm_unsupported_fn(const struct pfm_program *program,
+				       unsigned int pmc, u64 value, u32 flags);
 /* Say what a PMC's value does that needs the capability, or return NULL. */
 typedef const char *pfm_privileged_fn(unsigned int pmc, u64 value);
 
@@ -148,7 +155,8 @@ typedef const char *pfm_privileged_fn(unsigned int pmc, u64 value);
  * @unsupported: refuse values of the core's PMCs that cannot work. This is
  *	optional
  * @privileged: pick out values of the core's PMCs that need the capability
- * @prepare: work out a program's counters, silent and enable from its PMCs
+ * @prepare: work out a program's counters, silent, paired and enable from its
+ *	PMCs
  * @event_of: return the event of one of the core's counters that a program runs
  * @unconstrained: return the counters that are sure to be able to count an
  *	event. That may be none, if the processor's constraints are not known
@@ -430,6 +438,19 @@ static inline size_t pfm_records_size(void)
 static inline unsigned long pfm_unit_bit(const struct pfm_unit *unit)
 {
 	return BIT(unit - pfm_pmu.units);
+}
+
+/* Return the partners of these counters, each of which is a pair's first. */
+static inline unsigned long pfm_partners(unsigned long paired)
+{
+	return paired << 1;
+}
+
+/* Return every counter that a program needs to itself. */
+static inline unsigned long pfm_occupied(const struct pfm_program *program)
+{
+	return program->counters | program->unit_counters |
+	       pfm_partners(program->paired);
 }
 
 /* The ABI's bitmaps have 64-bit words on every machine. */

@@ -45,13 +45,13 @@ static void commit(struct pfm_member *member, void *arg)
 }
 
 /* Turn a user's mask of PMDs into the counters that suit event @i. */
-static int decode(struct permission *permission, unsigned int i, u64 pmds,
-		  struct pfm_reason *why)
+static int decode(struct permission *permission, const struct pfm_set *set,
+		  unsigned int i, u64 pmds, struct pfm_reason *why)
 {
 	unsigned long able = permission->event->allowed;
 	unsigned int n;
 
-	if (pfm_pmu.general_counters & BIT(i))
+	if (pfm_pmu.general_counters & ~set->program.paired & BIT(i))
 		able |= pfm_pmu.general_counters;
 	pfm_for_each_bit(n, pmds) {
 		if (!(able & BIT(pfm_counter_of(n))))
@@ -94,7 +94,7 @@ int pfm_allow_counters(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 			pmr->reg_num, pmr->reg_set);
 
 	permission.event = &set->events[i];
-	if (decode(&permission, i, pmr->reg_value, why))
+	if (decode(&permission, set, i, pmr->reg_value, why))
 		return -EINVAL;
 	pfm_change_set(ctx, commit, &permission);
 	return 0;

@@ -63,7 +63,9 @@ static int check_supported(const struct pmc_write *write, u32 flags,
 			why, -EINVAL,
 			"PMC%u: the %s counts for a whole socket, so it needs a system-wide context",
 			write->n, unit->name);
-	problem = ask ? ask(write->n, write->value, flags) : NULL;
+	problem =
+		ask ? ask(&write->set->program, write->n, write->value, flags) :
+		      NULL;
 	return problem ? pfm_refuse(why, -EINVAL, "PMC%u: %s", write->n,
 				    problem) :
 			 0;
@@ -122,7 +124,7 @@ static __always_inline void apply(struct pfm_context *ctx,
 static int check_available(const struct pfm_program *program, unsigned int pmc,
 			   struct pfm_reason *why)
 {
-	unsigned long counters = program->counters | program->unit_counters;
+	unsigned long counters = pfm_occupied(program);
 
 	if (!(counters & pfm_unavailable))
 		return 0;

@@ -90,7 +90,24 @@ void pfm_cpu_pause_all(struct pfm_cpu *cpu)
 		pfm_cpu_pause(cpu, NULL);
 }
 
-static void load_counters(struct pfm_cpu *cpu, unsigned long counters)
+/*
+ * Extend the sign of these @paired counters, which have their periods, into
+ * their partners. Otherwise a pair would not wrap when its first counter does.
+ * The partners then show nobody's counts, and must not be zeroed to hide any.
+ */
+noinline void pfm_load_partners(struct pfm_cpu *cpu, unsigned long paired)
+{
+	unsigned int i;
+
+	pfm_for_each_bit(i, paired)
+		pfm_arch_write(&pfm_pmu.counters[i + 1],
+			       U64_MAX >> fls64(pfm_pmu.counters[i].mask));
+	cpu->dirty &= ~pfm_partners(paired);
+	cpu->dirty_by_others &= ~pfm_partners(paired);
+}
+
+static __always_inline void load_counters(struct pfm_cpu *cpu,
+					  unsigned long counters)
 {
 	unsigned int i;
 
@@ -117,8 +134,11 @@ static __always_inline void begin_run(struct pfm_cpu *cpu, struct pfm_set *set)
 {
 	unsigned long stale = set->program.counters & ~cpu->member->loaded;
 
-	if (stale)
+	if (stale) {
 		load_counters(cpu, stale);
+		if (unlikely(set->program.paired))
+			pfm_load_partners(cpu, set->program.paired);
+	}
 	cpu->set = set;
 	cpu->since = local_clock();
 	if (set->timeout)
@@ -138,7 +158,7 @@ static __always_inline bool start_counting(struct pfm_cpu *cpu,
 	if (unlikely(cpu->obstacles)) {
 		if (!pfm_cpu_may_count(cpu, member))
 			return true;
-		if (cpu->firmware & pfm_set_running(set))
+		if (cpu->firmware & pfm_occupied(&set->program))
 			return false;
 	}
 	/* The counters may have run while they were meant to stand still. */

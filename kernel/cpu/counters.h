@@ -30,7 +30,8 @@ void pfm_cpu_resume_enabled(struct pfm_cpu *cpu, struct pfm_set *enabled);
 void pfm_cpu_collect_events(struct pfm_cpu *cpu);
 void pfm_cpu_collect(struct pfm_cpu *cpu);
 
-/* These two also serve a CPU that has no member, or merged ones. */
+/* These also serve a CPU that has no member, or merged ones. */
+void pfm_load_partners(struct pfm_cpu *cpu, unsigned long paired);
 void pfm_cpu_pause_all(struct pfm_cpu *cpu);
 void pfm_cpu_resume_all(struct pfm_cpu *cpu);
 

@@ -330,7 +330,7 @@ static noinline unsigned long load_periods(struct pfm_cpu *cpu,
 			pfm_next_period(cpu, member, i, counter->max_period);
 
 		if (!(cpu->merge->loaded & BIT(n)) ||
-		    cpu->start[n] != (-period & counter->mask))
+		    (cpu->start[n] + period) & counter->mask)
 			pfm_load_counter(cpu, n, period);
 		sampled |= BIT(n);
 	}
@@ -348,6 +348,8 @@ static void load_the_rest(struct pfm_cpu *cpu, struct pfm_merge *merge,
 				    (merge->sampled | ~merge->loaded))
 		pfm_load_counter(cpu, i, pfm_pmu.counters[i].max_period);
 	pfm_cpu_mark_written(cpu, counters & ~merge->loaded);
+	if (unlikely(merge->plan.program.paired))
+		pfm_load_partners(cpu, merge->plan.program.paired);
 	merge->sampled = sampled;
 	merge->loaded = counters;
 }

@@ -21,7 +21,7 @@ static bool lacks_counters(const struct pfm_cpu *cpu,
 {
 	return cpu->obstacles & BIT(PFM_OBSTACLE_TAKEN) ||
 	       (!pfm_shares(member->common) &&
-		cpu->firmware & pfm_set_running(member->set));
+		cpu->firmware & pfm_occupied(&member->set->program));
 }
 
 /*

@@ -6,6 +6,9 @@
  *
  * An event joins a slot that counts the same already. Only one of a slot's sets
  * may sample, because a counter can interrupt at only one point.
+ *
+ * A pair never moves. It has no need to on the processors that have pairs, where
+ * an event may go anywhere unless its set does not share, and so comes first.
  */
 #include <linux/hash.h>
 
@@ -106,11 +109,60 @@ static int find_slot(struct pfm_placement *p, const struct pfm_slot *wanted)
 	return p->nr_slots++;
 }
 
-/* Go back to the @count slots that were saved. */
-static void restore(struct pfm_placement *p, unsigned int count)
+/*
+ * Take two usable counters for a pair, and move their events to others. If that
+ * fails, the first event may have moved all the same.
+ */
+static bool make_room(struct pfm_placement *p, unsigned long both)
+{
+	unsigned long occupied = both & ~p->free;
+	unsigned int counter;
+
+	p->usable &= ~both;
+	p->free &= ~both;
+	pfm_for_each_bit(counter, occupied) {
+		if (!find_counter(p, p->slot_on[counter])) {
+			p->usable |= both;
+			p->free |= both & ~occupied;
+			return false;
+		}
+		occupied &= ~BIT(counter);
+	}
+	return true;
+}
+
+/* This is find_slot() for an event that needs a pair. */
+static int find_pair(struct pfm_placement *p, const struct pfm_slot *wanted)
+{
+	unsigned int n, counter;
+
+	for (n = 0; n < p->nr_slots; n++) {
+		if (may_join(&p->slots[n], wanted) &&
+		    wanted->event.allowed & BIT(p->slots[n].counter)) {
+			p->slots[n].sampled |= wanted->sampled;
+			return n;
+		}
+	}
+
+	pfm_for_each_bit(counter, wanted->event.allowed) {
+		unsigned long both = BIT(counter) | pfm_partners(BIT(counter));
+
+		if (!(both & ~p->usable) && make_room(p, both)) {
+			p->slots[n] = *wanted;
+			put(p, n, counter);
+			return p->nr_slots++;
+		}
+	}
+	return -1;
+}
+
+/* Go back to the @count slots that were saved, which left @usable counters. */
+static void restore(struct pfm_placement *p, unsigned int count,
+		    unsigned long usable)
 {
 	p->nr_slots = count;
-	p->free = p->usable;
+	p->usable = usable;
+	p->free = usable;
 	for (unsigned int n = 0; n < count; n++) {
 		p->slots[n] = p->saved[n];
 		p->slot_on[p->slots[n].counter] = n;
@@ -130,6 +182,7 @@ bool pfm_place(struct pfm_placement *placement, const struct pfm_demand *demand,
 	       u8 *slot_of)
 {
 	unsigned int i, before = placement->nr_slots;
+	unsigned long usable = placement->usable;
 
 	if (demand->units & placement->units)
 		return false;
@@ -147,9 +200,10 @@ bool pfm_place(struct pfm_placement *placement, const struct pfm_demand *demand,
 
 		if (wanted.unshared)
 			wanted.event.allowed = BIT(i);
-		n = find_slot(placement, &wanted);
+		n = demand->paired & BIT(i) ? find_pair(placement, &wanted) :
+					      find_slot(placement, &wanted);
 		if (n < 0) {
-			restore(placement, before);
+			restore(placement, before, usable);
 			return false;
 		}
 		slot_of[i] = n;
@@ -189,7 +243,9 @@ unsigned long pfm_place_apart(struct pfm_placement *placement,
 		unsigned int i =
 			nth_bit(left, reciprocal_scale(fraction, count));
 		const struct pfm_slot wanted = { demand->events[i], i };
-		int n = find_slot(placement, &wanted);
+		int n = demand->paired & BIT(i) ?
+				find_pair(placement, &wanted) :
+				find_slot(placement, &wanted);
 
 		fraction *= count;
 		left &= ~BIT(i);

@@ -13,6 +13,7 @@
  * @counters: the core's counters that the set runs, by its own numbers
  * @sampled: those of them that have a period, and so may overflow
  * @unshared: those that a unit drives, and that can serve no other set
+ * @paired: those whose events need a partner too. None of them is @unshared
  * @units: the units that the set needs to itself
  * @events: the event of each of @counters
  */
@@ -20,6 +21,7 @@ struct pfm_demand {
 	unsigned long counters;
 	unsigned long sampled;
 	unsigned long unshared;
+	unsigned long paired;
 	unsigned long units;
 	const struct pfm_event *events;
 };
@@ -42,7 +44,7 @@ struct pfm_slot {
 
 /**
  * struct pfm_placement - the sets that have been placed so far
- * @usable: the counters that may be given out
+ * @usable: the counters that may be given out, less those that pairs have
  * @free: those of them that no slot has
  * @units: the units that have an owner
  * @nr_slots: the number of slots

@@ -32,6 +32,7 @@ static struct pfm_demand demand_of(const struct pfm_set *set,
 		.counters = pfm_set_core_counters(set),
 		.sampled = set->sampled,
 		.unshared = set->program.unit_counters,
+		.paired = set->program.paired,
 		.units = set->program.units,
 		.events = events_of(set, room),
 	};

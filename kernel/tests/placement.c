@@ -101,12 +101,63 @@ static void invent(struct world *w, bool capricious)
 	}
 }
 
+/* Events with a code below this need a pair, in a world that has pairs. */
+#define PAIRED_CODES  3
+#define EVEN_COUNTERS 0x15UL
+
+/*
+ * Make a world like Zen. An event may use any counter or any pair, except in set
+ * @fixed, which may not share. With @capricious, every set has its own idea of
+ * the constraints as well.
+ */
+static void invent_pairs(struct world *w, unsigned int fixed, bool capricious)
+{
+	const unsigned long all = BIT(MAX_WIDTH) - 1;
+	bool shares = below(w, 2);
+	unsigned int i;
+
+	invent(w, false);
+	w->usable = all & ~some_of(w, all, 10);
+	for (unsigned int s = 0; s < w->nr_sets; s++) {
+		struct pfm_demand *demand = &w->demands[s];
+		unsigned long paired = some_of(w, EVEN_COUNTERS, 5);
+
+		*demand = (struct pfm_demand){
+			.counters = paired | (some_of(w, all, 4) &
+					      ~pfm_partners(paired)),
+			.sampled = some_of(w, all, 6),
+			.paired = paired,
+			.events = w->events[s],
+		};
+		pfm_for_each_bit(i, demand->counters) {
+			struct pfm_event *event = &w->events[s][i];
+
+			if (paired & BIT(i))
+				*event = (struct pfm_event){
+					below(w, PAIRED_CODES), EVEN_COUNTERS
+				};
+			else
+				*event = (struct pfm_event){
+					PAIRED_CODES +
+						below(w,
+						      MAX_CODES - PAIRED_CODES),
+					all
+				};
+			if (capricious)
+				event->allowed &= some_of(w, all, 2) | BIT(i);
+			if (s == fixed && !shares)
+				event->allowed = BIT(i);
+		}
+	}
+}
+
 /* This is one event of one set. */
 struct want {
 	u64 code;
 	unsigned long allowed;
 	bool sampled;
 	bool unshared;
+	bool paired;
 	unsigned int counter;
 };
 
@@ -129,6 +180,9 @@ static unsigned int list_wants(const struct world *w, unsigned long sets,
 						BIT(i) :
 						demand->events[i].allowed;
 			want->allowed &= w->usable;
+			want->paired = demand->paired & BIT(i);
+			if (want->paired)
+				want->allowed &= w->usable >> 1;
 			want->counter =
 				w->placement.slots[w->slot_of[s][i]].counter;
 		}
@@ -141,11 +195,15 @@ static bool is_lawful(const struct want *wants, unsigned int n)
 {
 	const struct want *a = &wants[n];
 
-	for (const struct want *b = wants; b < a; b++)
+	for (const struct want *b = wants; b < a; b++) {
 		if (a->counter == b->counter &&
 		    (a->code != b->code || a->unshared || b->unshared ||
 		     (a->sampled && b->sampled)))
 			return false;
+		if ((a->paired && b->counter == a->counter + 1) ||
+		    (b->paired && a->counter == b->counter + 1))
+			return false;
+	}
 	return a->allowed & BIT(a->counter);
 }
 
@@ -249,6 +307,41 @@ static void a_set_is_refused_only_if_no_assignment_has_room(struct kunit *test)
 	KUNIT_EXPECT_GT(test, min(outcomes[0], outcomes[1]), CASES);
 }
 
+static void nobody_is_given_the_partner_of_a_pair(struct kunit *test)
+{
+	struct world *w = &((struct scratch *)test->priv)->world;
+
+	for (unsigned int n = 0; n < CASES; n++) {
+		invent_pairs(w, below(w, MAX_SETS), true);
+		begin(w);
+		for (unsigned int s = 0; s < w->nr_sets; s++) {
+			place(w, s);
+			check_lawful(test, n);
+		}
+	}
+}
+
+static void pairs_are_refused_only_if_no_assignment_has_room(struct kunit *test)
+{
+	struct scratch *scratch = test->priv;
+	struct world *w = &scratch->world;
+	unsigned int outcomes[2] = {};
+
+	for (unsigned int n = 0; n < CASES / 2; n++) {
+		invent_pairs(w, 0, false);
+		begin(w);
+		for (unsigned int s = 0; s < w->nr_sets; s++) {
+			bool fits = fit_by_force(w, w->placed | BIT(s),
+						 scratch->wants);
+
+			CHECK(test, place(w, s) == fits, n);
+			check_lawful(test, n);
+			outcomes[fits] += !!w->demands[s].paired;
+		}
+	}
+	KUNIT_EXPECT_GT(test, min(outcomes[0], outcomes[1]), CASES / 10);
+}
+
 /* Return true if one of @count placed @wants is on a counter for @event. */
 static bool is_offered(const struct want *wants, unsigned int count,
 		       const struct pfm_event *event, unsigned long counters)
@@ -305,17 +398,21 @@ static void a_separable_set_gets_what_is_left(struct kunit *test)
 	struct world *w = &scratch->world;
 	struct pfm_demand *demand = &w->demands[0];
 
-	for (unsigned int n = 0; n < CASES / 10; n++) {
+	for (unsigned int n = 0; n < CASES / 5; n++) {
 		unsigned long all, served = 0;
 		u32 first = below(w, S32_MAX);
 		unsigned int i;
 
-		invent(w, false);
+		if (n % 2)
+			invent_pairs(w, 1, false);
+		else
+			invent(w, false);
 		all = demand->counters;
 		for (u32 t = 0; t < 3 * MAX_WIDTH; t++) {
 			unsigned long part;
 
 			*demand = (struct pfm_demand){ .counters = all,
+						       .paired = demand->paired,
 						       .events = w->events[0] };
 			part = place_first_apart(w, first + t);
 			served |= part;
@@ -431,6 +528,8 @@ static int seed(struct kunit *test)
 static struct kunit_case cases[] = {
 	KUNIT_CASE(no_counter_is_given_twice_and_constraints_hold),
 	KUNIT_CASE(a_set_is_refused_only_if_no_assignment_has_room),
+	KUNIT_CASE(nobody_is_given_the_partner_of_a_pair),
+	KUNIT_CASE(pairs_are_refused_only_if_no_assignment_has_room),
 	KUNIT_CASE(a_latecomer_finds_exactly_the_events_that_run),
 	KUNIT_CASE(a_separable_set_gets_what_is_left),
 	KUNIT_CASE(nobody_starves),

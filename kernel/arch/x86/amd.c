@@ -3,20 +3,15 @@
 #include <asm/cpufeature.h>
 
 #include "amd.h"
+#include "amd_pair.h"
 #include "general.h"
 #include "nmi.h"
 #include "processors.h"
-
-/* A select has these fields from family 0x10 on. */
-#define SELECT_CODE_HIGH GENMASK_ULL(35, 32)
-#define SELECT_GUEST	 BIT_ULL(40)
-#define SELECT_HOST	 BIT_ULL(41)
 
 #define LEAF_PERFMON 0x80000022
 #define EBX_COUNTERS GENMASK(3, 0)
 
 #define MAX_COUNTERS 6
-#define CODE_FLOPS   0x003
 
 static const struct pfm_x86_general four_counters __initconst = {
 	.nr = 4,
@@ -55,23 +50,19 @@ static const char *amd_privileged(unsigned int pmc, u64 value)
 	return pfm_x86_privileged(pmc, value);
 }
 
-static const char *amd_unsupported(unsigned int pmc, u64 value, u32 flags)
-{
-	if (boot_cpu_data.x86 >= FAMILY_ZEN &&
-	    (value & (SELECT_CODE | SELECT_CODE_HIGH)) == CODE_FLOPS)
-		return "event 0x003 needs two counters merged into one, which the module does not do";
-	return NULL;
-}
-
 static void amd_prepare(struct pfm_program *program)
 {
 	unsigned int n;
 
 	pfm_x86_prepare(program);
 	program->guest_aware = 0;
-	pfm_for_each_bit(n, program->counters)
+	program->paired = 0;
+	pfm_for_each_bit(n, program->counters) {
 		if (program->pmcs[n] & (SELECT_GUEST | SELECT_HOST))
 			program->guest_aware = program->counters;
+		if (pfm_amd_needs_pair(program->pmcs[n]))
+			pfm_amd_add_pair(program, n);
+	}
 }
 
 /* An event must say by itself what select_for_now() would make of it. */
@@ -84,9 +75,11 @@ static u64 amd_event_of(const struct pfm_program *program, unsigned int counter)
 	return select;
 }
 
-/* Only Bulldozer and its successors in family 0x15 restrict any event. */
+/* Pairs aside, only Bulldozer and the rest of family 0x15 restrict any event. */
 static unsigned long amd_unconstrained(u64 event)
 {
+	if (pfm_amd_needs_pair(event))
+		return pfm_amd_pair_counters();
 	return boot_cpu_data.x86 == FAMILY_BULLDOZER ? 0 : pfm_x86.general;
 }
 
@@ -96,6 +89,8 @@ static void amd_add_event(struct pfm_program *program, unsigned int counter,
 	pfm_x86_add_event(program, counter, event);
 	if (event & (SELECT_GUEST | SELECT_HOST))
 		program->guest_aware |= BIT(counter);
+	if (pfm_amd_needs_pair(event))
+		pfm_amd_add_pair(program, counter);
 }
 
 /*
@@ -134,6 +129,14 @@ static const struct pfm_program *adapt(const struct pfm_program *program,
 	return &room->program;
 }
 
+/* The other selects are written by the start. */
+static unsigned long amd_load(const struct pfm_program *program)
+{
+	if (unlikely(!pfm_amd_has_pairs_of(program)))
+		pfm_amd_load_pairs(program->paired);
+	return 0;
+}
+
 static void amd_start(const struct pfm_program *program)
 {
 	struct adapted room __uninitialized;
@@ -141,28 +144,36 @@ static void amd_start(const struct pfm_program *program)
 	pfm_x86_start_each(adapt(program, &room));
 }
 
-static unsigned long perfmon_v2_load(const struct pfm_program *program)
+static noinline unsigned long load_unusual(const struct pfm_program *program)
 {
 	struct adapted room __uninitialized;
 
+	pfm_amd_load_pairs(program->paired);
 	return pfm_x86_load_global(adapt(program, &room));
 }
 
+static unsigned long perfmon_v2_load(const struct pfm_program *program)
+{
+	if (unlikely(program->guest_aware || !pfm_amd_has_pairs_of(program)))
+		return load_unusual(program);
+	return pfm_x86_load_global(program);
+}
+
 static const struct pfm_pmu_ops amd_ops __initconst = {
-	.unsupported = amd_unsupported,
+	.unsupported = pfm_amd_pair_unsupported,
 	.privileged = amd_privileged,
 	.prepare = amd_prepare,
 	.event_of = amd_event_of,
 	.unconstrained = amd_unconstrained,
 	.add_event = amd_add_event,
-	.load = pfm_x86_load_each,
+	.load = amd_load,
 	.start = amd_start,
 	.stop = pfm_x86_stop_each,
 	.acknowledge = pfm_x86_unmask_nmi,
 };
 
 static const struct pfm_pmu_ops perfmon_v2_ops __initconst = {
-	.unsupported = amd_unsupported,
+	.unsupported = pfm_amd_pair_unsupported,
 	.privileged = amd_privileged,
 	.prepare = amd_prepare,
 	.event_of = amd_event_of,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What AMD's counters and the northbridge unit both need to know. */
+/* What the files for AMD's processors all need to know. */
 #ifndef _PFM_X86_AMD_H
 #define _PFM_X86_AMD_H
 
@@ -10,6 +10,13 @@
 #define FAMILY_K10	 0x10
 #define FAMILY_BULLDOZER 0x15
 #define FAMILY_ZEN	 0x17
+
+/* A select has these fields from family 0x10 on. */
+#define SELECT_CODE_HIGH GENMASK_ULL(35, 32)
+#define SELECT_GUEST	 BIT_ULL(40)
+#define SELECT_HOST	 BIT_ULL(41)
+
+#define SELECT_CODE_WIDE (SELECT_CODE | SELECT_CODE_HIGH)
 
 /* The code of a northbridge event has all of these bits set. */
 #define CODE_NORTHBRIDGE GENMASK_ULL(7, 5)

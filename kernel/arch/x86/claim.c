@@ -75,11 +75,13 @@ static struct pfm_program read_controls(u64 *pmcs)
 	return found;
 }
 
-/* Return the counters that we lose if somebody else has these. */
-static unsigned long lost_with(unsigned long counters)
+/* Return the counters that we lose if somebody else has these of a program. */
+static unsigned long lost_with(const struct pfm_program *program,
+			       unsigned long counters)
 {
-	return counters && pfm_x86.one_enable ? pfm_pmu.core_counters :
-						counters;
+	if (counters && pfm_x86.one_enable)
+		return pfm_pmu.core_counters;
+	return counters | pfm_partners(program->paired & counters);
 }
 
 /*
@@ -92,7 +94,7 @@ unsigned long pfm_arch_survey(bool *perf)
 	struct pfm_program found = read_controls(pmcs);
 
 	*perf = found.counters & ~found.silent;
-	return lost_with(found.silent);
+	return lost_with(&found, found.silent);
 }
 
 /* Return all bits of those fields of the fixed control that are in use. */
@@ -155,13 +157,14 @@ bool pfm_arch_claim_cpu(unsigned long *firmware)
 		*firmware = found.silent;
 		return false;
 	}
-	*firmware = lost_with(found.counters);
+	*firmware = lost_with(&found, found.counters);
 	cpu->spared = *firmware | pfm_pmu.faulty_counters;
 	if (cpu->spared == pfm_pmu.core_counters)
 		return false;
 
 	cpu->spared_fields = fields_in_use(shadow[PMC_FIXED]);
 	cpu->selected = 0;
+	cpu->paired = 0;
 	if (pfm_x86.global.control) {
 		saved->global_control = native_rdmsrq(pfm_x86.global.control);
 		cpu->idle_control = saved->global_control &
