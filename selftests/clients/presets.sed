@@ -7,7 +7,5 @@
 /^CPU,amd64_fam19h_zen3$/a CPU,AMD64 Fam19h Zen4
 
 # PAPI crashes on a preset whose event it cannot find. libpfm3 refuses offcore
-# response on Skylake, and this event of Zen's, which needs a merged pair of
-# counters. libpfm-3's names have no modifiers.
+# response on Skylake. libpfm-3's names have no modifiers.
 /^CPU,skl$/,/^CPU,icx$/{/OFFCORE_RESPONSE_0\|:c=/d}
-/RETIRED_SSE_AVX_FLOPS/d

@@ -52,8 +52,6 @@ function needs_unit(name, reason,    code) {
 		return code ~ /cd$/
 	if (reason ~ /last-branch record/)
 		return code == "20cc"
-	if (reason ~ /merged pair/)
-		return code ~ /^(.?.0)?3$/
 	if (reason ~ /instruction-based sampling/)
 		return code ~ /^1......cf$/
 	# On Nehalem and Westmere, perf refuses the generic name of this one too.

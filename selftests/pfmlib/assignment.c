@@ -28,6 +28,7 @@ FIXTURE_VARIANT_ADD(assignment, icl) { "icl" };
 FIXTURE_VARIANT_ADD(assignment, spr) { "spr" };
 FIXTURE_VARIANT_ADD(assignment, k8) { "amd64_k8_revf" };
 FIXTURE_VARIANT_ADD(assignment, bulldozer) { "amd64_fam15h_interlagos" };
+FIXTURE_VARIANT_ADD(assignment, zen) { "amd64_fam19h_zen4" };
 /* clang-format on */
 
 /* One event for each different set of counters, so that rare ones are common. */
@@ -70,7 +71,15 @@ struct trial {
 	struct pfm_event_spec specs[MAX_EVENTS];
 	pfarg_sinfo_t avail;
 	uint64_t choices[MAX_EVENTS];
+	bool paired[MAX_EVENTS];
 };
+
+/* Return the counters that event @i takes if it is put on @pmd. */
+static uint64_t taken_by(const struct trial *t, unsigned int i,
+			 unsigned int pmd)
+{
+	return t->paired[i] ? BIT(pmd) | BIT(pmd + 1) : BIT(pmd);
+}
 
 /* Drop each member of @set with a chance of one in @n. */
 static uint64_t thin_out(uint64_t set, unsigned int n)
@@ -104,6 +113,9 @@ static void pick_trial(const FIXTURE_DATA(assignment) * self, struct trial *t)
 		if (one_in(2))
 			spec->pmds = thin_out(traits.pmds, 2);
 		t->choices[i] = (spec->pmds ?: traits.pmds) & usable & pmds;
+		t->paired[i] = traits.flags & PFM_TRAIT_PAIR;
+		if (t->paired[i])
+			t->choices[i] &= (usable & pmds) >> 1;
 	}
 }
 
@@ -113,10 +125,14 @@ static bool can_fit(const struct trial *t, uint64_t events, uint64_t taken)
 	if (!events)
 		return true;
 	for (uint64_t left = t->choices[pfmlib_lowest(events)] & ~taken; left;
-	     left &= left - 1)
-		if (can_fit(t, events & (events - 1),
-			    taken | BIT(pfmlib_lowest(left))))
+	     left &= left - 1) {
+		uint64_t wanted =
+			taken_by(t, pfmlib_lowest(events), pfmlib_lowest(left));
+
+		if (!(wanted & taken) &&
+		    can_fit(t, events & (events - 1), taken | wanted))
 			return true;
+	}
 	return false;
 }
 
@@ -143,10 +159,11 @@ TEST_F(assignment, is_found_if_there_is_one)
 		fitted++;
 		ASSERT_EQ(t.count, regs.pfp_pmd_count);
 		for (unsigned int i = 0; i < t.count; i++) {
-			uint64_t pmd = BIT(regs.pfp_pmds[i].reg_num);
+			unsigned int pmd = regs.pfp_pmds[i].reg_num;
 
-			ASSERT_NE(0, pmd & t.choices[i] & ~taken);
-			taken |= pmd;
+			ASSERT_NE(0, BIT(pmd) & t.choices[i]);
+			ASSERT_EQ(0, taken_by(&t, i, pmd) & taken);
+			taken |= taken_by(&t, i, pmd);
 		}
 		for (unsigned int i = 0; i < regs.pfp_pmc_count; i++)
 			ASSERT_NE(0, t.avail.sif_avail_pmcs[0] &

@@ -158,7 +158,12 @@ TEST(refused)
 		{ "spr", "r04c2", PFMLIB_ERR_NOTSUPP, "front-end" },
 		{ "amd64_k8_revf", "cycles:g", PFMLIB_ERR_INVAL, "no guest" },
 		{ "amd64_fam16h", "r07e0", PFMLIB_ERR_NOTSUPP, "northbridge" },
-		{ "amd64_fam19h_zen4", "rff03", PFMLIB_ERR_NOTSUPP, "merged" },
+		{ "amd64_fam19h_zen4", "rf000000ff", PFMLIB_ERR_NOTSUPP,
+		  "leave it out" },
+		{ "amd64_fam17h_zen1", "r0103,r0203,r0403,cycles",
+		  PFMLIB_ERR_NOASSIGN, "need 7 counters" },
+		{ "amd64", "r0103,r0203,r0403,r0803", PFMLIB_ERR_NOASSIGN,
+		  "each take an even counter and the next" },
 	};
 	pfm_err_t err;
 

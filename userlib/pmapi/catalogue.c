@@ -70,6 +70,8 @@ static const char *find_caveat(const struct pfm_event_traits *traits)
 		return "the processor looks at a random share of the loads";
 	if (traits->selector & SEL_ANY_THREAD)
 		return "it counts for the whole core, and needs CAP_PERFMON";
+	if (traits->flags & PFM_TRAIT_PAIR)
+		return "it takes the next counter too, which must count nothing";
 	return NULL;
 }
 

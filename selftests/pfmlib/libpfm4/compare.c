@@ -43,8 +43,6 @@ static struct known {
 	  NOT_DRIVEN "LBR", 0 },
 	{ "*", "TOPDOWN_M:*", "*needs the top-down*", NOT_DRIVEN "metrics", 0 },
 	{ "amd64*", "*IBS*", "*needs instruction-based*", NOT_DRIVEN "IBS", 0 },
-	{ "amd64_fam1[79a]h*", "RETIRED_SSE_AVX_*", "*needs a merged pair*",
-	  NOT_DRIVEN "merged counters", 0 },
 	{ "*", "*:*:*", OTHER_FILTERS,
 	  "a mask with its own filter would change the other mask", 0 },
 	{ "*", "*:c=*", "*has its own counter mask*",

@@ -30,6 +30,10 @@
 #define FAMILY_JAGUAR	 0x16
 #define FAMILY_HYGON	 0x18
 
+/* These are Zen's. */
+#define CODE_FLOPS 0x003
+#define CODE_MERGE 0xfff
+
 #define IBS "instruction-based sampling"
 
 static const struct pfmlib_constraint ibs_only[] = {
@@ -61,10 +65,8 @@ static const struct pfmlib_constraint bulldozer[] = {
 	{},
 };
 
-/* An event that can add more than 15 in a cycle takes two counters, merged. */
 static const struct pfmlib_constraint zen[] = {
-	{ EVENT(0x003), .needs = "a merged pair of counters" },
-	{ EVENT(0xfff), .needs = "a merged pair of counters" },
+	{ EVENT(CODE_FLOPS), .counters = ONLY(0) | ONLY(2) | ONLY(4) },
 	{ EVENT(0x1cf), .needs = IBS },
 	{},
 };
@@ -177,12 +179,31 @@ static uint64_t bulldozer_counters(unsigned int code, unsigned int umask)
 	}
 }
 
+/*
+ * Zen retires more floating-point operations in a cycle than one counter can
+ * add, so the next one has to help. The module sets that to the merge event.
+ */
+static pfm_err_t prepare_zen(struct pfmlib_hw_event *hw, unsigned int code)
+{
+	if (code == CODE_MERGE)
+		return pfmlib_refuse(
+			hw->spec, PFMLIB_ERR_NOTSUPP,
+			"the merge event counts nothing: leave it out, since the module adds it to event 0x003");
+	if (code == CODE_FLOPS) {
+		hw->traits |= PFM_TRAIT_PAIR;
+		hw->counters &= pfmlib_pmu.general >> 1;
+	}
+	return PFMLIB_SUCCESS;
+}
+
 static pfm_err_t prepare(struct pfmlib_hw_event *hw)
 {
 	unsigned int umask = FIELD_GET(SEL_UMASK, hw->selector);
 	unsigned int code = pfmlib_code(hw->selector);
 	unsigned int family = pfmlib_pmu.model->family;
 
+	if (pfmlib_pmu.model->constraints == zen)
+		return prepare_zen(hw, code);
 	if (family >= FAMILY_K8 && family < FAMILY_BULLDOZER &&
 	    pfmlib_is_northbridge(hw->selector))
 		hw->traits |= PFM_TRAIT_NORTHBRIDGE;

@@ -8,6 +8,9 @@
  * for an augmenting path: a chain of events that can each move to make room.
  * If there is none, no assignment exists (Berge), and the events that the search
  * met are more than the counters that they can use (Hall).
+ *
+ * An event that takes a pair of counters does not fit into that scheme. There are
+ * few pairs, so every choice of them is tried, with a matching for the rest.
  */
 #include "../base/bits.h"
 #include "../pmu/numbering.h"
@@ -85,13 +88,15 @@ static unsigned int nr_choices(const struct pfmlib_hw_event *hw)
 	return pfmlib_weight(hw->counters & ~pfmlib_pmu.fixed);
 }
 
-bool pfmlib_assign(struct pfmlib_hw_event *hw_events, unsigned int count,
-		   uint64_t usable, struct pfmlib_shortage *shortage)
+/* Gives each of @events, which is a mask, one of the @usable counters. */
+static bool match(struct pfmlib_hw_event *hw_events, uint64_t events,
+		  uint64_t usable, struct pfmlib_shortage *shortage)
 {
 	struct matching m = { .hw_events = hw_events, .usable = usable };
 	uint64_t waiting = 0;
 
-	for (unsigned int i = 0; i < count; i++) {
+	for (; events; events &= events - 1) {
+		unsigned int i = pfmlib_lowest(events);
 		uint64_t preferred = hw_events[i].preferred & choices(&m, i) &
 				     ~m.taken;
 
@@ -113,4 +118,57 @@ bool pfmlib_assign(struct pfmlib_hw_event *hw_events, unsigned int count,
 		waiting &= ~BIT(next);
 	}
 	return true;
+}
+
+/*
+ * Gives two of the @usable counters to each of the events in @pairs, and one to
+ * each of those in @singles. The single events that stand in the way of any
+ * choice are added to *@rivals.
+ */
+static bool choose_pairs(struct pfmlib_hw_event *hw_events, uint64_t pairs,
+			 uint64_t singles, uint64_t usable, uint32_t *rivals)
+{
+	struct pfmlib_shortage shortage;
+	struct pfmlib_hw_event *hw;
+
+	if (!pairs) {
+		if (match(hw_events, singles, usable, &shortage))
+			return true;
+		*rivals |= shortage.events;
+		return false;
+	}
+
+	hw = &hw_events[pfmlib_lowest(pairs)];
+	for (uint64_t firsts = hw->counters & usable & usable >> 1; firsts;
+	     firsts &= firsts - 1) {
+		hw->pmd = pfmlib_lowest(firsts);
+		if (choose_pairs(hw_events, pairs & (pairs - 1), singles,
+				 usable & ~(BIT(hw->pmd) | BIT(hw->pmd + 1)),
+				 rivals))
+			return true;
+	}
+	return false;
+}
+
+bool pfmlib_assign(struct pfmlib_hw_event *hw_events, unsigned int count,
+		   uint64_t usable, struct pfmlib_shortage *shortage)
+{
+	uint64_t pairs = 0, singles;
+
+	for (unsigned int i = 0; i < count; i++)
+		if (hw_events[i].traits & PFM_TRAIT_PAIR)
+			pairs |= BIT(i);
+	singles = (BIT(count) - 1) & ~pairs;
+	if (!match(hw_events, singles, usable, shortage))
+		return false;
+	if (!pairs)
+		return true;
+
+	*shortage = (struct pfmlib_shortage){ .events = (uint32_t)pairs };
+	if (choose_pairs(hw_events, pairs, singles, usable, &shortage->events))
+		return true;
+	for (uint64_t rest = shortage->events; rest; rest &= rest - 1)
+		shortage->counters |=
+			pfmlib_reach(&hw_events[pfmlib_lowest(rest)]) & usable;
+	return false;
 }

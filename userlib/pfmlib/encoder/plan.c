@@ -58,22 +58,36 @@ static pfm_err_t explain_shortage(const struct pfmlib_request *request,
 				  const struct pfmlib_shortage *shortage)
 {
 	struct pfmlib_text text = { 0 };
-	uint64_t wanted = 0;
+	uint64_t wanted = 0, pairs = 0;
+	unsigned int needed;
 
 	if (pfmlib_is_quiet())
 		return PFMLIB_ERR_NOASSIGN;
-	for (uint64_t rest = shortage->events; rest; rest &= rest - 1)
-		wanted |= request->hw_events[pfmlib_lowest(rest)].counters;
+	for (uint64_t rest = shortage->events; rest; rest &= rest - 1) {
+		unsigned int i = pfmlib_lowest(rest);
+
+		wanted |= pfmlib_reach(&request->hw_events[i]);
+		if (request->hw_events[i].traits & PFM_TRAIT_PAIR)
+			pairs |= BIT(i);
+	}
+	needed = pfmlib_weight(shortage->events) + pfmlib_weight(pairs);
 
 	add_events(&text, request, shortage->events);
 	if (!shortage->counters)
 		pfmlib_add(&text, " has no counter");
-	else if (pfmlib_weight(shortage->counters) == 1)
+	else if (pfmlib_weight(shortage->counters) == 1 && !pairs)
 		pfmlib_add(&text, " need the same counter, ");
 	else
-		pfmlib_add(&text, " need %u counters, but can use only ",
-			   pfmlib_weight(shortage->events));
+		pfmlib_add(&text, " need%s %u counters, but can use only ",
+			   pfmlib_weight(shortage->events) == 1 ? "s" : "",
+			   needed);
 	add_counters(&text, shortage->counters);
+	if (pairs) {
+		pfmlib_add(&text, " (");
+		add_events(&text, request, pairs);
+		pfmlib_add(&text, " %s an even counter and the next)",
+			   pfmlib_weight(pairs) == 1 ? "takes" : "each take");
+	}
 
 	wanted &= ~shortage->counters;
 	if (wanted) {

@@ -128,7 +128,8 @@ pfm_err_t pfm_parse_events(const char *list, struct pfm_event_spec **specs,
 #define PFM_TRAIT_LATENCY 0x2 /* takes a load-latency threshold */
 #define PFM_TRAIT_UNCORE  0x4 /* counts for the socket, at every level */
 #define PFM_TRAIT_NORTHBRIDGE \
-	0x8 /* counts for an AMD node, on a core's counter */
+	0x8		    /* counts for an AMD node, on a core's counter */
+#define PFM_TRAIT_PAIR 0x10 /* keeps the next counter from counting too */
 
 /**
  * struct pfm_event_traits - what the PMU makes of an event
