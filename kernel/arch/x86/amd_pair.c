@@ -10,6 +10,8 @@
  * which may be another user's. So it comes only from this file, and never from
  * a program's PMCs.
  */
+#include <asm/hypervisor.h>
+
 #include "amd_pair.h"
 #include "msr.h"
 
@@ -41,6 +43,36 @@ const char *pfm_amd_pair_unsupported(const struct pfm_program *program,
 	return NULL;
 }
 
+/* Return true if counter @n, which has just got its partner, has 64 bits. */
+static bool is_wide(unsigned int n)
+{
+	const struct pfm_counter *counter = &pfm_pmu.counters[n];
+	u64 value;
+
+	/* This select names no mode, so nothing is counted. */
+	pfm_x86_write_pmc(n, CODE_FLOPS | SELECT_ENABLE);
+	if (pfm_x86.global.control)
+		pfm_x86_enable(BIT(n) | pfm_partners(BIT(n)));
+	pfm_arch_write(counter + 1, 1);
+	value = pfm_arch_read(counter);
+	if (pfm_x86.global.control)
+		pfm_x86_enable(0);
+	pfm_x86_write_pmc(n, 0);
+	return value > counter->mask;
+}
+
+/*
+ * Unless KVM gives its guest the real counters, it hands each select to the
+ * host's perf, which makes the pair by itself. Our merge event would then take a
+ * third counter there, and one of a full set's events would count nothing.
+ */
+static void join(unsigned int n)
+{
+	pfm_x86_write_pmc(n + 1, SELECT_MERGE);
+	if (hypervisor_is_type(X86_HYPER_KVM) && !is_wide(n))
+		pfm_x86_write_pmc(n + 1, 0);
+}
+
 /*
  * Join and part counters until only the @paired ones have a partner. The even
  * select is cleared first, because its event must come after the merge event
@@ -53,7 +85,10 @@ void pfm_amd_load_pairs(unsigned long paired)
 
 	pfm_for_each_bit(n, cpu->paired ^ paired) {
 		pfm_x86_write_pmc(n, 0);
-		pfm_x86_write_pmc(n + 1, paired & BIT(n) ? SELECT_MERGE : 0);
+		if (paired & BIT(n))
+			join(n);
+		else
+			pfm_x86_write_pmc(n + 1, 0);
 	}
 	cpu->paired = paired;
 	cpu->selected &= ~pfm_partners(paired);

@@ -109,7 +109,7 @@ extern struct pfm_x86 pfm_x86;
  * @spared: the counters that we must not touch
  * @spared_fields: the bits of the fixed control that we must not change
  * @selected: the counters that would count if the global control let them
- * @paired: the counters that the selects now join with their partners
+ * @paired: the counters that have a partner in the program that is loaded
  * @runs_guest: true while the current task may enter a virtual machine
  */
 struct pfm_x86_cpu {
