@@ -27,11 +27,13 @@ trap '' 36
 
 # PAPI's do_flops() is 20,000,000 turns of a loop, built without optimisation:
 # 10 instructions in either word size, of which 6 load and one branches.
-# PAPI_FP_INS is synthetic: event 0x0410 on Nehalem, and 0x00c1 on P6. The
-# others lack it, so their tests sample PAPI_TOT_INS.
+# PAPI_FP_INS is synthetic: event 0x0410 on Nehalem, and 0x00c1 on P6. On Zen
+# it is real: a turn multiplies and adds. The others lack it, so their tests
+# sample PAPI_TOT_INS.
 case $PERFMON_CPU in
 p6) rate=194 ;;
 nehalem) rate=165 ;;
+zen) rate="1024 * 2 / 10" ;;
 *) rate=1024 ;;
 esac
 library="$library BEGIN {
@@ -118,19 +120,19 @@ counts_profile() {
 }
 
 # 32 events over do_stuff(): do_flops(), and some 3% more in reads and stores.
-# Those loops have no unconditional jump. Zen has only 15 presets that are not
-# derived, and none for conditional branches. Skylake's PAPI_STL_ICY wants four
-# events in a cycle, which the model never has.
+# Those loops have no unconditional jump, division or square root. Zen has only
+# 22 presets that are not derived, and none for conditional branches. Skylake's
+# PAPI_STL_ICY wants four events in a cycle, which the model never has.
 counts_multiplex2() {
 	case $PERFMON_CPU in
-	zen) set -- events=15 branches=PAPI_BR_INS ;;
+	zen) set -- events=22 branches=PAPI_BR_INS never='PAPI_F(DV|SQ)_INS' ;;
 	skylake) set -- events=32 branches=PAPI_BR_CN never=PAPI_STL_ICY ;;
 	*) set -- events=32 branches=PAPI_BR_CN ;;
 	esac
 	passes multiplex2 || return
 	expect '
 		/^Added/ { added++ }
-		/^PAPI_/ { count[$1] = $NF; counted += $NF > 0 || $1 == "PAPI_BR_UCN" || $1 == never }
+		/^PAPI_/ { count[$1] = $NF; counted += $NF > 0 || $1 == "PAPI_BR_UCN" || $1 ~ "^" never "$" }
 		END {
 			is("events", added, events)
 			is("events that counted", counted, added)
