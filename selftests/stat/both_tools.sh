@@ -16,6 +16,8 @@ cd /tmp/both
 mkfifo -m 666 go ctl ack
 mkdir cgroups
 mount -t cgroup2 none cgroups
+# perf_event knows of no cgroup until some controller has been turned on, as systemd does.
+echo +pids >cgroups/cgroup.subtree_control
 mkdir cgroups/a cgroups/b
 printf '#!/bin/sh\necho >go; sleep 0.02; echo >go; sleep 0.02\n' >release
 chmod +x release

@@ -34,6 +34,13 @@ attached() {
 	same "$(counted $call "$@" $! sh -c 'echo >go; sleep 0.02; echo >go; sleep 0.05')" "$calls" && wait
 }
 
+# perf_event knows of no cgroup until some controller has been turned on, as systemd does.
+in_cgroup() {
+	mkdir cgroups && mount -t cgroup2 none cgroups && echo +pids >cgroups/cgroup.subtree_control &&
+		mkdir cgroups/a && set -- "$(counted $call -a -G a job calls 7 join cgroups/a/cgroup.procs calls 80)" &&
+		rmdir cgroups/a && umount cgroups && same "$1" 80
+}
+
 intervals_add_up() {
 	perfmon stat --csv -o - -I 2 -e "$1" job calls 5000 doze 10 calls 5000 >csv
 	between "$(column 9 interval <csv | wc -l)" 5 1000 &&
@@ -89,8 +96,11 @@ rmmod rapl
 set -- $(counted msr/tsc/,task-clock job work 30 doze 50)
 check "a PMU can follow a task: the time-stamp counter runs at 1 GHz" near "$1" "$2 * 1e6" 3
 
-check "without tracefs, a tracepoint is refused with the cure" refuses "mount -t tracefs" \
-	perfmon stat -e $call true
+check "a user is told that tracepoints are root's" refuses "only root may" \
+	as-user perfmon stat -e $call true
+check "without tracefs, the cure is named" refuses "mount -t tracefs" unshare -m sh -c \
+	"umount -l /sys/kernel/debug && perfmon stat -e $call true"
+check "it is found within debugfs" same "$(counted $call job calls 3)" 3
 mount -t tracefs none /sys/kernel/tracing
 check "a tracepoint, in threads and children" same \
 	"$(counted $call job calls 1 thread a calls 20 child b calls 300)" 321
@@ -105,6 +115,7 @@ check "in a running process" attached -p
 calls=1100
 check "or thread" attached -t
 check "on CPUs" between "$(counted $call -C 2 taskset -c 2 job calls 5000)" 5000 5005
+check "in a cgroup" in_cgroup
 check "--control turns them on and off" same \
 	"$(counted $call -D -1 --control fifo:ctl,ack job calls 1 ask enable child a calls 20 ask disable calls 300)" 20
 check "each run of -r has its own" same "$(counted $call -r 3 job calls 50)" 50

@@ -63,17 +63,23 @@ static void rename_to(struct quantity *quantity, char *name)
 	quantity->name = name;
 }
 
+static bool is_only_levels(struct pfmlib_word modifiers)
+{
+	for (size_t i = 0; i < modifiers.len; i++)
+		if (!strchr("uUkK:" BLANKS, modifiers.start[i]))
+			return false;
+	return true;
+}
+
 static bool add_levels(struct quantity *quantity, struct pfmlib_word modifiers)
 {
 	for (size_t i = 0; i < modifiers.len; i++) {
-		if (!strchr("uUkK:" BLANKS, modifiers.start[i]))
-			return false;
 		if (strchr("uU", modifiers.start[i]))
 			quantity->levels |= PFM_PLM3;
 		if (strchr("kK", modifiers.start[i]))
 			quantity->levels |= PFM_PLM0;
 	}
-	return true;
+	return is_only_levels(modifiers);
 }
 
 /* Only the core's events have modifiers other than the levels. */
@@ -259,7 +265,7 @@ static char *add_any(struct quantities *quantities, const struct parts *parts)
 	if (parts->terms.start && is_pmu(parts->head))
 		return add_from_pmu(quantities, parts, parts->head,
 				    parts->terms);
-	if (!parts->terms.start && parts->tail.len) {
+	if (!parts->terms.start && !is_only_levels(parts->tail)) {
 		char *error = add_tracepoints(quantities, *parts);
 
 		if (quantities->count > before)

@@ -9,7 +9,8 @@
 #include "util/base.h"
 #include "util/procfs.h"
 
-#define TRACEFS "/sys/kernel/tracing"
+#define TRACEFS		   "/sys/kernel/tracing"
+#define TRACEFS_IN_DEBUGFS "/sys/kernel/debug/tracing"
 
 /* The core's sources are "cpu", and on a hybrid "cpu_core" and "cpu_atom". */
 #define CORE_SOURCES SOURCES_SYSFS "/cpu"
@@ -56,17 +57,30 @@ bool sources_find_events(const char *name, glob_t *found)
 		    found);
 }
 
+/* Return: where we can see tracefs; or NULL, with errno set. */
+static const char *tracefs(void)
+{
+	if (!eaccess(TRACEFS "/events", R_OK | X_OK))
+		return TRACEFS;
+	if (errno == EACCES ||
+	    eaccess(TRACEFS_IN_DEBUGFS "/events", R_OK | X_OK))
+		return NULL;
+	return TRACEFS_IN_DEBUGFS;
+}
+
 bool tracepoints_find(const char *system, const char *name, glob_t *found)
 {
-	return find(xasprintf(TRACEFS "/events/%s/%s/id", system, name), found);
+	return find(xasprintf("%s/events/%s/%s/id", tracefs() ?: TRACEFS,
+			      system, name),
+		    found);
 }
 
 const char *tracepoints_obstacle(void)
 {
-	if (!eaccess(TRACEFS "/events", R_OK | X_OK))
+	if (tracefs())
 		return NULL;
 	if (errno == EACCES)
-		return "only root may look in " TRACEFS;
+		return "only root may look in tracefs";
 	return "root must first run \"mount -t tracefs none " TRACEFS "\"";
 }
 
