@@ -31,7 +31,11 @@ def names_in(folder: Path) -> list[str]:
 
 
 def command(metrics: str) -> str:
-    return f"perf stat -j -M {metrics} {LOOP}"
+    """Leave out the program's start, which is not steady.
+
+    On the program's own CPU, perf would read the clock only after a time slice of that.
+    """
+    return f"taskset 3 perf stat -j -D 5 -M {metrics} {LOOP}"
 
 
 def value_in(result: Result, name: str) -> float | None:
@@ -89,7 +93,8 @@ def against_perf(cpu: str, tap: Tap) -> None:
             apart = abs(our - their) / (abs(their) or 1)
             worst = max(worst, apart)
             fault = f"the value is {our}, and perf's {their}" if apart > TOLERANCE else None
-        tap.check(name, fault, "perfmon:", ours.output, "perf:", perfs.output)
+        label = f"{name}: {lack}" if our is None else f"{name}: {our} and {their}"
+        tap.check(label, fault, "perfmon:", ours.output, "perf:", perfs.output)
     report(cpu, lacks, len(names))
     print(f"# they are at most {worst:.2%} from perf's")
 
