@@ -60,7 +60,7 @@ static struct kunit_case cases[] = {
 };
 
 static struct kunit_suite suite = {
-	.name = "perfmon-notes",
+	.name = "perfmon_notes",
 	.init = keep_notes,
 	.exit = drop_notes,
 	.test_cases = cases,
