@@ -86,6 +86,7 @@ static void invent(struct world *w, bool capricious)
 		demand->counters = some_of(w, all, 3);
 		demand->sampled = some_of(w, demand->counters, 4);
 		demand->unshared = some_of(w, demand->counters, 12);
+		demand->paired = 0;
 		demand->units = some_of(w, 0x3, 10);
 		demand->events = w->events[s];
 		pfm_for_each_bit(i, demand->counters) {

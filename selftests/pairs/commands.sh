@@ -21,7 +21,7 @@ counted() {
 }
 
 for name in $all r1f03 RETIRED_SSE_AVX_FLOPS:ANY; do
-	check "$name" same "$(counted $name $name)" $flops
+	check "$name" same "$(counted "$name" "$name")" $flops
 done
 check "last of a list that fills the counters" same "$(counted $four,$all $all)" $flops
 check "three pairs" same "$(counted r0103,r0203,$all r0103)" $adds

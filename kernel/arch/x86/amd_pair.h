@@ -16,7 +16,7 @@ static inline bool pfm_amd_needs_pair(u64 select)
 /* Return the counters that can be the first of a pair. */
 static inline unsigned long pfm_amd_pair_counters(void)
 {
-	return (BIT(0) | BIT(2) | BIT(4)) & pfm_x86.general >> 1;
+	return (BIT(0) | BIT(2) | BIT(4)) & (pfm_x86.general >> 1);
 }
 
 /*

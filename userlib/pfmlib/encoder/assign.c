@@ -139,7 +139,7 @@ static bool choose_pairs(struct pfmlib_hw_event *hw_events, uint64_t pairs,
 	}
 
 	hw = &hw_events[pfmlib_lowest(pairs)];
-	for (uint64_t firsts = hw->counters & usable & usable >> 1; firsts;
+	for (uint64_t firsts = hw->counters & usable & (usable >> 1); firsts;
 	     firsts &= firsts - 1) {
 		hw->pmd = pfmlib_lowest(firsts);
 		if (choose_pairs(hw_events, pairs & (pairs - 1), singles,
