@@ -144,8 +144,8 @@ struct pfm_event {
  * Say why a new value for one of a program's PMCs cannot work in a context with
  * these PFM_FL_*, or return NULL.
  */
-typedef const char *pfm_unsupported_fn(const struct pfm_program *program,
-				       unsigned int pmc, u64 value, u32 flags);
+typedef const char *pfm_unsupported_fn(unsigned int pmc, u64 value, u32 flags,
+				       const struct pfm_program *program);
 /* Say what a PMC's value does that needs the capability, or return NULL. */
 typedef const char *pfm_privileged_fn(unsigned int pmc, u64 value);
 

@@ -64,7 +64,7 @@ static int check_supported(const struct pmc_write *write, u32 flags,
 			"PMC%u: the %s counts for a whole socket, so it needs a system-wide context",
 			write->n, unit->name);
 	problem =
-		ask ? ask(&write->set->program, write->n, write->value, flags) :
+		ask ? ask(write->n, write->value, flags, &write->set->program) :
 		      NULL;
 	return problem ? pfm_refuse(why, -EINVAL, "PMC%u: %s", write->n,
 				    problem) :

@@ -20,8 +20,8 @@
 #define SELECT_MERGE (CODE_MERGE | SELECT_ENABLE)
 
 /* Say why @value cannot be written to a PMC of @program, or return NULL. */
-const char *pfm_amd_pair_unsupported(const struct pfm_program *program,
-				     unsigned int pmc, u64 value, u32 flags)
+const char *pfm_amd_pair_unsupported(unsigned int pmc, u64 value, u32 flags,
+				     const struct pfm_program *program)
 {
 	u64 code = value & SELECT_CODE_WIDE;
 

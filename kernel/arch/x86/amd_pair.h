@@ -35,8 +35,8 @@ static inline bool pfm_amd_has_pairs_of(const struct pfm_program *program)
 	return program->paired == __this_cpu_read(pfm_x86_cpu.paired);
 }
 
-const char *pfm_amd_pair_unsupported(const struct pfm_program *program,
-				     unsigned int pmc, u64 value, u32 flags);
+const char *pfm_amd_pair_unsupported(unsigned int pmc, u64 value, u32 flags,
+				     const struct pfm_program *program);
 void pfm_amd_load_pairs(unsigned long paired);
 
 #endif /* _PFM_X86_AMD_PAIR_H */

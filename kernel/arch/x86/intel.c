@@ -109,8 +109,8 @@ static bool can_follow_thread(u64 select)
 	       pfm_intel_is_architectural(select);
 }
 
-static const char *intel_unsupported(const struct pfm_program *program,
-				     unsigned int pmc, u64 value, u32 flags)
+static const char *intel_unsupported(unsigned int pmc, u64 value, u32 flags,
+				     const struct pfm_program *program)
 {
 	if (pmc == PMC_FIXED || !pfm_x86_select_runs(value))
 		return NULL;

@@ -394,8 +394,8 @@ static bool pebs_prepare(struct pfm_program *program)
 	return precise;
 }
 
-static const char *pebs_unsupported(const struct pfm_program *program,
-				    unsigned int pmc, u64 value, u32 flags)
+static const char *pebs_unsupported(unsigned int pmc, u64 value, u32 flags,
+				    const struct pfm_program *program)
 {
 	if (pmc == PMC_ENABLE && value >> ENABLE_LATENCY_SHIFT & ~value)
 		return "load latency needs the counter's PEBS bit too";

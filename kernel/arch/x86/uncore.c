@@ -227,8 +227,8 @@ static bool uncore_prepare(struct pfm_program *program)
 	return enabled;
 }
 
-static const char *uncore_unsupported(const struct pfm_program *program,
-				      unsigned int pmc, u64 value, u32 flags)
+static const char *uncore_unsupported(unsigned int pmc, u64 value, u32 flags,
+				      const struct pfm_program *program)
 {
 	if (pmc == PMC_MATCH &&
 	    !(VALID_MODES & BIT(FIELD_GET(MATCH_MODE, value))))
