@@ -66,11 +66,9 @@ static bool is_wide(unsigned int n)
  * host's perf, which makes the pair by itself. Our merge event would then take a
  * third counter there, and one of a full set's events would count nothing.
  */
-static void join(unsigned int n)
+static bool host_makes_pair(unsigned int n)
 {
-	pfm_x86_write_pmc(n + 1, SELECT_MERGE);
-	if (hypervisor_is_type(X86_HYPER_KVM) && !is_wide(n))
-		pfm_x86_write_pmc(n + 1, 0);
+	return hypervisor_is_type(X86_HYPER_KVM) && !is_wide(n);
 }
 
 /*
@@ -84,10 +82,11 @@ void pfm_amd_load_pairs(unsigned long paired)
 	unsigned int n;
 
 	pfm_for_each_bit(n, cpu->paired ^ paired) {
+		u64 select = paired & BIT(n) ? SELECT_MERGE : 0;
+
 		pfm_x86_write_pmc(n, 0);
-		if (paired & BIT(n))
-			join(n);
-		else
+		pfm_x86_write_pmc(n + 1, select);
+		if (select && host_makes_pair(n))
 			pfm_x86_write_pmc(n + 1, 0);
 	}
 	cpu->paired = paired;
