@@ -28,7 +28,11 @@ METRICS = {
 
 def is_exact(record: Record, line: str) -> bool:
     suffix = "(:u)?" if "--all-user" in line or "}:u" in line else ":?u"
-    return bool(re.fullmatch(f"{EXACT}{suffix}|L1-dcache-loads|mine.*|syscalls:.*", record.event))
+    return bool(
+        re.fullmatch(
+            f"{EXACT}{suffix}|L1-dcache-loads|mine.*|syscalls:.*", record.event
+        )
+    )
 
 
 def name_of(record: Record, line: str) -> str:
@@ -57,13 +61,17 @@ def shapes(records: list[Record], line: str) -> dict[tuple[str, ...], tuple[str,
     found: dict[tuple[str, ...], tuple[str, str]] = {}
     for record in records:
         # perf's JSON has 0 for a metric that it lacks, with any unit.
-        unit = re.sub(r"^[KMG]/sec", "/sec", record.metric_unit) if record.metric else ""
+        unit = (
+            re.sub(r"^[KMG]/sec", "/sec", record.metric_unit) if record.metric else ""
+        )
         if record.value is not None:
             found.setdefault(identity(record, line), (record.layout, unit))
     return found
 
 
-def compare_shapes(kind: str, line: str, ours: list[Record], perfs: list[Record]) -> str | None:
+def compare_shapes(
+    kind: str, line: str, ours: list[Record], perfs: list[Record]
+) -> str | None:
     our, their = shapes(ours, line), shapes(perfs, line)
     common = [key for key in our if key in their]
     if not common:
@@ -71,7 +79,11 @@ def compare_shapes(kind: str, line: str, ours: list[Record], perfs: list[Record]
     if kind != "some" and our.keys() != their.keys():
         return f"only one has {our.keys() ^ their.keys()}"
     # Threads that did equal work may come in either order, and so may a pattern's matches.
-    if kind != "some" and not re.search(r"--per-thread|\*", line) and list(our) != list(their):
+    if (
+        kind != "some"
+        and not re.search(r"--per-thread|\*", line)
+        and list(our) != list(their)
+    ):
         return "the order differs"
     for key in common:
         if our[key][0] != their[key][0] or (kind != "some" and our[key] != their[key]):
@@ -82,12 +94,18 @@ def compare_shapes(kind: str, line: str, ours: list[Record], perfs: list[Record]
 def totals(records: list[Record], line: str) -> dict[tuple[str, ...], float]:
     sums: dict[tuple[str, ...], float] = defaultdict(float)
     for record in records:
-        if is_exact(record, line) and record.value is not None and record.percent == 100:
+        if (
+            is_exact(record, line)
+            and record.value is not None
+            and record.percent == 100
+        ):
             sums[identity(record, line)] += record.value
     return sums
 
 
-def compare_counts(line: str, ours: list[Record], perfs: list[Record]) -> tuple[str | None, float]:
+def compare_counts(
+    line: str, ours: list[Record], perfs: list[Record]
+) -> tuple[str | None, float]:
     our, their = totals(ours, line), totals(perfs, line)
     if not their or our.keys() != their.keys():
         return f"the exact events are {list(our)}, and in perf {list(their)}", 0
@@ -99,23 +117,31 @@ def check_refusal(line: str, ours: Result) -> str | None:
     manual = (TOP / "Documentation/perf.md").read_text()
     table = manual.split("\n## What is refused")[1].split("\n## ")[0]
     cells = [row.split("|")[1] for row in table.splitlines() if row.startswith("| ")]
-    words = set(re.split(r"[ ,]", " ".join(shlex.split(line)))) | set(re.findall(r":\w\b", line))
+    words = set(re.split(r"[ ,]", " ".join(shlex.split(line)))) | set(
+        re.findall(r":\w\b", line)
+    )
     if ours.status != REFUSED:
         return f"the status is {ours.status}"
     if "is not supported" in ours.output and ours.output.count("\n") != 1:
         return "the refusal is not one line"
     for example in re.findall("`([^`]+)`", " ".join(cells)):
-        if example == line or (not example.startswith("perf stat") and set(example.split()) <= words):
+        if example == line or (
+            not example.startswith("perf stat") and set(example.split()) <= words
+        ):
             return None
     return "the manual does not list it"
 
 
-def judge(kind: str, line: str, user: str, ours: Result, perfs: Result) -> tuple[str | None, float]:
+def judge(
+    kind: str, line: str, user: str, ours: Result, perfs: Result
+) -> tuple[str | None, float]:
     """Return what is wrong, if anything, and how far the exact counts are apart."""
     if kind == "refused":
         return check_refusal(line, ours), 0
     # For a user, perf goes on without an event that needs privilege, and we refuse it.
-    if user == "user" and (perfs.status or "<not supported>" in perfs.output and "/" in line):
+    if user == "user" and (
+        perfs.status or "<not supported>" in perfs.output and "/" in line
+    ):
         return (None if ours.status == REFUSED else "only perf has failed"), 0
     if ours.status or perfs.status:
         return f"the status is {ours.status}, and perf's {perfs.status}", 0
@@ -146,10 +172,14 @@ def main(cpu: str, step: str, *users: str) -> None:
     worst = 0.0
     for user in users:
         for kind, line in lines:
-            ours, perfs = (results[Run(tool, user, line)] for tool in ("perfmon", "perf"))
+            ours, perfs = (
+                results[Run(tool, user, line)] for tool in ("perfmon", "perf")
+            )
             fault, apart = judge(kind, line, user, ours, perfs)
             worst = max(worst, apart)
-            tap.check(f"{user}: {line}", fault, "perfmon:", ours.output, "perf:", perfs.output)
+            tap.check(
+                f"{user}: {line}", fault, "perfmon:", ours.output, "perf:", perfs.output
+            )
     print(f"# {len(lines)} lines; exact counts are at most {worst:.4%} apart")
     tap.finish()
 

@@ -27,7 +27,7 @@ set +e
 # take NUMBER perf|perfmon root|user LINE
 take() {
 	as='' tool=/real pid='' tid=''
-	[ "$3" = root ] || as=as-user
+	[ "$3" = root ] || as='as-user'
 	[ "$2" = perf ] || tool=/tmp/perfmon
 	rm -f out pid
 	case $4 in

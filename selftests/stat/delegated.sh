@@ -31,13 +31,13 @@ per_socket() {
 attached() {
 	job beside second await go calls 100 thread third calls 1000 doze 100 &
 	sleep 0.05
-	same "$(counted $call "$@" $! sh -c 'echo >go; sleep 0.02; echo >go; sleep 0.05')" "$calls" && wait
+	same "$(counted "$call" "$@" $! sh -c 'echo >go; sleep 0.02; echo >go; sleep 0.05')" "$calls" && wait
 }
 
 # perf_event knows of no cgroup until some controller has been turned on, as systemd does.
 in_cgroup() {
 	mkdir cgroups && mount -t cgroup2 none cgroups && echo +pids >cgroups/cgroup.subtree_control &&
-		mkdir cgroups/a && set -- "$(counted $call -a -G a job calls 7 join cgroups/a/cgroup.procs calls 80)" &&
+		mkdir cgroups/a && set -- "$(counted "$call" -a -G a job calls 7 join cgroups/a/cgroup.procs calls 80)" &&
 		rmdir cgroups/a && umount cgroups && same "$1" 80
 }
 

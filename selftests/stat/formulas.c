@@ -132,6 +132,26 @@ TEST(size_is_no_danger)
 	free(signs);
 }
 
+static double apply(char sign, double a, double b)
+{
+	switch (sign) {
+	case '|':
+		return a || b;
+	case '&':
+		return a && b;
+	case '<':
+		return a < b;
+	case '>':
+		return a > b;
+	case '+':
+		return a + b;
+	case '-':
+		return a - b;
+	default:
+		return a * b;
+	}
+}
+
 /* Print a random formula that binds at least as tightly as @level. Return: its value. */
 static double invent(FILE *out, int level, int depth)
 {
@@ -153,9 +173,7 @@ static double invent(FILE *out, int level, int depth)
 	fprintf(out, random() % 2 ? " %c " : "%c", operators[choice]);
 	b = invent(out, levels[choice] + 1, depth - 1);
 	fputs(has_brackets ? ")" : "", out);
-	return (double[]){
-		a || b, a && b, a<b, a> b, a + b, a - b, a * b
-	}[choice];
+	return apply(operators[choice], a, b);
 }
 
 TEST(random_formulas_have_the_value_of_their_trees)

@@ -52,7 +52,7 @@ value() {
 # The parts of the job differ, so counts from different turns would not agree.
 stay_together() {
 	as-user perfmon stat -x, -o - -M Same job branchy 2 work 3 branchy 1 work 1 loads 2 >report
-	same "$(for name in one two three; do metric $name <report; done | xargs)" "0.00 0.00 0.00" &&
+	same "$(for name in one two three; do metric "$name" <report; done | xargs)" "0.00 0.00 0.00" &&
 		between "$(sed -n 1p report | cut -d, -f5)" 10 70
 }
 

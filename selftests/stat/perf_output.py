@@ -42,7 +42,11 @@ def layout_of(field: object) -> str:
 
 def read_json(line: str) -> Record:
     fields = json.loads(line, parse_float=str)
-    places = [key for key in ("cpu", "thread", "aggregate-number", *AGGREGATES) if key in fields]
+    places = [
+        key
+        for key in ("cpu", "thread", "aggregate-number", *AGGREGATES)
+        if key in fields
+    ]
     has_metric = fields["metric-unit"] not in ("", "(null)")
     return Record(
         time=fields.get("interval", ""),
@@ -77,7 +81,9 @@ def read_csv(line: str, separator: str, words: list[str]) -> Record:
     runtime, percent = rest
     record.percent = float(percent)
     if record.value is not None:
-        record.layout = " ".join(map(layout_of, (value, variance, int(runtime), percent)))
+        record.layout = " ".join(
+            map(layout_of, (value, variance, int(runtime), percent))
+        )
     return record
 
 

@@ -26,7 +26,9 @@ LACKS = (
 
 
 def names_in(folder: Path) -> list[str]:
-    rows = [row for file in folder.glob("*.json") for row in json.loads(file.read_text())]
+    rows = [
+        row for file in folder.glob("*.json") for row in json.loads(file.read_text())
+    ]
     return sorted(row["MetricName"] for row in rows if "MetricName" in row)
 
 
@@ -47,7 +49,9 @@ def value_in(result: Result, name: str) -> float | None:
 
 
 def lack_in(result: Result, name: str) -> str | None:
-    match = re.search(rf"\b{name}(?: is left out| has no value)?: .*?({LACKS})", result.output)
+    match = re.search(
+        rf"\b{name}(?: is left out| has no value)?: .*?({LACKS})", result.output
+    )
     return match[1] if match else None
 
 
@@ -65,24 +69,38 @@ def all_at_once(cpu: str, tap: Tap) -> None:
 
     names, lacks = names_in(folder), []
     for name in names:
-        entry = re.search(rf"^{name}\b.*\n( .*\n)*", results[listed].output, re.MULTILINE)
-        why = re.sub(r"\s+", " ", entry[0]).partition("Not supported:")[2] if entry else ""
+        entry = re.search(
+            rf"^{name}\b.*\n( .*\n)*", results[listed].output, re.MULTILINE
+        )
+        why = (
+            re.sub(r"\s+", " ", entry[0]).partition("Not supported:")[2]
+            if entry
+            else ""
+        )
         lack = lack_in(Result(0, f"{name}: {why}"), name) or lack_in(results[run], name)
         has_value = value_in(results[run], name) is not None
         lacks += [lack] if lack else []
-        tap.check(name, None if has_value != bool(lack) else f"no value, and no cause: {why}")
+        tap.check(
+            name, None if has_value != bool(lack) else f"no value, and no cause: {why}"
+        )
     report(cpu, lacks, len(names))
 
 
 def against_perf(cpu: str, tap: Tap) -> None:
     folder = tables(cpu, of_debians_perf=True)
     names = names_in(folder)
-    runs = [Run(tool, "root", command(name)) for name in names for tool in ("perfmon", "perf")]
+    runs = [
+        Run(tool, "root", command(name))
+        for name in names
+        for tool in ("perfmon", "perf")
+    ]
     results = run_all(cpu, folder, runs)
 
     lacks, worst = [], 0.0
     for name in names:
-        ours, perfs = (results[Run(tool, "root", command(name))] for tool in ("perfmon", "perf"))
+        ours, perfs = (
+            results[Run(tool, "root", command(name))] for tool in ("perfmon", "perf")
+        )
         our, their = value_in(ours, name), value_in(perfs, name)
         lack, fault = lack_in(ours, name), None
         if our is None and lack:
@@ -92,7 +110,9 @@ def against_perf(cpu: str, tap: Tap) -> None:
         else:
             apart = abs(our - their) / (abs(their) or 1)
             worst = max(worst, apart)
-            fault = f"the value is {our}, and perf's {their}" if apart > TOLERANCE else None
+            fault = (
+                f"the value is {our}, and perf's {their}" if apart > TOLERANCE else None
+            )
         label = f"{name}: {lack}" if our is None else f"{name}: {our} and {their}"
         tap.check(label, fault, "perfmon:", ours.output, "perf:", perfs.output)
     report(cpu, lacks, len(names))

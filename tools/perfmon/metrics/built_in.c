@@ -22,16 +22,10 @@
 	}
 #define RAW_EVENT(event, code) PART(event, code "@name\\=" event "@")
 
-#define FLOPS(text, note)                                                 \
-	{ "flops",                                                        \
-	  (text),                                                         \
-	  GROUP_FLOPS,                                                    \
-	  NULL,                                                           \
-	  "Floating-point operations; an FMA is two",                     \
-	  (note) },                                                       \
-	{                                                                 \
-		"gflops", "flops / duration_time / 1e9", GROUP_FLOPS,     \
-			"1GFLOP/s", "Billions of flops in a second", NULL \
+#define FLOPS(text, note)                                                  \
+	{                                                                  \
+		"flops", (text), GROUP_FLOPS, NULL,                        \
+			"Floating-point operations; an FMA is two", (note) \
 	}
 
 #define SHARE(share, slots, meaning)                                   \
@@ -43,6 +37,12 @@
 #define SPECULATION "Slots lost to wrong guesses"
 #define FRONTEND    "Slots that waited for instructions"
 #define BACKEND	    "Slots that waited for memory or a unit"
+
+/* A processor that has flops has this too. */
+static const struct definition gflops = {
+	"gflops",   "flops / duration_time / 1e9",   GROUP_FLOPS,
+	"1GFLOP/s", "Billions of flops in a second", NULL
+};
 
 static const struct definition core2_flops[] = {
 	RAW_EVENT("simd_comp_inst_retired.packed_single", "r01ca"),
@@ -284,10 +284,14 @@ const struct definition *built_in_get(unsigned int index)
 {
 	const struct definition *const *lists = find_lists();
 
-	for (size_t i = 0; lists && i < MAX_LISTS && lists[i]; i++)
-		for (const struct definition *d = lists[i]; d->name; d++)
+	for (size_t i = 0; lists && i < MAX_LISTS && lists[i]; i++) {
+		for (const struct definition *d = lists[i]; d->name; d++) {
 			if (!index--)
 				return d;
+			if (!strcmp(d->name, "flops") && !index--)
+				return &gflops;
+		}
+	}
 	return NULL;
 }
 

@@ -90,7 +90,7 @@ double constant_value(const char *name, const struct conditions *conditions)
 		bool is_known;
 		double value;
 	} facts[] = {
-#define FACT(function) { .name = #function, .find = function }
+#define FACT(function) { .name = #function, .find = (function) }
 		FACT(smt_on),	 FACT(num_cpus),   FACT(num_cpus_online),
 		FACT(num_cores), FACT(num_dies),   FACT(num_packages),
 		FACT(has_pmem),	 FACT(has_avx512), FACT(system_tsc_freq),

@@ -65,7 +65,7 @@ void control_open(struct control *control, const char *text,
 }
 
 /* A client that never reads its answers must not hold up the measurement. */
-static void answer(const struct control *control)
+static void acknowledge(const struct control *control)
 {
 	if (poll(&(struct pollfd){ control->acks, POLLOUT, 0 }, 1, 0) > 0 &&
 	    write(control->acks, ack, sizeof(ack)) < 0 && errno != EPIPE)
@@ -85,7 +85,7 @@ static void obey(const struct control *control, struct pfmlib_word request,
 		      text);
 		free(text);
 	}
-	answer(control);
+	acknowledge(control);
 }
 
 /* As in perf, a null byte ends a request too, and so does the end of what has been sent. */

@@ -20,7 +20,7 @@
 
 /*
  * Each entry gets the first rule that is for it, and whose divisor is counted. The unit of
- * ANY_UNIT follows the entry's own. A rule without a divisor leaves the entry no ratio.
+ * ANY_UNIT follows the entry's own.
  */
 struct rule {
 	const char *event;
@@ -48,30 +48,23 @@ static const struct rule ours[] = {
 	{},
 };
 
-#define SHARE_OF(event, divisor, unit, decimals) \
-	{ event, divisor, 100, unit, decimals }, \
-	{                                        \
-		event, NULL, 0, NULL, 0          \
-	}
-
+/* An event that has a rule of its own here never gets the last one. */
 static const struct rule perfs[] = {
 	{ "instructions", "cycles", 1, "insn per cycle", 2 },
-	{ "instructions", NULL, 0, NULL, 0 },
 	{ "cycles", ANY_CLOCK, 1, "GHz", 3 },
-	SHARE_OF("branch-misses", "branches", "of all branches", 2),
-	SHARE_OF("cache-misses", "cache-references", "of all cache refs", 3),
-	SHARE_OF("stalled-cycles-frontend", "cycles", "frontend cycles idle",
-		 2),
-	SHARE_OF("stalled-cycles-backend", "cycles", "backend cycles idle", 2),
-	SHARE_OF("L1-dcache-load-misses", "L1-dcache-loads",
-		 "of all L1-dcache accesses", 2),
-	SHARE_OF("L1-icache-load-misses", "L1-icache-loads",
-		 "of all L1-icache accesses", 2),
-	SHARE_OF("LLC-load-misses", "LLC-loads", "of all LL-cache accesses", 2),
-	SHARE_OF("dTLB-load-misses", "dTLB-loads", "of all dTLB cache accesses",
-		 2),
-	SHARE_OF("iTLB-load-misses", "iTLB-loads", "of all iTLB cache accesses",
-		 2),
+	{ "branch-misses", "branches", 100, "of all branches", 2 },
+	{ "cache-misses", "cache-references", 100, "of all cache refs", 3 },
+	{ "stalled-cycles-frontend", "cycles", 100, "frontend cycles idle", 2 },
+	{ "stalled-cycles-backend", "cycles", 100, "backend cycles idle", 2 },
+	{ "L1-dcache-load-misses", "L1-dcache-loads", 100,
+	  "of all L1-dcache accesses", 2 },
+	{ "L1-icache-load-misses", "L1-icache-loads", 100,
+	  "of all L1-icache accesses", 2 },
+	{ "LLC-load-misses", "LLC-loads", 100, "of all LL-cache accesses", 2 },
+	{ "dTLB-load-misses", "dTLB-loads", 100, "of all dTLB cache accesses",
+	  2 },
+	{ "iTLB-load-misses", "iTLB-loads", 100, "of all iTLB cache accesses",
+	  2 },
 	{ ANY_CLOCK, DURATION, 1, "CPUs utilized", 3 },
 	{ ANYTHING, ANY_CLOCK, 1e9, PER_SECOND, 3 },
 	{},
@@ -163,7 +156,7 @@ static struct ratio make_ratio(const struct rule *rule,
 static void apply(const struct rule *rule, const struct selection *selection,
 		  bool as_perf, struct ratio *ratios, bool *done)
 {
-	bool by_duration = !rule->divisor || !strcmp(rule->divisor, DURATION);
+	bool by_duration = !strcmp(rule->divisor, DURATION);
 	bool by_time = by_duration || !strcmp(rule->divisor, CPU_TIME);
 	size_t *divisors = xcalloc(selection->count, sizeof(*divisors));
 	size_t count = by_time ? 0 :
@@ -177,8 +170,10 @@ static void apply(const struct rule *rule, const struct selection *selection,
 		while (n < count &&
 		       !go_together(entry, &selection->entries[divisors[n]]))
 			n++;
-		if (done[i] || (!by_time && n == count) ||
-		    !is_a(&entry->is, rule->event, as_perf))
+		if (done[i] || !is_a(&entry->is, rule->event, as_perf))
+			continue;
+		done[i] = as_perf;
+		if (!by_time && n == count)
 			continue;
 		done[i] = true;
 		ratios[i] = make_ratio(rule, &entry->is,

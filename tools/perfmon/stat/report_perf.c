@@ -32,17 +32,18 @@ static struct derived derive_ratio(const struct report *report,
 {
 	const struct ratio *ratio = &report->ratios[i];
 	struct derived derived = { .decimals = ratio->decimals };
-	int power = 0;
+	static const char *const prefixes[] = { "", "K", "M", "G" };
+	size_t power = 0;
 
 	if (!row->readings[i].enabled ||
 	    !ratio_value(ratio, row, i, report->duration, &derived.value))
 		return (struct derived){ 0 };
-	for (; !strcmp(ratio->unit, PER_SECOND) && derived.value > 1000 &&
-	       power < 3;
-	     power++)
+	while (!strcmp(ratio->unit, PER_SECOND) && derived.value > 1000 &&
+	       power + 1 < ARRAY_SIZE(prefixes)) {
 		derived.value /= 1000;
-	derived.unit =
-		xasprintf("%.*s%s", !!power, &" KMG"[power], ratio -> unit);
+		power++;
+	}
+	derived.unit = xasprintf("%s%s", prefixes[power], ratio->unit);
 	return derived;
 }
 

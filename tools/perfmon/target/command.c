@@ -96,8 +96,9 @@ int command_exit_status(const struct command *command)
 
 int command_run_script(const char *script)
 {
-	char *argv[] = { _PATH_BSHELL, "-c", (char *)script, NULL };
-	struct command command = { .argv = argv };
+	struct command command = {
+		.argv = (char *[]){ _PATH_BSHELL, "-c", (char *)script, NULL },
+	};
 
 	command_fork(&command, -1);
 	command_release(&command);
