@@ -165,6 +165,7 @@ def main(cpu: str, step: str, *users: str) -> None:
         for user in users
         for kind, line in lines
         for tool in ("perfmon", "perf")
+        if (tool, kind) != ("perf", "refused")
     ]
     results = run_all(cpu, tables(cpu, of_debians_perf=True), runs)
 
@@ -172,9 +173,8 @@ def main(cpu: str, step: str, *users: str) -> None:
     worst = 0.0
     for user in users:
         for kind, line in lines:
-            ours, perfs = (
-                results[Run(tool, user, line)] for tool in ("perfmon", "perf")
-            )
+            ours = results[Run("perfmon", user, line)]
+            perfs = results.get(Run("perf", user, line), Result(0, ""))
             fault, apart = judge(kind, line, user, ours, perfs)
             worst = max(worst, apart)
             tap.check(

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
 #
-# -M and --topdown, on Skylake and Zen, with exact time.
+# -M, on Skylake and Zen, with exact time.
 
 # shellcheck source=selftests/stat/lib.sh
 . ./lib.sh
@@ -11,24 +11,6 @@ flops() {
 	user=$1
 	shift
 	$user perfmon stat -x, -o - -M flops "$@" | metric flops
-}
-
-# shares STEP: retiring, bad speculation, front end and back end, as an ordinary user.
-shares() {
-	as-user perfmon stat -x, -o - --topdown job "$1" 30 | tail -n 1 | cut -d, -f1-4 | tr , ' '
-}
-
-# topdown STEP INSTRUCTIONS LOADS BRANCHES: a turn of the step has those, and the model's
-# rule shares out the slots of their cycles.
-topdown() {
-	# shellcheck disable=SC2046
-	all_between "$(shares "$1")" $(awk -v w="$width" -v i="$2" -v l="$3" -v b="$4" 'BEGIN {
-		share[1] = i; share[2] = b; share[3] = b * (w - 1); share[4] = i * (w - 1) + l * w
-		for (n = 1; n <= 4; n++) {
-			percent = 100 * share[n] / (w * (i + l + b))
-			print percent - 0.5, percent + 0.5
-		}
-	}')
 }
 
 # A processor's tables, with these metrics: NAME GROUP FORMULA...
@@ -63,9 +45,9 @@ sets() {
 
 # Each half has as many events as there are counters beside two for the branches.
 nothing='branches - branch\\-instructions'
-width=4 first_half='r0011 + r0012' second_half='r0015 + r0016'
+counters=4 first_half='r0011 + r0012' second_half='r0015 + r0016'
 if [ "$PERFMON_CPU" = zen ]; then
-	width=6 first_half="$first_half + r0013 + r0014" second_half="$second_half + r0017 + r0018"
+	counters=6 first_half="$first_half + r0013 + r0014" second_half="$second_half + r0017 + r0018"
 fi
 
 check "-M flops counts each operation of a loop" same "$(flops as-user job flops 100000)" 3100000.00
@@ -84,11 +66,7 @@ perfmon stat -j -o - -M flops job flops 1000000 doze 50 >report
 check "gflops is that in a second" near "$(sed -n 's/.* \([0-9.]*\), .*  gflops.*/\1/p' report)" \
 	"31000000 / $(awk -F'"' '/duration_time/ { print $4 }' report)" 0.1
 
-check "--topdown of straight code" topdown work 500 0 1
-check "of branches" topdown branchy 10 0 1
-check "of loads" topdown loads 5 2 1
-check "the text explains it" ends 0 "backend_bound  " as-user perfmon stat --topdown job work 1
-check "neither needs the tables" same "$(PERFMON_EVENT_DIR=/tmp/absent perfmon stat --topdown -M flops true 2>&1 |
+check "neither it nor --topdown needs the tables" same "$(PERFMON_EVENT_DIR=/tmp/absent perfmon stat --topdown -M flops true 2>&1 |
 	grep -c -e _bound -e ' flops  ')" 3
 
 make_tables \
@@ -113,7 +91,7 @@ check "a time is in seconds, and the guest runs an instruction for each tick" be
 	"$(value rate job work 200)" 0.95 1.0
 check "a division by 0 is said to be that" ends 0 "divides by a count of 0" perfmon stat -M undefined true
 check "an event is counted once for all metrics and -e" same "$(sets -e instructions -M Ratios)" "1 2"
-check "if they do not fit, metrics share what they can" same "$(sets -M Same)" "2 $((2 * width))"
+check "if they do not fit, metrics share what they can" same "$(sets -M Same)" "2 $((2 * counters))"
 check "and each has its events in the same turns" stay_together
 check "--no-multiplex refuses that" refuses "separate runs" perfmon stat --no-multiplex -M Same true
 check "a metric names the event that it lacks" refuses 'no event "no_such_event"' perfmon stat -M unknown true

@@ -469,6 +469,12 @@ void stat_parse_options(struct stat_options *o, int argc, char **argv)
 	if (o->dry_run)
 		return;
 	refuse_perfs_files(argv + optind);
+	/*
+	 * perf measures all CPUs if it is given nothing else. Without one of these options,
+	 * it is likelier that a script has lost its command, and would wait for ever.
+	 */
+	if (!argv[optind] && !o->target.attached && (o->interval || o->timeout))
+		o->target.system_wide = true;
 	target_resolve(&o->target, argv + optind);
 	check_target(o);
 	check_combinations(o);
