@@ -240,6 +240,8 @@ static const struct {
 	{ { 175, 182 },
 	  { crestmont_flops, three_shares,
 	    SMALL_CORE(6, "r0072", "r0071", "r0074") } },
+	/* Clearwater Forest */
+	{ { 221 }, { crestmont_flops } },
 };
 
 /* The first line that has the processor's family and model is for it. */
