@@ -53,7 +53,7 @@ mv $tables /tmp/tables
 check "without tables, aliases work" counts instructions
 check "and a name of perf's says how to get them" refuses "install the package perfmon-events" \
 	perfmon stat -e cpu_clk_unhalted.none true
-check "so does list" ends 1 "make events" perfmon list metric
+check "so does list" ends 1 "make events" perfmon list metric no_such_metric
 export PERFMON_EVENT_DIR=/tmp/tables
 check "PERFMON_EVENT_DIR names another copy" counts "$name"
 mv /tmp/tables $tables

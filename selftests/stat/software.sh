@@ -91,5 +91,7 @@ check "and so is a time that is not known yet" refuses "use task-clock" \
 	perfmon stat -I 10 -e user_time true
 check "record says who can count them" refuses '"perfmon stat" counts this' \
 	perfmon record -e page-faults true
-check "list has them" contains "$(perfmon list sw)" "minor-faults"
+check "list has them" contains "$(perfmon list sw)" "alignment-faults"
+check "but for a user, none that needs perf_event" same "$(as-user perfmon list -n sw '*-faults' | xargs)" \
+	"page-faults minor-faults major-faults"
 finish

@@ -38,7 +38,7 @@ outer=$(column 9 total <outer | head -n 1)
 check "and the one on all CPUs" exact all "$outer" $((outer + 2 * kernel))
 check "each has all the events of a stat that is alone" same \
 	"$(column 8 total <inner; column 8 total <outer; column 8 total <all)" \
-	"$(for _ in 1 2 3; do perfmon stat --csv -o - true | column 8 total; done)"
+	"$(for target in "" "" -a; do perfmon stat ${target:+"$target"} --csv -o - true | column 8 total; done)"
 
 as-user perfmon stat -e instructions,branches --csv \
 	perfmon stat -e branches,instructions -o /dev/null subject family 5 2>outer

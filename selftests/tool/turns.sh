@@ -135,7 +135,7 @@ check "a precise event keeps out of its way" same "$(samples_of <messages)" 10
 
 hog self r01c2 as-user perfmon stat --csv subject plain 400 2>csv
 check "the default events take turns on what an old program leaves" \
-	same "$(column 11 total <csv | awk '{ print ($1 > 0.7) + ($1 == 1) }' | xargs)" "2 2 1 1 1 1"
+	same "$(column 11 total <csv | awk '{ print ($1 > 0.7) + ($1 == 1) }' | xargs)" "2 2 1 1 1 1 2 2 2 2"
 check "and are scaled to the work" between "$(column 9 total <csv | sed -n 3p)" 784000 880000
 hog self "$four" perfmon stat -o report -e instructions:u,branches subject plain 5
 check "an event that always finds a counter is exact" \

@@ -87,10 +87,8 @@ void events_program(const struct events *events, int fd, bool with_uncore)
 
 int trial_open(void)
 {
-	const char *forced = secure_getenv("LIBPFM_FORCE_PMU");
-
 	pmu_name();
-	return forced && *forced ? -1 : pfm_create(PFM_FL_SHARE, NULL);
+	return pmu_is_forced() ? -1 : pfm_create(PFM_FL_SHARE, NULL);
 }
 
 int event_try(const struct event *event, int fd)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <cpuid.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <perfmon/pfmlib_events.h>
@@ -16,6 +17,13 @@ const char *pmu_name(void)
 	if (pfm_initialize() || pfm_get_pmu_name(name, sizeof(name)))
 		die("%s", pfm_event_reason());
 	return name;
+}
+
+bool pmu_is_forced(void)
+{
+	const char *forced = secure_getenv("LIBPFM_FORCE_PMU");
+
+	return forced && *forced;
 }
 
 /*

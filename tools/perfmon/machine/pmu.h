@@ -3,6 +3,8 @@
 #ifndef MACHINE_PMU_H
 #define MACHINE_PMU_H
 
+#include <stdbool.h>
+
 /**
  * pmu_name() - initialise libpfm3, and get its name for the PMU
  *
@@ -11,6 +13,11 @@
  * Return: the name, in static storage.
  */
 const char *pmu_name(void);
+
+/**
+ * pmu_is_forced() - tell whether LIBPFM_FORCE_PMU has us pose as another machine
+ */
+bool pmu_is_forced(void);
 
 /**
  * pmu_emulation_note() - get the warning that goes with an emulated PMU's counts

@@ -16,6 +16,7 @@
 #include "util/utf8.h"
 
 #define COUNT_WIDTH  18
+#define NUMBER_WIDTH 14 /* beside a unit */
 #define NAME_WIDTH   20
 #define RATIO_WIDTH  34
 #define CGROUP_WIDTH 16
@@ -30,13 +31,13 @@ static const int place_widths[] = {
  * struct page - a report that is being printed
  * @report: the report
  * @out: the stream to print on
- * @unit_width: the width of the widest unit, which may be 0
+ * @value_width: the width of the column of values, with their units
  * @name_width: the width of the column of names
  */
 struct page {
 	const struct report *report;
 	FILE *out;
-	int unit_width;
+	int value_width;
 	int name_width;
 };
 
@@ -96,11 +97,9 @@ static char *number(const struct page *page, long double value, int decimals)
 static void quantity(struct line *line, const struct page *page, char *value,
 		     const char *unit, const char *name)
 {
-	column(line, COUNT_WIDTH, value);
-	if (page->unit_width) {
-		line->blanks--;
-		column(line, -page->unit_width, xasprintf("%s", unit));
-	}
+	column(line, page->value_width,
+	       xasprintf("%s%s%s", value, *unit ? " " : "", unit));
+	free(value);
 	column(line, -page->name_width, xasprintf("%s", name));
 }
 
@@ -175,7 +174,7 @@ static void print_ratio(const struct page *page, const struct row *row,
 	name = xasprintf("%s: %s", report->selection->entries[i].is.name,
 			 report->ratios[i].unit);
 	line = start_line(page, row, i);
-	column(&line, COUNT_WIDTH, number(page, value, 2));
+	column(&line, page->value_width, number(page, value, 2));
 	column(&line, 0, name);
 	cgroup(&line, page, i);
 	fputc('\n', page->out);
@@ -249,11 +248,8 @@ static struct line time_line(const struct page *page, uint64_t ns,
 {
 	struct line line = { page->out, 0 };
 
-	column(&line, COUNT_WIDTH, xasprintf("%.6f", seconds(ns)));
-	column(&line,
-	       -page->name_width -
-		       (page->unit_width ? page->unit_width + 1 : 0),
-	       xasprintf("seconds %s", what));
+	column(&line, page->value_width, xasprintf("%.6f", seconds(ns)));
+	column(&line, -page->name_width, xasprintf("seconds %s", what));
 	return line;
 }
 
@@ -302,7 +298,8 @@ static void print_title(const struct report *report, FILE *out)
 
 static void widen(struct page *page, const char *unit, const char *name)
 {
-	page->unit_width = MAX(page->unit_width, (int)utf8_width(unit));
+	page->value_width =
+		MAX(page->value_width, NUMBER_WIDTH + (int)utf8_width(unit));
 	page->name_width = MAX(page->name_width, (int)utf8_width(name));
 }
 
@@ -321,7 +318,7 @@ static void print_note(const struct page *page, const char *note)
 void report_text(const struct report *report, FILE *out)
 {
 	const struct selection *selection = report->selection;
-	struct page page = { report, out, 0, NAME_WIDTH };
+	struct page page = { report, out, COUNT_WIDTH, NAME_WIDTH };
 
 	for (size_t i = 0; !report->o->metric_only && i < selection->count; i++)
 		widen(&page, selection->entries[i].is.unit,
