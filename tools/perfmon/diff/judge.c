@@ -81,9 +81,6 @@ static const char *find_obstacle(const struct comparison *c,
 {
 	const struct operand *old = &change->of[OLD], *new = &change->of[NEW];
 
-	if (c->reports[NEW].status &&
-	    c->reports[NEW].status != c->reports[OLD].status)
-		return "the new run's command has failed";
 	if (!new->region)
 		return "the new report lacks the region";
 	if (change->has_other_modes)
@@ -98,6 +95,9 @@ static const char *find_obstacle(const struct comparison *c,
 		if (side->figure->inexact && !operand_has_runs(side))
 			return "an estimate has no known error; count fewer events, or use \"stat -r\"";
 	}
+	if (c->reports[NEW].status &&
+	    c->reports[NEW].status != c->reports[OLD].status)
+		return "the new run's command has failed";
 	if (change->kind != ROW_CALLS && !comparison_has_one_pmu(c) &&
 	    !name_is_portable(change->what->name))
 		return "the processors differ";

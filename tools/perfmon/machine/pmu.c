@@ -38,6 +38,6 @@ const char *pmu_emulation_note(void)
 	if (memcmp(name, "TCGTCGTCGTCG", sizeof(name)) != 0)
 		return NULL;
 	return "This processor is emulated. Instructions, branches, loads, stores and flops are "
-	       "real counts; cycles, misses, top-down and energy follow a rule; the processor's "
-	       "other events are synthetic.";
+	       "real counts; cycles, misses, top-down and energy follow a rule; all other "
+	       "hardware events are synthetic.";
 }
