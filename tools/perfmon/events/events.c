@@ -104,13 +104,27 @@ void events_add(struct events *events, const char *text)
 	events_cut(text, &events->nr_groups, add_one, events);
 }
 
+/* The same alias is asked about for one event after another, and parsing is slow. */
+static const struct pfm_event_spec *parse_alias(const char *alias)
+{
+	static struct pfm_event_spec spec;
+	static const char *latest;
+	static bool exists;
+
+	if (alias != latest)
+		exists = !pfm_parse_event(alias, &spec);
+	latest = alias;
+	return exists ? &spec : NULL;
+}
+
 bool event_is(const struct event *event, const char *alias)
 {
 	struct pfm_event_traits traits;
 	struct pfm_event_spec spec;
 
-	if (event_is_uncore(event) || pfm_parse_event(alias, &spec))
+	if (event_is_uncore(event) || !parse_alias(alias))
 		return false;
+	spec = *parse_alias(alias);
 	/* When cycles are sampled precisely, they have a different selector. */
 	spec.flags |= event->spec.flags & PFM_EVENT_PRECISE;
 	return !pfm_get_event_traits(&spec, &traits) &&

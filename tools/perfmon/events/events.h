@@ -134,7 +134,7 @@ const struct meter_tables *events_tables(void);
 /**
  * event_is() - find out whether an event is a common one, however it was spelt
  * @event: the event
- * @alias: the name of a common event, such as "cycles"
+ * @alias: the name of a common event, such as "cycles". The string must never change
  *
  * Return: whether both have the same selector. Privilege levels are ignored.
  */

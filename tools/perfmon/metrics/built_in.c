@@ -297,6 +297,11 @@ const struct definition *built_in_get(unsigned int index)
 	return NULL;
 }
 
+bool built_in_counts_apart(const char *event)
+{
+	return strstr(event, "cpu_clk_unhalted.");
+}
+
 char *built_in_why_not(const char *group)
 {
 	bool is_flops = !strcasecmp(group, GROUP_FLOPS);

@@ -39,6 +39,15 @@ struct definition {
 const struct definition *built_in_get(unsigned int index);
 
 /**
+ * built_in_counts_apart() - tell whether an event needs no turn with its metric's others
+ * @event: an event of one of our formulas
+ *
+ * Two events only tell how often the sibling was idle. Without them, all four shares
+ * fit on four counters at once, and so add up to 1.
+ */
+bool built_in_counts_apart(const char *event);
+
+/**
  * built_in_why_not() - explain why this processor lacks one of our groups
  * @group: any name, in any letter case
  *

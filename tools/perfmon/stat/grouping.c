@@ -68,12 +68,15 @@ static void place(struct selection *selection, struct figure *figure,
 {
 	for (size_t i = 0; i < figure->metric.formula.nr_events; i++) {
 		const struct quantity *input = figure->metric.inputs[i];
+		bool apart = figure->metric.is_built_in &&
+			     built_in_counts_apart(input->text);
 
-		figure->entries[i] = find(selection, input, among);
+		figure->entries[i] =
+			find(selection, input, apart ? ANY_GROUP : among);
 		if (figure->entries[i] != NOT_FOUND)
 			continue;
 		figure->entries[i] = selection->count;
-		grouping_add(selection, input, into);
+		grouping_add(selection, input, apart ? 0 : into);
 	}
 }
 
