@@ -265,6 +265,8 @@ CASE(nobody_gets_the_partner_of_one_that_does_not_share)
 /* Three counters are left: the single event always fits, and one of the pairs. */
 CASE(a_separable_set_takes_turns_at_a_pair)
 {
+	/* Enough to drown a debug kernel's slow start, which one pair has alone. */
+	const unsigned long turns = 10 * MANY_TURNS;
 	int fd = new_context(SHARING | PFM_FL_SEPARABLE);
 
 	with_event(fd, 0, 0, ADDS);
@@ -272,11 +274,10 @@ CASE(a_separable_set_takes_turns_at_a_pair)
 	count_event(fd, 0, 4, EVENT_BRANCHES);
 	start_on(rival(0, 3), gettid());
 	load_on(fd, gettid());
-	run_counted(fd, flops, MANY_TURNS);
-	EXPECT_WITHIN(read_pmd(fd, 0, 4), MANY_TURNS, COUNTED_BRANCHES);
-	EXPECT_TRUE(is_near(estimate(fd, 0, 0), MANY_TURNS * TURN_ADDS, 2));
-	EXPECT_TRUE(
-		is_near(estimate(fd, 0, 2), MANY_TURNS * TURN_MULTIPLIES, 2));
+	run_counted(fd, flops, turns);
+	EXPECT_WITHIN(read_pmd(fd, 0, 4), turns, COUNTED_BRANCHES);
+	EXPECT_TRUE(is_near(estimate(fd, 0, 0), turns * TURN_ADDS, 2));
+	EXPECT_TRUE(is_near(estimate(fd, 0, 2), turns * TURN_MULTIPLIES, 2));
 }
 
 CASE(the_merge_event_is_not_left_behind)
