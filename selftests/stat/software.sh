@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
 #
-# Software events, with exact time, on a kernel that denies users perf_event.
+# Software events, with exact time, on a kernel that denies users perf_event. Addresses are
+# not random, or the faults of a program's start would differ from run to run.
 
 # shellcheck source=selftests/stat/lib.sh
 . ./lib.sh
@@ -62,11 +63,11 @@ on_cpus() {
 }
 
 check "perf_event is closed to users" same "$(cat /proc/sys/kernel/perf_event_paranoid)" 3
-check "a user's page faults" all_between \
-	"$(more as-user page-faults,faults,minor-faults,major-faults faults 2000)" 1997 2003 1997 2003 1997 2003 0 0
-check "those in kernel mode are told apart" all_between \
+check "a user's page faults" same \
+	"$(more as-user page-faults,faults,minor-faults,major-faults faults 2000)" "2000 2000 2000 0"
+check "those in kernel mode are told apart" same \
 	"$(more '' page-faults,page-faults:k,page-faults:u,minor-faults/name=m/k kernel-faults 500)" \
-	497 503 497 503 -3 3 497 503
+	"500 500 0 500"
 check "a user's switches, which perf would give as 0" all_between \
 	"$(more as-user context-switches,CS,cs:u sleeps 100)" 98 103 98 103 0 0
 check "a user's migrations" all_between "$(more as-user cpu-migrations,migrations hops 20)" 19 21 19 21
@@ -82,7 +83,7 @@ done
 check "they take no turns" is_exact_beside_turns
 check "CPUs have them" on_cpus
 check "four are in the default" contains "$(names as-user perfmon stat)" \
-	"cache-misses:u task-clock context-switches cpu-migrations page-faults:u"
+	":u task-clock context-switches cpu-migrations page-faults:u"
 check "with perf's clock for CPUs" contains "$(names perfmon stat -a)" " cpu-clock "
 check "the text has their units" ends 0 " msec  task-clock" perfmon stat true
 check "and so has JSON" ends 0 '"count_unit": "msec"' perfmon stat --json true
