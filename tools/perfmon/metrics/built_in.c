@@ -73,15 +73,24 @@ static const struct definition broadwell_flops[] = {
 	RAW_EVENT("fp_arith_inst_retired.scalar", "r03c7"),
 	RAW_EVENT("fp_arith_inst_retired.128b_packed_double", "r04c7"),
 	RAW_EVENT("fp_arith_inst_retired.4_flops", "r18c7"),
-	RAW_EVENT("fp_arith_inst_retired.256b_packed_single", "r20c7"),
-	RAW_EVENT("fp_arith_inst_retired.8_flops", "r60c7"),
-	RAW_EVENT("fp_arith_inst_retired.512b_packed_single", "r80c7"),
-	PART("widest",
-	     "8 * fp_arith_inst_retired.8_flops + 16 * fp_arith_inst_retired.512b_packed_single "
-	     "if #has_avx512 else 8 * fp_arith_inst_retired.256b_packed_single"),
 	FLOPS("fp_arith_inst_retired.scalar + 2 * fp_arith_inst_retired.128b_packed_double + "
 	      "4 * fp_arith_inst_retired.4_flops + widest",
 	      NULL),
+	{},
+};
+
+/* The widest vectors that a processor has complete broadwell_flops. */
+static const struct definition avx2[] = {
+	RAW_EVENT("fp_arith_inst_retired.256b_packed_single", "r20c7"),
+	PART("widest", "8 * fp_arith_inst_retired.256b_packed_single"),
+	{},
+};
+
+static const struct definition avx512[] = {
+	RAW_EVENT("fp_arith_inst_retired.8_flops", "r60c7"),
+	RAW_EVENT("fp_arith_inst_retired.512b_packed_single", "r80c7"),
+	PART("widest",
+	     "8 * fp_arith_inst_retired.8_flops + 16 * fp_arith_inst_retired.512b_packed_single"),
 	{},
 };
 
@@ -218,19 +227,23 @@ static const struct {
 	{ { 60, 63, 69, 70 }, { four_wide, sandy_bridge_recovery } },
 	/* Broadwell */
 	{ { 61, 71, 79, 86 },
-	  { broadwell_flops, four_wide, sandy_bridge_recovery } },
+	  { broadwell_flops, avx2, four_wide, sandy_bridge_recovery } },
 	/* Skylake to Comet Lake */
-	{ { 78, 85, 94, 142, 158, 165, 166 },
-	  { broadwell_flops, four_wide, skylake_recovery } },
+	{ { 78, 94, 142, 158, 165, 166 },
+	  { broadwell_flops, avx2, four_wide, skylake_recovery } },
+	/* Skylake to Cooper Lake servers */
+	{ { 85 }, { broadwell_flops, avx512, four_wide, skylake_recovery } },
 	/* Ice to Rocket Lake */
 	{ { 106, 108, 125, 126, 140, 141, 157, 167 },
-	  { broadwell_flops, three_shares, counted_slots, ice_lake } },
+	  { broadwell_flops, avx512, three_shares, counted_slots, ice_lake } },
 	/* Sapphire to Granite Rapids */
 	{ { 143, 207, 173, 174 },
-	  { broadwell_flops, three_shares, counted_slots, golden_cove } },
-	/* Alder and Raptor Lake, without their small cores */
+	  { broadwell_flops, avx512, three_shares, counted_slots,
+	    golden_cove } },
+	/* Alder and Raptor Lake, without their small cores; early ones then have AVX-512 */
 	{ { 151, 154, 183, 186, 191, 215 },
-	  { broadwell_flops, three_shares, counted_slots, golden_cove } },
+	  { broadwell_flops, avx512, three_shares, counted_slots,
+	    golden_cove } },
 	/* Tremont */
 	{ { 134, 150, 156 },
 	  { three_shares, SMALL_CORE(4, "r00c2", "r0071", "r0074") } },

@@ -54,11 +54,6 @@ static double has_pmem(void)
 	return !access("/sys/firmware/acpi/tables/NFIT", F_OK);
 }
 
-static double has_avx512(void)
-{
-	return !!__builtin_cpu_supports("avx512f");
-}
-
 /* Return: the time-stamp counter, and in *@ns the clock at the same moment. */
 static uint64_t read_tsc(uint64_t *ns)
 {
@@ -91,9 +86,9 @@ double constant_value(const char *name, const struct conditions *conditions)
 		double value;
 	} facts[] = {
 #define FACT(function) { .name = #function, .find = (function) }
-		FACT(smt_on),	 FACT(num_cpus),   FACT(num_cpus_online),
-		FACT(num_cores), FACT(num_dies),   FACT(num_packages),
-		FACT(has_pmem),	 FACT(has_avx512), FACT(system_tsc_freq),
+		FACT(smt_on),	 FACT(num_cpus),	FACT(num_cpus_online),
+		FACT(num_cores), FACT(num_dies),	FACT(num_packages),
+		FACT(has_pmem),	 FACT(system_tsc_freq),
 	};
 
 	if (!strcasecmp(name, "core_wide"))
