@@ -30,9 +30,10 @@ intervals_add_up() {
 }
 
 # steady SETS MS: so many sets take turns, and are printed every MS milliseconds.
-# The loop runs an instruction a nanosecond, less the kernel's part of the time.
+# The loop runs an instruction a nanosecond, less the kernel's part of the time. The
+# emulated CPUs take turns on one clock, so the tool would slow the loop from another CPU.
 steady() {
-	perfmon stat --csv -o csv -I "$2" -e "$(yes '{instructions,ref-cycles}:u' |
+	taskset 1 perfmon stat --csv -o csv -I "$2" -e "$(yes '{instructions,ref-cycles}:u' |
 		head -n "$1" | xargs | tr ' ' ,)" subject plain 100 || return
 	grep instructions: csv >counts
 	for total in $(column 9 total <counts); do
