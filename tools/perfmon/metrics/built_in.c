@@ -79,7 +79,7 @@ static const struct definition broadwell_flops[] = {
 	{},
 };
 
-/* The widest vectors that a processor has complete broadwell_flops. */
+/* One of these two lists follows broadwell_flops, and defines its "widest". */
 static const struct definition avx2[] = {
 	RAW_EVENT("fp_arith_inst_retired.256b_packed_single", "r20c7"),
 	PART("widest", "8 * fp_arith_inst_retired.256b_packed_single"),
