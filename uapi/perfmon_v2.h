@@ -119,14 +119,15 @@ struct pfarg_sinfo {
 #define PFM_STATE_INCONSISTENT 0x8 /* totals were reset, but not all members */
 
 /* Each of these says that a limit has affected a context's results. */
-#define PFM_LIMIT_PERIOD  0x01 /* overflows came too close to tell apart */
-#define PFM_LIMIT_RATE	  0x02 /* a CPU reached its interrupt rate limit */
-#define PFM_LIMIT_TIMEOUT 0x04 /* a set's time-out was raised to the minimum */
-#define PFM_LIMIT_QUEUE	  0x08 /* a message found the queue full */
-#define PFM_LIMIT_MEMORY  0x10 /* there was no memory for a new member */
-#define PFM_LIMIT_TAKEN	  0x20 /* someone else had registers that it needed */
-#define PFM_LIMIT_GUEST	  0x40 /* it did not count while KVM ran a guest */
-#define PFM_LIMIT_SHARED  0x80 /* it has had to wait for other contexts */
+#define PFM_LIMIT_PERIOD  0x01	/* overflows came too close to tell apart */
+#define PFM_LIMIT_RATE	  0x02	/* a CPU reached its interrupt rate limit */
+#define PFM_LIMIT_TIMEOUT 0x04	/* a set's time-out was raised to the minimum */
+#define PFM_LIMIT_QUEUE	  0x08	/* a message found the queue full */
+#define PFM_LIMIT_MEMORY  0x10	/* there was no memory for a new member */
+#define PFM_LIMIT_TAKEN	  0x20	/* someone else had registers that it needed */
+#define PFM_LIMIT_GUEST	  0x40	/* it did not count while KVM ran a guest */
+#define PFM_LIMIT_SHARED  0x80	/* it has had to wait for other contexts */
+#define PFM_LIMIT_KIND	  0x100 /* a kind of core could not count all events */
 
 /* The kernel keeps these bytes with a context, and never looks at them. */
 struct pfarg_label {
@@ -185,9 +186,22 @@ struct pfarg_vec {
 #define PFM_REGFL_NO_EMUL64   0x4 /* PMC: its counters do not interrupt */
 
 /*
+ * A hybrid processor has several kinds of core, and a set has PMCs for each.
+ * A write with PFM_REGFL_KIND() is for the kinds that it names, and one without
+ * is for all. Any other processor has only kind 0. See Documentation/hybrid.md.
+ */
+#define PFM_KIND_BIG	   0
+#define PFM_KIND_SMALL	   1
+#define PFM_KIND_LOW_POWER 2
+#define PFM_MAX_KINDS	   3
+
+#define PFM_REGFL_KIND(kind) (0x100u << (kind))
+#define PFM_REGFL_KINDS	     (PFM_REGFL_KIND(PFM_MAX_KINDS) - PFM_REGFL_KIND(0))
+
+/*
  * The roles that a register can have. /sys/kernel/perfmon/roles/ROLE lists the
- * numbers of this processor's registers that have one. The nth select of a kind
- * controls the nth counter of that kind.
+ * numbers of this processor's registers that have one. The nth select of a sort
+ * controls the nth counter of that sort.
  */
 
 /* These are the roles of PMCs. */
@@ -196,7 +210,9 @@ struct pfarg_vec {
 #define PFM_ROLE_PEBS_ENABLE	      "pebs_enable"
 #define PFM_ROLE_LOAD_LATENCY	      "load_latency"
 #define PFM_ROLE_OFFCORE_RESPONSE     "offcore_response"
+#define PFM_ROLE_FRONTEND	      "frontend"
 #define PFM_ROLE_LBR_SELECT	      "lbr_select"
+#define PFM_ROLE_TOPDOWN_ENABLE	      "topdown_enable"
 #define PFM_ROLE_UNCORE_SELECT	      "uncore_select"
 #define PFM_ROLE_UNCORE_FIXED_CONTROL "uncore_fixed_control"
 #define PFM_ROLE_UNCORE_MATCH	      "uncore_match"
@@ -207,8 +223,48 @@ struct pfarg_vec {
 #define PFM_ROLE_LBR_TOP	      "lbr_top"
 #define PFM_ROLE_LBR_FROM	      "lbr_from"
 #define PFM_ROLE_LBR_TO		      "lbr_to"
+#define PFM_ROLE_LBR_INFO	      "lbr_info"
+#define PFM_ROLE_TOPDOWN_COUNTER      "topdown_counter"
 #define PFM_ROLE_UNCORE_COUNTER	      "uncore_counter"
 #define PFM_ROLE_UNCORE_FIXED_COUNTER "uncore_fixed_counter"
+
+/*
+ * The branch stack's registers look the same on every processor. A bit that is
+ * set in its select leaves branches out, except for the last.
+ */
+#define PFM_LBR_NO_KERNEL	 0x001
+#define PFM_LBR_NO_USER		 0x002
+#define PFM_LBR_NO_CONDITIONAL	 0x004
+#define PFM_LBR_NO_DIRECT_CALL	 0x008
+#define PFM_LBR_NO_INDIRECT_CALL 0x010
+#define PFM_LBR_NO_RETURN	 0x020
+#define PFM_LBR_NO_INDIRECT_JUMP 0x040
+#define PFM_LBR_NO_DIRECT_JUMP	 0x080
+#define PFM_LBR_NO_FAR		 0x100
+#define PFM_LBR_CALL_STACK	 0x200 /* a return removes its call */
+
+/* PFM_LBR_CALL_STACK goes with these bits, and with one of the first two. */
+#define PFM_LBR_CALLS_AND_RETURNS                            \
+	(PFM_LBR_NO_CONDITIONAL | PFM_LBR_NO_INDIRECT_JUMP | \
+	 PFM_LBR_NO_DIRECT_JUMP | PFM_LBR_NO_FAR)
+
+/* This takes the place of the top bit of a source's address. */
+#define PFM_LBR_FROM_MISPREDICTED (1ULL << 63)
+
+/* An entry's information. Cycles are since the entry before, or 0 if unknown. */
+#define PFM_LBR_INFO_CYCLES(info)   (0xffff & (info))
+#define PFM_LBR_INFO_TYPE(info)	    (0xf & (info) >> 56)
+#define PFM_LBR_INFO_HAS_TYPE	    (1ULL << 55)
+#define PFM_LBR_INFO_ABORT	    (1ULL << 61)
+#define PFM_LBR_INFO_IN_TRANSACTION (1ULL << 62)
+
+/* These are the types. Any other is a far branch. */
+#define PFM_LBR_TYPE_CONDITIONAL   0
+#define PFM_LBR_TYPE_INDIRECT_JUMP 1
+#define PFM_LBR_TYPE_DIRECT_JUMP   2
+#define PFM_LBR_TYPE_INDIRECT_CALL 3
+#define PFM_LBR_TYPE_DIRECT_CALL   4
+#define PFM_LBR_TYPE_RETURN	   5
 
 /* Version 3 reads and writes the value of a PMC or a PMD with this. */
 struct pfarg_pmr {
@@ -272,7 +328,7 @@ struct pfarg_pmd_attr {
  * @reg_value: receives the value, as any other read gives it
  * @reg_running: receives the duration of its set, in nanoseconds. With
  *	PFM_FL_SEPARABLE, the time that it has counted while its set waited is
- *	added
+ *	added. The time on kinds of core that lack its event is left out
  * @reg_enabled: receives the sum of the durations of all sets, plus the time
  *	that a sharing context has waited for counters
  *
@@ -282,13 +338,33 @@ struct pfarg_pmd_attr {
  * values is all the events in between. The epoch changes when the counter is
  * written or reset. It is 0 while the counter misses events: when its set is
  * not the active one, when it is masked or waits for its turn, or when the
- * thread is on a CPU whose counters somebody else has taken. It is always 0 for
- * a group's totals, and for a context that has no target.
+ * thread is on a CPU whose counters somebody else has taken, or whose kind
+ * lacks one of the set's events. It is always 0 for a group's totals, and for a
+ * context that has no target.
  */
 struct pfarg_timed {
 	uint16_t reg_num;
 	uint16_t reg_set;
 	uint32_t reg_epoch;
+	uint64_t reg_value;
+	uint64_t reg_running;
+	uint64_t reg_enabled;
+};
+
+/**
+ * struct pfarg_by_kind - what a counter has counted on one kind of core
+ * @reg_num: the PMD
+ * @reg_set: its set
+ * @reg_kind: the kind, as a PFM_KIND_*
+ * @reg_value: receives the events on that kind since the PMD was written.
+ *	Overflows do not reset this
+ * @reg_running: receives that kind's part of pfarg_timed's reg_running
+ * @reg_enabled: receives its part of reg_enabled
+ */
+struct pfarg_by_kind {
+	uint16_t reg_num;
+	uint16_t reg_set;
+	uint32_t reg_kind;
 	uint64_t reg_value;
 	uint64_t reg_running;
 	uint64_t reg_enabled;
@@ -518,6 +594,45 @@ struct pfm_pebs_nhm_smpl_entry {
 	uint64_t latency;
 };
 
+/* From Haswell on, the instruction's own address follows. */
+struct pfm_pebs_exact_smpl_entry {
+	struct pfm_pebs_nhm_smpl_entry nhm;
+	uint64_t event_ip;
+	uint64_t transaction;
+	uint64_t tsc; /* 0 on Haswell and Broadwell */
+};
+
+/*
+ * The "pebs_core" format is Core 2's older one. Where the original had the
+ * kernel's addresses in its header, this has offsets into the mapping.
+ */
+
+#define PFM_PEBS_CORE_SMPL_NAME	   "pebs_core"
+#define PFM_PEBS_CORE_SMPL_VERSION 0x10000
+
+struct pfm_pebs_core_smpl_arg {
+	uint64_t cnt_reset;
+	uint64_t buf_size;
+	uint64_t intr_thres; /* the entries with which the buffer is full */
+	uint64_t reserved[6];
+};
+
+struct pfm_ds_area_core {
+	uint64_t bts_buf_base, bts_index, bts_abs_max, bts_intr_thres;
+	uint64_t pebs_buf_base, pebs_index, pebs_abs_max, pebs_intr_thres;
+	uint64_t pebs_cnt_reset;
+};
+
+struct pfm_pebs_core_smpl_hdr {
+	uint64_t overflows;
+	uint64_t buf_size;
+	uint64_t start_offs; /* from the header's end to the first entry */
+	uint32_t version;
+	uint32_t reserved1;
+	uint64_t reserved2[5];
+	struct pfm_ds_area_core ds;
+};
+
 /*
  * The "ring" sampling format has a ring for each CPU, or just one in a
  * system-wide context. A full ring does not mask the context, but counts the
@@ -605,6 +720,7 @@ struct pfm_ring {
 #define PFM_SAMPLE_WEIGHT  0x8	/* its counter is paced, so it has a weight */
 #define PFM_SAMPLE_STACK   0x10 /* it ends with a struct pfm_ring_stack */
 #define PFM_SAMPLE_REPORT  0x20 /* this is no sample, but a struct pfm_report */
+#define PFM_SAMPLE_EXACT   0x40 /* precise, and ip is not the next instruction */
 
 /*
  * A sample never wraps round the ring's end. It is followed by 64-bit words:
@@ -626,8 +742,8 @@ struct pfm_ring_sample {
 	uint16_t nr_pmds;
 	uint16_t nr_kernel_frames;
 	uint16_t nr_user_frames;
-	uint16_t reserved;
-	uint64_t time; /* CLOCK_MONOTONIC, in nanoseconds */
+	uint16_t instr_latency; /* cycles of a precise access's instruction */
+	uint64_t time;		/* CLOCK_MONOTONIC, in nanoseconds */
 	uint64_t ip;
 	uint64_t period;
 	uint64_t eventid;
@@ -844,7 +960,8 @@ struct pfarg_setup {
  * @reserved: zero
  * @counters: the PMDs that count in the set, as a bitmap
  * @sampled: those of them that have been given a period
- * @pmcs: the PMCs that have been written in the set
+ * @pmcs: the PMCs that have been written in the set. One that is not the same
+ *	on all kinds of core has an element for each, with PFM_REGFL_KIND()
  *
  * Ids are those of the caller's namespaces. That of a thread or a process is 0
  * if it has none there, or if the thread has exited.
@@ -926,6 +1043,7 @@ struct pfarg_holder {
 #define PFM_IOC_REPORT_TASKS	 PFM_IOWR(34, struct pfarg_cursor)
 #define PFM_IOC_READ_SOFTWARE	 PFM_IOWR(35, struct pfarg_software)
 #define PFM_IOC_SET_CGROUP	 PFM_IOW(36, int32_t) /* a descriptor */
+#define PFM_IOC_READ_BY_KIND	 PFM_IOV(37)	      /* pfarg_by_kind */
 
 #ifndef __KERNEL__
 /* perfmon2 programs know the structures by these names. */

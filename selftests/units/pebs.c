@@ -38,7 +38,7 @@ static bool evenly_spaced(const pfm_pebs_smpl_hdr_t *hdr, uint64_t *last)
 	return true;
 }
 
-/* Real ones all have it, and it is the hard case: see nehalem.md. */
+/* Real ones all have it, and it is the hard case: see intel.md. */
 CASE(page_tables_are_isolated)
 {
 	FILE *file =

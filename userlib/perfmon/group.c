@@ -32,6 +32,12 @@ int pfm_read_timed(int fd, uint32_t member, struct pfarg_timed *pmds, int count)
 	return pfm_call_vec(fd, PFM_IOC_READ_TIMED, member, pmds, count);
 }
 
+int pfm_read_by_kind(int fd, uint32_t member, struct pfarg_by_kind *pmds,
+		     int count)
+{
+	return pfm_call_vec(fd, PFM_IOC_READ_BY_KIND, member, pmds, count);
+}
+
 int pfm_read_software(int fd, struct pfarg_software *counts)
 {
 	return pfm_call(fd, PFM_IOC_READ_SOFTWARE, counts);

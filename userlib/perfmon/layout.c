@@ -2,6 +2,7 @@
 /* The ABI's layouts, asserted in the build for each word size. */
 #include <stddef.h>
 
+#include <perfmon/perfmon_pebs_core_smpl.h>
 #include <perfmon/perfmon_v2.h>
 
 #define SIZE(tag, size) _Static_assert(sizeof(struct tag) == (size), #tag)
@@ -93,6 +94,10 @@ AT(pfarg_timed, reg_value, 8);
 AT(pfarg_timed, reg_running, 16);
 AT(pfarg_timed, reg_enabled, 24);
 
+SIZE(pfarg_by_kind, 32);
+AT(pfarg_by_kind, reg_kind, 4);
+AT(pfarg_by_kind, reg_value, 8);
+
 SIZE(pfarg_set_info, 104);
 AT(pfarg_set_info, set_ovfl_pmds, 8);
 AT(pfarg_set_info, set_runs, 48);
@@ -159,6 +164,17 @@ AT(pfm_pebs_nhm_smpl_entry, ia32_perf_global_status, 144);
 AT(pfm_pebs_nhm_smpl_entry, daddr, 152);
 AT(pfm_pebs_nhm_smpl_entry, dsrc_enc, 160);
 AT(pfm_pebs_nhm_smpl_entry, latency, 168);
+
+SIZE(pfm_pebs_exact_smpl_entry, 200);
+AT(pfm_pebs_exact_smpl_entry, event_ip, 176);
+
+SIZE(pfm_pebs_core_smpl_arg, 72);
+SIZE(pfm_pebs_core_smpl_hdr, 144);
+AT(pfm_pebs_core_smpl_hdr, version, 24);
+AT(pfm_pebs_core_smpl_hdr, ds, 72);
+_Static_assert(offsetof(pfm_pebs_core_smpl_hdr_t, start_offs) == 16 &&
+		       offsetof(pfm_pebs_core_smpl_hdr_t, ds) == 72,
+	       "pfm_pebs_core_smpl_hdr_t");
 
 SIZE(pfm_ring_smpl_arg, 64);
 AT(pfm_ring_smpl_arg, flags, 4);

@@ -58,6 +58,16 @@ os_err_t pfm_read_timed(int fd, uint32_t member, struct pfarg_timed *pmds,
 			int count);
 
 /**
+ * pfm_read_by_kind() - read what counters have counted on each kind of core
+ * @fd: any context, on a hybrid processor
+ * @member: a member of a group, or 0 for the context as a whole
+ * @pmds: numbers, sets and kinds; the rest is filled in
+ * @count: how many
+ */
+os_err_t pfm_read_by_kind(int fd, uint32_t member, struct pfarg_by_kind *pmds,
+			  int count);
+
+/**
  * pfm_read_software() - read the time, switches, migrations and page faults
  * @fd: any context that has PFM_FL_SOFTWARE
  * @counts: names a member, or 0 for the context as a whole; the rest is filled
