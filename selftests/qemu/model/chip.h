@@ -36,7 +36,8 @@ enum fp_shape {
  * these. The kinds of branch come first, as they index pmu_live.branches.
  */
 enum source {
-	SRC_COND_TAKEN,
+	SRC_COND_BACKWARD, /* and taken, like the next */
+	SRC_COND_FORWARD,
 	SRC_COND_NOT_TAKEN,
 	SRC_CALL,
 	SRC_CALL_INDIRECT,
@@ -59,8 +60,10 @@ enum source {
 };
 
 #define ON(source)	BIT_ULL(SRC_##source)
-#define ON_COND		(ON(COND_TAKEN) | ON(COND_NOT_TAKEN))
+#define ON_COND_TAKEN	(ON(COND_BACKWARD) | ON(COND_FORWARD))
+#define ON_COND		(ON_COND_TAKEN | ON(COND_NOT_TAKEN))
 #define ON_CALLS	(ON(CALL) | ON(CALL_INDIRECT))
+#define ON_INDIRECT	(ON(CALL_INDIRECT) | ON(JUMP_INDIRECT))
 #define ON_BRANCHES	(BIT(NR_BRANCH_KINDS) - 1)
 #define ON_TAKEN	(ON_BRANCHES & ~ON(COND_NOT_TAKEN))
 #define ON_INSTRUCTIONS (ON(INSN) | ON(PHANTOM))
@@ -73,8 +76,9 @@ enum source {
 /* An event that counts for real. Rows with the same code can be combined. */
 struct real_event {
 	uint16_t code;
-	uint8_t umask;
+	uint16_t umask;
 	uint64_t sources;
+	bool alone; /* This row cannot be combined. */
 };
 
 /* One in every so many of some real events. */
@@ -92,7 +96,8 @@ struct miss_event {
 /* Codes first to last count only on these counters. The first match holds. */
 struct constraint {
 	uint16_t first, last;
-	uint8_t counters;
+	uint16_t counters;
+	uint16_t umask; /* 0 for every unit mask */
 };
 
 enum family {
@@ -118,18 +123,9 @@ enum core_type {
 	CORE_BIG = 0x40
 };
 
-/* One kind of core in a hybrid processor. */
-struct core_kind {
-	enum core_type type;
-	uint8_t nr_general, nr_fixed, missing_fixed;
-	const struct constraint *constraints;
-};
-
 struct hybrid {
-	uint8_t model;
 	uint8_t core_model; /* the low bits of CPUID leaf 0x1a */
 	uint8_t common_general, common_fixed; /* what leaf 0xa reports */
-	struct core_kind kinds[2];	      /* of even, and of odd cores */
 };
 
 /* Which microcode a Skylake has for its TSX erratum. */
@@ -150,6 +146,8 @@ struct chip {
 	uint8_t nr_general, nr_fixed, width;
 	uint8_t missing_fixed;	 /* a bit for each gap below nr_fixed */
 	uint16_t missing_events; /* CPUID leaf 0xa, EBX */
+	uint8_t extra_events; /* how many it lists there after the first seven */
+	uint8_t metric_levels; /* of top-down, in the metrics register */
 	uint8_t nr_offcore;
 	bool masks_lvt;	     /* an overflow interrupt masks LVTPC */
 	bool no_pin_control; /* bit 19 of a select is reserved */
@@ -176,23 +174,42 @@ static inline bool chip_has_fixed(const struct chip *chip, unsigned int index)
 	return index < chip->nr_fixed && chip_fixed_mask(chip) & BIT(index);
 }
 
-const struct chip *chip_find(const char *name);
-void chip_make_alder_lake(struct chip *chip);
-void chip_choose_core(struct chip *chip, unsigned int core_id);
+const struct chip *chip_find(const char *name, unsigned int core_id);
+
+/* events.c */
+extern const struct real_event architectural_events[], p6_events[];
+extern const struct real_event executed_branch_events[], core2_events[];
+extern const struct real_event nehalem_events[], haswell_events[];
+extern const struct real_event skylake_events[], cove_events[];
+extern const struct real_event golden_cove_events[], lion_cove_events[];
+extern const struct real_event mont_events[];
+extern const struct real_event amd_events[], k8_events[], zen_events[];
 uint64_t chip_real_sources(const struct chip *chip, unsigned int code,
 			   unsigned int umask);
-bool chip_counts_on(const struct chip *chip, unsigned int code, int counter);
+
+/* constraints.c */
+extern const struct constraint unconstrained[], p6_constraints[];
+extern const struct constraint core2_constraints[], nehalem_constraints[];
+extern const struct constraint westmere_constraints[], haswell_constraints[];
+extern const struct constraint skylake_constraints[], mont_constraints[];
+extern const struct constraint golden_cove_constraints[];
+extern const struct constraint lion_cove_constraints[], zen_constraints[];
+bool chip_counts_on(const struct chip *chip, uint64_t select, int counter);
 
 /* topdown.c */
 extern const struct topdown haswell_topdown, skylake_topdown, zen_topdown;
+extern const struct topdown golden_cove_topdown, lion_cove_topdown;
+extern const struct topdown gracemont_topdown, skymont_topdown;
 
 /* rapl.c */
 extern const struct rapl haswell_rapl, skylake_rapl, zen_rapl;
+extern const struct rapl sapphire_rapids_rapl;
 
 /* misses.c */
 extern const struct miss_event p6_misses[], architectural_misses[];
 extern const struct miss_event core2_misses[], nehalem_misses[];
 extern const struct miss_event haswell_misses[], skylake_misses[];
+extern const struct miss_event cove_misses[], mont_misses[];
 extern const struct miss_event k8_misses[], zen_misses[];
 const struct share *miss_share(const struct chip *chip, uint64_t select);
 

@@ -5,13 +5,8 @@
 #include "qemu/osdep.h"
 #include "pmu.h"
 
-/*
- * From 3 on they count top-down slots: all, those lost to bad speculation, those
- * lost in the front end, and those that retire. A cycle has one slot.
- */
-static const uint64_t fixed_sources[MAX_FIXED] = {
-	ON_INSTRUCTIONS, ON_CYCLES, ON_STEPS, ON_CYCLES, 0, 0, ON_INSTRUCTIONS
-};
+static const uint64_t fixed_sources[FIXED_SLOTS] = { ON_INSTRUCTIONS, ON_CYCLES,
+						     ON_STEPS };
 
 /* The counters' bits in the global registers. */
 uint64_t counters_mask(const struct chip *chip)
@@ -118,19 +113,19 @@ static void run(struct pmu *pmu, struct counter *counter)
 static void program_general(struct pmu *pmu, int index)
 {
 	struct counter *counter = &pmu->regs.general[index];
+	uint64_t event = select_event(&pmu->chip, counter->select);
 
 	counter->global_bit = BIT_ULL(index);
 	if (!enabled(pmu, counter))
 		return;
 	counter->precise = pebs_enabled(pmu, index);
-	counter->leaks = sibling_event_leaks(&pmu->chip, counter->select);
+	counter->leaks = sibling_event_leaks(&pmu->chip, event);
 	counter->meter = empty_meter(pmu, counter->select);
 	counter->meter.doubled = tsx_spoils_counter(pmu, index);
 	if (counter->miscounts) {
 		erratum_distort(&counter->meter, index);
 	} else {
-		meter_choose_event(&counter->meter, pmu, index,
-				   counter->select);
+		meter_choose_event(&counter->meter, pmu, index, event);
 		meter_apply_cmask(&counter->meter, counter->select);
 	}
 	pair_distort(pmu, index);
@@ -152,7 +147,10 @@ static void program_fixed(struct pmu *pmu, int index)
 	if (!enabled(pmu, counter))
 		return;
 	counter->meter = empty_meter(pmu, counter->select);
-	counter->meter.sources = fixed_sources[index];
+	if (index < FIXED_SLOTS)
+		counter->meter.sources = fixed_sources[index];
+	else
+		topdown_choose_fixed(&counter->meter, &pmu->chip, index);
 	run(pmu, counter);
 }
 

@@ -15,7 +15,6 @@
 #define LEAF_AMD_PERFMON   0x80000022
 
 #define NR_ARCHITECTURAL_EVENTS 7
-#define NR_VERSION_6_EVENTS	13
 #define SUBLEAF_COUNTERS	1
 
 #define ANY_THREAD_DEPRECATED	 BIT(15)
@@ -40,8 +39,7 @@ static struct leaf perfmon_leaf(const struct pmu *pmu)
 	unsigned int general = hybrid ? hybrid->common_general :
 					chip->nr_general;
 	unsigned int fixed = hybrid ? hybrid->common_fixed : chip->nr_fixed;
-	unsigned int events = chip->version >= 6 ? NR_VERSION_6_EVENTS :
-						   NR_ARCHITECTURAL_EVENTS;
+	unsigned int events = NR_ARCHITECTURAL_EVENTS + chip->extra_events;
 	struct leaf leaf = {
 		.eax = chip->version | general << 8 | chip->width << 16 |
 		       events << 24,

@@ -21,7 +21,7 @@ enum simd_prefix {
 };
 
 struct prefixes {
-	bool lock, rep;
+	bool lock, rep, operand16;
 	enum simd_prefix simd;
 	bool vex_l, vex_w;
 };
@@ -41,6 +41,14 @@ static struct modrm fetch_modrm(CPUX86State *env, target_ulong pc)
 static struct insn branch(enum source kind)
 {
 	return (struct insn){ .branch = true, .kind = kind };
+}
+
+/* The displacement is at @pc, and has @size bytes. */
+static struct insn conditional(CPUX86State *env, target_ulong pc, int size)
+{
+	bool negative = cpu_ldub_code(env, pc + size - 1) & BIT(7);
+
+	return branch(negative ? SRC_COND_BACKWARD : SRC_COND_FORWARD);
 }
 
 static struct insn memory(bool loads, bool stores)
@@ -158,8 +166,9 @@ static struct insn classify(CPUX86State *env, unsigned int opcode,
 	switch (opcode) {
 	case 0x70 ... 0x7f: /* jcc */
 	case 0xe0 ... 0xe3: /* loop, jcxz */
+		return conditional(env, next, 1);
 	case TWO_BYTE + 0x80 ... TWO_BYTE + 0x8f:
-		return branch(SRC_COND_TAKEN);
+		return conditional(env, next, prefixes->operand16 ? 2 : 4);
 	case 0xe8:
 		return branch(SRC_CALL);
 	case 0xe9:
@@ -231,9 +240,10 @@ static struct insn decode_vex(CPUX86State *env, target_ulong pc, bool three)
 	return arithmetic(map * TWO_BYTE + cpu_ldub_code(env, pc), &prefixes);
 }
 
-struct insn insn_decode(CPUX86State *env, target_ulong pc, bool code64)
+struct insn insn_decode(CPUX86State *env, target_ulong pc, uint32_t hflags)
 {
-	struct prefixes prefixes = {};
+	bool code64 = hflags & HF_CS64_MASK, code16 = !(hflags & HF_CS32_MASK);
+	struct prefixes prefixes = { .operand16 = code16 };
 
 	for (;;) {
 		unsigned int byte = cpu_ldub_code(env, pc++);
@@ -248,6 +258,7 @@ struct insn insn_decode(CPUX86State *env, target_ulong pc, bool code64)
 			continue;
 		case 0x66:
 			prefixes.simd = prefixes.simd ?: SIMD_66;
+			prefixes.operand16 = !code16;
 			continue;
 		case 0x26: /* segment and address size overrides */
 		case 0x2e:

@@ -68,7 +68,8 @@ static void access_count(struct pmu *pmu, struct access *access,
 static uint64_t capabilities(const struct chip *chip)
 {
 	/* Alder Lake's big cores have the metrics too, but do not say so. */
-	bool metrics = chip->core_type == CORE_BIG && chip->version >= 6;
+	bool metrics = chip->metric_levels &&
+		       (!chip->hybrid || chip->version >= 6);
 
 	return CAP_SMM_FREEZE | (metrics ? CAP_METRICS : 0) |
 	       (chip->lbr ? CAP_LBR_FORMAT_3 : 0) |
@@ -92,8 +93,7 @@ static uint64_t fixed_control_bits(const struct chip *chip)
 /* A big core has a bit for its top-down metrics, which stay at zero. */
 static uint64_t global_control_bits(const struct chip *chip)
 {
-	return counters_mask(chip) |
-	       (chip->core_type == CORE_BIG ? GLOBAL_METRICS : 0);
+	return counters_mask(chip) | (chip->metric_levels ? GLOBAL_METRICS : 0);
 }
 
 static uint64_t status_bits(const struct chip *chip)

@@ -27,7 +27,8 @@
 
 /* By an erratum, the filters for jumps catch calls and returns too. */
 static const uint16_t suppressed_by[NR_BRANCH_KINDS] = {
-	[SRC_COND_TAKEN] = NO_COND,
+	[SRC_COND_BACKWARD] = NO_COND,
+	[SRC_COND_FORWARD] = NO_COND,
 	[SRC_CALL] = NO_CALL | NO_JUMP,
 	[SRC_CALL_INDIRECT] = NO_CALL_INDIRECT | NO_JUMP_INDIRECT,
 	[SRC_RETURN] = NO_RETURN | NO_JUMP_INDIRECT,
@@ -53,7 +54,7 @@ void lbr_record(struct pmu *pmu, enum source kind, uint64_t from)
 	    qatomic_read(&pmu->core->lbr_select) & (ring | suppressed_by[kind]))
 		return;
 
-	mispredicted = kind == SRC_COND_TAKEN && env->eip > from;
+	mispredicted = kind == SRC_COND_FORWARD;
 	regs->lbr_top = (regs->lbr_top + 1) % NR_LBR;
 	regs->lbr_from[regs->lbr_top] = deposit64(from, 63, 1, mispredicted);
 	regs->lbr_to[regs->lbr_top] = env->eip;

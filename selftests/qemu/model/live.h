@@ -59,6 +59,6 @@ struct insn {
 };
 
 /* decode.c */
-struct insn insn_decode(CPUX86State *env, target_ulong pc, bool code64);
+struct insn insn_decode(CPUX86State *env, target_ulong pc, uint32_t hflags);
 
 #endif

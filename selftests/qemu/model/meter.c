@@ -7,6 +7,9 @@
 
 #define RATE_UNIT 1024
 
+/* A selector means something else to a hybrid's small core. */
+#define SMALL_QUALIFIER 160
+
 #define EVENT_OFFCORE_0 0x01b7
 #define EVENT_OFFCORE_1 0x01bb
 
@@ -36,14 +39,13 @@ static uint32_t synthetic_rate(const struct pmu *pmu, uint64_t select)
 
 	if (code == CODE_AMD_MERGE)
 		return 0;
-	/* The small core knows only the architectural events, and its own. */
-	if (chip->core_type == CORE_SMALL)
-		return 0;
 	if (chip->nr_offcore > 0 && (select & SELECT_EVENT) == EVENT_OFFCORE_0)
 		return offcore_rate(pmu, select, 0);
 	if (chip->nr_offcore > 1 && (select & SELECT_EVENT) == EVENT_OFFCORE_1)
 		return offcore_rate(pmu, select, 1);
-	return meter_synthetic_rate(select, 0);
+	return meter_synthetic_rate(select, chip->core_type == CORE_SMALL ?
+						    SMALL_QUALIFIER :
+						    0);
 }
 
 /* Count each of @sources as @weight events, which all happen in one cycle. */
@@ -68,7 +70,7 @@ void meter_choose_event(struct meter *meter, const struct pmu *pmu, int index,
 {
 	const struct share *share = miss_share(&pmu->chip, select);
 
-	if (!chip_counts_on(&pmu->chip, select_code(select), index))
+	if (!chip_counts_on(&pmu->chip, select, index))
 		return;
 	if (fp_choose_event(meter, &pmu->chip, select) ||
 	    topdown_choose_event(meter, &pmu->chip, select))

@@ -56,6 +56,19 @@ const struct miss_event skylake_misses[] = {
 	{}
 };
 
+const struct miss_event cove_misses[] = {
+	{ 0xe124, &l1_data_misses }, { 0x0151, &l1_data_misses },
+	{ 0x0e12, &data_tlb_misses },
+	{ 0xe424, &l1_code_misses }, { 0x0e11, &code_tlb_misses },
+	{}
+};
+
+const struct miss_event mont_misses[] = {
+	{ 0x0e08, &data_tlb_misses }, { 0x0280, &l1_code_misses },
+	{ 0x0481, &code_tlb_misses }, { 0x0e85, &code_tlb_misses },
+	{}
+};
+
 const struct miss_event k8_misses[] = {
 	{ 0x00c3, &mispredictions },
 	{ 0x077d, &last_level_references }, { 0x077e, &last_level_misses },

@@ -202,7 +202,7 @@ void pmu_rdpmc(CPUX86State *env, uintptr_t retaddr)
 		 chip_has_fixed(&pmu->chip, index - RDPMC_FIXED))
 		set_edx_eax(env, pmu->regs.fixed[index - RDPMC_FIXED].count);
 	else if (pmu->options.core && index == RDPMC_METRICS &&
-		 pmu->chip.core_type == CORE_BIG)
+		 pmu->chip.metric_levels)
 		set_edx_eax(env, 0);
 	else if (pmu->options.absent_reads_zero)
 		set_edx_eax(env, 0);

@@ -14,7 +14,7 @@
 #ifndef PMU_PMU_H
 #define PMU_PMU_H
 
-#include "hw/qdev-core.h"
+#include "hw/qdev-properties.h"
 #include "live.h"
 
 #define MAX_GENERAL 10
@@ -24,6 +24,9 @@
 #define K7_GENERAL  4
 #define NR_LBR	    16
 #define NR_UNCORE   8
+
+/* The fixed counter of top-down slots. Those above it count some of them. */
+#define FIXED_SLOTS 3
 
 #define MAX_RAPL_DOMAINS 5
 
@@ -36,6 +39,7 @@
 #define SELECT_ANY	 BIT_ULL(21)
 #define SELECT_ENABLE	 BIT_ULL(22)
 #define SELECT_INVERT	 BIT_ULL(23)
+#define SELECT_ADAPTIVE	 BIT_ULL(34)
 #define SELECT_EQUAL	 BIT_ULL(36)
 #define SELECT_UMASK_2	 MAKE_64BIT_MASK(40, 8)
 #define SELECT_GUEST	 BIT_ULL(40)
@@ -48,14 +52,23 @@ static inline unsigned int select_code(uint64_t select)
 	return extract64(select, 0, 8) | extract64(select, 32, 4) << 8;
 }
 
+/* The second unit mask is the high byte, as in perf's tables. */
 static inline unsigned int select_umask(uint64_t select)
 {
-	return extract64(select, 8, 8);
+	return extract64(select, 8, 8) | extract64(select, 40, 8) << 8;
 }
 
 static inline unsigned int select_cmask(uint64_t select)
 {
 	return extract64(select, 24, 8);
+}
+
+/* @select without the flags that are in another processor's code or unit mask */
+static inline uint64_t select_event(const struct chip *chip, uint64_t select)
+{
+	return select &
+	       ~(chip->family == FAMILY_AMD ? SELECT_GUEST | SELECT_HOST :
+					      SELECT_ADAPTIVE);
 }
 
 /* AMD's event that joins an odd counter to the even one below it */
@@ -223,6 +236,10 @@ struct access {
 	} result;
 };
 
+/* options.c */
+extern Property pmu_properties[];
+const char *options_choose_chip(struct pmu *pmu);
+
 /* activity.c */
 void activity_settle(struct pmu *pmu);
 void activity_resume(struct pmu *pmu);
@@ -245,6 +262,8 @@ bool fp_choose_event(struct meter *meter, const struct chip *chip,
 /* topdown.c */
 bool topdown_choose_event(struct meter *meter, const struct chip *chip,
 			  uint64_t select);
+void topdown_choose_fixed(struct meter *meter, const struct chip *chip,
+			  int index);
 
 /* counter.c */
 uint64_t counters_mask(const struct chip *chip);

@@ -44,6 +44,10 @@ const struct rapl skylake_rapl = { 0x606, 0xa0e03, {
 	PACKAGE(0x611), DRAM(0x619), CORES(0x639), GRAPHICS(0x641), PLATFORM(0x64d),
 } };
 
+const struct rapl sapphire_rapids_rapl = { 0x606, 0xa0e03, {
+	PACKAGE(0x611), DRAM(0x619),
+} };
+
 const struct rapl zen_rapl = { 0xc0010299, 0xa1000, {
 	ONE_CORE(0xc001029a), PACKAGE(0xc001029b),
 } };

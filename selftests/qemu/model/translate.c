@@ -142,7 +142,7 @@ void pmu_gen_retire(bool taken)
 	if (!now.first_op)
 		return;
 
-	insn = insn_decode(now.env, now.pc, now.db->tb->flags & HF_CS64_MASK);
+	insn = insn_decode(now.env, now.pc, now.db->tb->flags);
 	if (insn.repeated && taken) {
 		tcg_gen_addi_i64(tally, tally, TALLY_STEP + TALLY_REPEAT);
 		return;

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-$(foreach name,counting registers nehalem units options hybrid errata fp pair topdown rapl,\
+$(foreach name,counting registers nehalem units options hybrid cores errata fp pair topdown rapl,\
 	$(call test,model_$(name),$(name).c msr.c perf.c workload.c))
 $(call test,model_flags,flags.c)
 $(call test,model_amd,amd.c msr.c perf.c workload.c \

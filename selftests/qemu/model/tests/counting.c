@@ -2,14 +2,10 @@
 /*
  * Linux's perf driver finds the CPU, counts known loops and samples them.
  */
-#include <sys/klog.h>
-
 #include "kselftest_harness.h"
 #include "perf.h"
 
 #define TURNS 100000
-
-#define SYSLOG_ACTION_READ_ALL 3
 
 #define EDGE	 (1 << 18)
 #define INVERT	 (1 << 23)
@@ -36,6 +32,8 @@ static const struct pmu {
 	{ "westmere",  "Westmere events", 3, 4, 3, 48 },
 	{ "haswell",   "Haswell events",  3, 4, 3, 48 },
 	{ "skylake",   "Skylake events",  4, 4, 3, 48 },
+	{ "sapphire-rapids", "Sapphire Rapids events", 5, 8, 4, 48 },
+	{ "alder-lake", "Alderlake Hybrid", 5, 8, 4, 48 }, /* a big core */
 	{ "lunar-lake", "Lunarlake Hybrid", 6, 10, 4, 48 }, /* a big core */
 	{ "k8",        "AMD PMU driver",  0, 4, 0, 48 },
 	{ "zen",       "Fam17h+ core",    2, 6, 0, 48 },
@@ -80,12 +78,8 @@ TEST(perf_finds_the_pmu)
 				  !model_has("pmu-full-width=off") :
 				  model_has("pmu-full-width=on");
 	struct pmu pmu = expected_pmu();
-	static char log[1 << 20];
-	const char *report;
+	const char *report = perf_boot_log();
 
-	klogctl(SYSLOG_ACTION_READ_ALL, log, sizeof(log) - 1);
-	report = strstr(log, "Performance Events:");
-	ASSERT_NE(NULL, report);
 	EXPECT_NE(NULL, strstr(report, pmu.driver));
 	EXPECT_EQ(full_width, !!strstr(report, "full-width counters"));
 	EXPECT_EQ(pmu.version, number_after(report, "... version:", -1));

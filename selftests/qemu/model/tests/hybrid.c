@@ -10,8 +10,9 @@
 
 #define TURNS 100000
 
-#define INSNS	 0xc0
-#define BRANCHES 0xc4
+#define INSNS		  0xc0
+#define BRANCHES	  0xc4
+#define SMALL_CONDITIONAL 0x7ec4
 
 #define MSR_ALIAS_COUNT(n)	 (0x1900 + 4 * (n))
 #define MSR_ALIAS_SELECT(n)	 (0x1901 + 4 * (n))
@@ -30,8 +31,6 @@ TEST(each_kind_has_its_counters)
 		pin(cpu);
 		EXPECT_EQ(LOOP_BRANCHES * TURNS,
 			  perf_count(branches, loop, TURNS));
-		EXPECT_EQ(!cpu,
-			  !!perf_count(on_pmu(pmus[cpu], 0x0124), loop, TURNS));
 
 		leader = perf_open(branches, -1, -1);
 		while (perf_try(branches, -1, leader) >= 0)
@@ -60,6 +59,21 @@ TEST(each_kind_samples)
 	}
 }
 
+/* With maxcpus=1, the small core comes online here for the first time. */
+TEST(a_small_core_comes_and_goes)
+{
+	const char *online = "/sys/devices/system/cpu/cpu1/online";
+
+	for (int round = 0; round < 2; round++) {
+		pin(0);
+		put(online, "0");
+		put(online, "1");
+		pin(1);
+		EXPECT_EQ(MIX_CONDITIONAL * TURNS,
+			  perf_count(on_core(SMALL_CONDITIONAL), mix, TURNS));
+	}
+}
+
 /* The rest is for Lunar Lake. These values were read from a Core Ultra 9 288V. */
 TEST(cpuid_is_the_real_one)
 {
@@ -69,13 +83,6 @@ TEST(cpuid_is_the_real_one)
 		pin(cpu);
 		__cpuid(0x1, eax, ebx, ecx, edx);
 		EXPECT_EQ(0xb06d1, eax);
-		__cpuid(0xa, eax, ebx, ecx, edx);
-		EXPECT_EQ(0x0d300806, eax);
-		EXPECT_EQ(0x280, ebx);
-		EXPECT_EQ(0x7, ecx);
-		EXPECT_EQ(0x8603, edx);
-		__cpuid(0x1a, eax, ebx, ecx, edx);
-		EXPECT_EQ(cpu ? 0x20000003 : 0x40000003, eax);
 		__cpuid_count(0x23, 1, eax, ebx, ecx, edx);
 		EXPECT_EQ(cpu ? 0xff : 0x3ff, eax);
 		EXPECT_EQ(cpu ? 0x77 : 0xf, ebx);

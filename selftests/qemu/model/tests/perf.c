@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -45,6 +46,26 @@ struct perf_event_attr on_pmu(const char *name, uint64_t config)
 		ksft_exit_fail_msg("perf found no PMU called %s\n", name);
 	fclose(file);
 	return event(type, config);
+}
+
+static bool is_hybrid(void)
+{
+	return cpu_is(HYBRIDS) || model_has("pmu-hybrid=on");
+}
+
+bool move_to_kind(int cpu)
+{
+	if (cpu > is_hybrid())
+		return false;
+	pin(cpu);
+	return true;
+}
+
+struct perf_event_attr on_core(uint64_t select)
+{
+	if (!is_hybrid())
+		return raw(select);
+	return on_pmu(sched_getcpu() % 2 ? "cpu_atom" : "cpu_core", select);
 }
 
 int perf_try(struct perf_event_attr attr, int cpu, int group)

@@ -14,6 +14,13 @@ struct perf_event_attr generic(uint64_t config);
 struct perf_event_attr raw(uint64_t select);
 struct perf_event_attr on_pmu(const char *name, uint64_t config);
 
+/*
+ * CPU 1 of a hybrid is a small core. Move to @cpu and return true, unless an
+ * earlier CPU is of the same kind. on_core() is a raw event for the current kind.
+ */
+bool move_to_kind(int cpu);
+struct perf_event_attr on_core(uint64_t select);
+
 /* @cpu is -1 for this thread. perf_try() alone may fail, and returns -1. */
 int perf_try(struct perf_event_attr attr, int cpu, int group);
 int perf_open(struct perf_event_attr attr, int cpu, int group);

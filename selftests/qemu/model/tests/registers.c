@@ -8,7 +8,7 @@
 #define P6	"p6 pentium-m "
 #define NHM	"nehalem westmere "
 #define INTEL	NHM RECENT_INTEL "core2 "
-#define UNIFORM NHM "core2 haswell skylake " /* Intel, but not hybrid */
+#define EARLIER NHM "core2 haswell skylake " /* Intel, before the COVES */
 #define AMD	"k8 zen "
 
 #define TURNS 10000
@@ -50,16 +50,17 @@ TEST_F(msrs, absent_registers_fault)
 	} msrs[] = {
 		{ 0x0c2, P6 INTEL },
 		{ 0x0c4, NHM RECENT_INTEL },
-		{ 0x0c5, "lunar-lake" },
+		{ 0x0c5, COVES },
 		{ 0x10f, "" },
 		{ 0x187, P6 INTEL },
-		{ 0x18a, "lunar-lake" },
+		{ 0x18a, COVES },
+		{ 0x18e, "lunar-lake" },
 		{ 0x190, "" },
 		{ 0x1a6, NHM },
 		{ 0x1a7, "westmere" },
 		{ 0x1c9, NHM },
 		{ 0x30b, INTEL },
-		{ 0x30c, "lunar-lake" },
+		{ 0x30c, COVES },
 		{ 0x30d, "" },
 		{ 0x38f, INTEL },
 		{ 0x3b7, NHM },
@@ -101,11 +102,11 @@ TEST_F(msrs, reserved_bits_fault_and_change_nothing)
 		{ INTEL, 0x309, 48 },
 		{ "core2", 0x309, 40 },
 		{ "core2", 0x38d, 2 },
-		{ UNIFORM, 0x38d, 12 },
+		{ EARLIER, 0x38d, 12 },
 		{ INTEL, 0x38e, 0 },
-		{ UNIFORM, 0x38f, 4 },
-		{ UNIFORM, 0x38f, 35 },
-		{ UNIFORM, 0x390, 4 },
+		{ EARLIER, 0x38f, 4 },
+		{ EARLIER, 0x38f, 35 },
+		{ EARLIER, 0x390, 4 },
 		{ INTEL, 0x1d9, 2 },
 		{ NHM, 0x1a6, 16 },
 		{ NHM, 0x1c8, 9 },
@@ -128,11 +129,12 @@ TEST_F(msrs, reserved_bits_fault_and_change_nothing)
 		{ "zen", 0xc0000301, 6 },
 		{ RECENT_INTEL, 0x186, 19 },
 		{ "lunar-lake", 0x1901, 19 },
-		{ "lunar-lake", 0x186, 21 },
+		{ COVES, 0x186, 21 },
 		{ "lunar-lake", 0x1900, 48 },
-		{ "lunar-lake", 0x38d, 16 },
-		{ "lunar-lake", 0x38f, 10 },
-		{ "lunar-lake", 0x38f, 36 },
+		{ COVES, 0x38d, 16 },
+		{ COVES, 0x38f, 10 },
+		{ COVES, 0x38f, 36 },
+		{ "sapphire-rapids alder-lake", 0x186, 40 },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(bits); i++) {
@@ -191,9 +193,16 @@ TEST_F(msrs, an_event_counts_only_on_its_own_counters)
 		uint16_t event;
 		int good, bad;
 	} events[] = {
-		{ P6 "core2", 0x0010, 0, 1 }, { P6 "core2", 0x0012, 1, 0 },
-		{ "nehalem", 0x0140, 1, 2 },  { "westmere", 0x0160, 0, 1 },
-		{ "haswell", 0x02cd, 3, 0 },  { "lunar-lake", 0x81d0, 0, 4 },
+		{ P6 "core2", 0x0010, 0, 1 },
+		{ P6 "core2", 0x0012, 1, 0 },
+		{ "nehalem", 0x0140, 1, 2 },
+		{ "westmere", 0x0160, 0, 1 },
+		{ "haswell", 0x02cd, 3, 0 },
+		{ COVES, 0x81d0, 0, 4 },
+		{ COVES, 0x04a4, 0, 1 },
+		{ "lunar-lake", 0x10a4, 3, 2 },
+		{ "sapphire-rapids alder-lake", 0x0124, 3, 4 },
+		{ "sapphire-rapids alder-lake", 0x05a3, 3, 4 },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
@@ -210,9 +219,8 @@ TEST_F(msrs, an_event_counts_only_on_its_own_counters)
 
 TEST_F(msrs, rdpmc_sees_all_earlier_instructions)
 {
-	const char *rdpmc = cpu_is("lunar-lake") ?
-				    "/sys/devices/cpu_core/rdpmc" :
-				    "/sys/devices/cpu/rdpmc";
+	const char *rdpmc = cpu_is(HYBRIDS) ? "/sys/devices/cpu_core/rdpmc" :
+					      "/sys/devices/cpu/rdpmc";
 	uint32_t first, second;
 
 	put(rdpmc, "2");

@@ -153,18 +153,13 @@ TEST(load_latency_follows_the_cache_model)
 	EXPECT_EQ(0, slow_loads(10, 10, PERF_MEM_LVL_L2));
 }
 
-static int64_t synthetic(int64_t insns, int code, int umask, int qualifier)
-{
-	return insns * (1 + (code + 37 * umask + qualifier) % 251) / 1024;
-}
-
 TEST(offcore_response_depends_on_its_register)
 {
 	struct perf_event_attr attr = raw(OFFCORE);
 
 	for (attr.config1 = 0x0101; attr.config1 < 0x0400; attr.config1 *= 2)
 		EXPECT_GE(20, llabs(perf_count(attr, loop, TURNS) -
-				    synthetic(LOOP_INSNS * TURNS, 0xb7, 0x01,
+				    synthetic(LOOP_INSNS * TURNS, OFFCORE,
 					      attr.config1)));
 }
 
@@ -184,8 +179,8 @@ TEST(the_uncore_follows_its_own_socket)
 	EXPECT_GE(count, insns);
 	EXPECT_LT(count, insns * 1.25);
 	count = perf_run(perf_open(event, 0, -1), loop, turns);
-	EXPECT_GE(count, synthetic(insns, 0x2c, 0x03, 0));
-	EXPECT_LT(count, synthetic(insns, 0x2c, 0x03, 0) * 1.25);
+	EXPECT_GE(count, synthetic(insns, 0x032c, 0));
+	EXPECT_LT(count, synthetic(insns, 0x032c, 0) * 1.25);
 	EXPECT_LT(perf_run(perf_open(clock, 4, -1), loop, turns), insns * 0.25);
 }
 

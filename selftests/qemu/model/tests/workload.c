@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/klog.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
@@ -12,6 +13,8 @@
 
 #define PAGE	   4096
 #define LEAF_RULER 0x4fff0000
+
+#define SYSLOG_ACTION_READ_ALL 3
 
 #ifdef __x86_64__
 #define SYSCALL		 "syscall"
@@ -67,6 +70,32 @@ void system_call(unsigned long n)
 		     : "+r"(n) : "i"(SYS_getpid) : "eax", SYSCALL_CLOBBERS);
 }
 
+void mix(unsigned long n)
+{
+	const char *target, *scratch;
+
+	asm volatile(RED_ZONE("sub")
+		     "call 2f\n"
+		     "1: ret\n"
+		     "2: pop %[target]\n"
+		     "3: test %[n], %[n]\n"
+		     ".rept %c[forward]; jnz 4f; nop; 4:; .endr\n"
+		     ".rept %c[not_taken]; jz 4f; 4:; .endr\n"
+		     ".rept %c[calls]; call 1b; .endr\n"
+		     ".rept %c[indirect_calls]; call *%[target]; .endr\n"
+		     ".rept %c[jumps]; jmp 4f; 4:; .endr\n"
+		     ".rept %c[indirect_jumps]\n"
+		     "lea 4f-1b(%[target]), %[scratch]; jmp *%[scratch]; 4:\n"
+		     ".endr\n"
+		     "dec %[n]; jnz 3b\n"
+		     RED_ZONE("add")
+		     : [n] "+r"(n), [target] "=&r"(target), [scratch] "=&r"(scratch)
+		     : [forward] "i"(MIX_FORWARD), [not_taken] "i"(MIX_NOT_TAKEN),
+		       [calls] "i"(MIX_CALLS), [indirect_calls] "i"(MIX_INDIRECT_CALLS),
+		       [jumps] "i"(MIX_JUMPS), [indirect_jumps] "i"(MIX_INDIRECT_JUMPS)
+		     : "memory");
+}
+
 void repeat(unsigned long n)
 {
 	static char bytes[PAGE];
@@ -105,6 +134,21 @@ long nmis_on(int cpu)
 			break;
 	fclose(file);
 	return counts[cpu];
+}
+
+int64_t synthetic(int64_t insns, uint32_t event, uint64_t qualifier)
+{
+	unsigned int code = event & 0xff, umask = event >> 8;
+
+	return insns * (1 + (code + 37 * umask + qualifier % 251) % 251) / 1024;
+}
+
+const char *perf_boot_log(void)
+{
+	static char log[1 << 20];
+
+	klogctl(SYSLOG_ACTION_READ_ALL, log, sizeof(log) - 1);
+	return strstr(log, "Performance Events:") ?: "";
 }
 
 void load_driver(const char *name)

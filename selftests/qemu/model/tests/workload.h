@@ -38,6 +38,26 @@ enum {
 };
 workload system_call;
 
+/*
+ * Each turn has a different number of each kind of branch. Its conditional
+ * branches are one backward, two forward, and four that are not taken.
+ */
+enum {
+	MIX_BACKWARD = 1,
+	MIX_FORWARD = 2,
+	MIX_NOT_TAKEN = 4,
+	MIX_CALLS = 5,
+	MIX_INDIRECT_CALLS = 3,
+	MIX_JUMPS = 6,
+	MIX_INDIRECT_JUMPS = 9,
+	MIX_CONDITIONAL = MIX_BACKWARD + MIX_FORWARD + MIX_NOT_TAKEN,
+	MIX_RETURNS = MIX_CALLS + MIX_INDIRECT_CALLS,
+	MIX_BRANCHES = MIX_CONDITIONAL + 2 * MIX_RETURNS + MIX_JUMPS +
+		       MIX_INDIRECT_JUMPS,
+	MIX_INSNS = MIX_BRANCHES + MIX_INDIRECT_JUMPS + 2,
+};
+workload mix;
+
 /* One string instruction that repeats n times. */
 workload repeat;
 
@@ -52,11 +72,20 @@ void pin(int cpu);
 /* How many NMIs CPU 0 or 1 has taken. */
 long nmis_on(int cpu);
 
+/* What the model's rule gives for a selector that is not real. */
+int64_t synthetic(int64_t insns, uint32_t event, uint64_t qualifier);
+#define SMALL_CORE_QUALIFIER 160
+
+/* What the kernel logged from the start of its perf driver on, or "". */
+const char *perf_boot_log(void);
+
 /* Load one of Linux's modules, unless that has been done. */
 void load_driver(const char *name);
 
 /* Which --cpu this is, and whether --model had an option. */
-#define RECENT_INTEL "haswell skylake lunar-lake "
+#define HYBRIDS	     "alder-lake lunar-lake "
+#define COVES	     HYBRIDS "sapphire-rapids " /* CPU 0 is a Golden or a Lion Cove */
+#define RECENT_INTEL COVES "haswell skylake "
 bool cpu_is(const char *names);
 bool model_has(const char *option);
 
