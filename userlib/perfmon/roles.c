@@ -10,7 +10,9 @@
 
 #define MODULE_DIR "/sys/kernel/perfmon/"
 #define ROLES_DIR  MODULE_DIR "roles/"
+#define KIND_FILE  MODULE_DIR "kinds/%u/%s%s"
 #define MAX_ROLE   63
+#define PATH_SIZE  128
 
 /* No list of PFM_MAX_PMCS or PFM_MAX_PMDS registers is as long as this. */
 #define LIST_SIZE 1024
@@ -110,35 +112,108 @@ int pfm_unavailable_read(uint16_t *pmds, unsigned int max)
 		       parse_list(list, pmds, max);
 }
 
+/* Reads a file of one line, and leaves out the line's end. */
+static int read_line(const char *path, char *line, size_t size)
+{
+	int err = read_file(path, line, size);
+
+	line[strcspn(line, "\n")] = '\0';
+	return err;
+}
+
 void pfm_unavailable_reason(unsigned int pmd, char *reason, size_t size)
 {
-	char path[sizeof(MODULE_DIR "pmu_desc/pmd4294967295/unavailable")];
+	char path[PATH_SIZE];
 
 	snprintf(path, sizeof(path), MODULE_DIR "pmu_desc/pmd%u/unavailable",
 		 pmd);
-	read_file(path, reason, size);
-	reason[strcspn(reason, "\n")] = '\0';
+	read_line(path, reason, size);
+}
+
+void pfm_unavailable_role(const char *role, char *reason, size_t size)
+{
+	char path[PATH_SIZE];
+
+	snprintf(path, sizeof(path), MODULE_DIR "unavailable_roles/%s", role);
+	read_line(path, reason, size);
+}
+
+int pfm_kind_read_line(unsigned int kind, const char *file, char *line,
+		       size_t size)
+{
+	char path[PATH_SIZE];
+
+	snprintf(path, sizeof(path), KIND_FILE, kind, "", file);
+	return read_line(path, line, size);
+}
+
+int pfm_kind_read_list(unsigned int kind, const char *file, uint16_t *numbers,
+		       unsigned int max)
+{
+	char list[LIST_SIZE];
+
+	return pfm_kind_read_line(kind, file, list, sizeof(list)) ?:
+		       parse_list(list, numbers, max);
+}
+
+int pfm_kind_read_role(unsigned int kind, const char *role, uint16_t *regs,
+		       unsigned int max)
+{
+	char path[PATH_SIZE], list[LIST_SIZE];
+	int err;
+
+	snprintf(path, sizeof(path), KIND_FILE, kind, "roles/", role);
+	err = read_file(path, list, sizeof(list));
+	/* A role that no register has is given no file. */
+	if (err == -ENOENT)
+		return pfm_kind_read_line(kind, "name", list, sizeof(list));
+	return err ?: parse_list(list, regs, max);
+}
+
+int pfm_roles_check(const char *role)
+{
+	if (role && *role && !strpbrk(role, "/.") && strlen(role) <= MAX_ROLE)
+		return 0;
+	return pfm_call_refuse(
+		EINVAL,
+		"that is not the name of a role: use a PFM_ROLE_* macro");
+}
+
+int pfm_roles_result(int result)
+{
+	if (result >= 0)
+		return result;
+	if (result == -ENOSYS || access(ROLES_DIR, F_OK))
+		return pfm_call_no_module();
+	if (result == -ENOENT)
+		return pfm_call_refuse(
+			ENOENT, "this processor has no such kind of core");
+	if (result == -EIO)
+		return pfm_call_refuse(
+			EIO,
+			"the module's file in sysfs is not a list of numbers");
+	return pfm_call_refuse(-result, strerrordesc_np(-result));
 }
 
 int pfm_find_registers(const char *role, uint16_t *regs, unsigned int max)
 {
-	int count;
-
-	if (!role || !*role || strpbrk(role, "/.") || strlen(role) > MAX_ROLE)
-		return pfm_call_refuse(
-			EINVAL,
-			"that is not the name of a role: use a PFM_ROLE_* macro");
+	if (pfm_roles_check(role))
+		return -1;
 	if (!regs && max)
 		return pfm_call_refuse(
 			EINVAL, "the array for the register numbers is NULL");
+	return pfm_roles_result(pfm_roles_read(role, regs, max));
+}
 
-	count = pfm_roles_read(role, regs, max);
-	if (count == -ENOSYS)
+int pfm_why_unavailable(const char *role, char *reason, size_t size)
+{
+	if (pfm_roles_check(role))
+		return -1;
+	if (!reason || !size)
+		return pfm_call_refuse(EINVAL,
+				       "there is no room for the reason");
+	pfm_unavailable_role(role, reason, size);
+	if (!*reason && access(ROLES_DIR, F_OK))
 		return pfm_call_no_module();
-	if (count == -EIO)
-		return pfm_call_refuse(
-			EIO,
-			"the role's file in sysfs is not a list of registers");
-	return count < 0 ? pfm_call_refuse(-count, strerrordesc_np(-count)) :
-			   count;
+	return (int)strlen(reason);
 }

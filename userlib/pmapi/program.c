@@ -12,6 +12,7 @@
 #include <perfmon/pfmlib_events.h>
 
 #include "../perfmon/call.h"
+#include "../pfmlib/api/parse.h"
 #include "../pfmlib/api/program.h"
 #include "catalogue.h"
 #include "error.h"
@@ -30,9 +31,9 @@ _Static_assert(sizeof(struct pmapi_label) <= sizeof(struct pfarg_label),
 
 /* This working space is too large for the stack of a small thread. */
 struct encoding {
-	struct pfm_event_spec specs[MAX_COUNTERS];
+	struct pfmlib_event events[MAX_COUNTERS];
 	struct pfmlib_program program;
-	pfmlib_output_param_t scratch;
+	struct pfmlib_scratch scratch;
 };
 
 static void use_counter(struct pmapi_program *program, int counter)
@@ -99,18 +100,22 @@ int pmapi_program_check(const pm_prog_t *prog, enum pmapi_scope scope,
 	return err;
 }
 
-static int make_spec(const pm_prog_t *prog, int counter,
-		     struct pfm_event_spec *spec)
+static int read_event(const pm_prog_t *prog, int counter,
+		      struct pfmlib_event *result)
 {
 	const struct pmapi_event *event =
 		&pmapi_catalogue.events[prog->events[counter]];
 
-	if (pfm_parse_event(event->name, spec))
+	if (pfmlib_read_event(event->name, result))
 		return pmapi_fail(PM_ERR_EVENT, "%s", pfm_event_reason());
-	spec->pmds = 1ULL << pmapi_catalogue.pmd_of[counter];
-	/* A threshold of 0 keeps the default, the least that the PMU takes. */
-	if (event->listing.threshold == 'y' && prog->mode.b.threshold)
-		spec->ldlat = prog->mode.b.threshold * THRESHOLD_UNIT;
+	for_each_kind(kind, result->kinds) {
+		struct pfm_event_spec *spec = &result->specs[kind];
+
+		spec->pmds = 1ULL << pmapi_catalogue.pmd_of[counter];
+		/* A threshold of 0 keeps the default, the least that the PMU takes. */
+		if (event->listing.threshold == 'y' && prog->mode.b.threshold)
+			spec->ldlat = prog->mode.b.threshold * THRESHOLD_UNIT;
+	}
 	return 0;
 }
 
@@ -118,20 +123,21 @@ static int write_selectors(int fd, const struct pmapi_program *program,
 			   const pfarg_sinfo_t *avail, struct encoding *e)
 {
 	const pm_prog_t *prog = &program->label.prog;
-	const struct pfm_event_setup setup = {
-		.avail = avail,
-		.plm = (prog->mode.b.user ? PFM_PLM3 : 0) |
-		       (prog->mode.b.kernel ? PFM_PLM0 : 0),
+	const struct pfmlib_setup setup = {
+		.common.avail = avail,
+		.common.plm = (prog->mode.b.user ? PFM_PLM3 : 0) |
+			      (prog->mode.b.kernel ? PFM_PLM0 : 0),
 	};
 	int err = 0;
 
-	if (!setup.plm || prog->events[program->counter_of[0]] == COUNT_NOTHING)
+	if (!setup.common.plm ||
+	    prog->events[program->counter_of[0]] == COUNT_NOTHING)
 		return 0;
 	for (unsigned int i = 0; !err && i < program->count; i++)
-		err = make_spec(prog, program->counter_of[i], &e->specs[i]);
+		err = read_event(prog, program->counter_of[i], &e->events[i]);
 	if (err)
 		return err;
-	if (pfmlib_make_program(&e->program, 0, e->specs, program->count,
+	if (pfmlib_make_program(&e->program, 0, e->events, program->count,
 				&setup, &e->scratch))
 		return pmapi_fail(PM_ERR_EVENT, "%s", pfm_event_reason());
 

@@ -45,7 +45,7 @@ void probe_open(struct probe *probe)
 	probe->events.branches = probe->branches;
 	events_add(&probe->events, probe->event);
 	for (size_t i = 0; i < probe->events.count; i++)
-		probe->events.list[i].spec.pmds = probe->pmds;
+		event_set_counters(&probe->events.list[i], probe->pmds);
 	probe->events.list->period = probe->period;
 	events_assign(&probe->events, probe->events.count > 1);
 
@@ -85,11 +85,9 @@ void probe_need_all_time(const struct probe *probe)
 /* Return: the number by which RDPMC knows the counter that @event names. */
 static uint32_t rdpmc_index(const struct event *event)
 {
-	static pfmlib_output_param_t regs;
-
-	if (pfm_encode_events(&event->spec, 1, NULL, &regs))
-		die("%s", pfm_event_reason());
-	return regs.pfp_pmds[0].reg_alt_addr;
+	return event->pmd < PMD_FIXED(0) ?
+		       event->pmd :
+		       RDPMC_FIXED + event->pmd - PMD_FIXED(0);
 }
 
 /* Only the fast page shows which counter the module has chosen. */

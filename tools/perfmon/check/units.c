@@ -141,7 +141,8 @@ static void check_latency(void)
 	probe_run(&probe, miss_caches, LOOP_ITERATIONS);
 	for (; (sample = probe_sample(&probe)); count++)
 		right += sample->data_addr - (uintptr_t)big_buffer < BIG_SIZE &&
-			 sample->data_latency >= probe.events.list->spec.ldlat;
+			 sample->data_latency >=
+				 event_spec(probe.events.list)->ldlat;
 	/*
 	 * A single sample would not prove that interrupts work, because the
 	 * module also collects records when it stops.

@@ -2,6 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <pfmlib/api/parse.h>
+#include <pfmlib/api/split.h>
+
 #include "events/assign.h"
 #include "events/events.h"
 #include "machine/pmu.h"
@@ -14,40 +17,42 @@
 static pfarg_sinfo_t registers;
 
 /* Return: the default privilege levels and the usable registers. */
-static const struct pfm_event_setup *setup_for(const struct events *events)
+static struct pfmlib_setup setup_for(const struct events *events)
 {
-	static struct pfm_event_setup setup;
+	static struct pfm_event_setup common;
 
-	if (!setup.plm) {
-		setup.plm = PFM_PLM3 | (is_privileged() ? PFM_PLM0 : 0);
+	if (!common.plm) {
+		common.plm = PFM_PLM3 | (is_privileged() ? PFM_PLM0 : 0);
 		/*
 		 * If the module cannot be asked, assume that all registers are
 		 * free. Creating the context will report what is wrong.
 		 */
 		if (registers_available(&registers))
-			setup.avail = &registers;
+			common.avail = &registers;
 	}
-	setup.flags = PFM_SETUP_SHARE |
-		      (events->branches ? PFM_SETUP_BRANCHES : 0);
-	return &setup;
+	common.flags = PFM_SETUP_SHARE |
+		       (events->branches ? PFM_SETUP_BRANCHES : 0);
+	common.branch_filter = events->branch_filter;
+	common.branch_plm = events->branch_plm;
+	return (struct pfmlib_setup){ common, events->placing,
+				      events->may_crowd };
 }
 
 /* Compute the registers for the events of @set. Return: false if they do not fit. */
 static bool encode(const struct events *events, unsigned int set,
 		   struct pfmlib_program *program)
 {
-	struct pfm_event_spec *specs = xcalloc(events->count, sizeof(*specs));
-	static pfmlib_output_param_t scratch;
+	const struct pfmlib_setup setup = setup_for(events);
+	static struct pfmlib_event chosen[PFM_MAX_EVENTS];
+	static struct pfmlib_scratch scratch;
 	unsigned int count = 0;
-	pfm_err_t error;
 
+	/* The library refuses too many events before it looks at any. */
 	for (size_t i = 0; i < events->count; i++)
-		if (events->list[i].set == set)
-			specs[count++] = events->list[i].spec;
-	error = pfmlib_make_program(program, set, specs, count,
-				    setup_for(events), &scratch);
-	free(specs);
-	return !error;
+		if (events->list[i].set == set && count++ < PFM_MAX_EVENTS)
+			chosen[count - 1] = events->list[i].parsed;
+	return !pfmlib_make_program(program, set, chosen, count, &setup,
+				    &scratch);
 }
 
 bool events_fit(const struct events *events)
@@ -57,28 +62,47 @@ bool events_fit(const struct events *events)
 	return encode(events, 0, &program);
 }
 
+static bool fits_alone(struct event *event)
+{
+	event->set = 0;
+	return events_fit(&(struct events){
+		.list = event, .count = 1, .placing = PLACE_APART });
+}
+
 bool event_is_available(const char *alias)
 {
 	struct event event = { 0 };
 
 	pmu_name();
-	return !pfm_parse_event(alias, &event.spec) &&
-	       events_fit(&(struct events){ .list = &event, .count = 1 });
+	return !pfmlib_read_event(alias, &event.parsed) && fits_alone(&event);
+}
+
+unsigned int event_most_precise(const struct event *event)
+{
+	struct event copy = *event;
+	unsigned int precision;
+
+	for (precision = MAX_PRECISION; precision; precision--)
+		if (event_set_precision(&copy, precision) && fits_alone(&copy))
+			break;
+	return precision;
 }
 
 /* Each event group gets a set of its own. The other events fill as few as they can. */
 static void split_into_sets(struct events *events)
 {
-	struct pfm_event_spec *ungrouped =
+	struct pfmlib_setup setup = setup_for(events);
+	struct pfmlib_event *ungrouped =
 		xcalloc(events->count, sizeof(*ungrouped));
 	unsigned int *set_of = xcalloc(events->count, sizeof(*set_of));
 	unsigned int count = 0, nr_sets = 0;
 
 	for (size_t i = 0; i < events->count; i++)
 		if (!events->list[i].group)
-			ungrouped[count++] = events->list[i].spec;
-	if (pfm_split_events(ungrouped, count, setup_for(events), set_of,
-			     &nr_sets))
+			ungrouped[count++] = events->list[i].parsed;
+	/* The sets take turns anyway, so no kind of core needs to be crowded. */
+	setup.may_crowd = false;
+	if (pfmlib_split(ungrouped, count, &setup, set_of, &nr_sets))
 		die("%s", pfm_event_reason());
 
 	count = 0;
@@ -107,21 +131,27 @@ static void assign_set(struct events *events, unsigned int set)
 			    "\nWithout the braces, they would take turns." :
 		    events->count > 1 ? "\nTry them in separate runs." :
 					"");
-	for (size_t i = 0; i < events->count; i++)
-		if (events->list[i].set == set)
-			events->list[i].pmd = program->counters[n++].reg_num;
+	for (size_t i = 0; i < events->count; i++) {
+		struct event *event = &events->list[i];
+
+		if (event->set != set)
+			continue;
+		for_each_kind(kind, event_kinds(event))
+			event->pmds[kind] = program->pmds[n][kind];
+		event->pmd = pfmlib_first_pmd(program, n++);
+	}
 }
 
 /* An event without :u or :k counts in every mode that we are allowed to count. */
 static void apply_default_levels(struct events *events, struct event *event)
 {
-	unsigned int plm = setup_for(events)->plm;
+	unsigned int plm = setup_for(events).common.plm;
 	char *typed = event->name;
 
 	if (event_is_uncore(event)) {
 		events->has_uncore = true;
-	} else if (!event->spec.event.plm) {
-		event->spec.event.plm = plm;
+	} else if (!event_spec(event)->event.plm) {
+		event_set_levels(event, plm);
 		if (plm & PFM_PLM0)
 			return;
 		events->user_only = true;

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include <meter/names/names.h>
+#include <pfmlib/api/parse.h>
+#include <pfmlib/encoder/prepare.h>
 
 #include "events/advice.h"
 #include "events/events.h"
@@ -46,17 +49,27 @@ static uint64_t read_amount(const char *term, struct pfmlib_word value,
 	return amount;
 }
 
+static pfm_err_t find_traits(struct event *event)
+{
+	pfm_err_t error = PFMLIB_SUCCESS;
+
+	for_each_kind(kind, event_kinds(event))
+		error = error ?:
+				pfm_get_event_traits(&event->parsed.specs[kind],
+						     &event->traits[kind]);
+	return error;
+}
+
 pfm_err_t event_read(const struct pfmlib_item *item, struct event *event)
 {
 	struct pfmlib_parsed parsed;
 	pfm_err_t error;
 
 	*event = (struct event){ .group = item->group };
-	error = pfmlib_parse(item, &perf_names()->names, &parsed) ?:
-			pfm_get_event_traits(&parsed.spec, &event->traits);
+	error = pfmlib_parse_kinds(item, &perf_names()->names, &parsed, &event->parsed) ?:
+			find_traits(event);
 	if (error)
 		return error;
-	event->spec = parsed.spec;
 	event->wishes = (struct sampling_wishes){
 		.period = read_amount("period", parsed.period, INT64_MAX),
 		.frequency =
@@ -105,28 +118,82 @@ void events_add(struct events *events, const char *text)
 }
 
 /* The same alias is asked about for one event after another, and parsing is slow. */
-static const struct pfm_event_spec *parse_alias(const char *alias)
+static const struct pfmlib_event *parse_alias(const char *alias)
 {
-	static struct pfm_event_spec spec;
+	static struct pfmlib_event event;
 	static const char *latest;
 	static bool exists;
 
 	if (alias != latest)
-		exists = !pfm_parse_event(alias, &spec);
+		exists = !pfmlib_read_event(alias, &event);
 	latest = alias;
-	return exists ? &spec : NULL;
+	return exists ? &event : NULL;
 }
 
 bool event_is(const struct event *event, const char *alias)
 {
-	struct pfm_event_traits traits;
-	struct pfm_event_spec spec;
+	const struct pfmlib_event *common = parse_alias(alias);
 
-	if (event_is_uncore(event) || !parse_alias(alias))
+	if (event_is_uncore(event) || !common ||
+	    event_kinds(event) & ~common->kinds)
 		return false;
-	spec = *parse_alias(alias);
-	/* When cycles are sampled precisely, they have a different selector. */
-	spec.flags |= event->spec.flags & PFM_EVENT_PRECISE;
-	return !pfm_get_event_traits(&spec, &traits) &&
-	       traits.selector == event->traits.selector;
+	for_each_kind(kind, event_kinds(event)) {
+		struct pfm_event_spec spec = common->specs[kind];
+		struct pfm_event_traits traits;
+
+		/* When cycles are sampled precisely, they have a different selector. */
+		spec.flags |= event->parsed.specs[kind].flags & PRECISION_FLAGS;
+		if (pfm_get_event_traits(&spec, &traits) ||
+		    traits.selector != event->traits[kind].selector)
+			return false;
+	}
+	return true;
+}
+
+unsigned int event_precision(const struct event *event)
+{
+	unsigned int precision = 0;
+
+	for_each_kind(kind, event_kinds(event))
+		precision = MAX(precision,
+				pfmlib_precision(&event->parsed.specs[kind]));
+	return precision;
+}
+
+bool event_set_precision(struct event *event, unsigned int precision)
+{
+	struct event changed = *event;
+
+	for_each_kind(kind, event_kinds(event)) {
+		struct pfm_event_spec *spec = &changed.parsed.specs[kind];
+		struct pfmlib_hw_event hw;
+
+		if (pfmlib_prepare(spec, PFM_PLM3, &hw))
+			return false;
+		pfmlib_set_precision(spec, precision ?: hw.needs_pebs);
+	}
+	if (find_traits(&changed))
+		return false;
+	*event = changed;
+	return true;
+}
+
+void event_set_levels(struct event *event, unsigned int plm)
+{
+	for_each_kind(kind, event_kinds(event))
+		event->parsed.specs[kind].event.plm = plm;
+}
+
+void event_set_counters(struct event *event, uint64_t pmds)
+{
+	for_each_kind(kind, event_kinds(event))
+		event->parsed.specs[kind].pmds = pmds;
+}
+
+bool event_set_kinds(struct event *event, unsigned int kinds)
+{
+	if (!(event_kinds(event) & kinds))
+		return false;
+	event->parsed.kinds &= kinds;
+	return true;
 }

@@ -4,6 +4,15 @@
  * events_add() parses them, events_assign() gives each one a counter, and
  * events_program() writes the result to a context. Each step exits with a message
  * if it fails.
+ *
+ * On a hybrid processor, each kind of core has its own code for an event, or lacks
+ * it. Any other processor has just kind 0, so one loop serves both:
+ *
+ *	for_each_kind(kind, event_kinds(event))
+ *		use(event->traits[kind].selector, event->pmds[kind]);
+ *
+ * pfmlib_nr_kinds(), pfmlib_all_kinds() and pfmlib_kind_name() describe the kinds,
+ * once pmu_name() has been called.
  */
 #ifndef EVENTS_EVENTS_H
 #define EVENTS_EVENTS_H
@@ -13,6 +22,7 @@
 
 #include <perfmon/pfmlib_events.h>
 #include <pfmlib/api/program.h>
+#include <pfmlib/encoder/pebs.h>
 
 #include "util/base.h"
 #include "util/clock.h"
@@ -38,14 +48,18 @@ struct sampling_wishes {
 
 /**
  * struct event - one event
- * @spec: the event as the library has parsed it
- * @traits: its selector, and the counters and features that it can use
+ * @parsed: the kinds of core that count it, and the event as the library has parsed
+ *	it for each. Change it only through the event_set_*() functions
+ * @traits: on each of those kinds, its selector, and the counters and features that
+ *	it can use
  * @name: the name to print. It is what the user typed, with ":u" added if the
  *	event was limited to user mode for lack of privilege
  * @group: the number of the event group, {a,b}, that it is in, counted from 1.
  *	It is 0 for an event outside braces
  * @set: the event set that counts it
- * @pmd: the counter that counts it
+ * @pmds: the counter that counts it on each of its kinds. They are all the same
+ *	unless the list's placing allows otherwise, and that was necessary
+ * @pmd: the one on its first kind
  * @wishes: what its text says about sampling it. Only "record" acts on that
  * @period: the number of events between samples, or 0 if it is only counted.
  *	With a frequency, this is only a first guess
@@ -54,11 +68,12 @@ struct sampling_wishes {
  *	samples, and take none of their own
  */
 struct event {
-	struct pfm_event_spec spec;
-	struct pfm_event_traits traits;
+	struct pfmlib_event parsed;
+	struct pfm_event_traits traits[PFM_MAX_KINDS];
 	char *name;
 	unsigned int group;
 	unsigned int set;
+	unsigned int pmds[PFM_MAX_KINDS];
 	unsigned int pmd;
 	struct sampling_wishes wishes;
 	uint64_t period;
@@ -72,6 +87,13 @@ struct event {
  * @count: the length of @list
  * @nr_groups: the number of event groups in @list
  * @branches: each sample is to include the branch stack
+ * @branch_filter: the PFM_LBR_NO_* types of branch to leave out of it; or for call
+ *	stacks, PFM_LBR_CALL_STACK | PFM_LBR_CALLS_AND_RETURNS
+ * @branch_plm: the levels whose branches it records, or 0 for all that we may see
+ * @placing: on a hybrid, how the kinds' events share out the PMDs. PLACE_APART suits
+ *	sampling, and PLACE_BY_KIND suits counts that pfm_read_by_kind() will read
+ * @may_crowd: on a hybrid, the events stay in one set if they fit the biggest kind of
+ *	core. The context needs PFM_FL_SEPARABLE to count them on a smaller one
  * @multiplex: several sets are allowed. events_assign() fills in this field and
  *	those below it
  * @nr_sets: the number of event sets
@@ -84,6 +106,10 @@ struct events {
 	size_t count;
 	unsigned int nr_groups;
 	bool branches;
+	unsigned int branch_filter;
+	unsigned int branch_plm;
+	enum pfmlib_placing placing;
+	bool may_crowd;
 
 	bool multiplex;
 	unsigned int nr_sets;
@@ -136,9 +162,73 @@ const struct meter_tables *events_tables(void);
  * @event: the event
  * @alias: the name of a common event, such as "cycles". The string must never change
  *
- * Return: whether both have the same selector. Privilege levels are ignored.
+ * Return: whether both have the same selector on each kind of core that counts @event.
+ * Privilege levels are ignored.
  */
 bool event_is(const struct event *event, const char *alias);
+
+/* Returns the kinds of core that count an event, with bit k for kind k. */
+static inline unsigned int event_kinds(const struct event *event)
+{
+	return event->parsed.kinds;
+}
+
+/* Returns an event as its first kind of core has it. All have the same modifiers. */
+static inline const struct pfm_event_spec *event_spec(const struct event *event)
+{
+	return &event->parsed.specs[pfmlib_lowest(event_kinds(event))];
+}
+
+/* Returns an event's traits on its first kind of core. */
+static inline const struct pfm_event_traits *
+event_traits(const struct event *event)
+{
+	return &event->traits[pfmlib_lowest(event_kinds(event))];
+}
+
+/**
+ * event_precision() - get the precision that an event asks for
+ * @event: the event
+ *
+ * Return: the number of p's in ":ppp", as perf's precise_ip has it. An event that
+ * works only with PEBS, such as mem-loads, has at least 1.
+ */
+unsigned int event_precision(const struct event *event);
+
+/**
+ * event_set_precision() - ask for another precision, and update the traits
+ * @event: the event
+ * @precision: from 0 to MAX_PRECISION. See also event_most_precise()
+ *
+ * An event that works only with PEBS stays at 1 or more.
+ *
+ * Return: false if a kind of core cannot give it. The event is then unchanged, and
+ * pfm_event_reason() says why.
+ */
+bool event_set_precision(struct event *event, unsigned int precision);
+
+/**
+ * event_set_levels() - choose the privilege levels at which an event counts
+ * @event: the event
+ * @plm: PFM_PLM0, PFM_PLM3 or both, or 0 for the default
+ */
+void event_set_levels(struct event *event, unsigned int plm);
+
+/**
+ * event_set_counters() - keep an event to some counters
+ * @event: the event
+ * @pmds: bit n allows PMDn. 0 allows any
+ */
+void event_set_counters(struct event *event, uint64_t pmds);
+
+/**
+ * event_set_kinds() - count an event on only some of its kinds of core
+ * @event: the event
+ * @kinds: the kinds to keep
+ *
+ * Return: false if it has none of them. It is then unchanged.
+ */
+bool event_set_kinds(struct event *event, unsigned int kinds);
 
 /**
  * event_is_uncore() - find out whether an event counts for a whole socket
@@ -148,7 +238,8 @@ bool event_is(const struct event *event, const char *alias);
  */
 static inline bool event_is_uncore(const struct event *event)
 {
-	return event->traits.flags & (PFM_TRAIT_UNCORE | PFM_TRAIT_NORTHBRIDGE);
+	return event->traits->flags &
+	       (PFM_TRAIT_UNCORE | PFM_TRAIT_NORTHBRIDGE);
 }
 
 /**
@@ -162,6 +253,16 @@ static inline bool event_is_uncore(const struct event *event)
 static inline uint64_t counter_mask(unsigned int pmd)
 {
 	return pmd < sizeof(uint64_t) * CHAR_BIT ? BIT(pmd) : 0;
+}
+
+/* Returns the mask of the counters that events_assign() has given to an event. */
+static inline uint64_t event_counters(const struct event *event)
+{
+	uint64_t pmds = 0;
+
+	for_each_kind(kind, event_kinds(event))
+		pmds |= counter_mask(event->pmds[kind]);
+	return pmds;
 }
 
 #endif /* EVENTS_EVENTS_H */

@@ -42,25 +42,26 @@ static const char *name_in_set(const struct events *events, unsigned int set,
  * A sample carries the index of its event as its eventid. Its followers'
  * counters are reset with it, so it has their events since the last one.
  */
-static void set_period(const struct events *events, int fd, size_t index)
+static void set_period(const struct events *events, int fd, size_t index,
+		       unsigned int number)
 {
 	const struct event *event = &events->list[index];
 	pfarg_pmd_t pmd = {
-		.reg_num = event->pmd,
+		.reg_num = number,
 		.reg_set = event->set,
 		.reg_value = -event->period,
 		.reg_long_reset = -event->period,
 		.reg_short_reset = -event->period,
 		.reg_smpl_eventid = index,
 	};
-	pfarg_pmr_t pace = { event->pmd, event->set, 0, event->frequency };
+	pfarg_pmr_t pace = { number, event->set, 0, event->frequency };
 
 	if (events->branches)
 		memcpy(pmd.reg_smpl_pmds, branch_stack_pmds()->bits,
 		       sizeof(pmd.reg_smpl_pmds));
 	for (unsigned int n = 1; n <= event->nr_followers; n++) {
-		pmd.reg_smpl_pmds[0] |= counter_mask(event[n].pmd);
-		pmd.reg_reset_pmds[0] |= counter_mask(event[n].pmd);
+		pmd.reg_smpl_pmds[0] |= event_counters(&event[n]);
+		pmd.reg_reset_pmds[0] |= event_counters(&event[n]);
 	}
 	if (pfm_write_pmds(fd, &pmd, 1) || pfm_pace(fd, &pace, 1))
 		die("cannot sample %s: %s", event->name, pfm_reason());
@@ -81,8 +82,9 @@ void events_program(const struct events *events, int fd, bool with_uncore)
 			    name_in_set(events, set, culprit),
 			    pfm_event_reason());
 	for (size_t i = 0; i < events->count; i++)
-		if (events->list[i].period)
-			set_period(events, fd, i);
+		for (uint64_t pmds = event_counters(&events->list[i]);
+		     pmds && events->list[i].period; pmds &= pmds - 1)
+			set_period(events, fd, i, pfmlib_lowest(pmds));
 }
 
 int trial_open(void)
@@ -94,7 +96,9 @@ int trial_open(void)
 int event_try(const struct event *event, int fd)
 {
 	struct event copy = *event;
-	struct events one = { .list = &copy, .count = 1 };
+	struct events one = { .list = &copy,
+			      .count = 1,
+			      .placing = PLACE_APART };
 	int error;
 
 	if (!events_fit(&one))

@@ -237,7 +237,8 @@ static char *add_elsewhere(struct quantities *quantities,
 	pmu = pmu ?: pmu_that_has(parts->head);
 	/* What stands before the slash is unknown, so it may be a PMU that is missing. */
 	if (!pmu && why == PFMLIB_ERR_NOTFOUND && parts->terms.start &&
-	    strcmp(parts->head, "cpu") != 0)
+	    strcmp(parts->head, "cpu") != 0 &&
+	    pfmlib_find_kind(pfmlib_word(parts->head)) < 0)
 		pmu = xasprintf("%s", parts->head);
 	if (!pmu)
 		return refusal;
@@ -278,7 +279,7 @@ static char *add_any(struct quantities *quantities, const struct parts *parts)
 				     xasprintf("%s", pfm_event_reason()));
 	new = add(quantities, parts->item, BY_COUNTER);
 	new->event = event;
-	new->levels = event.spec.event.plm;
+	new->levels = event_spec(&event)->event.plm;
 	rename_to(new, event.name);
 	return NULL;
 }
@@ -348,7 +349,7 @@ static char *settle_levels(struct quantity *quantity, unsigned int forced)
 				 forced == PFM_PLM3 ? "user" : "kernel");
 
 	quantity->event.name = quantity->name;
-	quantity->event.spec.event.plm = quantity->levels;
+	event_set_levels(&quantity->event, quantity->levels);
 	for (size_t i = 0; i < quantity->delegated.count; i++) {
 		struct instance *instance = &quantity->delegated.instances[i];
 
@@ -394,10 +395,13 @@ bool quantities_equal(const struct quantity *a, const struct quantity *b)
 	if (!strcasecmp(a->text, b->text))
 		return true;
 	if (a->by != BY_COUNTER ||
-	    a->event.traits.selector != b->event.traits.selector)
+	    event_kinds(&a->event) != event_kinds(&b->event) ||
+	    event_traits(&a->event)->selector !=
+		    event_traits(&b->event)->selector)
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(common); i++)
-		if (event_is(&a->event, common[i]))
+		if (event_is(&a->event, common[i]) &&
+		    event_is(&b->event, common[i]))
 			return true;
 	return false;
 }

@@ -17,7 +17,7 @@ static void list_alias(struct listing *listing, enum pfmlib_alias_id id)
 	struct pfmlib_text event = { 0 };
 	struct verdict verdict;
 
-	pfmlib_add_alias_event(&event, id);
+	pfmlib_add_alias_event(&event, pfmlib_kind(0), id);
 	if (!event.len || !listing_matches(listing, name, event.s))
 		return;
 	verdict = listing_judge(listing, name);

@@ -54,9 +54,10 @@ struct verdict listing_judge(const struct listing *listing, const char *name)
 	const struct pfmlib_item item = { .text = pfmlib_word(name) };
 	struct event event;
 	pfm_err_t error = event_read(&item, &event);
-	struct verdict verdict = { .has_traits = !error,
-				   .traits = event.traits };
+	struct verdict verdict = { .has_traits = !error };
 
+	if (!error)
+		verdict.traits = *event_traits(&event);
 	if (error)
 		verdict.obstacle = error == PFMLIB_ERR_UMASK ?
 					   "needs a unit mask" :

@@ -20,8 +20,9 @@ struct perf_event_attr recording_attr(const struct recording *recording,
 	return (struct perf_event_attr){
 		.type = PERF_TYPE_RAW,
 		.size = ATTR_SIZE,
-		.config = event->traits.selector,
-		.config1 = event->spec.ldlat ?: pfmlib_extra(&event->spec),
+		.config = event_traits(event)->selector,
+		.config1 = event_spec(event)->ldlat ?:
+				   pfmlib_extra(event_spec(event)),
 		.sample_period = event->frequency ?: event->period,
 		.freq = !!event->frequency,
 		.sample_type =
@@ -31,9 +32,9 @@ struct perf_event_attr recording_attr(const struct recording *recording,
 		.read_format = recording->with_counts ?
 				       PERF_FORMAT_GROUP | PERF_FORMAT_ID :
 				       0,
-		.exclude_user = !(event->spec.event.plm & PFM_PLM3),
-		.exclude_kernel = !(event->spec.event.plm & PFM_PLM0),
-		.precise_ip = !!(event->spec.flags & PFM_EVENT_PRECISE),
+		.exclude_user = !(event_spec(event)->event.plm & PFM_PLM3),
+		.exclude_kernel = !(event_spec(event)->event.plm & PFM_PLM0),
+		.precise_ip = event_precision(event),
 		.mmap = 1,
 		.mmap2 = 1,
 		.mmap_data = recording_has_data(recording),
@@ -56,7 +57,8 @@ struct perf_event_attr recording_attr(const struct recording *recording,
 bool recording_has_kernel(const struct recording *recording)
 {
 	for (size_t i = 0; i < recording->events.count; i++)
-		if (recording->events.list[i].spec.event.plm & PFM_PLM0)
+		if (event_spec(&recording->events.list[i])->event.plm &
+		    PFM_PLM0)
 			return true;
 	return false;
 }

@@ -47,8 +47,7 @@ static void take_sample(struct rings *rings,
 	rings->latest = MAX(rings->latest, sample->time);
 	if (!threads_wanted(&rings->target->threads, sample->tid))
 		return;
-	if (event->spec.flags & PFM_EVENT_PRECISE &&
-	    !(sample->flags & PFM_SAMPLE_PRECISE)) {
+	if (event_precision(event) && !(sample->flags & PFM_SAMPLE_PRECISE)) {
 		rings->imprecise++;
 		return;
 	}

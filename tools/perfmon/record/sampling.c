@@ -4,7 +4,6 @@
 
 #include "events/assign.h"
 #include "machine/pmu.h"
-#include "machine/registers.h"
 #include "record/sampling.h"
 #include "util/base.h"
 
@@ -45,23 +44,17 @@ static void choose_rate(const struct record_options *o, struct event *event)
 		event->period = first_period(event);
 }
 
-static bool can_be_precise(const struct event *event)
-{
-	uint16_t registers[MAX_REGISTERS];
-
-	return event->traits.flags & PFM_TRAIT_PRECISE &&
-	       registers_find(PFM_ROLE_PEBS_ENABLE, registers);
-}
-
 static void prepare_sampled(struct record_options *o, struct event *event)
 {
-	bool has_latency = event->traits.flags & PFM_TRAIT_LATENCY;
+	bool has_latency = event_traits(event)->flags & PFM_TRAIT_LATENCY;
 
 	if (has_latency)
 		o->recording.fields |= LATENCY_FIELDS;
-	if (o->precise || has_latency ||
-	    (event->wishes.most_precise && can_be_precise(event)))
-		event->spec.flags |= PFM_EVENT_PRECISE;
+	if (event->wishes.most_precise)
+		event_set_precision(event, event_most_precise(event));
+	if (o->precise && !event_precision(event) &&
+	    !event_set_precision(event, 1))
+		die("%s", pfm_event_reason());
 	choose_rate(o, event);
 }
 
@@ -82,8 +75,7 @@ static void add_followers(struct event *leader, const struct event *end)
 	     leader->group && event < end && event->group == leader->group;
 	     event++) {
 		event->wishes.with_counts = true;
-		if (!(event->traits.flags & PFM_TRAIT_LATENCY))
-			event->spec.flags &= ~PFM_EVENT_PRECISE;
+		event_set_precision(event, 0);
 		leader->nr_followers++;
 	}
 }
@@ -129,5 +121,6 @@ void sampling_choose(struct record_options *o)
 		warnx("only mem-loads has data addresses, so those of -d will be 0");
 	recording->nr_ids =
 		recording->with_counts ? sysconf(_SC_NPROCESSORS_CONF) : 1;
+	events->placing = PLACE_APART;
 	events_assign(events, false);
 }

@@ -236,7 +236,7 @@ static void add_all_metrics(struct chooser *c)
 static void check_entry(const struct stat_options *o,
 			const struct quantity *quantity)
 {
-	if (quantity->event.spec.flags & PFM_EVENT_PRECISE)
+	if (event_precision(&quantity->event))
 		die("%s is a precise event, which can only be sampled: use \"perfmon record\"",
 		    quantity->name);
 	if (quantity->by == BY_PERF && quantity_is_machine_wide(quantity) &&

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "../../pfmlib/api/open.h"
+#include "../../pfmlib/api/split.h"
 #include "../../pfmlib/base/bits.h"
 #include "../../pfmlib/base/report.h"
 #include "../text/write.h"
@@ -48,9 +49,10 @@ struct meter_moment meter_now(void)
 /* Returns PFMLIB_ERR_NOASSIGN, with no reason, if the events need several sets. */
 static pfm_err_t check_fit(const struct meter_events *events)
 {
+	static const struct pfmlib_setup setup;
 	unsigned int set_of[PFM_MAX_EVENTS], nr_sets;
 
-	return pfm_split_events(events->specs, events->count, NULL, set_of, &nr_sets) ?:
+	return pfmlib_split(events->list, events->count, &setup, set_of, &nr_sets) ?:
 		       nr_sets > 1 ? PFMLIB_ERR_NOASSIGN :
 				     PFMLIB_SUCCESS;
 }

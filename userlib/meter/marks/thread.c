@@ -101,7 +101,7 @@ static int get_counters(struct meter_thread *thread)
 	const struct meter_events *events = &meter_settings.events;
 	struct pfm_counters counters;
 
-	thread->fd = pfmlib_open(events->specs, events->count, CONTEXT_FLAGS,
+	thread->fd = pfmlib_open(events->list, events->count, CONTEXT_FLAGS,
 				 &counters);
 	if (thread->fd < 0)
 		return errno;

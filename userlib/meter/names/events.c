@@ -20,10 +20,10 @@ static pfm_err_t add_next(struct meter_events *events, struct pfmlib_list *list,
 	pfm_err_t err;
 
 	err = pfmlib_next_item(list, &item) ?:
-		      pfmlib_parse(&item, &names->names, &event);
+		      pfmlib_parse_kinds(&item, &names->names, &event,
+					 &events->list[events->count]);
 	if (err)
 		return err;
-	events->specs[events->count] = event.spec;
 	events->names[events->count] = pfmlib_parsed_name(&item, &event);
 	if (!events->names[events->count])
 		return pfmlib_fail(PFMLIB_ERR_NOMEM,
@@ -72,7 +72,7 @@ static int open_events(struct meter_events *events, const char *text, int flags,
 		return pfmlib_fail(-E2BIG,
 				   "there are %u events, and room for only %u",
 				   events->count, *count);
-	fd = pfmlib_open(events->specs, events->count, flags, &counters);
+	fd = pfmlib_open(events->list, events->count, flags, &counters);
 	if (fd < 0)
 		return -errno;
 	*count = counters.count;

@@ -3,17 +3,17 @@
 #ifndef METER_EVENTS_H
 #define METER_EVENTS_H
 
-#include <perfmon/pfmlib_events.h>
+#include "../../pfmlib/encoder/layout.h"
 
 /**
  * struct meter_events - the events, which start zeroed
  * @count: how many there are
- * @specs: each as the encoder takes it
+ * @list: each as the encoder takes it
  * @names: each as a report calls it
  */
 struct meter_events {
 	unsigned int count;
-	struct pfm_event_spec specs[PFM_MAX_EVENTS];
+	struct pfmlib_event list[PFM_MAX_EVENTS];
 	char *names[PFM_MAX_EVENTS];
 };
 

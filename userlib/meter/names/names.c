@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Find an event in perf's tables, on whichever kinds of core the processor has. */
-#include <inttypes.h>
 #include <string.h>
 
-#include "../../pfmlib/encoder/refuse.h"
 #include "../../pfmlib/pmu/pmu.h"
 #include "names.h"
 #include "row.h"
 
 /* A row's "Unit" names a kind of core if it starts with this. */
 #define KIND_PREFIX "cpu_"
-#define BIG_CORE    "cpu_core"
-#define SMALL_CORE  "cpu_atom"
 
 static struct meter_tables *tables_of(struct pfmlib_names *names)
 {
@@ -28,76 +24,53 @@ const char *meter_other_unit(const json_t *rows)
 	return unit;
 }
 
-/* A row that names no kind of core is for any. */
-static const json_t *row_for(const json_t *rows, const char *kind)
+const json_t *meter_row_for(const json_t *rows, unsigned int kind)
 {
 	for (size_t i = 0; i < json_array_size(rows); i++) {
 		const json_t *row = json_array_get(rows, i);
 		const char *unit = meter_field(row, "Unit");
 
-		if (!unit || !strcmp(unit, "cpu") || !strcmp(unit, kind))
+		if (!unit || !strcmp(unit, "cpu") ||
+		    pfmlib_find_kind(pfmlib_word(unit)) == (int)kind)
 			return row;
 	}
 	return NULL;
-}
-
-/* The encoder refuses this too, but cannot say which raw code to use instead. */
-static pfm_err_t kinds_differ(const struct pfm_event_spec *spec,
-			      const struct pfm_event_spec *big,
-			      const struct pfm_event_spec *small)
-{
-	struct pfmlib_text codes = { 0 };
-
-	if (big)
-		pfmlib_add(&codes, "r%04" PRIx64 " on the big cores", big->raw);
-	if (small)
-		pfmlib_add(&codes, "%sr%04" PRIx64 " on the small cores",
-			   big ? " and " : "", small->raw);
-	return pfmlib_refuse(
-		spec, PFMLIB_ERR_NOTSUPP,
-		"it is %s%s, and a thread may move between the kinds; count the raw code on CPUs of one kind, as in: LIBPFM_FORCE_PMU=ix86arch perfmon stat -C 0",
-		big && small ? "" : "only ", codes.s);
-}
-
-static pfm_err_t read_hybrid(const json_t *rows, struct pfm_event_spec *spec)
-{
-	const json_t *big_row = row_for(rows, BIG_CORE);
-	const json_t *small_row = row_for(rows, SMALL_CORE);
-	struct pfm_event_spec big = *spec, small = *spec;
-	pfm_err_t err = PFMLIB_SUCCESS;
-
-	if (!big_row && !small_row)
-		return PFMLIB_ERR_NOTFOUND;
-	if (big_row)
-		err = meter_read_row(big_row, &big);
-	if (!err && small_row)
-		err = meter_read_row(small_row, &small);
-	if (err)
-		return err;
-
-	if (!big_row || !small_row || big.raw != small.raw)
-		return kinds_differ(spec, big_row ? &big : NULL,
-				    small_row ? &small : NULL);
-	*spec = big;
-	if (small.pmds)
-		spec->pmds = (big.pmds ?: UINT64_MAX) & small.pmds;
-	return PFMLIB_SUCCESS;
 }
 
 /* If a hybrid's small cores are turned off, it is left with the big ones' events. */
 static pfm_err_t find(struct pfmlib_names *names, struct pfmlib_word name,
 		      struct pfm_event_spec *spec)
 {
+	const struct pfmlib_pmu *pmu = pfmlib_pmu_of(spec);
 	const json_t *row;
 	json_t *rows;
 	pfm_err_t err = meter_tables_find(tables_of(names), name, &rows);
 
 	if (err)
 		return err;
-	if (pfmlib_pmu.cpu.hybrid)
-		return read_hybrid(rows, spec);
-	row = row_for(rows, BIG_CORE);
+	row = meter_row_for(rows, pmu->kind);
 	return row ? meter_read_row(row, spec) : PFMLIB_ERR_NOTFOUND;
+}
+
+static bool is_for_any_kind(const json_t *rows)
+{
+	for_each_kind(kind, pfmlib_all_kinds())
+		if (meter_row_for(rows, kind))
+			return true;
+	return false;
+}
+
+/* Refuses a name that only other kinds of core have. */
+static pfm_err_t check_other_kinds(const json_t *rows, struct pfmlib_word name)
+{
+	for_each_kind(kind, pfmlib_all_kinds())
+		if (meter_row_for(rows, kind))
+			return pfmlib_fail(
+				PFMLIB_ERR_NOTFOUND,
+				"%.*s: that kind of core lacks this event, which is %s's",
+				pfmlib_shown(name), name.start,
+				pfmlib_kind_name(kind));
+	return PFMLIB_SUCCESS;
 }
 
 static pfm_err_t explain(struct pfmlib_names *names,
@@ -113,7 +86,11 @@ static pfm_err_t explain(struct pfmlib_names *names,
 	if (err)
 		return err;
 	*hint = tables->why_not;
-	unit = meter_other_unit(meter_tables_get(tables->events, name));
+	rows = meter_tables_get(tables->events, name);
+	err = check_other_kinds(rows, name);
+	if (err)
+		return err;
+	unit = meter_other_unit(rows);
 	if (unit)
 		return pfmlib_fail(
 			PFMLIB_ERR_NOTSUPP,
@@ -126,7 +103,7 @@ static pfm_err_t explain(struct pfmlib_names *names,
 			pfmlib_shown(name), name.start);
 
 	json_object_foreach(tables->events, key, rows)
-		if (row_for(rows, BIG_CORE))
+		if (is_for_any_kind(rows))
 			pfmlib_consider(nearest, key);
 	return PFMLIB_SUCCESS;
 }

@@ -32,6 +32,15 @@ void meter_names_init(struct meter_names *names);
  */
 const char *meter_other_unit(const json_t *rows);
 
+/**
+ * meter_row_for() - choose the row of an event or a metric for one kind of core
+ * @rows: its rows. One that names no kind is for any
+ * @kind: the kind
+ *
+ * Return: the row, or NULL if that kind lacks it.
+ */
+const json_t *meter_row_for(const json_t *rows, unsigned int kind);
+
 #pragma GCC visibility pop
 
 #endif /* METER_NAMES_H */

@@ -19,14 +19,10 @@ static const struct {
 	const char *key;
 	uint64_t field;
 } filters[] = {
-	{ "CounterMask", SEL_CNT_MASK },
-	{ "Invert", SEL_INVERT },
-	{ "EdgeDetect", SEL_EDGE },
-	{ "AnyThread", SEL_ANY_THREAD },
+	{ "CounterMask", SEL_CNT_MASK }, { "Invert", SEL_INVERT },
+	{ "EdgeDetect", SEL_EDGE },	 { "AnyThread", SEL_ANY_THREAD },
+	{ "Equal", SEL_EQUAL },
 };
-
-/* These columns would set bits of the selector that the module does not take. */
-static const char *const undriven[] = { "UMaskExt", "Equal" };
 
 /*
  * The tables put these on the fixed counters, with codes and numbers that differ
@@ -67,17 +63,10 @@ static pfm_err_t read_number(const json_t *row, const char *key, uint64_t most,
 	return PFMLIB_SUCCESS;
 }
 
-static pfm_err_t lacks_field(const struct pfm_event_spec *spec)
-{
-	return pfmlib_refuse(
-		spec, PFMLIB_ERR_NOTSUPP,
-		"it needs the selector's second unit mask or its equality bit, which perfmon does not drive");
-}
-
 static pfm_err_t read_selector(const json_t *row, struct pfm_event_spec *spec)
 {
 	struct pfmlib_word name = pfmlib_word(meter_field(row, "EventName"));
-	uint64_t code, umask, value;
+	uint64_t code, umask, high, value;
 	pfm_err_t err;
 
 	for (size_t i = 0; i < ARRAY_SIZE(well_known); i++) {
@@ -89,10 +78,14 @@ static pfm_err_t read_selector(const json_t *row, struct pfm_event_spec *spec)
 
 	err = read_number(row, "EventCode", MAX_CODE, spec, &code);
 	err = err ?: read_number(row, "UMask", UINT16_MAX, spec, &umask);
+	err = err ?: read_number(row, "UMaskExt", UINT8_MAX, spec, &high);
 	if (err)
 		return err;
-	if (umask > UINT8_MAX)
-		return lacks_field(spec);
+	umask |= high << 8;
+	if (umask > pfmlib_max_umask(pfmlib_pmu_of(spec)))
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_NOTSUPP,
+			"it needs the selector's second unit mask, which this processor does not report");
 	pfmlib_set_raw(spec, pfmlib_selector(code, umask));
 
 	for (size_t i = 0; !err && i < ARRAY_SIZE(filters); i++) {
@@ -101,11 +94,6 @@ static pfm_err_t read_selector(const json_t *row, struct pfm_event_spec *spec)
 		err = read_number(row, filters[i].key, FIELD_GET(field, field),
 				  spec, &value);
 		spec->raw |= FIELD_PREP(field, value);
-	}
-	for (size_t i = 0; !err && i < ARRAY_SIZE(undriven); i++) {
-		err = read_number(row, undriven[i], UINT64_MAX, spec, &value);
-		if (!err && value)
-			return lacks_field(spec);
 	}
 	return err;
 }
@@ -131,10 +119,9 @@ static pfm_err_t read_register(const json_t *row, struct pfm_event_spec *spec)
  * The lists are for a core with two threads. With one thread, some cores have twice
  * the counters, and an event that may use all of the usual ones may use those too.
  */
-static bool is_unconstrained(uint64_t counters)
+static bool is_unconstrained(const struct pfmlib_model *model,
+			     uint64_t counters)
 {
-	const struct pfmlib_model *model = pfmlib_pmu.model;
-
 	return !model->is_guess && model->general &&
 	       !((BIT(model->general) - 1) & ~counters);
 }
@@ -155,7 +142,7 @@ static pfm_err_t read_counters(const json_t *row, struct pfm_event_spec *spec)
 			counters |= BIT(n);
 	}
 	spec->flags |= PFM_EVENT_LISTED;
-	if (!is_unconstrained(counters))
+	if (!is_unconstrained(pfmlib_pmu_of(spec)->model, counters))
 		spec->pmds = counters | GENMASK(63, MAX_COUNTERS);
 	return PFMLIB_SUCCESS;
 }

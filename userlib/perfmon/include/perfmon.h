@@ -50,6 +50,65 @@ os_err_t pfm_get_info(int fd, struct pfarg_info *info);
 int pfm_find_registers(const char *role, uint16_t *regs, unsigned int max);
 
 /**
+ * pfm_why_unavailable() - ask why the module does not drive a unit
+ * @role: the role of one of the unit's registers, as a PFM_ROLE_* string
+ * @reason: receives one line, cut to fit. PFM_REASON_MAX bytes hold any
+ * @size: the room in @reason
+ *
+ * Return: the length of @reason. It is 0 if the unit works, and may be 0 for one
+ * that this type of processor never has.
+ */
+int pfm_why_unavailable(const char *role, char *reason, size_t size);
+
+/**
+ * struct pfm_kind - one kind of core
+ * @name: perf's name for it: "cpu_core", "cpu_atom" or "cpu_lowpower" on a hybrid
+ *	processor, and "cpu" on any other
+ * @core: on Intel, its design, such as "golden_cove" or "unknown"; otherwise ""
+ * @pebs_format: the format of its precise samples, or -1 if it has none
+ * @reserved: zero
+ * @precise_pmds: bit n is set if PMDn can be precise
+ */
+struct pfm_kind {
+	char name[32];
+	char core[32];
+	int32_t pebs_format;
+	uint32_t reserved;
+	uint64_t precise_pmds;
+};
+
+/**
+ * pfm_get_kind() - describe one kind of core
+ * @kind: a PFM_KIND_*. They count up from 0, which every processor has
+ * @info: filled in
+ *
+ * This call and the next two read sysfs, and fail with ENOENT after the last kind.
+ */
+os_err_t pfm_get_kind(unsigned int kind, struct pfm_kind *info);
+
+/**
+ * pfm_find_kind_cpus() - list the CPUs of one kind of core
+ * @kind: the kind
+ * @cpus: receives the first @max numbers, in ascending order
+ * @max: the room in @cpus; if it is 0, @cpus may be NULL
+ *
+ * Return: how many have been online since the module was loaded.
+ */
+int pfm_find_kind_cpus(unsigned int kind, uint16_t *cpus, unsigned int max);
+
+/**
+ * pfm_find_kind_registers() - list one kind of core's registers that have a role
+ * @kind: the kind
+ * @role: as for pfm_find_registers(), which lists only those that all kinds have
+ * @regs: likewise
+ * @max: likewise
+ *
+ * Return: as pfm_find_registers().
+ */
+int pfm_find_kind_registers(unsigned int kind, const char *role, uint16_t *regs,
+			    unsigned int max);
+
+/**
  * pfm_setup() - create, program and load a context, in one system call
  * @fd: any other context, which is left alone
  * @flags: PFM_FL_*

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../backends/backends.h"
+#include "../backends/support.h"
 #include "../base/bits.h"
 #include "../base/nearest.h"
 #include "../base/report.h"
@@ -59,6 +60,7 @@ static __attribute__((constructor)) void add_fork_hook(void)
 /* Fills in the rest of pfmlib_pmu from its processor, model and table. */
 static pfm_err_t activate(void)
 {
+	static const struct pfmlib_units no_units;
 	struct pfmlib_pmu *pmu = &pfmlib_pmu;
 	pfm_pmu_support_t *support = &pmu->backend->support;
 	pfm_err_t err;
@@ -66,6 +68,7 @@ static pfm_err_t activate(void)
 	if (pmu->model->uncore)
 		pmu->uncore_table = pfmlib_find_table(pmu->model->uncore);
 	pmu->name = support->pmu_name;
+	pmu->units = &no_units;
 	err = support->pmu_init();
 	if (err)
 		return err;
@@ -73,11 +76,10 @@ static pfm_err_t activate(void)
 	pmu->pmcs |= pmu->general | pmu->uncore;
 	if (pmu->fixed)
 		pmu->pmcs |= BIT(PMC_FIXED);
-	pmu->pmds |= pmu->general | pmu->fixed | pmu->uncore;
+	pmu->pmds |= pmu->general | pmu->fixed | pmu->uncore | pmu->topdown;
 	support->pmc_count = pfmlib_weight(pmu->pmcs);
-	support->pmd_count = pfmlib_weight(pmu->pmds);
-	support->num_cnt =
-		pfmlib_weight(pmu->general | pmu->fixed | pmu->uncore);
+	support->pmd_count = pfmlib_weight(pmu->pmds) + pfmlib_nr_branch_pmds();
+	support->num_cnt = pfmlib_weight(pmu->pmds & ~pmu->topdown);
 	support->pme_count = pmu->table->nr_entries;
 	if (pmu->uncore_table)
 		support->pme_count += pmu->uncore_table->nr_entries;
@@ -121,13 +123,16 @@ static pfm_err_t force_model(struct pfmlib_backend *backend,
 		.cpu.stepping = model->min_stepping,
 		.cpu.version = model->version,
 		.cpu.general = model->general,
-		.cpu.fixed = BIT(model->fixed) - 1,
+		.cpu.fixed = model->fixed,
 		.cpu.any_thread = model->version == 3 || model->version == 4,
+		.cpu.wide_select = model->version >= 6,
+		.cpu.hybrid = model->kinds[0],
 		.cpu.amd_extended = backend->vendor == PFMLIB_AMD &&
 				    model->general > 4,
 		.backend = backend,
 		.model = model,
-		.table = pfmlib_find_table(model->table),
+		.table = pfmlib_find_table(model->table) ?:
+				 pfmlib_find_table(ARCHITECTURAL),
 	};
 	return activate();
 }
@@ -142,7 +147,8 @@ pfm_err_t pfmlib_force(const char *table)
 		for (const struct pfmlib_model *m = backends[i]->models;
 		     m->table; m++)
 			if (pfmlib_is(nearest.wanted, m->table) &&
-			    pfmlib_find_table(m->table))
+			    (m->units || m->kinds[0] ||
+			     pfmlib_find_table(m->table)))
 				return force_model(backends[i], m);
 
 	for (unsigned int i = 0; i < pfmlib_nr_tables; i++)

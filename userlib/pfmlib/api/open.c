@@ -7,6 +7,7 @@
 #include "../base/report.h"
 #include "../encoder/refuse.h"
 #include "open.h"
+#include "parse.h"
 #include "program.h"
 
 int pfmlib_errno(pfm_err_t err)
@@ -27,21 +28,22 @@ int pfmlib_errno(pfm_err_t err)
 	}
 }
 
-/* These take 34 KiB, which is too much for a small stack. */
+/* These take nearly 50 KiB, which is too much for a small stack. */
 struct encoding {
 	struct pfmlib_program program;
-	pfmlib_output_param_t scratch;
+	struct pfmlib_scratch scratch;
 };
 
 /* This and the next return 0 or an errno. */
-static int check_request(const struct pfm_event_spec *specs, unsigned int count,
+static int check_request(const struct pfmlib_event *events, unsigned int count,
 			 int flags)
 {
 	for (unsigned int i = 0; i < count; i++)
-		if (specs[i].flags & PFM_EVENT_PRECISE)
-			return pfmlib_refuse(
-				&specs[i], EINVAL,
-				"a precise event is for sampling, and cannot just be counted");
+		for_each_kind(kind, events[i].kinds)
+			if (events[i].specs[kind].flags & PFM_EVENT_PRECISE)
+				return pfmlib_refuse(
+					&events[i].specs[kind], EINVAL,
+					"a precise event is for sampling, and cannot just be counted");
 	if (flags & PFM_FL_SMPL_FMT)
 		return pfmlib_fail(
 			EINVAL,
@@ -49,18 +51,22 @@ static int check_request(const struct pfm_event_spec *specs, unsigned int count,
 	return 0;
 }
 
-static int configure(int fd, const struct pfm_event_spec *specs,
+static int configure(int fd, const struct pfmlib_event *events,
 		     unsigned int count, const pfarg_sinfo_t *avail, int flags,
 		     struct pfm_counters *counters)
 {
-	const struct pfm_event_setup setup = { .avail = avail };
+	const struct pfmlib_setup setup = {
+		.common.avail = avail,
+		.common.flags = flags & PFM_FL_SHARE ? PFM_SETUP_SHARE : 0,
+		.may_crowd = true,
+	};
 	struct encoding *e = malloc(sizeof(*e));
 	pfm_err_t err;
 	int error;
 
 	if (!e)
 		return pfmlib_fail(ENOMEM, "no memory for the registers");
-	err = pfmlib_make_program(&e->program, 0, specs, count, &setup,
+	err = pfmlib_make_program(&e->program, 0, events, count, &setup,
 				  &e->scratch);
 	error = err ? pfmlib_errno(err) :
 		      pfmlib_write_program(
@@ -70,16 +76,16 @@ static int configure(int fd, const struct pfm_event_spec *specs,
 		*counters = (struct pfm_counters){ .count = count };
 		for (unsigned int i = 0; i < count; i++)
 			counters->pmds[i].reg_num =
-				e->program.counters[i].reg_num;
+				(uint16_t)pfmlib_first_pmd(&e->program, i);
 	}
 	free(e);
 	return error;
 }
 
-int pfmlib_open(const struct pfm_event_spec *specs, unsigned int count,
+int pfmlib_open(const struct pfmlib_event *events, unsigned int count,
 		int flags, struct pfm_counters *counters)
 {
-	int fd, error = check_request(specs, count, flags);
+	int fd, error = check_request(events, count, flags);
 	pfarg_sinfo_t avail = { 0 };
 
 	if (error)
@@ -89,7 +95,7 @@ int pfmlib_open(const struct pfm_event_spec *specs, unsigned int count,
 		error = errno;
 		return pfmlib_fail(pfmlib_set_errno(error), "%s", pfm_reason());
 	}
-	error = configure(fd, specs, count, &avail, flags, counters);
+	error = configure(fd, events, count, &avail, flags, counters);
 	if (!error)
 		return fd;
 	pfm_call_close(fd);
@@ -98,15 +104,15 @@ int pfmlib_open(const struct pfm_event_spec *specs, unsigned int count,
 
 int pfm_open_events(const char *list, int flags, struct pfm_counters *counters)
 {
-	struct pfm_event_spec *specs = NULL;
+	struct pfmlib_event *events = NULL;
 	struct pfm_counters unwanted;
 	unsigned int count = 0;
 	pfm_err_t err;
 	int fd;
 
-	err = pfm_parse_events(list, &specs, &count);
+	err = pfmlib_read_list(list, &events, &count);
 	fd = err ? pfmlib_set_errno(pfmlib_errno(err)) :
-		   pfmlib_open(specs, count, flags, counters ?: &unwanted);
-	free(specs);
+		   pfmlib_open(events, count, flags, counters ?: &unwanted);
+	free(events);
 	return fd;
 }

@@ -3,20 +3,20 @@
 #ifndef PFMLIB_OPEN_H
 #define PFMLIB_OPEN_H
 
-#include <perfmon/pfmlib_events.h>
+#include "../encoder/layout.h"
 
 #pragma GCC visibility push(hidden)
 
 /**
  * pfmlib_open() - create a context that counts events which have been read
- * @specs: the events
+ * @events: the events
  * @count: how many
  * @flags: as for pfm_open_events()
  * @counters: receives the PMD of each event
  *
  * Return: as pfm_open_events().
  */
-int pfmlib_open(const struct pfm_event_spec *specs, unsigned int count,
+int pfmlib_open(const struct pfmlib_event *events, unsigned int count,
 		int flags, struct pfm_counters *counters);
 
 /**

@@ -8,28 +8,78 @@
 #include "../syntax/event.h"
 #include "../syntax/list.h"
 #include "init.h"
+#include "parse.h"
 
-static pfm_err_t parse(const struct pfmlib_item *item,
-		       struct pfm_event_spec *spec)
+/* Checks what only libpfmeter takes, and applies the rest of @parsed to @spec. */
+static pfm_err_t finish(const struct pfmlib_item *item,
+			const struct pfmlib_parsed *parsed,
+			struct pfm_event_spec *spec)
 {
-	struct pfmlib_parsed event;
 	struct pfmlib_hw_event hw;
-	pfm_err_t err = pfmlib_parse(item, NULL, &event);
 
-	*spec = event.spec;
-	if (err)
-		return err;
-	if (item->group || event.label.start || event.period.start ||
-	    event.frequency.start || event.with_counts)
+	if (item->group || parsed->label.start || parsed->period.start ||
+	    parsed->frequency.start || parsed->with_counts)
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_INVAL,
 			"braces, name=, period=, freq= and :S are for libpfmeter and the perfmon command");
-	if (!event.most_precise)
+	if (!parsed->most_precise)
 		return PFMLIB_SUCCESS;
 
 	/* libpfm's modifiers are the same in either letter case. */
 	spec->flags |= PFM_EVENT_PRECISE;
 	return pfmlib_prepare(spec, PFM_PLM3, &hw);
+}
+
+static pfm_err_t parse(const struct pfmlib_item *item,
+		       struct pfm_event_spec *spec)
+{
+	struct pfmlib_parsed parsed;
+	pfm_err_t err = pfmlib_parse(item, NULL, &parsed);
+
+	*spec = parsed.spec;
+	return err ?: finish(item, &parsed, spec);
+}
+
+static pfm_err_t parse_kinds(const struct pfmlib_item *item,
+			     struct pfmlib_event *event)
+{
+	struct pfmlib_parsed parsed;
+	pfm_err_t err = pfmlib_parse_kinds(item, NULL, &parsed, event);
+
+	for_each_kind(kind, event->kinds)
+		err = err ?: finish(item, &parsed, &event->specs[kind]);
+	return err;
+}
+
+pfm_err_t pfmlib_read_event(const char *text, struct pfmlib_event *event)
+{
+	const struct pfmlib_item item = { .text = pfmlib_word(text) };
+
+	return pfmlib_initialize() ?: parse_kinds(&item, event);
+}
+
+pfm_err_t pfmlib_read_list(const char *list, struct pfmlib_event **events,
+			   unsigned int *count)
+{
+	pfm_err_t err = pfmlib_initialize();
+	struct pfmlib_list items = { 0 };
+	struct pfmlib_item item;
+
+	if (!err && !list)
+		return pfmlib_null("an argument");
+	err = err ?: pfmlib_count_items(list, count);
+	if (err)
+		return err;
+	*events = calloc(*count, sizeof(**events));
+	if (!*events)
+		return pfmlib_fail(PFMLIB_ERR_NOMEM,
+				   "no memory for the events");
+
+	items.rest = pfmlib_word(list);
+	for (unsigned int i = 0; !err && i < *count; i++)
+		err = pfmlib_next_item(&items, &item) ?:
+			      parse_kinds(&item, &(*events)[i]);
+	return err;
 }
 
 pfm_err_t pfm_parse_event(const char *text, struct pfm_event_spec *spec)

@@ -11,23 +11,56 @@
 #include <perfmon/pfmlib_events.h>
 
 #include "../pmu/numbering.h"
+#include "setup.h"
+
+/* No kind of core has more PMCs, or more counters, than this. */
+#define MAX_WRITES (PFM_MAX_KINDS * PFM_MAX_EVENTS)
 
 /**
  * struct pfmlib_program - the registers of one event set, as the module takes them
- * @pmcs: the control registers and their values
+ * @set: the number of the set
+ * @pmcs: the control registers and their values. On a hybrid processor, each has
+ *	PFM_REGFL_KIND()
  * @nr_pmcs: the length of @pmcs
- * @counters: the counter of each event. Bit n of a reg_value is set if the event
- *	may move to general counter n, when the context shares
- * @nr_counters: the length of @counters
+ * @moves: where the events may move when the context shares, as
+ *	pfm_allow_counters() takes it
+ * @nr_moves: the length of @moves
+ * @nr_events: the number of events
+ * @kinds: the kinds of core that count each event
+ * @pmds: the counter of each event on each of those kinds
+ * @counters: bit n is set if PMDn is used. Some may be for events that the encoder
+ *	has added, because others depend on them
  * @socket_wide: bit n is set if PMCn and PMDn count for a whole socket or node
  */
 struct pfmlib_program {
-	pfarg_pmr_t pmcs[NR_REGISTERS];
+	unsigned int set;
+	pfarg_pmr_t pmcs[MAX_WRITES];
 	unsigned int nr_pmcs;
-	pfarg_pmr_t counters[PFM_MAX_EVENTS];
-	unsigned int nr_counters;
+	pfarg_pmr_t moves[MAX_WRITES];
+	unsigned int nr_moves;
+	unsigned int nr_events;
+	uint8_t kinds[PFM_MAX_EVENTS];
+	uint8_t pmds[PFM_MAX_EVENTS][PFM_MAX_KINDS];
+	uint64_t counters;
 	uint64_t socket_wide;
 };
+
+/**
+ * struct pfmlib_scratch - room to encode in, which is too large for a small stack
+ * @layout: the events
+ * @out: the registers of one kind of core
+ */
+struct pfmlib_scratch {
+	struct pfmlib_layout layout;
+	pfmlib_output_param_t out;
+};
+
+/* Returns the counter of event @index on the first kind of core that counts it. */
+static inline unsigned int
+pfmlib_first_pmd(const struct pfmlib_program *program, unsigned int index)
+{
+	return program->pmds[index][pfmlib_lowest(program->kinds[index])];
+}
 
 /* These are the flags of pfmlib_write_program(). */
 #define PROGRAM_SHARES	  0x1 /* the context has PFM_FL_SHARE */
@@ -39,18 +72,18 @@ struct pfmlib_program {
  * pfmlib_make_program() - encode events that are to count at once
  * @program: receives the registers
  * @set: the number of the event set
- * @specs: the events
+ * @events: the events
  * @count: how many
- * @setup: as for pfm_encode_events(), but not NULL
- * @scratch: room to work in. It is too large for a small stack
+ * @setup: defaults and limits
+ * @scratch: room to work in
  *
  * Return: as pfm_encode_events().
  */
 pfm_err_t pfmlib_make_program(struct pfmlib_program *program, unsigned int set,
-			      const struct pfm_event_spec *specs,
+			      const struct pfmlib_event *events,
 			      unsigned int count,
-			      const struct pfm_event_setup *setup,
-			      pfmlib_output_param_t *scratch);
+			      const struct pfmlib_setup *setup,
+			      struct pfmlib_scratch *scratch);
 
 /**
  * pfmlib_write_program() - write the control registers, and zero the counters

@@ -17,6 +17,7 @@
 #include "backends.h"
 #include "generic.h"
 #include "intel.h"
+#include "intel_units.h"
 #include "options.h"
 #include "support.h"
 
@@ -55,22 +56,24 @@ static const struct pfmlib_model core_models[] = {
 	{ .table = "core",
 	  .constraints = core_constraints,
 	  .generic = &pfmlib_generic_core2,
+	  .units = &pfmlib_units_core2,
 	  .family = 6,
 	  .models = { 15, 22, 23, 29 },
 	  .version = 2,
 	  .general = 2,
-	  .fixed = 3 },
+	  .fixed = 0x7 },
 	{},
 };
 
 static const struct pfmlib_model atom_models[] = {
 	{ .table = "atom",
 	  .generic = &pfmlib_generic_bonnell,
+	  .units = &pfmlib_units_bonnell,
 	  .family = 6,
 	  .models = { 28, 38, 39, 53, 54 },
 	  .version = 3,
 	  .general = 2,
-	  .fixed = 3 },
+	  .fixed = 0x7 },
 	{},
 };
 
@@ -94,8 +97,8 @@ static const struct pfmlib_alias aliases[] = {
 
 static int init(void)
 {
-	pfmlib_intel_init();
-	pfmlib_intel_limit(pfmlib_pmu.model->general, pfmlib_pmu.model->fixed);
+	pfmlib_intel_describe(&pfmlib_pmu);
+	pfmlib_intel_limit();
 	return PFMLIB_SUCCESS;
 }
 

@@ -13,16 +13,16 @@
 
 /*
  * A cache's row has its loads, load misses, stores, store misses, prefetches and
- * prefetch misses, in that order.
+ * prefetch misses, in that order. mem-stores follows mem-loads, and the top-down
+ * names follow each other: retiring, bad speculation, front end and back end, and
+ * then a part of each.
  */
 #define ROW(cache)	ALIAS_CACHE(CACHE_##cache, LOADS)
 
 /* This selects the cycles in which an event does not happen. */
 #define WITHOUT(code)	((code) | SEL_INVERT | FIELD_PREP(SEL_CNT_MASK, 1))
 
-/* These select an offcore response, which another register describes. */
-#define OFFCORE		0x01b7
-#define OCR		0x012a
+/* The names of a last-level cache or a node that need an offcore register are in responses.c. */
 
 const struct pfmlib_generic pfmlib_generic_p6 = { .selectors = {
 	[ALIAS_BUS_CYCLES] = 0x0062,
@@ -49,47 +49,34 @@ const struct pfmlib_generic pfmlib_generic_core2 = { .selectors = {
 	[ROW(BRANCH)] = 0x00c4, 0x00c5,
 } };
 
-/*
- * The low byte of Nehalem's offcore register has the requests: 0x01 for reads, 0x0a
- * for writes and 0x30 for prefetches. The high byte has the responses: 0x07 for hits
- * in the L3 cache, and 0xf0 for misses. Of those, 0x50 are local and 0x20 remote.
- */
-static const uint64_t nehalem_offcore[NR_ALIASES] = {
-	[ROW(LLC)]    = 0xf701, 0xf001, 0xf70a, 0xf00a, 0xf730, 0xf030,
-	[ROW(NODE)]   = 0x7001, 0x2001, 0x700a, 0x200a, 0x7030, 0x2030,
-};
-
 #define NEHALEM_FAMILY \
 	[ALIAS_BUS_CYCLES] = 0x013c, \
 	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e), \
 	[ALIAS_STALLED_BACKEND] = WITHOUT(0x3fb1), \
 	[ROW(L1D)]    = 0x010b, 0x0151, 0x020b, 0x0251, 0x014e, 0x024e, \
 	[ROW(L1I)]    = 0x0380, 0x0280, \
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, \
-	[ROW(BRANCH)] = 0x00c4, 0x03e8, \
-	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE
+	[ROW(BRANCH)] = 0x00c4, 0x03e8
 
 const struct pfmlib_generic pfmlib_generic_nehalem = { .selectors = {
 	NEHALEM_FAMILY,
 	[ROW(DTLB)]   = 0x0f40, 0x0108, 0x0f41, 0x010c,
 	[ROW(ITLB)]   = 0x01c0, 0x20c8,
-}, .offcore = nehalem_offcore };
+} };
 
 const struct pfmlib_generic pfmlib_generic_westmere = { .selectors = {
 	NEHALEM_FAMILY,
 	[ROW(DTLB)]   = 0x010b, 0x0108, 0x020b, 0x010c,
 	[ROW(ITLB)]   = 0x01c0, 0x0185,
-}, .offcore = nehalem_offcore };
+} };
 
 #define SANDY_BRIDGE_FAMILY \
+	[ALIAS_MEM_LOADS] = 0x01cd, 0x02cd, \
 	[ALIAS_BUS_CYCLES] = 0x013c, \
 	[ALIAS_STALLED_FRONTEND] = WITHOUT(0x010e), \
 	[ROW(L1D)]    = 0xf1d0, 0x0151, 0xf2d0, 0x0851, 0, 0x024e, \
 	[ROW(L1I)]    = 0, 0x0280, \
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, \
 	[ROW(ITLB)]   = 0x1085, 0x0185, \
-	[ROW(BRANCH)] = 0x00c4, 0x00c5, \
-	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE
+	[ROW(BRANCH)] = 0x00c4, 0x00c5
 
 const struct pfmlib_generic pfmlib_generic_sandy_bridge = { .selectors = {
 	SANDY_BRIDGE_FAMILY,
@@ -105,11 +92,10 @@ const struct pfmlib_generic pfmlib_generic_ivy_bridge = { .selectors = {
 } };
 
 #define HASWELL_FAMILY \
+	[ALIAS_MEM_LOADS] = 0x01cd, 0x82d0, \
 	[ALIAS_BUS_CYCLES] = 0x013c, \
 	[ROW(L1D)]    = 0x81d0, 0x0151, 0x82d0, \
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, \
-	[ROW(BRANCH)] = 0x00c4, 0x00c5, \
-	[ROW(NODE)]   = OFFCORE, OFFCORE, OFFCORE, OFFCORE
+	[ROW(BRANCH)] = 0x00c4, 0x00c5
 
 const struct pfmlib_generic pfmlib_generic_haswell = { .selectors = {
 	HASWELL_FAMILY,
@@ -130,17 +116,21 @@ const struct pfmlib_generic pfmlib_generic_ice_lake = { .selectors = {
 	[ROW(L1I)]    = 0, 0x0283,
 	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
 	[ROW(ITLB)]   = 0, 0x0e85,
+	[ALIAS_SLOTS] = 0x0400, 0x8000, 0x8100, 0x8200, 0x8300,
 } };
 
+/* Golden Cove's also hold for Redwood Cove and Lion Cove. */
 const struct pfmlib_generic pfmlib_generic_golden_cove = { .selectors = {
 	[ALIAS_BUS_CYCLES] = 0x013c,
 	[ROW(L1D)]    = 0x81d0, 0xe124, 0x82d0,
 	[ROW(L1I)]    = 0, 0xe424,
-	[ROW(LLC)]    = OCR, OCR, OCR, OCR,
 	[ROW(DTLB)]   = 0x81d0, 0x0e12, 0x82d0, 0x0e13,
 	[ROW(ITLB)]   = 0, 0x0e11,
 	[ROW(BRANCH)] = 0x04c4, 0x04c5,
-	[ROW(NODE)]   = OCR, OCR,
+	[ALIAS_MEM_LOADS] = 0x01cd, 0x02cd,
+	[ALIAS_MEM_LOADS_AUX] = 0x8203,
+	[ALIAS_SLOTS] = 0x0400, 0x8000, 0x8100, 0x8200, 0x8300,
+			0x8400, 0x8500, 0x8600, 0x8700,
 } };
 
 /* perf has no L1-dcache-load-misses here. Ours counts the lines that are filled. */
@@ -158,7 +148,6 @@ const struct pfmlib_generic pfmlib_generic_silvermont = { .selectors = {
 	[ALIAS_BUS_CYCLES] = 0x013c,
 	[ROW(L1D)]    = 0, 0x0104,
 	[ROW(L1I)]    = 0x0380, 0x0280,
-	[ROW(LLC)]    = OFFCORE, 0, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 	[ROW(DTLB)]   = 0, 0x0804,
 	[ROW(ITLB)]   = 0x00c0, 0x0205 | SEL_EDGE,
 	[ROW(BRANCH)] = 0x00c4, 0x00c5,
@@ -172,24 +161,44 @@ const struct pfmlib_generic pfmlib_generic_silvermont = { .selectors = {
 
 const struct pfmlib_generic pfmlib_generic_goldmont = { .selectors = {
 	GOLDMONT_FAMILY,
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 	[ROW(DTLB)]   = 0x81d0, 0, 0x82d0,
 	[ROW(ITLB)]   = 0x00c0, 0x0481,
 } };
 
 const struct pfmlib_generic pfmlib_generic_goldmont_plus = { .selectors = {
 	GOLDMONT_FAMILY,
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
 	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
 	[ROW(ITLB)]   = 0x00c0, 0x0481,
 } };
 
-/* Tremont's also hold for Gracemont, Crestmont and Darkmont. */
+#define TREMONT_FAMILY \
+	GOLDMONT_FAMILY, \
+	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49, \
+	[ROW(ITLB)]   = 0, 0x0481
+
 const struct pfmlib_generic pfmlib_generic_tremont = { .selectors = {
-	GOLDMONT_FAMILY,
-	[ROW(LLC)]    = OFFCORE, OFFCORE, OFFCORE, OFFCORE,
-	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49,
-	[ROW(ITLB)]   = 0, 0x0481,
+	TREMONT_FAMILY,
+	[ALIAS_RETIRING] = 0x00c2, 0x0673, 0x0071, 0x0074,
+} };
+
+#define GRACEMONT_FAMILY \
+	TREMONT_FAMILY, \
+	[ALIAS_MEM_LOADS] = 0x05d0, 0x06d0
+
+const struct pfmlib_generic pfmlib_generic_gracemont = { .selectors = {
+	GRACEMONT_FAMILY,
+	[ALIAS_RETIRING] = 0x00c2, 0x0073, 0x0071, 0x0074,
+} };
+
+const struct pfmlib_generic pfmlib_generic_crestmont = { .selectors = {
+	GRACEMONT_FAMILY,
+	[ALIAS_RETIRING] = 0x0072, 0x0073, 0x0071, 0x0074,
+} };
+
+/* Skymont's also hold for Darkmont. */
+const struct pfmlib_generic pfmlib_generic_skymont = { .selectors = {
+	GRACEMONT_FAMILY,
+	[ALIAS_RETIRING] = 0x02c2, 0x0073, 0x019c, 0x02a4,
 } };
 
 /* K8's hold for every AMD processor before Zen. */

@@ -45,9 +45,35 @@ int pfmlib_intel_detect(void)
 	return pfmlib_match_model();
 }
 
-int pfmlib_intel_init(void)
+static void describe_units(struct pfmlib_pmu *pmu)
 {
-	struct pfmlib_pmu *pmu = &pfmlib_pmu;
+	const struct pfmlib_units *units = pmu->model->units;
+
+	/* On a core that we do not know, only the module can vouch for a unit. */
+	if (!units || (pmu->model->is_guess && !pmu->cpu.has_module))
+		return;
+	pmu->units = units;
+	if (units->pebs)
+		pmu->pmcs |= BIT(PMC_PEBS);
+	if (units->pebs && units->pebs->loads.last)
+		pmu->pmcs |= BIT(PMC_LATENCY);
+	if (units->lbr)
+		pmu->pmcs |= BIT(PMC_LBR_SELECT);
+	if (units->offcore[0])
+		pmu->pmcs |= BIT(PMC_OFFCORE_0);
+	if (units->offcore[1])
+		pmu->pmcs |= BIT(PMC_OFFCORE_1);
+	if (units->frontend[0])
+		pmu->pmcs |= BIT(PMC_FRONTEND);
+	if (units->nr_topdown && pmu->fixed & BIT(PMD_SLOTS)) {
+		pmu->pmcs |= BIT(PMC_TOPDOWN);
+		pmu->topdown = (BIT(units->nr_topdown) - 1) << PMD_TOPDOWN(0);
+		pmu->fixed &= ~pmu->topdown;
+	}
+}
+
+void pfmlib_intel_describe(struct pfmlib_pmu *pmu)
+{
 	const uint64_t room = BIT(MAX_COUNTERS) - 1;
 
 	pmu->general = pmu->cpu.general < MAX_COUNTERS ?
@@ -57,28 +83,31 @@ int pfmlib_intel_init(void)
 	pmu->selector_bits = SEL_CODE | SEL_FILTERS;
 	if (pmu->cpu.any_thread)
 		pmu->selector_bits |= SEL_ANY_THREAD;
+	if (pmu->cpu.wide_select)
+		pmu->selector_bits |= SEL_UMASK_HIGH | SEL_EQUAL;
 	pmu->selector_msr = MSR_INTEL_SELECTOR;
 	pmu->counter_msr = MSR_INTEL_COUNTER;
 	pmu->msr_step = 1;
 	pmu->width = 32;
-	return PFMLIB_SUCCESS;
+	describe_units(pmu);
 }
 
-void pfmlib_intel_limit(unsigned int general, unsigned int fixed)
+void pfmlib_intel_limit(void)
 {
-	pfmlib_pmu.general &= BIT(general) - 1;
-	pfmlib_pmu.fixed &= (BIT(fixed) - 1) << PMD_FIXED(0);
+	pfmlib_pmu.general &= BIT(pfmlib_pmu.model->general) - 1;
+	pfmlib_pmu.fixed &= (uint64_t)pfmlib_pmu.model->fixed << PMD_FIXED(0);
 }
 
-static uint64_t fixed_counter(unsigned int n)
+static uint64_t fixed_counter(const struct pfmlib_hw_event *hw, unsigned int n)
 {
-	return n < MAX_COUNTERS ? pfmlib_pmu.fixed & BIT(PMD_FIXED(n)) : 0;
+	return n < MAX_COUNTERS ? hw->pmu->fixed & BIT(PMD_FIXED(n)) : 0;
 }
 
 static pfm_err_t prepare_pseudo(struct pfmlib_hw_event *hw)
 {
-	hw->counters = fixed_counter(FIELD_GET(SEL_UMASK, hw->selector) - 1);
-	if (hw->selector & SEL_FILTERS)
+	hw->counters =
+		fixed_counter(hw, FIELD_GET(SEL_UMASK, hw->selector) - 1);
+	if (hw->selector & (SEL_FILTERS | SEL_EQUAL | SEL_UMASK_HIGH))
 		return pfmlib_refuse(
 			hw->spec, PFMLIB_ERR_FEATCOMB,
 			"only a fixed counter counts it, and those have no c=, i or e");
@@ -88,9 +117,10 @@ static pfm_err_t prepare_pseudo(struct pfmlib_hw_event *hw)
 static pfm_err_t check_architectural(const struct pfmlib_hw_event *hw)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(architectural); i++) {
-		if ((hw->selector & SEL_CODE) != architectural[i])
+		if ((hw->selector & (SEL_CODE | SEL_UMASK_HIGH)) !=
+		    architectural[i])
 			continue;
-		if (pfmlib_pmu.cpu.missing & BIT(i))
+		if (hw->pmu->cpu.missing & BIT(i))
 			return pfmlib_refuse(
 				hw->spec, PFMLIB_ERR_NOTSUPP,
 				"CPUID says that it does not work on this processor");
@@ -98,10 +128,10 @@ static pfm_err_t check_architectural(const struct pfmlib_hw_event *hw)
 	}
 
 	/* The other kind of core would count something else, or nothing. */
-	if (pfmlib_pmu.cpu.hybrid)
+	if (hw->pmu->cpu.hybrid)
 		return pfmlib_refuse(
 			hw->spec, PFMLIB_ERR_NOTSUPP,
-			"the two kinds of core share only the architectural events; count it system-wide on CPUs of one kind, with the PMU forced, as in: LIBPFM_FORCE_PMU=ix86arch perfmon stat -C 0");
+			"the kinds of core share only the architectural events, and this call has no way to tell the kinds apart; use pfm_open_events()");
 	return PFMLIB_SUCCESS;
 }
 
@@ -113,15 +143,15 @@ pfm_err_t pfmlib_intel_prepare(struct pfmlib_hw_event *hw)
 
 	/* The general counters' reference cycles tick at another rate. */
 	if (by_name && plain == architectural[REF_CYCLES] &&
-	    fixed_counter(FIXED_REF_CYCLES))
+	    fixed_counter(hw, FIXED_REF_CYCLES))
 		hw->selector ^= plain ^ PSEUDO_CODE(FIXED_REF_CYCLES);
 	if (!(hw->selector & SEL_EVENT) && hw->selector & SEL_UMASK)
 		return prepare_pseudo(hw);
 
 	if (plain == architectural[INSTRUCTIONS])
-		fixed = fixed_counter(FIXED_INSTRUCTIONS);
+		fixed = fixed_counter(hw, FIXED_INSTRUCTIONS);
 	else if (plain == architectural[CYCLES])
-		fixed = fixed_counter(FIXED_CYCLES);
+		fixed = fixed_counter(hw, FIXED_CYCLES);
 	hw->counters |= fixed;
 	hw->preferred = by_name ? fixed : 0;
 	return check_architectural(hw);

@@ -18,21 +18,18 @@
 int pfmlib_intel_detect(void);
 
 /**
- * pfmlib_intel_init() - describe the counters and selectors in pfmlib_pmu
- *
- * Return: PFMLIB_SUCCESS.
+ * pfmlib_intel_describe() - describe a PMU's counters, selectors and units
+ * @pmu: a PMU that has its processor and its model
  */
-int pfmlib_intel_init(void);
+void pfmlib_intel_describe(struct pfmlib_pmu *pmu);
 
 /**
- * pfmlib_intel_limit() - drop the counters that a type of PMU has no room for
- * @general: the most general counters to keep
- * @fixed: the most fixed counters to keep
+ * pfmlib_intel_limit() - drop the counters of pfmlib_pmu that its model lacks
  *
  * A type's model_in has one element for each counter, but a hypervisor may
  * offer more counters than the real processor had.
  */
-void pfmlib_intel_limit(unsigned int general, unsigned int fixed);
+void pfmlib_intel_limit(void);
 
 /**
  * pfmlib_intel_prepare() - offer an event the fixed counter that can count it

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Intel processors after Westmere, and any that is newer than libpfm4. Only
- * their counters are driven, so all that sets them apart is in these tables.
- * The counters of each event are those that both Linux's driver and Intel's
+ * Intel processors after Westmere, and any that is newer than libpfm4. The
+ * counters of each event are those that both Linux's driver and Intel's
  * event lists allow it.
  */
 #include <perfmon/pfmlib_gen_ia32.h>
@@ -11,27 +10,19 @@
 #include "../pmu/backend.h"
 #include "../pmu/cpu.h"
 #include "../pmu/generated.h"
+#include "../pmu/module.h"
 #include "../pmu/pmu.h"
 #include "../pmu/table.h"
 #include "backends.h"
 #include "generic.h"
 #include "intel.h"
+#include "intel_units.h"
 #include "options.h"
 #include "support.h"
 
-#define OFFCORE	  "an offcore response register"
-#define FRONT_END "the front-end register"
-#define LATENCY	  "the load-latency register and PEBS"
-#define METRICS	  "the top-down metrics register"
-#define SNOOP	  "a snoop response register"
-#define LBR	  "the last-branch record"
-
 static const struct pfmlib_constraint sandy_bridge[] = {
-	{ EVENT(0xb7), .needs = OFFCORE },
-	{ EVENT(0xbb), .needs = OFFCORE },
-	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
-	{ EVENT(0xcd), .needs = LATENCY },
 	{ EVENT(0x48), .counters = ONLY(2) },
+	{ EVENT(0xcd), .counters = ONLY(3) },
 	{ EVENT_MASK(0xa3, 0x02), .counters = ONLY(2) },
 	{ EVENT_MASK(0xa3, 0x06), .counters = ONLY(2) },
 	{ EVENT(0xa3), .counters = ON(0, 3) },
@@ -40,40 +31,39 @@ static const struct pfmlib_constraint sandy_bridge[] = {
 	{},
 };
 
-/* Ivy Bridge's constraints also hold for Haswell and Broadwell. */
+/* clang-format off */
+#define IVY_BRIDGE_FAMILY \
+	{ EVENT_MASK(0x48, 0x01), .counters = ONLY(2) }, \
+	{ EVENT_MASK(0x79, 0x02), .counters = ON(0, 3) }, \
+	{ EVENT_MASK(0x9c, 0x01), .counters = ON(0, 3) }, \
+	{ EVENT_BITS(0xa3, 0x08), .counters = ONLY(2) }, \
+	{ EVENT(0xa3), .counters = ON(0, 3) }, \
+	{ EVENT_MASK(0xc0, 0x01), .counters = ONLY(1) }, \
+	{ EVENTS(0xd0, 0xd3), .counters = ON(0, 3) }
+/* clang-format on */
+
 static const struct pfmlib_constraint ivy_bridge[] = {
-	{ EVENT(0xb7), .needs = OFFCORE },
-	{ EVENT(0xbb), .needs = OFFCORE },
-	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
-	{ EVENT(0xcd), .needs = LATENCY },
-	{ EVENT_MASK(0x48, 0x01), .counters = ONLY(2) },
-	{ EVENT_MASK(0x79, 0x02), .counters = ON(0, 3) },
-	{ EVENT_MASK(0x9c, 0x01), .counters = ON(0, 3) },
-	{ EVENT_BITS(0xa3, 0x08), .counters = ONLY(2) },
-	{ EVENT(0xa3), .counters = ON(0, 3) },
-	{ EVENT_MASK(0xc0, 0x01), .counters = ONLY(1) },
-	{ EVENTS(0xd0, 0xd3), .counters = ON(0, 3) },
+	IVY_BRIDGE_FAMILY,
+	{ EVENT(0xcd), .counters = ONLY(3) },
+	{},
+};
+
+/* Haswell's constraints also hold for Broadwell. */
+static const struct pfmlib_constraint haswell[] = {
+	IVY_BRIDGE_FAMILY,
+	{ EVENT(0xcd), .counters = ON(0, 3) },
 	{},
 };
 
 static const struct pfmlib_constraint skylake[] = {
-	{ EVENT(0xb7), .needs = OFFCORE },
-	{ EVENT(0xbb), .needs = OFFCORE },
-	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
-	{ EVENT(0xcd), .needs = LATENCY },
-	{ EVENT(0xc6), .needs = FRONT_END },
 	{ EVENT_MASK(0xc0, 0x01), .counters = ONLY(1) },
+	{ EVENT(0xc6), .counters = ON(0, 3) },
+	{ EVENT(0xcd), .counters = ON(0, 3) },
 	{ EVENTS(0xd0, 0xd4), .counters = ON(0, 3) },
 	{},
 };
 
 static const struct pfmlib_constraint ice_lake[] = {
-	{ EVENT_BITS(0x00, 0x80), .needs = METRICS },
-	{ EVENT(0xb7), .needs = OFFCORE },
-	{ EVENT(0xbb), .needs = OFFCORE },
-	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
-	{ EVENT(0xcd), .needs = LATENCY },
-	{ EVENT(0xc6), .needs = FRONT_END },
 	{ EVENTS(0x03, 0x0a), .counters = ON(0, 3) },
 	{ EVENTS(0x1f, 0x28), .counters = ON(0, 3) },
 	{ EVENT(0x32), .counters = ON(0, 3) },
@@ -92,13 +82,6 @@ static const struct pfmlib_constraint ice_lake[] = {
 
 /* Golden Cove's constraints also hold for Raptor Cove and Redwood Cove. */
 static const struct pfmlib_constraint golden_cove[] = {
-	{ EVENT_BITS(0x00, 0x80), .needs = METRICS },
-	{ EVENTS(0x2a, 0x2b), .needs = OFFCORE },
-	{ EVENT_MASK(0xad, 0x40), .needs = FRONT_END },
-	{ EVENT_MASK(0xc2, 0x04), .needs = FRONT_END },
-	{ EVENT(0xc6), .needs = FRONT_END },
-	{ EVENT_MASK(0xcc, 0x20), .needs = LBR },
-	{ EVENT(0xcd), .needs = LATENCY },
 	{ EVENT(0x2e), .counters = ON(0, 7) },
 	{ EVENT(0x3c), .counters = ON(0, 7) },
 	{ EVENTS(0x01, 0x8f), .counters = ON(0, 3) },
@@ -107,22 +90,36 @@ static const struct pfmlib_constraint golden_cove[] = {
 	{ EVENT_BITS(0xa3, 0x08), .counters = ON(0, 3) },
 	{ EVENT_MASK(0xa4, 0x04), .counters = ONLY(0) },
 	{ EVENT_MASK(0xa4, 0x08), .counters = ONLY(0) },
+	{ EVENT_MASK(0xcd, 0x01), .counters = ON(1, 7) },
+	{ EVENT_MASK(0xcd, 0x02), .counters = ONLY(0) },
 	{ EVENT(0xce), .counters = ONLY(0) },
 	{ EVENTS(0xd0, 0xdf), .counters = ON(0, 3) },
 	{},
 };
 
-static const struct pfmlib_constraint small_core[] = {
-	{ EVENT(0xb7), .needs = OFFCORE },
+static const struct pfmlib_constraint lion_cove[] = {
+	{ EVENT(0x20), .counters = ON(0, 3) },
+	{ EVENT_MASK(0x48, 0x01), .counters = ONLY(2) },
+	{ EVENT_MASK(0x75, 0x01), .counters = ONLY(2) },
+	{ EVENT_BITS(0xa3, 0x08), .counters = ONLY(2) },
+	{ EVENT_MASK(0xa4, 0x04), .counters = ONLY(0) },
+	{ EVENT_MASK(0xa4, 0x08), .counters = ONLY(0) },
+	{ EVENT_MASK(0xa4, 0x10), .counters = ONLY(3) },
+	{ EVENT_MASK(0xb1, 0x01), .counters = ONLY(3) },
+	{ EVENT_MASK(0xcd, 0x01), .counters = ON(2, 9) },
+	{ EVENT_MASK(0xcd, 0x02), .counters = ON(0, 1) },
+	{ EVENT_MASK(0xd0, 0x87), .counters = ON(0, 9) },
+	{ EVENTS(0xd0, 0xdf), .counters = ON(0, 3) },
 	{},
 };
 
-/* Gracemont's constraints also hold for Crestmont and Darkmont. */
+#define SNOOP "a snoop response register"
+
+/* Gracemont's constraints also hold for the later small cores. */
 static const struct pfmlib_constraint gracemont[] = {
-	{ EVENT(0xb7), .needs = OFFCORE },
 	{ EVENT_MASK(0x27, 0x01), .needs = SNOOP },
 	{ EVENT_MASK(0x27, 0x02), .needs = SNOOP },
-	{ EVENT_MASK(0xd0, 0x05), .needs = LATENCY },
+	{ EVENT_MASK(0xd0, 0x05), .counters = ON(0, 1) },
 	{},
 };
 
@@ -154,57 +151,120 @@ static const struct pfmlib_constraint unknown_core[] = {
 	{},
 };
 
-#define ARCHITECTURAL "ix86arch"
+/* This describes a core: its rules, its generic names, its units and its size. */
+#define CORE(its_constraints, names, its_units, v, nr_general, fixed_set)     \
+	.constraints = (its_constraints), .generic = &pfmlib_generic_##names, \
+	.units = &pfmlib_units_##its_units, .version = (v),                   \
+	.general = (nr_general), .fixed = (fixed_set)
 
-#define MODEL(name, its_constraints, core, v, nr_general, nr_fixed, ...)    \
-	.table = (name), .constraints = (its_constraints),                  \
-	.generic = &pfmlib_generic_##core, .family = 6,                     \
-	.models = { __VA_ARGS__ }, .version = (v), .general = (nr_general), \
-	.fixed = (nr_fixed)
+/* clang-format off */
+#define SANDY_BRIDGE  CORE(sandy_bridge, sandy_bridge,  sandy_bridge,  3, 4,  0x07)
+#define IVY_BRIDGE    CORE(ivy_bridge,   ivy_bridge,    sandy_bridge,  3, 4,  0x07)
+#define HASWELL       CORE(haswell,      haswell,       haswell,       3, 4,  0x07)
+#define SKYLAKE       CORE(skylake,      skylake,       skylake,       4, 4,  0x07)
+#define ICE_LAKE      CORE(ice_lake,     ice_lake,      ice_lake,      5, 8,  0x0f)
+#define GOLDEN_COVE   CORE(golden_cove,  golden_cove,   golden_cove,   5, 8,  0x0f)
+#define REDWOOD_COVE  CORE(golden_cove,  golden_cove,   redwood_cove,  5, 8,  0x0f)
+#define LION_COVE     CORE(lion_cove,    golden_cove,   lion_cove,     6, 10, 0x0f)
+#define SILVERMONT    CORE(NULL,         silvermont,    silvermont,    3, 2,  0x07)
+#define GOLDMONT      CORE(NULL,         goldmont,      goldmont,      4, 4,  0x07)
+#define GOLDMONT_PLUS CORE(NULL,         goldmont_plus, goldmont_plus, 4, 4,  0x07)
+#define TREMONT       CORE(NULL,         tremont,       tremont,       5, 4,  0x07)
+#define GRACEMONT     CORE(gracemont,    gracemont,     gracemont,     5, 6,  0x07)
+#define CRESTMONT     CORE(gracemont,    crestmont,     crestmont,     5, 8,  0x07)
+#define SKYMONT       CORE(gracemont,    skymont,       crestmont,     6, 8,  0x77)
+/* clang-format on */
+
+#define UNKNOWN                                                                \
+	.constraints = unknown_core, .generic = &pfmlib_generic_architectural, \
+	.is_guess = true
+
+#define KIND(name, core, its_responses)                        \
+	&(const struct pfmlib_model)                           \
+	{                                                      \
+		.table = (name), core,                         \
+		.responses = &pfmlib_responses_##its_responses \
+	}
+
+#define MODEL(name, core, its_responses, ...)                                  \
+	.table = (name), core, .responses = &pfmlib_responses_##its_responses, \
+	.family = 6, .models = { __VA_ARGS__ }
+
+/* What all kinds have in common is architectural, as if the core were unknown. */
+#define HYBRID(name, v, nr_general, ...)                                   \
+	.table = (name), UNKNOWN, .version = (v), .general = (nr_general), \
+	.fixed = 0x7, .family = 6, .models = { __VA_ARGS__ }
+
+static const struct pfmlib_model unknown_kind = {
+	.table = ARCHITECTURAL,
+	UNKNOWN,
+	.units = &pfmlib_units_unknown,
+};
+
+static const struct pfmlib_model unknown_hybrid = {
+	.table = ARCHITECTURAL,
+	UNKNOWN,
+	.kinds = { &unknown_kind, &unknown_kind },
+};
 
 static const struct pfmlib_model models[] = {
-	{ MODEL("snb", sandy_bridge, sandy_bridge, 3, 4, 3, 42) },
-	{ MODEL("snb_ep", sandy_bridge, sandy_bridge, 3, 4, 3, 45) },
-	{ MODEL("ivb", ivy_bridge, ivy_bridge, 3, 4, 3, 58) },
-	{ MODEL("ivb_ep", ivy_bridge, ivy_bridge, 3, 4, 3, 62) },
-	{ MODEL("hsw", ivy_bridge, haswell, 3, 4, 3, 60, 69, 70) },
-	{ MODEL("hsw_ep", ivy_bridge, haswell, 3, 4, 3, 63) },
-	{ MODEL("bdw", ivy_bridge, haswell, 3, 4, 3, 61, 71) },
-	{ MODEL("bdw_ep", ivy_bridge, haswell, 3, 4, 3, 79, 86) },
-	{ MODEL("skl", skylake, skylake, 4, 4, 3, 78, 94, 142, 158, 165, 166) },
-	{ MODEL("clx", skylake, skylake, 4, 4, 3, 85), .min_stepping = 5 },
-	{ MODEL("skx", skylake, skylake, 4, 4, 3, 85) },
-	{ MODEL("icl", ice_lake, ice_lake, 5, 8, 4, 125, 126, 140, 141, 157,
-		167) },
-	{ MODEL("icx", ice_lake, ice_lake, 5, 8, 4, 106, 108) },
+	{ MODEL("snb", SANDY_BRIDGE, sandy_bridge_client, 42) },
+	{ MODEL("snb_ep", SANDY_BRIDGE, sandy_bridge, 45) },
+	{ MODEL("ivb", IVY_BRIDGE, sandy_bridge_client, 58) },
+	{ MODEL("ivb_ep", IVY_BRIDGE, sandy_bridge, 62) },
+	{ MODEL("hsw", HASWELL, haswell, 60, 69, 70) },
+	{ MODEL("hsw_ep", HASWELL, haswell, 63) },
+	{ MODEL("bdw", HASWELL, broadwell, 61, 71) },
+	{ MODEL("bdw_ep", HASWELL, broadwell, 79, 86) },
+	{ MODEL("skl", SKYLAKE, skylake, 78, 94, 142, 158, 165, 166) },
+	{ MODEL("clx", SKYLAKE, skylake, 85), .min_stepping = 5 },
+	{ MODEL("skx", SKYLAKE, skylake, 85) },
+	{ MODEL("icl", ICE_LAKE, skylake, 125, 126, 140, 141, 157, 167) },
+	{ MODEL("icx", ICE_LAKE, ice_lake_server, 106, 108) },
 	/* Only a libpfm4 after 4.13 has the next two. */
-	{ MODEL("gnr", golden_cove, golden_cove, 5, 8, 4, 173, 174) },
-	{ MODEL("emr", golden_cove, golden_cove, 5, 8, 4, 207) },
-	{ MODEL("spr", golden_cove, golden_cove, 5, 8, 4, 143, 207) },
+	{ MODEL("gnr", REDWOOD_COVE, sapphire_rapids, 173, 174) },
+	{ MODEL("emr", GOLDEN_COVE, sapphire_rapids, 207) },
+	{ MODEL("spr", GOLDEN_COVE, sapphire_rapids, 143, 207) },
 
-	{ MODEL("slm", small_core, silvermont, 3, 2, 3, 55, 74, 76, 77, 90,
-		117) },
-	{ MODEL("glm", small_core, goldmont, 4, 4, 3, 92, 95) },
-	{ MODEL("tmt", small_core, tremont, 5, 4, 3, 134, 150, 156) },
-	{ MODEL("knl", small_core, silvermont, 3, 2, 3, 87) },
-	{ MODEL("knm", small_core, silvermont, 3, 2, 3, 133) },
+	{ MODEL("slm", SILVERMONT, silvermont, 55, 74, 76, 77, 90, 117) },
+	{ MODEL("glm", GOLDMONT, goldmont, 92, 95) },
+	{ MODEL("tmt", TREMONT, tremont, 134, 150, 156) },
+	{ MODEL("knl", SILVERMONT, knights, 87) },
+	{ MODEL("knm", SILVERMONT, knights, 133) },
 
-	/*
-	 * No build has tables for these, so they have the architectural names.
-	 * The first are the big cores of Alder and Raptor Lake on their own.
-	 */
-	{ MODEL("adl_glc", golden_cove, golden_cove, 5, 8, 4, 151, 154, 183,
-		186, 191, 215) },
-	{ MODEL("adl_grt", gracemont, tremont, 5, 6, 3, 175, 182, 190, 221) },
-	{ MODEL("glp", small_core, goldmont_plus, 4, 4, 3, 122) },
+	/* No build has tables for the rest, so they have the architectural names. */
+	{ MODEL("glp", GOLDMONT_PLUS, goldmont_plus, 122) },
+	{ MODEL("adl_grt", GRACEMONT, gracemont, 190) },
+	{ MODEL("srf", CRESTMONT, alder_lake, 175, 182) },
+	{ MODEL("cwf", SKYMONT, darkmont, 221) },
+	/* These are Alder, Raptor and Bartlett Lake, if they have no small cores. */
+	{ MODEL("adl_glc", GOLDEN_COVE, alder_lake, 151, 154, 183, 186, 191,
+		215),
+	  .is_big_core = true },
+
+	{ HYBRID("adl", 5, 6, 151, 154, 183, 186, 191),
+	  .kinds = { KIND("adl_glc", GOLDEN_COVE, alder_lake),
+		     KIND("adl_grt", GRACEMONT, gracemont) } },
+	{ HYBRID("mtl", 5, 8, 170, 172, 181),
+	  .kinds = { KIND("mtl_rwc", REDWOOD_COVE, alder_lake),
+		     KIND("mtl_cmt", CRESTMONT, alder_lake) } },
+	{ HYBRID("lnl", 6, 8, 189),
+	  .kinds = { KIND("lnl_lnc", LION_COVE, lunar_lake),
+		     KIND("lnl_skt", SKYMONT, skymont) } },
+	{ HYBRID("arl", 6, 8, 198),
+	  .kinds = { KIND("lnl_lnc", LION_COVE, arrow_lake),
+		     KIND("lnl_skt", SKYMONT, skymont) } },
+	{ HYBRID("arl_h", 6, 8, 197),
+	  .kinds = { KIND("lnl_lnc", LION_COVE, arrow_lake),
+		     KIND("lnl_skt", SKYMONT, skymont),
+		     KIND("mtl_cmt", CRESTMONT, alder_lake) } },
 
 	{ .table = ARCHITECTURAL,
-	  .constraints = unknown_core,
-	  .generic = &pfmlib_generic_architectural,
-	  .is_guess = true,
+	  UNKNOWN,
+	  .units = &pfmlib_units_unknown,
 	  .version = 3,
 	  .general = 4,
-	  .fixed = 3 },
+	  .fixed = 0x7 },
 	{},
 };
 
@@ -228,25 +288,58 @@ static const struct pfmlib_alias aliases[] = {
 	{},
 };
 
-/* Whatever its model, a hybrid processor is taken for the last, unknown one. */
 static int detect(void)
 {
 	pfm_err_t err = pfmlib_intel_detect();
 
-	if (!err && pfmlib_pmu.cpu.hybrid) {
-		pfmlib_pmu.model = &models[ARRAY_SIZE(models) - 2];
-		pfmlib_pmu.table = pfmlib_find_table(ARCHITECTURAL);
-	}
+	if (!err && pfmlib_pmu.cpu.hybrid && !pfmlib_pmu.model->kinds[0])
+		pfmlib_pmu.model = &unknown_hybrid;
 	return err;
+}
+
+/* Returns false if the processor lacks this kind of core. */
+static bool add_kind(unsigned int kind)
+{
+	const struct pfmlib_model *model = pfmlib_pmu.model->kinds[kind];
+	struct pfmlib_pmu *pmu = &pfmlib_kinds[kind];
+
+	*pmu = pfmlib_pmu;
+	pmu->kind = kind;
+	pmu->nr_kinds = 0;
+	pmu->cpu.hybrid = false;
+	pmu->model = model ?: &unknown_kind;
+	if (!pmu->model->is_guess) {
+		pmu->cpu.general = model->general;
+		pmu->cpu.fixed = model->fixed;
+		pmu->cpu.wide_select = model->version >= 6;
+	}
+	if (pmu->cpu.has_module ? !pfmlib_ask_kind(kind, &pmu->cpu) : !model)
+		return false;
+	pfmlib_intel_describe(pmu);
+	return true;
+}
+
+static void add_kinds(void)
+{
+	unsigned int count = 0;
+
+	while (count < PFM_MAX_KINDS && add_kind(count))
+		count++;
+	pfmlib_pmu.nr_kinds = count > 1 ? count : 0;
+	for (unsigned int kind = 0; kind < pfmlib_pmu.nr_kinds; kind++)
+		pfmlib_kinds[kind].name = pfmlib_kind_name(kind);
 }
 
 static int init(void)
 {
-	if (pfmlib_pmu.cpu.hybrid)
+	if (pfmlib_pmu.cpu.hybrid) {
 		pfmlib_pmu.name = "Intel architectural PMU (hybrid)";
-	else if (pfmlib_pmu.table != pfmlib_find_table(ARCHITECTURAL))
+		add_kinds();
+	} else if (pfmlib_pmu.table != pfmlib_find_table(ARCHITECTURAL)) {
 		pfmlib_pmu.name = pfmlib_strings + pfmlib_pmu.table->desc;
-	return pfmlib_intel_init();
+	}
+	pfmlib_intel_describe(&pfmlib_pmu);
+	return PFMLIB_SUCCESS;
 }
 
 static int dispatch(pfmlib_input_param_t *in, void *model_in,

@@ -14,6 +14,9 @@ static bool matches(const struct pfmlib_model *model,
 	if ((model->family && model->family != cpu->family) ||
 	    cpu->stepping < model->min_stepping)
 		return false;
+	/* Only a model that takes any processor takes a hybrid for what it is not. */
+	if (model->family && cpu->hybrid != !!model->kinds[0])
+		return false;
 	if (model->models[0])
 		return cpu->model && memchr(model->models, (int)cpu->model,
 					    sizeof(model->models));

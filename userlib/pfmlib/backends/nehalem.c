@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Nehalem and Westmere, with PEBS, load latency, offcore, LBR and the uncore. */
+/* Nehalem and Westmere, with their uncore, and libpfm-3's options for their units. */
 #include <perfmon/pfmlib_intel_nhm.h>
 
 #include "../base/bits.h"
 #include "../encoder/emit.h"
+#include "../encoder/pebs.h"
 #include "../encoder/raw.h"
 #include "../encoder/refuse.h"
 #include "../encoder/request.h"
@@ -17,39 +18,20 @@
 #include "backends.h"
 #include "generic.h"
 #include "intel.h"
+#include "intel_units.h"
 #include "options.h"
 #include "support.h"
 
-#define NR_GENERAL 4
-#define NR_FIXED   3
-
-#define MSR_OFFCORE_0		 0x1a6
-#define MSR_OFFCORE_1		 0x1a7
-#define MSR_LBR_SELECT		 0x1c8
-#define MSR_LBR_TOP		 0x1c9
 #define MSR_UNCORE_FIXED_COUNTER 0x394
 #define MSR_UNCORE_FIXED_CONTROL 0x395
 #define MSR_UNCORE_COUNTER	 0x3b0
 #define MSR_UNCORE_SELECTOR	 0x3c0
-#define MSR_PEBS		 0x3f1
-#define MSR_LATENCY		 0x3f6
-#define MSR_LBR_FROM		 0x680
-#define MSR_LBR_TO		 0x6c0
 
-#define PEBS_ENABLE(n)	       BIT(n)
-#define PEBS_LATENCY(n)	       BIT(32 + (n))
 #define OFFCORE_REQUESTS       GENMASK(7, 0)
 #define OFFCORE_RESPONSES      GENMASK(15, 8)
-#define LBR_NO_KERNEL	       BIT(0)
-#define LBR_NO_USER	       BIT(1)
 #define UNCORE_FIXED_ENABLE    BIT(0)
 #define UNCORE_FIXED_INTERRUPT BIT(2)
 
-#define CODE_CYCLES	    0x003c
-#define CODE_INSTRUCTIONS   0x00c0
-#define CODE_LOAD_LATENCY   0x100b
-#define CODE_OFFCORE_0	    0x01b7
-#define CODE_OFFCORE_1	    0x01bb
 #define CODE_UNCORE_CLOCK   0x00ff /* libpfm4's name for the fixed counter */
 #define EVENT_BRANCH_MISSES 0xc5
 
@@ -58,14 +40,6 @@
  * for mispredicted branches does not work.
  */
 #define MISSING_BRANCH_MISSES BIT(6)
-
-/*
- * PEBS cannot sample the cycle event. This selector counts the cycles in which
- * fewer than 16 instructions retire, which is every cycle, and PEBS can sample
- * it.
- */
-#define PRECISE_CYCLES \
-	(CODE_INSTRUCTIONS | SEL_INVERT | FIELD_PREP(SEL_CNT_MASK, 16))
 
 /*
  * Where Intel, Linux and libpfm4 disagree on an event's counters, these tables
@@ -92,14 +66,17 @@ static const struct pfmlib_constraint westmere_constraints[] = {
 	{},
 };
 
-#define SHAPE \
-	.family = 6, .version = 3, .general = NR_GENERAL, .fixed = NR_FIXED
+#define SHAPE                                                              \
+	.responses = &pfmlib_responses_nehalem, .family = 6, .version = 3, \
+	.general = 4, .fixed = 0x7
 #define NEHALEM                                    \
 	SHAPE, .constraints = nehalem_constraints, \
-	       .generic = &pfmlib_generic_nehalem
+	       .generic = &pfmlib_generic_nehalem, \
+	       .units = &pfmlib_units_nehalem
 #define WESTMERE                                    \
 	SHAPE, .constraints = westmere_constraints, \
-	       .generic = &pfmlib_generic_westmere
+	       .generic = &pfmlib_generic_westmere, \
+	       .units = &pfmlib_units_westmere
 
 /* The EX parts have another kind of uncore. */
 static const struct pfmlib_model nehalem_models[] = {
@@ -135,107 +112,14 @@ static int init(void)
 {
 	struct pfmlib_pmu *pmu = &pfmlib_pmu;
 
-	pfmlib_intel_init();
-	pfmlib_intel_limit(NR_GENERAL, NR_FIXED);
+	pfmlib_intel_describe(pmu);
+	pfmlib_intel_limit();
 	pmu->cnt_mask_lifts_exclusion = true;
-	pmu->branch_pmcs = BIT(PMC_LBR_SELECT);
-	pmu->branch_pmds =
-		GENMASK(PMD_LBR_FIRST + 2 * LBR_DEPTH - 1, PMD_LBR_TOP);
-	pmu->pmcs = BIT(PMC_PEBS) | BIT(PMC_LATENCY) | BIT(PMC_OFFCORE_0) |
-		    pmu->branch_pmcs;
-	pmu->pmds = pmu->branch_pmds;
-	if (pmu->backend == &pfmlib_westmere)
-		pmu->pmcs |= BIT(PMC_OFFCORE_1);
 	if (pmu->uncore_table) {
 		pmu->uncore = GENMASK(PMD_UNCORE_LAST, PMD_UNCORE_FIXED);
 		pmu->pmcs |= BIT(PMC_UNCORE_MATCH);
 	}
 	return PFMLIB_SUCCESS;
-}
-
-static bool is_pebs(const pfmlib_event_t *e)
-{
-	return !pfmlib_is_uncore(e->event) &&
-	       (pfmlib_is_precise(e) ||
-		pfmlib_table_selector(e) == CODE_INSTRUCTIONS);
-}
-
-/* Tells whether the table has a precise event with this code, by any name. */
-static bool is_pebs_code(uint64_t code)
-{
-	for (unsigned int i = 0; i < pfmlib_pmu.table->nr_entries; i++) {
-		const struct pfmlib_entry *entry = pfmlib_entry(i);
-
-		if ((entry->code ^ code) & SEL_EVENT)
-			continue;
-		if (entry->precise && entry->selector == code)
-			return true;
-		for (unsigned int j = 0; j < entry->nr_masks; j++)
-			if (pfmlib_mask(i, j)->precise &&
-			    pfmlib_mask(i, j)->selector == code)
-				return true;
-	}
-	return code == CODE_INSTRUCTIONS;
-}
-
-static bool is_load_latency(uint64_t selector)
-{
-	return (selector & (SEL_EVENT | CODE_LOAD_LATENCY)) ==
-	       CODE_LOAD_LATENCY;
-}
-
-static void need_shared(struct pfmlib_hw_event *hw, unsigned int pmc,
-			uint64_t value)
-{
-	hw->needs_pmcs |= BIT(pmc);
-	hw->shared_pmc = pmc;
-	hw->shared_value = value;
-}
-
-static pfm_err_t prepare_latency(struct pfmlib_hw_event *hw)
-{
-	const struct pfm_event_spec *spec = hw->spec;
-
-	if (!(hw->traits & PFM_TRAIT_LATENCY))
-		return pfmlib_refuse(
-			spec, PFMLIB_ERR_FEATCOMB,
-			"only MEM_INST_RETIRED:LATENCY_ABOVE_THRESHOLD takes ldlat=");
-	if (spec->ldlat < MIN_LATENCY || spec->ldlat > UINT16_MAX)
-		return pfmlib_refuse(
-			spec, PFMLIB_ERR_INVAL,
-			"the latency threshold is %u, and must be from 3 to 65535",
-			spec->ldlat);
-	if (hw->selector & (SEL_CNT_MASK | SEL_INVERT))
-		return pfmlib_refuse(
-			spec, PFMLIB_ERR_FEATCOMB,
-			"load latency is undefined with a counter mask or inversion");
-	need_shared(hw, PMC_LATENCY, spec->ldlat);
-	return PFMLIB_SUCCESS;
-}
-
-static pfm_err_t prepare_pebs(struct pfmlib_hw_event *hw)
-{
-	const struct pfm_event_spec *spec = hw->spec;
-	uint64_t code = hw->selector & SEL_CODE;
-
-	if (hw->selector == CODE_CYCLES || is_pebs_code(code) ||
-	    (!(spec->flags & PFM_EVENT_RAW) && is_pebs(&spec->event)))
-		hw->traits |= PFM_TRAIT_PRECISE;
-	if (is_load_latency(code))
-		hw->traits |= PFM_TRAIT_LATENCY;
-	if (!(spec->flags & PFM_EVENT_PRECISE) && !spec->ldlat)
-		return PFMLIB_SUCCESS;
-
-	if (!(hw->traits & PFM_TRAIT_PRECISE) && !spec->ldlat)
-		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
-				     "this event cannot be sampled precisely");
-	if (hw->selector == CODE_CYCLES)
-		hw->selector = PRECISE_CYCLES;
-	hw->precise = true;
-	hw->needs_pmcs |= BIT(PMC_PEBS);
-	hw->counters &= pfmlib_pmu.general;
-	hw->preferred = 0;
-	return spec->ldlat ? prepare_latency(hw) : PFMLIB_SUCCESS;
 }
 
 /* The unit masks of an offcore event go to a register of their own. */
@@ -258,7 +142,10 @@ static pfm_err_t prepare_offcore(struct pfmlib_hw_event *hw, unsigned int pmc)
 		return pfmlib_refuse(
 			hw->spec, PFMLIB_ERR_INVAL,
 			"it needs unit masks for both a request and a response");
-	need_shared(hw, pmc, value);
+	pfmlib_need_shared(hw, pmc, value);
+	/* A name says which register it means. */
+	hw->either_offcore = hw->spec->flags & PFM_EVENT_RAW &&
+			     hw->pmu->units->offcore[1];
 	hw->has_extra = true;
 	return PFMLIB_SUCCESS;
 }
@@ -271,7 +158,7 @@ static pfm_err_t prepare_uncore(struct pfmlib_hw_event *hw)
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_FEATCOMB,
 			"the uncore cannot tell user mode from kernel mode");
-	if (spec->flags & PFM_EVENT_PRECISE || spec->ldlat)
+	if (pfmlib_precision(spec))
 		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
 				     "the uncore has no precise sampling");
 
@@ -288,6 +175,7 @@ static pfm_err_t prepare_uncore(struct pfmlib_hw_event *hw)
 
 static pfm_err_t prepare(struct pfmlib_hw_event *hw)
 {
+	const uint16_t *offcore = hw->pmu->units->offcore;
 	uint64_t code = hw->selector & SEL_CODE;
 	pfm_err_t err;
 
@@ -299,11 +187,10 @@ static pfm_err_t prepare(struct pfmlib_hw_event *hw)
 			hw->spec, PFMLIB_ERR_NOTSUPP,
 			"this processor miscounts it (erratum AAJ80); use BR_MISP_EXEC");
 
-	err = pfmlib_intel_prepare(hw) ?: prepare_pebs(hw);
-	if (!err && code == CODE_OFFCORE_0)
+	err = pfmlib_intel_prepare(hw);
+	if (!err && code == offcore[0])
 		err = prepare_offcore(hw, PMC_OFFCORE_0);
-	if (!err && code == CODE_OFFCORE_1 &&
-	    pfmlib_pmu.pmcs & BIT(PMC_OFFCORE_1))
+	if (!err && offcore[1] && code == offcore[1])
 		err = prepare_offcore(hw, PMC_OFFCORE_1);
 	return err;
 }
@@ -332,69 +219,6 @@ static void emit_uncore(const struct pfmlib_request *request,
 	}
 }
 
-static void emit_pebs(const struct pfmlib_request *request,
-		      pfmlib_output_param_t *out)
-{
-	uint64_t value = 0;
-
-	for (unsigned int i = 0; i < request->count; i++) {
-		const struct pfmlib_hw_event *hw = &request->hw_events[i];
-
-		if (hw->precise)
-			value |= PEBS_ENABLE(hw->pmd);
-		if (hw->shared_pmc == PMC_LATENCY)
-			value |= PEBS_LATENCY(hw->pmd);
-	}
-	if (value)
-		pfmlib_add_pmc(out, PMC_PEBS, MSR_PEBS, value);
-}
-
-static void emit_shared(const struct pfmlib_request *request,
-			pfmlib_output_param_t *out, unsigned int pmc,
-			uint32_t msr)
-{
-	for (unsigned int i = 0; i < request->count; i++) {
-		if (request->hw_events[i].shared_pmc == pmc) {
-			pfmlib_add_pmc(out, pmc, msr,
-				       request->hw_events[i].shared_value);
-			return;
-		}
-	}
-}
-
-static void emit_branches(const struct pfmlib_request *request,
-			  pfmlib_output_param_t *out)
-{
-	pfmlib_reg_t *pmd = &out->pfp_pmds[out->pfp_pmd_count];
-	uint64_t suppress = request->branch_filter;
-
-	if (!(request->branch_plm & PFM_PLM0))
-		suppress |= LBR_NO_KERNEL;
-	if (!(request->branch_plm & PFM_PLM3))
-		suppress |= LBR_NO_USER;
-	pfmlib_add_pmc(out, PMC_LBR_SELECT, MSR_LBR_SELECT, suppress);
-
-	pfmlib_set_reg(pmd++, PMD_LBR_TOP, MSR_LBR_TOP);
-	for (unsigned int n = 0; n < LBR_DEPTH; n++) {
-		pfmlib_set_reg(pmd++, PMD_LBR_FIRST + 2 * n, MSR_LBR_FROM + n);
-		pfmlib_set_reg(pmd++, PMD_LBR_FIRST + 2 * n + 1,
-			       MSR_LBR_TO + n);
-	}
-	out->pfp_pmd_count += 1 + 2 * LBR_DEPTH;
-}
-
-static void finish(const struct pfmlib_request *request,
-		   pfmlib_output_param_t *out)
-{
-	emit_uncore(request, out);
-	emit_pebs(request, out);
-	emit_shared(request, out, PMC_LATENCY, MSR_LATENCY);
-	emit_shared(request, out, PMC_OFFCORE_0, MSR_OFFCORE_0);
-	emit_shared(request, out, PMC_OFFCORE_1, MSR_OFFCORE_1);
-	if (request->branches)
-		emit_branches(request, out);
-}
-
 static pfm_err_t add_options(struct pfmlib_dispatch *call,
 			     const pfmlib_nhm_input_param_t *model)
 {
@@ -413,10 +237,12 @@ static pfm_err_t add_options(struct pfmlib_dispatch *call,
 					 model->pfp_nhm_counters[i].flags,
 					 OPTION_FILTERS | PFM_EVENT_ANY_THREAD |
 						 PFM_EVENT_OCC_RESET);
-		if (!model->pfp_nhm_pebs.pebs_used || !is_pebs(&spec->event))
+		if (!model->pfp_nhm_pebs.pebs_used ||
+		    !pfmlib_is_marked_precise(&spec->event))
 			continue;
 		spec->flags |= PFM_EVENT_PRECISE;
-		if (is_load_latency(pfmlib_table_selector(&spec->event)))
+		if (pfmlib_covers(&pfmlib_pmu.units->pebs->loads,
+				  pfmlib_table_selector(&spec->event)))
 			spec->ldlat = model->pfp_nhm_pebs.ld_lat_thres;
 	}
 	return err;
@@ -450,7 +276,7 @@ static int dispatch(pfmlib_input_param_t *in, void *model_in,
 		.models = (list), \
 		.aliases = aliases, \
 		.prepare = prepare, \
-		.finish = finish,            \
+		.finish = emit_uncore,            \
 	}
 
 struct pfmlib_backend pfmlib_nehalem =
@@ -467,7 +293,7 @@ static pfm_err_t check_query(const pfmlib_event_t *e)
 
 int pfm_nhm_is_pebs(pfmlib_event_t *e)
 {
-	return check_query(e) ?: is_pebs(e);
+	return check_query(e) ?: pfmlib_is_marked_precise(e);
 }
 
 int pfm_nhm_is_uncore(pfmlib_event_t *e)

@@ -19,6 +19,7 @@ pfm_err_t pfmlib_begin_dispatch(struct pfmlib_dispatch *call,
 	pfm_err_t err = pfmlib_check_plm(in->pfp_dfl_plm, "the default");
 
 	call->request = (struct pfmlib_request){
+		.pmu = &pfmlib_pmu,
 		.pmds = ~pfmlib_taken_counters(),
 		.plm = in->pfp_dfl_plm,
 		.count = in->pfp_event_count,

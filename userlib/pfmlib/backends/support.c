@@ -84,9 +84,25 @@ void pfmlib_impl_pmcs(pfmlib_regmask_t *pmcs)
 	to_regmask(pfmlib_pmu.pmcs, pmcs);
 }
 
+unsigned int pfmlib_nr_branch_pmds(void)
+{
+	const struct pfmlib_lbr *lbr = pfmlib_pmu.units->lbr;
+
+	return lbr && lbr->depth ? 1 + (2 + lbr->has_info) * lbr->depth : 0;
+}
+
 void pfmlib_impl_pmds(pfmlib_regmask_t *pmds)
 {
+	const struct pfmlib_lbr *lbr = pfmlib_pmu.units->lbr;
+
 	to_regmask(pfmlib_pmu.pmds, pmds);
+	for (unsigned int n = 0; lbr && n < lbr->depth; n++) {
+		pfm_regmask_set(pmds, PMD_LBR_TOP);
+		pfm_regmask_set(pmds, PMD_LBR_FROM(n));
+		pfm_regmask_set(pmds, PMD_LBR_TO(n));
+		if (lbr->has_info)
+			pfm_regmask_set(pmds, PMD_LBR_INFO(n));
+	}
 }
 
 void pfmlib_impl_counters(pfmlib_regmask_t *pmds)

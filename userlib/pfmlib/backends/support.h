@@ -25,6 +25,11 @@ int pfmlib_instruction_event(pfmlib_event_t *e);
 int pfmlib_has_default(unsigned int event);
 
 /**
+ * pfmlib_nr_branch_pmds() - count the PMDs of the branch stack, as it was designed
+ */
+unsigned int pfmlib_nr_branch_pmds(void);
+
+/**
  * pfmlib_copy_text() - copy a description, for the program to free
  * @text: the description
  * @copy: receives the copy

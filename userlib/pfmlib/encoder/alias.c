@@ -38,6 +38,17 @@ static const char names[NR_ALIASES][28] = {
 	CACHE_NAMES(CACHE_BRANCH, "branch"),
 	CACHE_NAMES(CACHE_NODE, "node"),
 	[ALIAS_MEM_LOADS] = "mem-loads",
+	[ALIAS_MEM_STORES] = "mem-stores",
+	[ALIAS_MEM_LOADS_AUX] = "mem-loads-aux",
+	[ALIAS_SLOTS] = "slots",
+	[ALIAS_RETIRING] = "topdown-retiring",
+	[ALIAS_BAD_SPECULATION] = "topdown-bad-spec",
+	[ALIAS_FRONTEND_BOUND] = "topdown-fe-bound",
+	[ALIAS_BACKEND_BOUND] = "topdown-be-bound",
+	[ALIAS_HEAVY_OPERATIONS] = "topdown-heavy-ops",
+	[ALIAS_MISPREDICTS] = "topdown-br-mispredict",
+	[ALIAS_FETCH_LATENCY] = "topdown-fetch-lat",
+	[ALIAS_MEMORY_BOUND] = "topdown-mem-bound",
 };
 
 /* A list of these ends with an empty one. */
@@ -156,15 +167,30 @@ const char *pfmlib_alias_name(enum pfmlib_alias_id id)
 	return names[id];
 }
 
-/* An event that the table has a name for goes by it, and so has a description. */
-static bool from_model(enum pfmlib_alias_id id, struct pfm_event_spec *spec)
+/* Returns the offcore response behind an alias, or 0 if it has none. */
+static uint64_t find_response(const struct pfmlib_model *model,
+			      enum pfmlib_alias_id id)
 {
-	const struct pfmlib_generic *generic = pfmlib_pmu.model->generic;
-	uint64_t selector = generic->selectors[id];
-	uint64_t offcore = generic->offcore ? generic->offcore[id] : 0;
+	unsigned int llc = id - ALIAS_CACHE(CACHE_LLC, LOADS);
+	unsigned int node = id - ALIAS_CACHE(CACHE_NODE, LOADS);
+
+	if (model->responses && llc < NR_CACHE_EVENTS)
+		return model->responses->llc[llc];
+	if (model->responses && node < NR_CACHE_EVENTS)
+		return model->responses->node[node];
+	return 0;
+}
+
+/* An event that the table has a name for goes by it, and so has a description. */
+static bool from_model(const struct pfmlib_pmu *pmu, enum pfmlib_alias_id id,
+		       struct pfm_event_spec *spec)
+{
+	uint64_t offcore = find_response(pmu->model, id);
+	uint64_t selector = offcore ? pmu->units->offcore[0] :
+				      pmu->model->generic->selectors[id];
 	struct pfmlib_hw_event hw;
 
-	*spec = (struct pfm_event_spec){ 0 };
+	*spec = (struct pfm_event_spec){ .flags = pfmlib_flags_for(pmu) };
 	if (!selector)
 		return false;
 	if (!offcore && pfmlib_find_selector(selector, &spec->event) &&
@@ -193,10 +219,11 @@ static bool from_backend(enum pfmlib_alias_id id, struct pfm_event_spec *spec)
 	return false;
 }
 
-static bool resolve(enum pfmlib_alias_id id, struct pfm_event_spec *spec)
+static bool resolve(const struct pfmlib_pmu *pmu, enum pfmlib_alias_id id,
+		    struct pfm_event_spec *spec)
 {
 	bool was_quiet = pfmlib_set_quiet(true);
-	bool found = from_model(id, spec) || from_backend(id, spec);
+	bool found = from_model(pmu, id, spec) || from_backend(id, spec);
 
 	pfmlib_set_quiet(was_quiet);
 	return found;
@@ -205,35 +232,39 @@ static bool resolve(enum pfmlib_alias_id id, struct pfm_event_spec *spec)
 pfm_err_t pfmlib_alias_event(enum pfmlib_alias_id id,
 			     struct pfm_event_spec *spec)
 {
+	const struct pfmlib_pmu *pmu = pfmlib_pmu_of(spec);
 	struct pfm_event_spec found;
 
-	if (!resolve(id, &found))
+	if (!resolve(pmu, id, &found))
 		return pfmlib_fail(PFMLIB_ERR_NOTSUPP,
 				   "%s: %s has no event for this", names[id],
-				   pfmlib_pmu.name);
+				   pmu->name);
 	spec->event = found.event;
 	spec->flags |= found.flags;
 	spec->raw = found.raw;
 	return PFMLIB_SUCCESS;
 }
 
-bool pfmlib_alias_works(enum pfmlib_alias_id id)
+bool pfmlib_alias_works(const struct pfmlib_pmu *pmu, enum pfmlib_alias_id id)
 {
 	bool was_quiet = pfmlib_set_quiet(true), works;
 	struct pfm_event_spec spec;
 	struct pfmlib_hw_event hw;
 
-	works = resolve(id, &spec) && !pfmlib_prepare(&spec, PFM_PLM3, &hw);
+	works = resolve(pmu, id, &spec) &&
+		!pfmlib_prepare(&spec, PFM_PLM3, &hw);
 	pfmlib_set_quiet(was_quiet);
 	return works;
 }
 
-void pfmlib_add_alias_event(struct pfmlib_text *text, enum pfmlib_alias_id id)
+void pfmlib_add_alias_event(struct pfmlib_text *text,
+			    const struct pfmlib_pmu *pmu,
+			    enum pfmlib_alias_id id)
 {
 	struct pfm_event_spec spec;
 	const pfmlib_event_t *e = &spec.event;
 
-	if (!resolve(id, &spec))
+	if (!resolve(pmu, id, &spec))
 		return;
 	if (spec.flags & PFM_EVENT_RAW)
 		pfmlib_add(text, "r%04" PRIx64, spec.raw);

@@ -9,7 +9,7 @@
 #include <perfmon/pfmlib_events.h>
 
 #include "../base/text.h"
-#include "../pmu/backend.h"
+#include "../pmu/pmu.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -28,29 +28,34 @@ enum pfmlib_alias_id pfmlib_find_alias(struct pfmlib_word name);
 const char *pfmlib_alias_name(enum pfmlib_alias_id id);
 
 /**
- * pfmlib_alias_event() - find the event that an alias stands for on this PMU
+ * pfmlib_alias_event() - find the event that an alias stands for
  * @id: the alias
- * @spec: receives the event. Its name and its modifiers are left as they are
+ * @spec: receives the event. Its name, its modifiers and the PMU that it is for are
+ *	left as they are
  *
  * The event may still need a unit that is not driven: pfmlib_prepare() tells.
  *
- * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_NOTSUPP if this PMU has no such event.
+ * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_NOTSUPP if the PMU has no such event.
  */
 pfm_err_t pfmlib_alias_event(enum pfmlib_alias_id id,
 			     struct pfm_event_spec *spec);
 
 /**
- * pfmlib_alias_works() - tell whether this PMU can count an alias
+ * pfmlib_alias_works() - tell whether a PMU can count an alias
+ * @pmu: the PMU
  * @id: the alias
  */
-bool pfmlib_alias_works(enum pfmlib_alias_id id);
+bool pfmlib_alias_works(const struct pfmlib_pmu *pmu, enum pfmlib_alias_id id);
 
 /**
  * pfmlib_add_alias_event() - spell the event that an alias stands for
- * @text: receives it, as pfm_parse_event() takes it, if this PMU has one
+ * @text: receives it, as pfm_parse_event() takes it, if the PMU has one
+ * @pmu: the PMU
  * @id: the alias
  */
-void pfmlib_add_alias_event(struct pfmlib_text *text, enum pfmlib_alias_id id);
+void pfmlib_add_alias_event(struct pfmlib_text *text,
+			    const struct pfmlib_pmu *pmu,
+			    enum pfmlib_alias_id id);
 
 #pragma GCC visibility pop
 

@@ -85,7 +85,7 @@ static bool place(struct matching *m, unsigned int newcomer,
  */
 static unsigned int nr_choices(const struct pfmlib_hw_event *hw)
 {
-	return pfmlib_weight(hw->counters & ~pfmlib_pmu.fixed);
+	return pfmlib_weight(hw->counters & ~hw->pmu->fixed);
 }
 
 /* Gives each of @events, which is a mask, one of the @usable counters. */

@@ -1,11 +1,24 @@
 // SPDX-License-Identifier: MIT
 /* Write out the registers of events that have been given their counters. */
 #include "../base/bits.h"
+#include "../pmu/module.h"
 #include "../pmu/numbering.h"
 #include "../pmu/pmu.h"
 #include "../pmu/x86.h"
+#include "branches.h"
 #include "emit.h"
+#include "pebs.h"
+#include "refuse.h"
 #include "request.h"
+
+#define MSR_OFFCORE_0	   0x1a6
+#define MSR_OFFCORE_1	   0x1a7
+#define MSR_LBR_TOP	   0x1c9
+#define MSR_TOPDOWN	   0x329
+#define MSR_GLOBAL_CONTROL 0x38f
+#define MSR_PEBS	   0x3f1
+#define MSR_LATENCY	   0x3f6
+#define MSR_FRONTEND	   0x3f7
 
 void pfmlib_set_reg(pfmlib_reg_t *reg, unsigned int number, uint32_t msr)
 {
@@ -30,7 +43,7 @@ void pfmlib_add_enable(const struct pfmlib_request *request,
 		if (request->hw_events[i].pmd == 0)
 			return;
 	if (request->pmcs & BIT(0))
-		pfmlib_add_pmc(out, 0, pfmlib_pmu.selector_msr, SEL_ENABLE);
+		pfmlib_add_pmc(out, 0, request->pmu->selector_msr, SEL_ENABLE);
 }
 
 static void emit_fixed(const struct pfmlib_request *request,
@@ -43,7 +56,7 @@ static void emit_fixed(const struct pfmlib_request *request,
 		unsigned int n = hw->pmd - PMD_FIXED(0);
 		uint64_t field = FIXED_INTERRUPT;
 
-		if (!(pfmlib_pmu.fixed & BIT(hw->pmd)))
+		if (!(request->pmu->fixed & BIT(hw->pmd)))
 			continue;
 		if (hw->plm & PFM_PLM0)
 			field |= FIXED_KERNEL;
@@ -67,27 +80,121 @@ static void emit_general(const struct pfmlib_request *request,
 	for (unsigned int i = 0; i < request->count; i++) {
 		const struct pfmlib_hw_event *hw = &request->hw_events[i];
 		uint64_t value = hw->selector | SEL_INTERRUPT | SEL_ENABLE;
-		uint32_t offset = hw->pmd * pfmlib_pmu.msr_step;
+		uint32_t offset = hw->pmd * request->pmu->msr_step;
 
-		if (!(pfmlib_pmu.general & BIT(hw->pmd)))
+		if (hw->pmd >= MAX_COUNTERS)
 			continue;
 		if (hw->plm & PFM_PLM0)
 			value |= SEL_KERNEL;
 		if (hw->plm & PFM_PLM3)
 			value |= SEL_USER;
-		pfmlib_add_pmc(out, hw->pmd, pfmlib_pmu.selector_msr + offset,
-			       value);
+		pfmlib_add_pmc(out, hw->pmd,
+			       request->pmu->selector_msr + offset, value);
 
 		pfmlib_set_reg(&out->pfp_pmds[i], hw->pmd,
-			       pfmlib_pmu.counter_msr + offset);
+			       request->pmu->counter_msr + offset);
 		out->pfp_pmds[i].reg_alt_addr = hw->pmd;
 	}
 }
 
-void pfmlib_emit_counters(const struct pfmlib_request *request,
+static void show(const struct pfmlib_request *request,
+		 const pfmlib_output_param_t *out)
+{
+	for (unsigned int i = 0; i < out->pfp_pmc_count; i++)
+		pfmlib_print("libpfm3: PMC%u (MSR 0x%llx) = 0x%llx\n",
+			     out->pfp_pmcs[i].reg_num,
+			     out->pfp_pmcs[i].reg_addr,
+			     out->pfp_pmcs[i].reg_value);
+	for (unsigned int i = 0; i < request->count; i++) {
+		struct pfmlib_text name = { 0 };
+
+		pfmlib_add_name(&name, request->hw_events[i].spec);
+		pfmlib_print("libpfm3: PMD%u (MSR 0x%llx) counts %s\n",
+			     out->pfp_pmds[i].reg_num,
+			     out->pfp_pmds[i].reg_addr, name.s);
+	}
+}
+
+static void emit_shared(const struct pfmlib_request *request,
+			pfmlib_output_param_t *out, unsigned int pmc,
+			uint32_t msr)
+{
+	for (unsigned int i = 0; i < request->count; i++) {
+		if (request->hw_events[i].shared_pmc == pmc) {
+			pfmlib_add_pmc(out, pmc, msr,
+				       request->hw_events[i].shared_value);
+			return;
+		}
+	}
+}
+
+static void emit_topdown(const struct pfmlib_request *request,
+			 pfmlib_output_param_t *out)
+{
+	bool is_used = false;
+
+	for (unsigned int i = 0; i < request->count; i++) {
+		unsigned int pmd = request->hw_events[i].pmd;
+
+		if (!(request->pmu->topdown & BIT(pmd)))
+			continue;
+		pfmlib_set_reg(&out->pfp_pmds[i], pmd, MSR_TOPDOWN);
+		is_used = true;
+	}
+	if (is_used)
+		pfmlib_add_pmc(out, PMC_TOPDOWN, MSR_GLOBAL_CONTROL, 1);
+}
+
+static void add_pmd(pfmlib_output_param_t *out, unsigned int pmd, uint32_t msr)
+{
+	pfmlib_set_reg(&out->pfp_pmds[out->pfp_pmd_count++], pmd, msr);
+}
+
+static void emit_branches(const struct pfmlib_request *request,
 			  pfmlib_output_param_t *out)
 {
+	struct pfmlib_lbr lbr;
+
+	pfmlib_ask_lbr(request->pmu, &lbr);
+	pfmlib_add_pmc(out, PMC_LBR_SELECT, lbr.select_msr,
+		       pfmlib_branch_select(request));
+	add_pmd(out, PMD_LBR_TOP, MSR_LBR_TOP);
+	for (unsigned int n = 0; n < lbr.depth; n++) {
+		add_pmd(out, PMD_LBR_FROM(n), lbr.from_msr + n);
+		add_pmd(out, PMD_LBR_TO(n), lbr.to_msr + n);
+	}
+	for (unsigned int n = 0; lbr.has_info && n < lbr.depth; n++)
+		add_pmd(out, PMD_LBR_INFO(n),
+			lbr.info_msr ? lbr.info_msr + n : 0);
+}
+
+static void emit_units(const struct pfmlib_request *request,
+		       pfmlib_output_param_t *out)
+{
+	uint64_t pebs = pfmlib_pebs_enable(request);
+
+	if (pebs)
+		pfmlib_add_pmc(out, PMC_PEBS, MSR_PEBS, pebs);
+	emit_shared(request, out, PMC_LATENCY, MSR_LATENCY);
+	emit_shared(request, out, PMC_OFFCORE_0, MSR_OFFCORE_0);
+	emit_shared(request, out, PMC_OFFCORE_1, MSR_OFFCORE_1);
+	emit_shared(request, out, PMC_FRONTEND, MSR_FRONTEND);
+	emit_topdown(request, out);
+	if (request->branches)
+		emit_branches(request, out);
+}
+
+void pfmlib_emit(const struct pfmlib_request *request,
+		 pfmlib_output_param_t *out)
+{
+	out->pfp_pmc_count = 0;
 	out->pfp_pmd_count = request->count;
 	emit_fixed(request, out);
 	emit_general(request, out);
+	if (request->pmu->backend->finish)
+		request->pmu->backend->finish(request, out);
+	if (request->confirmed)
+		emit_units(request, out);
+	if (pfmlib_is_verbose())
+		show(request, out);
 }

@@ -8,12 +8,12 @@
 #pragma GCC visibility push(hidden)
 
 /**
- * pfmlib_emit_counters() - write out the core's counters and their controls
+ * pfmlib_emit() - write out the counters, their controls and the units' registers
  * @request: events that have been given their counters
- * @out: an empty output. Its pfp_pmds[i] becomes the counter of event i
+ * @out: the output. Its pfp_pmds[i] becomes the counter of event i
  */
-void pfmlib_emit_counters(const struct pfmlib_request *request,
-			  pfmlib_output_param_t *out);
+void pfmlib_emit(const struct pfmlib_request *request,
+		 pfmlib_output_param_t *out);
 
 /**
  * pfmlib_set_reg() - describe one register of the output

@@ -14,6 +14,18 @@
 #pragma GCC visibility push(hidden)
 
 /**
+ * pfmlib_prepare_for() - prepare an event that is to join a request
+ * @request: the request
+ * @spec: the event, which must outlive @hw
+ * @hw: receives the result
+ *
+ * Return: as pfm_get_event_traits().
+ */
+pfm_err_t pfmlib_prepare_for(const struct pfmlib_request *request,
+			     const struct pfm_event_spec *spec,
+			     struct pfmlib_hw_event *hw);
+
+/**
  * pfmlib_encode() - compute the registers that count some events at once
  * @request: what holds for all of the events. It receives the events themselves
  * @specs: the events

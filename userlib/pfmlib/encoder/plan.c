@@ -2,8 +2,6 @@
 /*
  * Fit prepared events into the available registers, or say why they do not fit.
  */
-#include <perfmon/pfmlib_intel_nhm.h>
-
 #include "../base/bits.h"
 #include "../base/report.h"
 #include "../base/text.h"
@@ -11,22 +9,24 @@
 #include "../pmu/numbering.h"
 #include "../pmu/pmu.h"
 #include "assign.h"
+#include "branches.h"
+#include "extra.h"
+#include "pebs.h"
 #include "plan.h"
-#include "prepare.h"
 #include "refuse.h"
 #include "request.h"
+#include "topdown.h"
 
 /* A message names no more events than this. */
 #define EVENTS_SHOWN 5
 
-/* Returns the counters whose PMD and controlling PMC are both available. */
-static uint64_t usable_counters(const struct pfmlib_request *request)
+uint64_t pfmlib_usable_counters(const struct pfmlib_request *request)
 {
-	uint64_t usable = (pfmlib_pmu.general | pfmlib_pmu.uncore) &
-			  request->pmcs;
+	const struct pfmlib_pmu *pmu = request->pmu;
+	uint64_t usable = (pmu->general | pmu->uncore) & request->pmcs;
 
 	if (request->pmcs & BIT(PMC_FIXED))
-		usable |= pfmlib_pmu.fixed;
+		usable |= pmu->fixed | pmu->topdown;
 	return usable & request->pmds;
 }
 
@@ -100,16 +100,44 @@ static pfm_err_t explain_shortage(const struct pfmlib_request *request,
 	return pfmlib_fail(PFMLIB_ERR_NOASSIGN, "%s", text.s);
 }
 
+/* Tells whether a unit's PMC can be used. The module is asked only once. */
+static bool confirm(struct pfmlib_request *request, unsigned int pmc)
+{
+	if (request->confirmed & BIT(pmc))
+		return true;
+	if (!(request->pmcs & BIT(pmc)) ||
+	    !pfmlib_module_has(request->pmu, pmc))
+		return false;
+	if (pmc == PMC_PEBS)
+		pfmlib_ask_pebs(request->pmu, &request->pebs_format,
+				&request->precise_pmds);
+	request->confirmed |= BIT(pmc);
+	return true;
+}
+
+static pfm_err_t check_units(struct pfmlib_request *request,
+			     struct pfmlib_hw_event *hw)
+{
+	for (uint64_t pmcs = hw->needs_pmcs; pmcs; pmcs &= pmcs - 1) {
+		unsigned int pmc = pfmlib_lowest(pmcs);
+
+		if (!confirm(request, pmc)) {
+			struct pfmlib_text cause = { 0 };
+
+			pfmlib_add_unit_cause(&cause, pmc);
+			return pfmlib_refuse(
+				hw->spec, PFMLIB_ERR_NOASSIGN,
+				"it needs PMC%u, which is not available%s", pmc,
+				cause.s);
+		}
+	}
+	return hw->precision ? pfmlib_plan_pebs(request, hw) : PFMLIB_SUCCESS;
+}
+
 static pfm_err_t check_shared(const struct pfmlib_request *request,
 			      unsigned int i)
 {
 	const struct pfmlib_hw_event *hw = &request->hw_events[i];
-	uint64_t lacking = hw->needs_pmcs & ~request->pmcs;
-
-	if (lacking)
-		return pfmlib_refuse(hw->spec, PFMLIB_ERR_NOASSIGN,
-				     "it needs PMC%u, which is not available",
-				     pfmlib_lowest(lacking));
 
 	for (unsigned int j = 0; hw->shared_pmc && j < i; j++) {
 		struct pfmlib_text text = { 0 };
@@ -117,6 +145,10 @@ static pfm_err_t check_shared(const struct pfmlib_request *request,
 		if (request->hw_events[j].shared_pmc != hw->shared_pmc ||
 		    request->hw_events[j].shared_value == hw->shared_value)
 			continue;
+		if (hw->either_offcore)
+			return pfmlib_refuse(
+				hw->spec, PFMLIB_ERR_NOASSIGN,
+				"both offcore registers have the responses of other events");
 		add_events(&text, request, BIT(i) | BIT(j));
 		return pfmlib_fail(
 			PFMLIB_ERR_NOASSIGN,
@@ -126,58 +158,117 @@ static pfm_err_t check_shared(const struct pfmlib_request *request,
 	return PFMLIB_SUCCESS;
 }
 
-static pfm_err_t check_branches(const struct pfmlib_request *request)
+static pfm_err_t check_branches(struct pfmlib_request *request)
 {
-	if (!pfmlib_pmu.branch_pmds)
-		return pfmlib_fail(
-			PFMLIB_ERR_NOTSUPP,
-			"recording branches needs the LBR, which perfmon does not drive on %s",
-			pfmlib_pmu.name);
-	if (request->branch_filter & ~PFM_NHM_LBR_ALL)
-		return pfmlib_fail(PFMLIB_ERR_INVAL,
-				   "unknown bits 0x%x in the branch filter",
-				   request->branch_filter & ~PFM_NHM_LBR_ALL);
-	if (pfmlib_pmu.branch_pmcs & ~request->pmcs ||
-	    pfmlib_pmu.branch_pmds & ~request->pmds)
-		return pfmlib_fail(
-			PFMLIB_ERR_NOASSIGN,
-			"the registers that record branches are not available");
-	return pfmlib_check_plm(request->branch_plm, "the branch record's");
+	pfm_err_t err = pfmlib_check_branches(request);
+	struct pfmlib_text cause = { 0 };
+
+	if (err || (confirm(request, PMC_LBR_SELECT) &&
+		    request->pmds & BIT(PMD_LBR_TOP)))
+		return err;
+	pfmlib_add_unit_cause(&cause, PMC_LBR_SELECT);
+	return pfmlib_fail(
+		PFMLIB_ERR_NOASSIGN,
+		"the registers that record branches are not available%s",
+		cause.s);
+}
+
+/* Adds an event that @user depends on, unless the request has it already. */
+static void add_auxiliary(struct pfmlib_request *request,
+			  const struct pfmlib_hw_event *user,
+			  const struct pfm_event_spec *named, uint64_t selector,
+			  uint64_t counters)
+{
+	for (unsigned int i = 0; i < request->count; i++)
+		if (request->hw_events[i].selector == selector &&
+		    !(user->plm & ~request->hw_events[i].plm))
+			return;
+	/* No PMU has this many counters, so such a request will fail anyway. */
+	if (request->count == PFM_MAX_EVENTS)
+		return;
+	request->hw_events[request->count++] = (struct pfmlib_hw_event){
+		.spec = named,
+		.pmu = user->pmu,
+		.selector = selector,
+		.counters = counters,
+		.plm = user->plm,
+		.index = AUXILIARY,
+	};
+}
+
+static void add_auxiliaries(struct pfmlib_request *request,
+			    const struct pfmlib_hw_event *hw)
+{
+	static const struct pfm_event_spec slots = { .name = "slots" };
+	static const struct pfm_event_spec loads = { .name = "mem-loads-aux" };
+	const struct pfmlib_pmu *pmu = request->pmu;
+	const struct pfmlib_constraint *c;
+	uint64_t code;
+
+	if (hw->needs_pmcs & BIT(PMC_TOPDOWN))
+		add_auxiliary(request, hw, &slots, CODE_SLOTS, BIT(PMD_SLOTS));
+	if (hw->shared_pmc != PMC_LATENCY || !pmu->units->pebs->loads_aux)
+		return;
+	code = pmu->units->pebs->loads_aux;
+	c = pfmlib_find_constraint(pmu->model->constraints, code);
+	add_auxiliary(request, hw, &loads, code,
+		      c ? pmu->general & c->counters : pmu->general);
+}
+
+pfm_err_t pfmlib_plan_units(struct pfmlib_request *request)
+{
+	pfm_err_t err = PFMLIB_SUCCESS;
+	uint64_t needed = 0;
+
+	for (unsigned int i = 0; i < request->count; i++)
+		needed |= request->hw_events[i].needs_pmcs;
+	if (needed) {
+		pfmlib_plan_offcore(request);
+		err = pfmlib_check_topdown(request);
+	}
+	for (unsigned int i = 0; needed && !err && i < request->count; i++) {
+		err = check_units(request, &request->hw_events[i]) ?:
+			      check_shared(request, i);
+		add_auxiliaries(request, &request->hw_events[i]);
+	}
+	return !err && request->branches ? check_branches(request) : err;
 }
 
 /*
- * The module cannot move a precise event to another counter. Programs that do
- * not share fill the counters from 0 up, so it is least in their way at the top.
+ * The module cannot move a precise event to another counter. Programs that do not
+ * share take the fixed counters and then the others from 0 up, so it is least in
+ * their way on the highest general one.
  */
-static void keep_precise_events_high(struct pfmlib_request *request)
+static void keep_precise_events_high(struct pfmlib_request *request,
+				     uint64_t usable)
 {
-	uint64_t left = usable_counters(request);
+	uint64_t left = usable & (BIT(MAX_COUNTERS) - 1);
 
 	for (unsigned int i = 0; i < request->count; i++) {
 		struct pfmlib_hw_event *hw = &request->hw_events[i];
 
-		if (!hw->precise || !(hw->counters & left))
+		if (!hw->precision || !(hw->counters & left))
 			continue;
 		hw->preferred = BIT(pfmlib_highest(hw->counters & left));
 		left &= ~hw->preferred;
 	}
 }
 
-pfm_err_t pfmlib_plan(struct pfmlib_request *request)
+pfm_err_t pfmlib_plan_counters(struct pfmlib_request *request, uint64_t usable)
 {
-	pfm_err_t err = PFMLIB_SUCCESS;
 	struct pfmlib_shortage shortage;
 
-	for (unsigned int i = 0; !err && i < request->count; i++)
-		err = check_shared(request, i);
-	if (!err && request->branches)
-		err = check_branches(request);
-	if (err)
-		return err;
 	if (request->shares)
-		keep_precise_events_high(request);
-	if (!pfmlib_assign(request->hw_events, request->count,
-			   usable_counters(request), &shortage))
+		keep_precise_events_high(request, usable);
+	if (!pfmlib_assign(request->hw_events, request->count, usable,
+			   &shortage))
 		return explain_shortage(request, &shortage);
 	return PFMLIB_SUCCESS;
+}
+
+pfm_err_t pfmlib_plan(struct pfmlib_request *request)
+{
+	return pfmlib_plan_units(request) ?:
+					    pfmlib_plan_counters(request,
+								 pfmlib_usable_counters(request));
 }

@@ -17,6 +17,29 @@
  */
 pfm_err_t pfmlib_plan(struct pfmlib_request *request);
 
+/**
+ * pfmlib_plan_units() - do the first half of that: share out the units' registers
+ * @request: prepared events. Those that they depend on are appended
+ *
+ * Return: as pfmlib_plan().
+ */
+pfm_err_t pfmlib_plan_units(struct pfmlib_request *request);
+
+/**
+ * pfmlib_plan_counters() - do the second half: give each event a counter
+ * @request: the events
+ * @usable: the PMDs to choose from
+ *
+ * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_NOASSIGN.
+ */
+pfm_err_t pfmlib_plan_counters(struct pfmlib_request *request, uint64_t usable);
+
+/**
+ * pfmlib_usable_counters() - get the counters whose PMD and PMC are both available
+ * @request: the registers that are available
+ */
+uint64_t pfmlib_usable_counters(const struct pfmlib_request *request);
+
 #pragma GCC visibility pop
 
 #endif /* PFMLIB_PLAN_H */

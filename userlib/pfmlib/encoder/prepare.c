@@ -7,9 +7,12 @@
 #include "../pmu/pmu.h"
 #include "../pmu/table.h"
 #include "../pmu/x86.h"
+#include "extra.h"
+#include "pebs.h"
 #include "prepare.h"
 #include "refuse.h"
 #include "request.h"
+#include "topdown.h"
 
 static const struct modifier {
 	unsigned int flag;
@@ -20,13 +23,14 @@ static const struct modifier {
 	{ PFM_EVENT_EDGE, SEL_EDGE, "edge detection (:e)" },
 	{ PFM_EVENT_ANY_THREAD, SEL_ANY_THREAD, "AnyThread (:t)" },
 	{ PFM_EVENT_OCC_RESET, SEL_OCC_RESET, "occupancy reset (:o)" },
+	{ PFM_EVENT_EQUAL, SEL_EQUAL, "equality test (:eq)" },
 	{ PFM_EVENT_GUEST, SEL_GUEST, "guest filter (:g)" },
 	{ PFM_EVENT_HOST, SEL_HOST, "host filter (:h)" },
 };
 
 /* These flags set no bit of the selector. */
 #define OTHER_FLAGS \
-	(PFM_EVENT_PRECISE | PFM_EVENT_RAW | PFM_EVENT_EXTRA | PFM_EVENT_LISTED)
+	(PRECISION_FLAGS | PFM_EVENT_RAW | PFM_EVENT_EXTRA | PFM_EVENT_LISTED)
 
 #define UNCORE_BITS (SEL_CODE | SEL_FILTERS | SEL_OCC_RESET)
 
@@ -90,22 +94,27 @@ static pfm_err_t read_table(struct pfmlib_hw_event *hw)
 static pfm_err_t add_modifiers(struct pfmlib_hw_event *hw)
 {
 	const struct pfm_event_spec *spec = hw->spec;
-	unsigned int flags = spec->flags & ~OTHER_FLAGS;
+	const struct pfmlib_pmu *pmu = hw->pmu;
+	unsigned int flags = spec->flags & ~OTHER_FLAGS &
+			     ~pfmlib_flags_for(pmu);
 	unsigned int built_in = FIELD_GET(SEL_CNT_MASK, hw->selector);
 	bool uncore = hw->traits & PFM_TRAIT_UNCORE;
-	uint64_t allowed = uncore ? UNCORE_BITS : pfmlib_pmu.selector_bits;
+	uint64_t allowed = uncore ? UNCORE_BITS : pmu->selector_bits;
+	/* Intel's second unit mask lies where AMD has its guest and host filters. */
+	uint64_t umask = pfmlib_max_umask(pmu) > UINT8_MAX ? SEL_UMASK_HIGH : 0;
+	uint64_t modified = hw->selector & ~umask;
 
 	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++) {
 		if (flags & modifiers[i].flag)
-			hw->selector |= modifiers[i].bit;
+			modified |= modifiers[i].bit;
 		flags &= ~modifiers[i].flag;
-		if (hw->selector & modifiers[i].bit & ~allowed)
+		if (modified & modifiers[i].bit & (~allowed | umask))
 			return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
 					     "the %s of %s has no %s",
 					     uncore ? "uncore" : "core",
-					     pfmlib_pmu.name,
-					     modifiers[i].name);
+					     pmu->name, modifiers[i].name);
 	}
+	hw->selector |= modified;
 	if (flags || spec->reserved)
 		return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
 				     "unknown flags or reserved bits 0x%x",
@@ -114,7 +123,7 @@ static pfm_err_t add_modifiers(struct pfmlib_hw_event *hw)
 		return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
 				     "selector bits 0x%" PRIx64
 				     " are reserved on %s",
-				     hw->selector & ~allowed, pfmlib_pmu.name);
+				     hw->selector & ~allowed, pmu->name);
 
 	if (spec->cnt_mask > UINT8_MAX)
 		return pfmlib_refuse(
@@ -131,29 +140,23 @@ static pfm_err_t add_modifiers(struct pfmlib_hw_event *hw)
 
 static pfm_err_t apply_constraints(struct pfmlib_hw_event *hw)
 {
-	const struct pfmlib_constraint *c = pfmlib_pmu.model->constraints;
-	unsigned int umask = FIELD_GET(SEL_UMASK, hw->selector);
-	unsigned int code = pfmlib_code(hw->selector);
+	const struct pfmlib_model *model = hw->pmu->model;
 	const struct pfm_event_spec *spec = hw->spec;
 	bool is_listed = spec->flags & PFM_EVENT_LISTED;
+	const struct pfmlib_constraint *c;
 
-	hw->counters = pfmlib_pmu.general;
-	if (is_listed && pfmlib_pmu.model->is_guess)
+	hw->counters = hw->pmu->general;
+	c = pfmlib_find_constraint(model->constraints, hw->selector);
+	if (!c || (is_listed && model->is_guess))
 		return PFMLIB_SUCCESS;
-	for (; c && (c->counters || c->needs); c++) {
-		if (code < c->first || code > c->last ||
-		    (umask & c->umask_bits) != c->umask)
-			continue;
-		if (c->needs)
-			return pfmlib_refuse(
-				hw->spec, PFMLIB_ERR_NOTSUPP,
-				"it needs %s, which perfmon does not drive on %s",
-				c->needs, pfmlib_pmu.name);
-		/* A list may except one counter mask from the rule for a code. */
-		if (!is_listed || !spec->pmds || spec->pmds & c->counters)
-			hw->counters &= c->counters;
-		break;
-	}
+	if (c->needs)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_NOTSUPP,
+			"it needs %s, which perfmon does not drive on %s",
+			c->needs, hw->pmu->name);
+	/* A list may except one counter mask from the rule for a code. */
+	if (!is_listed || !spec->pmds || spec->pmds & c->counters)
+		hw->counters &= c->counters;
 	return PFMLIB_SUCCESS;
 }
 
@@ -161,20 +164,27 @@ pfm_err_t pfmlib_prepare(const struct pfm_event_spec *spec, unsigned int plm,
 			 struct pfmlib_hw_event *hw)
 {
 	pfm_err_t err = PFMLIB_SUCCESS;
+	bool is_core;
 
 	*hw = (struct pfmlib_hw_event){
 		.spec = spec,
+		.pmu = pfmlib_pmu_of(spec),
 		.selector = spec->raw,
 		.plm = spec->event.plm ?: plm,
 	};
 	if (!(spec->flags & PFM_EVENT_RAW))
 		err = read_table(hw);
+	is_core = !(hw->traits & PFM_TRAIT_UNCORE);
 	err = err ?: pfmlib_check_plm(hw->plm, "an event's");
 	err = err ?: add_modifiers(hw);
-	if (!err && !(hw->traits & PFM_TRAIT_UNCORE))
+	if (!err && is_core)
 		err = apply_constraints(hw);
-	if (!err && pfmlib_pmu.backend->prepare)
-		err = pfmlib_pmu.backend->prepare(hw);
+	if (!err && hw->pmu->backend->prepare)
+		err = hw->pmu->backend->prepare(hw);
+	if (!err && is_core) {
+		pfmlib_prepare_topdown(hw);
+		err = pfmlib_prepare_pebs(hw) ?: pfmlib_prepare_extra(hw);
+	}
 	if (err)
 		return err;
 
@@ -182,12 +192,7 @@ pfm_err_t pfmlib_prepare(const struct pfm_event_spec *spec, unsigned int plm,
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_NOTSUPP,
 			"it needs an offcore response or front-end register, which perfmon does not drive for this event on %s",
-			pfmlib_pmu.name);
-	if ((spec->flags & PFM_EVENT_PRECISE || spec->ldlat) && !hw->precise)
-		return pfmlib_refuse(
-			spec, PFMLIB_ERR_NOTSUPP,
-			"precise sampling needs PEBS, which perfmon does not drive on %s",
-			pfmlib_pmu.name);
+			hw->pmu->name);
 	if (!hw->counters)
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_NOTSUPP,

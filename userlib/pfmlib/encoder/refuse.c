@@ -29,7 +29,7 @@ void pfmlib_explain_event(const struct pfm_event_spec *spec, const char *fmt,
 			  ...)
 {
 	struct pfmlib_text name = { 0 };
-	char why[256];
+	char why[352];
 	va_list args;
 
 	va_start(args, fmt);

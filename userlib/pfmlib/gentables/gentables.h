@@ -10,8 +10,6 @@
 #include "../base/bits.h"
 #include "../pmu/generated.h"
 
-#define ARCHITECTURAL "ix86arch"
-
 #define MAX_EVENTS 512
 #define MAX_MASKS  2048
 

@@ -13,40 +13,12 @@
 #include <perfmon/pfmlib_priv.h>
 
 #include "../base/bits.h"
+#include "constraint.h"
 #include "cpu.h"
+#include "units.h"
 
 struct pfmlib_hw_event;
 struct pfmlib_request;
-
-/**
- * struct pfmlib_constraint - which counters can count some events
- * @first: the lowest event code that it covers
- * @last: the highest event code that it covers
- * @umask: the unit mask that it covers
- * @umask_bits: which bits of @umask must match
- * @counters: bit n is set if general counter n can count these events
- * @needs: if no counter can, the hardware that the module would have to drive
- *
- * The first constraint that covers an event decides. A list of them ends with
- * an empty one.
- */
-struct pfmlib_constraint {
-	uint16_t first, last;
-	uint8_t umask, umask_bits;
-	uint16_t counters;
-	const char *needs;
-};
-
-/* These give a constraint's counters. */
-#define ON(low, high) ((uint16_t)GENMASK(high, low))
-#define ONLY(n)	      ON(n, n)
-
-/* These give the events that a constraint covers. */
-#define EVENTS(from, to)       .first = (from), .last = (to)
-#define EVENT(code)	       EVENTS(code, code)
-#define EVENT_MASK(code, mask) EVENT(code), .umask = (mask), .umask_bits = 0xff
-#define EVENT_BITS(code, bits) \
-	EVENT(code), .umask = (bits), .umask_bits = (bits)
 
 /* perf has six names for each of these, such as "LLC-load-misses". */
 enum pfmlib_cache {
@@ -85,6 +57,18 @@ enum pfmlib_alias_id {
 	ALIAS_STALLED_BACKEND,
 	ALIAS_FIRST_CACHE,
 	ALIAS_MEM_LOADS = ALIAS_FIRST_CACHE + NR_CACHES * NR_CACHE_EVENTS,
+	ALIAS_MEM_STORES,
+	ALIAS_MEM_LOADS_AUX,
+	ALIAS_SLOTS,
+	/* These are in the order of the top-down counters. */
+	ALIAS_RETIRING,
+	ALIAS_BAD_SPECULATION,
+	ALIAS_FRONTEND_BOUND,
+	ALIAS_BACKEND_BOUND,
+	ALIAS_HEAVY_OPERATIONS,
+	ALIAS_MISPREDICTS,
+	ALIAS_FETCH_LATENCY,
+	ALIAS_MEMORY_BOUND,
 	NR_ALIASES
 };
 
@@ -95,12 +79,19 @@ enum pfmlib_alias_id {
  * struct pfmlib_generic - what perf counts for its generic names on one core
  * @selectors: the selector of each alias, or 0 if perf has none, or if it is
  *	among the backend's aliases
- * @offcore: the offcore response of each alias, or NULL if that register is not
- *	driven
  */
 struct pfmlib_generic {
 	uint64_t selectors[NR_ALIASES];
-	const uint64_t *offcore;
+};
+
+/**
+ * struct pfmlib_responses - the offcore responses behind some of those names
+ * @llc: the response of each LLC-* name, or 0 if the core lacks that name
+ * @node: the same for node-*
+ */
+struct pfmlib_responses {
+	uint64_t llc[NR_CACHE_EVENTS];
+	uint64_t node[NR_CACHE_EVENTS];
 };
 
 /**
@@ -110,6 +101,10 @@ struct pfmlib_generic {
  * @uncore: libpfm4's name for the uncore's table, or NULL if there is none
  * @constraints: the events that cannot use every general counter, or NULL
  * @generic: the events behind perf's generic names
+ * @responses: the offcore responses behind them, or NULL if it has no such register
+ * @units: what it has besides counters, or NULL for nothing
+ * @kinds: for a hybrid processor, the model of each kind of core
+ * @is_big_core: perf calls it "cpu_core" even when it is the only kind
  * @is_guess: it stands for the cores that the library does not know, so an event
  *	list knows better than @constraints
  * @family: the CPUID family, or 0 for any
@@ -119,7 +114,7 @@ struct pfmlib_generic {
  * @min_stepping: the lowest CPUID stepping
  * @version: the architectural version to assume when this model is forced
  * @general: the number of general counters to assume then
- * @fixed: the number of fixed counters to assume then
+ * @fixed: the fixed counters to assume then, with bit n for counter n
  *
  * The first model that matches the processor is used. If this build lacks its
  * table, only the event names come from a later model that matches. A list of
@@ -130,6 +125,10 @@ struct pfmlib_model {
 	const char *uncore;
 	const struct pfmlib_constraint *constraints;
 	const struct pfmlib_generic *generic;
+	const struct pfmlib_responses *responses;
+	const struct pfmlib_units *units;
+	const struct pfmlib_model *kinds[PFM_MAX_KINDS];
+	bool is_big_core;
 	bool is_guess;
 	uint8_t family;
 	uint8_t models[8];

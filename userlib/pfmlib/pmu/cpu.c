@@ -37,6 +37,9 @@ enum {
 #define PMU_FIXED	  GENMASK(4, 0)	  /* EDX */
 #define PMU_NO_ANY_THREAD BIT(15)	  /* EDX */
 
+#define LEAF_MORE_PMU	0x23
+#define PMU_WIDE_SELECT GENMASK(1, 0) /* EBX */
+
 #define LEAF_AMD_FEATURES 0x80000001
 #define AMD_SIX_COUNTERS  BIT(23) /* ECX */
 
@@ -53,7 +56,7 @@ void pfmlib_cpuid(uint32_t leaf, uint32_t regs[4])
 
 /*
  * On a hybrid processor, leaf 0xa is the same on every core and tells what they
- * all have. What only some cores have is in leaf 0x23, which is not read.
+ * all have. What only some cores have cannot be found out from one CPU.
  */
 static void size_intel(pfmlib_cpuid_t *cpuid, struct pfmlib_cpu *cpu)
 {
@@ -73,6 +76,10 @@ static void size_intel(pfmlib_cpuid_t *cpuid, struct pfmlib_cpu *cpu)
 		cpu->fixed = BIT(FIELD_GET(PMU_FIXED, r[EDX])) - 1;
 	if (cpu->version >= 5)
 		cpu->fixed |= r[ECX];
+	if (cpu->version >= 6) {
+		cpuid(LEAF_MORE_PMU, r);
+		cpu->wide_select = !(PMU_WIDE_SELECT & ~r[EBX]);
+	}
 
 	/*
 	 * Silicon of versions 2 to 4 has three fixed counters, though the first

@@ -23,7 +23,8 @@ enum pfmlib_vendor {
  * @fixed: bit n is set if fixed counter n exists
  * @missing: bit n is set if architectural event n does not work
  * @any_thread: the selector has the AnyThread bit
- * @hybrid: it has two kinds of core
+ * @wide_select: it has the second unit mask and the equality bit
+ * @hybrid: it has several kinds of core
  * @amd_extended: its counters are at the addresses that came with family 0x15
  * @has_module: it is the processor at hand, and the module has described it
  */
@@ -35,6 +36,7 @@ struct pfmlib_cpu {
 	uint32_t fixed;
 	uint32_t missing;
 	bool any_thread;
+	bool wide_select;
 	bool hybrid;
 	bool amd_extended;
 	bool has_module;

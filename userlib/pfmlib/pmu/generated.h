@@ -11,6 +11,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* This is libpfm4's name for the table of Intel's architectural events. */
+#define ARCHITECTURAL "ix86arch"
+
 /* A set of unit masks has this many bits. If an event has more, none combine. */
 #define PFMLIB_MASK_SET_BITS 64
 

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* Asking the module which counters the processor has, and which are taken. */
+/* Asking the module what the processor has, and which counters are taken. */
 #ifndef PFMLIB_MODULE_H
 #define PFMLIB_MODULE_H
 
 #include "../base/text.h"
 #include "cpu.h"
+#include "pmu.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -16,11 +17,51 @@
  * counters it can drive. If it is not loaded, @cpu is left as it is, because
  * libpfm-3 needed no kernel support to list and encode events.
  *
- * The other units, such as PEBS and the uncore, are not asked about here. Each
- * question would cost every program a read of sysfs, and a context tells which
- * of their registers are available when it is created.
+ * The units are not asked about until an event needs one. Each question would
+ * otherwise cost every program a read of sysfs.
  */
 void pfmlib_ask_module(struct pfmlib_cpu *cpu);
+
+/**
+ * pfmlib_ask_kind() - ask for the counters of one kind of core
+ * @kind: the kind
+ * @cpu: receives them
+ *
+ * Return: false if the module has no such kind. @cpu is then unchanged.
+ */
+bool pfmlib_ask_kind(unsigned int kind, struct pfmlib_cpu *cpu);
+
+/**
+ * pfmlib_module_has() - ask whether the module drives a unit
+ * @pmu: a PMU whose design has the unit
+ * @pmc: one of the unit's PMCs
+ *
+ * Return: false only if the module is loaded, and says that it does not.
+ */
+bool pfmlib_module_has(const struct pfmlib_pmu *pmu, unsigned int pmc);
+
+/**
+ * pfmlib_add_unit_cause() - say in a message why the module lacks a unit
+ * @text: the message. It is unchanged if the module gives no reason
+ * @pmc: one of the unit's PMCs
+ */
+void pfmlib_add_unit_cause(struct pfmlib_text *text, unsigned int pmc);
+
+/**
+ * pfmlib_ask_pebs() - describe PEBS as the module has found it, or else by design
+ * @pmu: a PMU whose design has PEBS
+ * @format: receives the format of its records
+ * @pmds: receives the counters that can be precise
+ */
+void pfmlib_ask_pebs(const struct pfmlib_pmu *pmu, unsigned int *format,
+		     uint64_t *pmds);
+
+/**
+ * pfmlib_ask_lbr() - do the same for the branch stack
+ * @pmu: a PMU whose design has one
+ * @lbr: receives the description
+ */
+void pfmlib_ask_lbr(const struct pfmlib_pmu *pmu, struct pfmlib_lbr *lbr);
 
 /**
  * pfmlib_taken_counters() - ask which counters no context may use at present

@@ -18,32 +18,36 @@
 #define PMC_FIXED    16
 #define PMD_FIXED(n) (16 + (n))
 
-/* Only Nehalem and Westmere have the rest. */
+/* The rest belong to the units. Only Nehalem and Westmere have an uncore. */
 #define PMC_PEBS	 17
 #define PMC_LATENCY	 18
 #define PMC_OFFCORE_0	 19
 #define PMC_UNCORE_MATCH 29
 #define PMC_LBR_SELECT	 30
 #define PMC_OFFCORE_1	 31
+#define PMC_FRONTEND	 32
+#define PMC_TOPDOWN	 33
 
 /* An uncore counter's PMC has the same number as its PMD. */
 #define PMD_UNCORE_FIXED 20
 #define PMD_UNCORE_FIRST 21
 #define PMD_UNCORE_LAST	 28
 
-/* Each entry of the branch stack is two PMDs: the source, then the target. */
-#define PMD_LBR_TOP   31
-#define PMD_LBR_FIRST 32
-#define LBR_DEPTH     16
+/* Fixed counter 3 counts the pipeline's slots, and these count parts of them. */
+#define PMD_SLOTS      PMD_FIXED(3)
+#define PMD_TOPDOWN(n) (23 + (n))
+
+/* Each entry of the branch stack has a source, a target, and maybe information. */
+#define PMD_LBR_TOP	31
+#define PMD_LBR_FROM(n) (32 + 2 * (n))
+#define PMD_LBR_TO(n)	(33 + 2 * (n))
+#define PMD_LBR_INFO(n) (96 + (n))
 
 /*
- * Every number above is less than this. So the library keeps a set of its
- * registers in a uint64_t, with bit n for PMCn or PMDn. The module may have
- * registers with higher numbers, but the library never hands those out.
+ * Every PMC and every counter has a number less than this. So the library keeps
+ * a set of them in a uint64_t, with bit n for PMCn or PMDn. The branch stack's
+ * entries are in no such set.
  */
 #define NR_REGISTERS 64
-
-_Static_assert(PMD_LBR_FIRST + 2 * LBR_DEPTH <= NR_REGISTERS,
-	       "a set of registers must fit in a uint64_t");
 
 #endif /* PFMLIB_NUMBERING_H */

@@ -20,6 +20,8 @@
 #define SEL_INVERT     BIT(23)
 #define SEL_CNT_MASK   GENMASK(31, 24)
 #define SEL_EVENT_HIGH GENMASK(35, 32) /* AMD */
+#define SEL_EQUAL      BIT(36)	       /* Intel */
+#define SEL_UMASK_HIGH GENMASK(47, 40) /* Intel */
 #define SEL_GUEST      BIT(40)	       /* AMD */
 #define SEL_HOST       BIT(41)	       /* AMD */
 
@@ -56,7 +58,8 @@ static inline uint64_t pfmlib_selector(uint64_t code, uint64_t umask)
 {
 	return FIELD_PREP(SEL_EVENT, code) |
 	       FIELD_PREP(SEL_EVENT_HIGH, code >> 8) |
-	       FIELD_PREP(SEL_UMASK, umask);
+	       FIELD_PREP(SEL_UMASK, umask) |
+	       FIELD_PREP(SEL_UMASK_HIGH, umask >> 8);
 }
 
 /* On AMD, an event whose code has bits 7 to 5 all set is the northbridge's. */

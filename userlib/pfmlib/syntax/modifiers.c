@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../base/bits.h"
+#include "../encoder/pebs.h"
 #include "../encoder/prepare.h"
 #include "../encoder/raw.h"
 #include "../encoder/refuse.h"
@@ -40,6 +41,7 @@ static const struct modifier {
 	{ "o", "occ", SET_FLAG, PFM_EVENT_OCC_RESET, SEL_OCC_RESET },
 	{ "g", "guest", SET_FLAG, PFM_EVENT_GUEST, SEL_GUEST },
 	{ "h", "host", SET_FLAG, PFM_EVENT_HOST, SEL_HOST },
+	{ "eq", "equal", SET_FLAG, PFM_EVENT_EQUAL, SEL_EQUAL },
 	{ "c", "cmask", SET_CNT_MASK, 0, SEL_CNT_MASK },
 	{ "ldlat", "ldlat", SET_LATENCY, 0, 0 },
 	{ "offcore", "offcore_rsp", SET_EXTRA, 0, 0 },
@@ -159,6 +161,7 @@ static pfm_err_t set_letters(struct pfmlib_parser *p, struct pfmlib_word word)
 	for (size_t i = 0; !err && i < word.len; i++) {
 		struct pfmlib_word letter = { word.start + i, 1 };
 
+		p->nr_p += *letter.start == 'p';
 		if (*letter.start == 'P')
 			p->event->most_precise = true;
 		else if (*letter.start == 'S')
@@ -203,7 +206,7 @@ static pfm_err_t read_attribute(struct pfmlib_parser *p,
 					   "unit mask or modifier");
 	return pfmlib_refuse(
 		&p->event->spec, PFMLIB_ERR_UMASK,
-		"\"%.*s\" is no modifier; they are u, k, c=N, i, e, t, o, g, h, p, ldlat=N and offcore=N",
+		"\"%.*s\" is no modifier; they are u, k, c=N, i, e, t, o, g, h, eq, p, pp, ppp, ldlat=N and offcore=N",
 		pfmlib_shown(word), word.start);
 }
 
@@ -264,6 +267,16 @@ static pfm_err_t settle_levels(struct pfmlib_parser *p)
 	return PFMLIB_SUCCESS;
 }
 
+static pfm_err_t settle_precision(struct pfmlib_parser *p)
+{
+	if (p->nr_p > MAX_PRECISION)
+		return pfmlib_refuse(&p->event->spec, PFMLIB_ERR_INVAL,
+				     "no event is more precise than :ppp");
+	if (p->nr_p)
+		pfmlib_set_precision(&p->event->spec, p->nr_p);
+	return PFMLIB_SUCCESS;
+}
+
 pfm_err_t pfmlib_settle(struct pfmlib_parser *p)
 {
 	struct pfm_event_spec *spec = &p->event->spec;
@@ -274,16 +287,15 @@ pfm_err_t pfmlib_settle(struct pfmlib_parser *p)
 		err = pfmlib_add_defaults(&spec->event);
 	err = err ?: check_collision(p);
 	err = err ?: settle_levels(p);
+	err = err ?: settle_precision(p);
 	err = err ?: pfmlib_prepare(spec, PFM_PLM3, &hw);
 	err = err ?: check_zeros(p, hw.selector);
-	if (err)
+	if (err || !hw.needs_pebs)
 		return err;
 
 	/* Without a threshold, the load-latency event would count nothing. */
-	if (hw.traits & PFM_TRAIT_LATENCY) {
+	if (hw.traits & PFM_TRAIT_LATENCY)
 		spec->ldlat = spec->ldlat ?: MIN_LATENCY;
-		spec->flags |= PFM_EVENT_PRECISE;
-		return pfmlib_prepare(spec, PFM_PLM3, &hw);
-	}
-	return PFMLIB_SUCCESS;
+	spec->flags |= PFM_EVENT_PRECISE;
+	return pfmlib_prepare(spec, PFM_PLM3, &hw);
 }

@@ -8,7 +8,7 @@
 /* A dot is how Intel's lists and perf join an event to its mask. */
 #define SEPARATORS ":."
 
-#define NR_MODIFIERS 12
+#define NR_MODIFIERS 13
 
 /**
  * struct pfmlib_parser - an event being read, which starts zeroed but for @event
@@ -17,6 +17,8 @@
  * @has_terms: it has slashes, so it is in perf's syntax
  * @has_cnt_mask: it has "c=N". Without slashes perf cannot read that, so the event
  *	is in libpfm's syntax
+ * @is_lacking: the PMU has no event of its name
+ * @nr_p: how many p's it has had, as in ":ppp"
  * @levels_on: levels that its modifiers turned on
  * @levels_off: levels that they turned off, as in "k=0"
  * @given: bit n is set if the event has modifier n
@@ -28,6 +30,8 @@ struct pfmlib_parser {
 	bool takes_masks;
 	bool has_terms;
 	bool has_cnt_mask;
+	bool is_lacking;
+	unsigned int nr_p;
 	unsigned int levels_on;
 	unsigned int levels_off;
 	unsigned int given;

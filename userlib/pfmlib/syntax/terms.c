@@ -5,6 +5,7 @@
 #include "../base/bits.h"
 #include "../encoder/raw.h"
 #include "../encoder/refuse.h"
+#include "../pmu/pmu.h"
 #include "../pmu/x86.h"
 #include "terms.h"
 
@@ -13,10 +14,15 @@ static const struct {
 	char term[12];
 	char modifier[8];
 } modifiers[] = {
-	{ "cmask", "c" },	   { "inv", "i" },
-	{ "edge", "e" },	   { "any", "t" },
-	{ "ldlat", "ldlat" },	   { "offcore_rsp", "offcore" },
-	{ "frontend", "offcore" }, { "config1", "offcore" },
+	{ "cmask", "c" },
+	{ "inv", "i" },
+	{ "edge", "e" },
+	{ "any", "t" },
+	{ "ldlat", "ldlat" },
+	{ "offcore_rsp", "offcore" },
+	{ "frontend", "offcore" },
+	{ "config1", "offcore" },
+	{ "eq", "eq" },
 };
 
 /* The start of @value is NULL if the term has no equals sign. */
@@ -90,7 +96,7 @@ static pfm_err_t read_term(struct pfmlib_parsed *event, struct code *code,
 			return set_once(event, known[i].value, term->value);
 	return pfmlib_refuse(
 		&event->spec, PFMLIB_ERR_INVAL,
-		"there is no term \"%.*s\": choose from event, umask, cmask, inv, edge, any, ldlat, offcore_rsp, frontend, config, config1, name, period and freq",
+		"there is no term \"%.*s\": choose from event, umask, cmask, inv, edge, any, eq, ldlat, offcore_rsp, frontend, config, config1, name, period and freq",
 		pfmlib_shown(term->key), term->key.start);
 }
 
@@ -110,12 +116,15 @@ static pfm_err_t read_number(const struct pfm_event_spec *spec, const char *key,
 
 static pfm_err_t read_code(struct pfm_event_spec *spec, const struct code *code)
 {
+	uint64_t most_umask = pfmlib_max_umask(pfmlib_pmu_of(spec));
 	uint64_t config, event, umask;
 	pfm_err_t err;
 
 	err = read_number(spec, "config", code->config, UINT64_MAX, &config);
 	err = err ?: read_number(spec, "event", code->event, MAX_CODE, &event);
-	err = err ?: read_number(spec, "umask", code->umask, UINT8_MAX, &umask);
+	err = err   ?:
+		      read_number(spec, "umask", code->umask, most_umask,
+				  &umask);
 	if (!err)
 		pfmlib_set_raw(spec, config | pfmlib_selector(event, umask));
 	return err;
@@ -156,14 +165,14 @@ pfm_err_t pfmlib_read_terms(struct pfmlib_parsed *event,
 static pfm_err_t replace_umask(struct pfm_event_spec *spec,
 			       struct pfmlib_word text)
 {
-	uint64_t umask;
-	pfm_err_t err = read_number(spec, "umask", text, UINT8_MAX, &umask);
+	uint64_t umask, most = pfmlib_max_umask(pfmlib_pmu_of(spec));
+	pfm_err_t err = read_number(spec, "umask", text, most, &umask);
 
 	if (!err && !(spec->flags & PFM_EVENT_RAW))
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_INVAL,
 			"umask= goes with either event= or a name from perf's tables");
-	spec->raw = (spec->raw & ~pfmlib_selector(0, UINT8_MAX)) |
+	spec->raw = (spec->raw & ~pfmlib_selector(0, most)) |
 		    pfmlib_selector(0, umask);
 	return err;
 }

@@ -71,6 +71,11 @@ const char *pfm_event_reason(void);
 #define PFM_EVENT_HOST	     0x80  /* :h, on AMD */
 #define PFM_EVENT_EXTRA	     0x100 /* :offcore=N, with N in @event.reserved */
 #define PFM_EVENT_LISTED     0x200 /* @pmds is from the maker's list of events */
+#define PFM_EVENT_EXACT \
+	0x400 /* :pp, precise and with the instruction's own address */
+#define PFM_EVENT_EVEN 0x800 /* :ppp, that and with no instruction favoured */
+#define PFM_EVENT_EQUAL \
+	0x1000 /* :eq, compare with the counter mask for equality */
 
 #define PFM_EVENT_NAME_LEN 128
 
@@ -128,8 +133,10 @@ pfm_err_t pfm_parse_events(const char *list, struct pfm_event_spec **specs,
 #define PFM_TRAIT_LATENCY 0x2 /* takes a load-latency threshold */
 #define PFM_TRAIT_UNCORE  0x4 /* counts for the socket, at every level */
 #define PFM_TRAIT_NORTHBRIDGE \
-	0x8		    /* counts for an AMD node, on a core's counter */
-#define PFM_TRAIT_PAIR 0x10 /* keeps the next counter from counting too */
+	0x8		       /* counts for an AMD node, on a core's counter */
+#define PFM_TRAIT_PAIR	  0x10 /* keeps the next counter from counting too */
+#define PFM_TRAIT_ADDRESS 0x20 /* its precise samples have a data address */
+#define PFM_TRAIT_STORES  0x40 /* and that is the address of a store */
 
 /**
  * struct pfm_event_traits - what the PMU makes of an event
@@ -176,7 +183,8 @@ pfm_err_t pfm_get_event_alias(unsigned int index, const char **alias,
  * @plm: levels for events that name none; 0 for user mode
  * @flags: PFM_SETUP_*
  * @branch_plm: levels to record branches at; 0 for @plm
- * @branch_filter: PFM_NHM_LBR_* kinds of branch to leave out
+ * @branch_filter: the PFM_LBR_NO_* kinds of branch to leave out, which are the same
+ *	as PFM_NHM_LBR_*, and PFM_LBR_CALL_STACK
  *
  * A null pointer to one of these stands for all zeroes.
  */
