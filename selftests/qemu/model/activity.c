@@ -50,12 +50,26 @@ static void fold_tally(struct pmu *pmu)
 	}
 	if (live->any_fp)
 		fold_fp(pmu, live);
-	if (loads && live->load_address)
-		add(pmu, SRC_SLOW_LOAD,
-		    pebs_load_is_slow(pmu, live->load_address));
-	live->load_address = 0;
+	if (live->cycles)
+		add(pmu, SRC_SLOW_LOAD, pebs_note_instruction(pmu, live));
+	live->cycles = 0;
 	live->tally = 0;
 	pmu->tally_start = 0;
+}
+
+/* This CPU's cycles so far, in all rings. It may be in the middle of a block. */
+uint64_t activity_cycles(const struct pmu *pmu)
+{
+	const struct pmu_live *live = pmu_live(&pmu->cpu->env);
+	uint64_t cycles = tallied(live->tally, TALLY_STEP) - pmu->tally_start +
+			  tallied(live->tally, TALLY_LOAD);
+
+	for (int kind = 0; kind < NR_BRANCH_KINDS; kind++)
+		cycles += live->branches[kind];
+	for (uint64_t s = ON_CYCLES; s; s &= s - 1)
+		cycles += pmu->totals[RING_KERNEL][ctz64(s)] +
+			  pmu->totals[RING_USER][ctz64(s)];
+	return cycles;
 }
 
 /* Bring the counters up to date, with all that follows from an overflow. */
@@ -85,6 +99,8 @@ static void choose_translation(struct pmu *pmu)
 	*hflags &= ~(HF_PMU_LBR | HF_PMU_PRECISE);
 	if (lbr_enabled(pmu))
 		*hflags |= HF_PMU_LBR;
+	else
+		pmu->regs.lbr.timed = false;
 	for (int i = 0; i < pmu->regs.nr_running; i++) {
 		const struct counter *counter = pmu->regs.running[i];
 
@@ -164,6 +180,7 @@ void pmu_halt(CPUX86State *env)
 	pmu_pause(env);
 	add(pmu, SRC_HALT, 1);
 	activity_settle(pmu);
+	lbr_halt(pmu);
 	/* No more steps will pass to bring a late interrupt nearer. */
 	if (pmu->regs.interrupt_at)
 		interrupt_arrive(pmu);
@@ -185,6 +202,8 @@ void pmu_interrupted(CPUX86State *env, uint64_t from, int vector, bool software,
 	}
 	if (external && vector == EXCP02_NMI)
 		interrupt_echo(pmu);
+	if (!software && !external && vector == EXCP01_DB)
+		lbr_debug_exception(pmu);
 	lbr_record(pmu, SRC_FAR, from);
 	activity_settle(pmu);
 	activity_resume(pmu);

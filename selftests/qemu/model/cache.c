@@ -1,55 +1,64 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * The caches behind load latency: three direct-mapped levels for each CPU, by
- * linear address. They see only the loads that load latency looks at.
+ * The caches behind PEBS's data sources: three direct-mapped levels and a TLB for
+ * each CPU, by linear address. They see only the accesses that PEBS looks at.
  */
 #include "qemu/osdep.h"
 #include "pmu.h"
 #include "qemu/units.h"
 
-#define LINE	  64
-#define NR_LEVELS 3
-
-#define DRAM_SOURCE  0xc /* local, exclusive */
-#define DRAM_LATENCY 200
+#define LINE	    64
+#define PAGE	    (4 * KiB)
+#define TLB_ENTRIES 512
 
 static const struct {
 	size_t size;
-	uint16_t source, latency;
-} levels[NR_LEVELS] = {
-	{ 32 * KiB, 0x1, 4 },
-	{ 256 * KiB, 0x3, 10 },
-	{ 8 * MiB, 0x4, 40 },
+	uint16_t latency;
+} levels[NR_MEMORY_LEVELS] = {
+	[LEVEL_L1] = { 32 * KiB, 4 },
+	[LEVEL_L2] = { 256 * KiB, 10 },
+	[LEVEL_L3] = { 8 * MiB, 40 },
+	[LEVEL_DRAM] = { .latency = 200 },
 };
 
 struct cache {
-	uint64_t *lines[NR_LEVELS];
+	uint64_t *lines[LEVEL_DRAM];
+	uint64_t pages[TLB_ENTRIES];
 };
 
 static struct cache *cache_new(void)
 {
-	struct cache *cache = g_new(struct cache, 1);
+	struct cache *cache = g_new0(struct cache, 1);
 
-	for (int i = 0; i < NR_LEVELS; i++)
+	for (int i = 0; i < LEVEL_DRAM; i++)
 		cache->lines[i] = g_new0(uint64_t, levels[i].size / LINE);
 	return cache;
 }
 
-/* The load fills every level that it misses. */
-struct load cache_load(struct cache **cache, uint64_t address)
+/* Put @tag in its place among the @count, and return true if it was not there. */
+static bool fill(uint64_t *tags, size_t count, uint64_t tag)
 {
-	uint64_t line = address / LINE;
+	bool miss = tags[tag % count] != tag;
+
+	tags[tag % count] = tag;
+	return miss;
+}
+
+/* The access fills every level that it misses. */
+struct data_access cache_access(struct cache **cache, uint64_t address)
+{
+	enum memory_level level = LEVEL_L1;
 
 	if (!*cache)
 		*cache = cache_new();
-	for (int i = 0; i < NR_LEVELS; i++) {
-		uint64_t *slot =
-			&(*cache)->lines[i][line % (levels[i].size / LINE)];
-
-		if (*slot == line)
-			return (struct load){ address, levels[i].source,
-					      levels[i].latency };
-		*slot = line;
-	}
-	return (struct load){ address, DRAM_SOURCE, DRAM_LATENCY };
+	while (level < LEVEL_DRAM &&
+	       fill((*cache)->lines[level], levels[level].size / LINE,
+		    address / LINE))
+		level++;
+	return (struct data_access){
+		.address = address,
+		.level = level,
+		.latency = levels[level].latency,
+		.tlb_miss = fill((*cache)->pages, TLB_ENTRIES, address / PAGE),
+	};
 }

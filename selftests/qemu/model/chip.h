@@ -114,8 +114,9 @@ enum fp_event {
 	FP_EVENT_ZEN
 };
 
-/* The CPUID leaves that tell a hybrid's cores apart, and list their counters. */
+/* The CPUID leaves that describe one core: its kind, its LBR and its counters. */
 #define LEAF_CORE_TYPE	  0x1a
+#define LEAF_LBR	  0x1c
 #define LEAF_MORE_PERFMON 0x23
 enum core_type {
 	CORE_UNIFORM,
@@ -135,6 +136,27 @@ enum tsx_microcode {
 	TSX_ALWAYS_ABORT
 };
 
+/* As the capabilities register numbers them. The rest have only addresses. */
+enum lbr_format {
+	LBR_ADDRESSES = 2,
+	LBR_FLAGS,
+	LBR_TRANSACTION_FLAGS,
+	LBR_INFO,
+	LBR_TIMED,
+	LBR_INFO_NO_TRANSACTIONS,
+	LBR_ARCHITECTURAL = 0x3f
+};
+
+/* Bit n allows the architectural LBR a depth of 8 * (n + 1). */
+#define LBR_DEPTHS 0xb
+
+/* What LBR_SELECT is like. */
+enum lbr_filter {
+	LBR_FILTER_NONE,
+	LBR_FILTER_NEHALEM, /* shared by a core's threads, and with an erratum */
+	LBR_FILTER_THREAD
+};
+
 struct chip {
 	const char *name;
 	enum family family;
@@ -152,12 +174,19 @@ struct chip {
 	bool masks_lvt;	     /* an overflow interrupt masks LVTPC */
 	bool no_pin_control; /* bit 19 of a select is reserved */
 	bool enable_erratum, sibling_erratum;
-	bool full_width, lbr, pebs, uncore;
-	bool northbridge; /* the cores' counters also count its events */
-	bool pairs;	  /* two counters can be merged */
+	bool full_width, uncore;
+	uint8_t lbr_depth; /* 0 for no LBR */
+	enum lbr_format lbr_format;
+	enum lbr_filter lbr_filter;
+	bool lbr_idle_loss;
+	uint8_t pebs_format;
+	bool retire_latency; /* is in each adaptive record */
+	bool northbridge;    /* the cores' counters also count its events */
+	bool pairs;	     /* two counters can be merged */
 	uint64_t debugctl_bits;
 	const struct real_event *events[3]; /* each ends with no sources */
 	const struct miss_event *misses[2]; /* each ends with no share */
+	const struct pebs *pebs;
 	const struct topdown *topdown;
 	const struct rapl *rapl;
 	const struct constraint *constraints; /* ends with no counters */
@@ -174,12 +203,22 @@ static inline bool chip_has_fixed(const struct chip *chip, unsigned int index)
 	return index < chip->nr_fixed && chip_fixed_mask(chip) & BIT(index);
 }
 
+#define FIRST_ADAPTIVE_FORMAT 4
+#define LAST_PEBS_FORMAT      6
+
+static inline bool chip_has_adaptive_pebs(const struct chip *chip)
+{
+	return chip->pebs && chip->pebs_format >= FIRST_ADAPTIVE_FORMAT &&
+	       chip->pebs_format <= LAST_PEBS_FORMAT;
+}
+
 const struct chip *chip_find(const char *name, unsigned int core_id);
 
 /* events.c */
 extern const struct real_event architectural_events[], p6_events[];
 extern const struct real_event executed_branch_events[], core2_events[];
 extern const struct real_event nehalem_events[], haswell_events[];
+extern const struct real_event sandy_bridge_events[];
 extern const struct real_event skylake_events[], cove_events[];
 extern const struct real_event golden_cove_events[], lion_cove_events[];
 extern const struct real_event mont_events[];
@@ -195,6 +234,12 @@ extern const struct constraint skylake_constraints[], mont_constraints[];
 extern const struct constraint golden_cove_constraints[];
 extern const struct constraint lion_cove_constraints[], zen_constraints[];
 bool chip_counts_on(const struct chip *chip, uint64_t select, int counter);
+
+/* pebs_events.c */
+extern const struct pebs core2_pebs, nehalem_pebs, sandy_bridge_pebs;
+extern const struct pebs haswell_pebs, skylake_pebs, ice_lake_pebs;
+extern const struct pebs golden_cove_pebs, lion_cove_pebs;
+extern const struct pebs gracemont_pebs, skymont_pebs;
 
 /* topdown.c */
 extern const struct topdown haswell_topdown, skylake_topdown, zen_topdown;

@@ -25,10 +25,15 @@ static const struct hybrid lunar_lake = {
 	.full_width = true, .no_pin_control = true,			\
 	.debugctl_bits = NHM_DEBUGCTL
 
+#define SINCE_GOLDEN_COVE						\
+	.lbr_depth = 32, .lbr_format = LBR_ARCHITECTURAL,		\
+	.lbr_idle_loss = true, SINCE_HASWELL
+
 #define GOLDEN_COVE							\
-	.version = 5, .nr_general = 8, .nr_fixed = 4, SINCE_HASWELL,	\
+	.version = 5, .nr_general = 8, .nr_fixed = 4, SINCE_GOLDEN_COVE, \
 	.events = { architectural_events, cove_events, golden_cove_events }, \
 	.misses = { architectural_misses, cove_misses },		\
+	.pebs = &golden_cove_pebs, .pebs_format = 4,			\
 	.topdown = &golden_cove_topdown, .metric_levels = 2,		\
 	.fp_event = FP_EVENT_INTEL,					\
 	.constraints = golden_cove_constraints
@@ -54,6 +59,8 @@ static const struct chip chips[] = {
 	}, {
 		.name = "core2", .family = FAMILY_INTEL, .version = 2,
 		.nr_general = 2, .nr_fixed = 3, .width = 40, .masks_lvt = true,
+		.lbr_depth = 4, .lbr_format = LBR_ADDRESSES,
+		.pebs = &core2_pebs, .pebs_format = 0,
 		.debugctl_bits = CORE2_DEBUGCTL,
 		.events = { architectural_events, executed_branch_events,
 			    core2_events },
@@ -63,7 +70,9 @@ static const struct chip chips[] = {
 		.name = "nehalem", .family = FAMILY_INTEL, .version = 3,
 		.nr_general = 4, .nr_fixed = 3, .width = 48, .masks_lvt = true,
 		.missing_events = 0x44, .enable_erratum = true,
-		.lbr = true, .pebs = true, .uncore = true, .nr_offcore = 1,
+		.lbr_depth = 16, .lbr_format = LBR_FLAGS,
+		.lbr_filter = LBR_FILTER_NEHALEM, .uncore = true, .nr_offcore = 1,
+		.pebs = &nehalem_pebs, .pebs_format = 1,
 		.debugctl_bits = NHM_DEBUGCTL,
 		.events = { architectural_events, nehalem_events },
 		.misses = { architectural_misses, nehalem_misses },
@@ -72,7 +81,9 @@ static const struct chip chips[] = {
 		.name = "westmere", .family = FAMILY_INTEL, .version = 3,
 		.nr_general = 4, .nr_fixed = 3, .width = 48, .masks_lvt = true,
 		.missing_events = 0x04, .enable_erratum = true,
-		.lbr = true, .pebs = true, .uncore = true, .nr_offcore = 2,
+		.lbr_depth = 16, .lbr_format = LBR_FLAGS,
+		.lbr_filter = LBR_FILTER_NEHALEM, .uncore = true, .nr_offcore = 2,
+		.pebs = &nehalem_pebs, .pebs_format = 1,
 		.debugctl_bits = NHM_DEBUGCTL,
 		.events = { architectural_events, nehalem_events },
 		.misses = { architectural_misses, nehalem_misses },
@@ -80,8 +91,12 @@ static const struct chip chips[] = {
 	}, {
 		.name = "haswell", SINCE_HASWELL, .version = 3,
 		.nr_general = 4, .nr_fixed = 3, .sibling_erratum = true,
-		.events = { architectural_events, haswell_events },
+		.events = { architectural_events, haswell_events,
+			    sandy_bridge_events },
 		.misses = { architectural_misses, haswell_misses },
+		.lbr_depth = 16, .lbr_format = LBR_TRANSACTION_FLAGS,
+		.lbr_filter = LBR_FILTER_THREAD,
+		.pebs = &haswell_pebs, .pebs_format = 2,
 		.topdown = &haswell_topdown, .rapl = &haswell_rapl,
 		.constraints = haswell_constraints,
 	}, {
@@ -90,6 +105,9 @@ static const struct chip chips[] = {
 		.events = { architectural_events, haswell_events,
 			    skylake_events },
 		.misses = { architectural_misses, skylake_misses },
+		.lbr_depth = 32, .lbr_format = LBR_INFO,
+		.lbr_filter = LBR_FILTER_THREAD,
+		.pebs = &skylake_pebs, .pebs_format = 3,
 		.topdown = &skylake_topdown, .rapl = &skylake_rapl,
 		.fp_event = FP_EVENT_INTEL,
 		.constraints = skylake_constraints,
@@ -102,32 +120,35 @@ static const struct chip chips[] = {
 		.rapl = &skylake_rapl,
 	}, {
 		/* Gracemont */
-		.name = "alder-lake", SINCE_HASWELL, .version = 5,
+		.name = "alder-lake", SINCE_GOLDEN_COVE, .version = 5,
 		.hybrid = &alder_lake, .core_type = CORE_SMALL,
 		.nr_general = 6, .nr_fixed = 3,
 		.events = { architectural_events, mont_events },
 		.misses = { architectural_misses, mont_misses },
+		.pebs = &gracemont_pebs, .pebs_format = 4,
 		.topdown = &gracemont_topdown, .rapl = &skylake_rapl,
 		.constraints = mont_constraints,
 	}, {
 		/* Lion Cove */
-		.name = "lunar-lake", SINCE_HASWELL, .version = 6,
+		.name = "lunar-lake", SINCE_GOLDEN_COVE, .version = 6,
 		.hybrid = &lunar_lake, .core_type = CORE_BIG,
 		.nr_general = 10, .nr_fixed = 4,
 		.extra_events = 6, .missing_events = 0x280,
 		.events = { architectural_events, cove_events, lion_cove_events },
 		.misses = { architectural_misses, cove_misses },
+		.pebs = &lion_cove_pebs, .pebs_format = 6, .retire_latency = true,
 		.topdown = &lion_cove_topdown, .metric_levels = 2,
 		.fp_event = FP_EVENT_INTEL,
 		.constraints = lion_cove_constraints,
 	}, {
 		/* Skymont */
-		.name = "lunar-lake", SINCE_HASWELL, .version = 6,
+		.name = "lunar-lake", SINCE_GOLDEN_COVE, .version = 6,
 		.hybrid = &lunar_lake, .core_type = CORE_SMALL,
 		.nr_general = 8, .nr_fixed = 7, .missing_fixed = BIT(3),
 		.extra_events = 6, .missing_events = 0x280,
 		.events = { architectural_events, mont_events },
 		.misses = { architectural_misses, mont_misses },
+		.pebs = &skymont_pebs, .pebs_format = 6,
 		.topdown = &skymont_topdown,
 		.constraints = mont_constraints,
 	}, {

@@ -38,8 +38,9 @@ const struct constraint westmere_constraints[] = {
 	{}
 };
 
+/* Intel's table has load latency only on counter 3, but Linux uses any. */
 const struct constraint haswell_constraints[] = {
-	{ 0xcd, 0xcd, 0x8 },
+	ONE(0x01cd, 0xf), { 0xcd, 0xcd, 0x8 },
 	{}
 };
 

@@ -49,7 +49,8 @@ void counters_advance(struct pmu *pmu)
 			interrupt |= !!(counter->select & SELECT_INTERRUPT);
 			counter->armed = counter->precise;
 		}
-		if (counter->precise && counter->armed && counter->count)
+		if (counter->precise && counter->armed &&
+		    (counter->count || counter->distributed))
 			triggered |= counter->global_bit;
 	}
 	if (triggered)
@@ -71,6 +72,9 @@ uint64_t counters_steps_left(const struct pmu *pmu)
 
 		if (!(counter->meter.rings & BIT(pmu->ring)))
 			continue;
+		/* The caches have to see each access. */
+		if (pebs_watched(counter))
+			return 1;
 		if (counter->precise && counter->armed)
 			events = 1;
 		steps = MIN(steps, meter_steps_before(&counter->meter, events));
@@ -118,7 +122,7 @@ static void program_general(struct pmu *pmu, int index)
 	counter->global_bit = BIT_ULL(index);
 	if (!enabled(pmu, counter))
 		return;
-	counter->precise = pebs_enabled(pmu, index);
+	pebs_program(pmu, counter);
 	counter->leaks = sibling_event_leaks(&pmu->chip, event);
 	counter->meter = empty_meter(pmu, counter->select);
 	counter->meter.doubled = tsx_spoils_counter(pmu, index);
@@ -126,6 +130,8 @@ static void program_general(struct pmu *pmu, int index)
 		erratum_distort(&counter->meter, index);
 	} else {
 		meter_choose_event(&counter->meter, pmu, index, event);
+		if (counter->report != REPORT_LOAD_LATENCY)
+			counter->meter.sources &= ~ON(SLOW_LOAD);
 		meter_apply_cmask(&counter->meter, counter->select);
 	}
 	pair_distort(pmu, index);
@@ -135,7 +141,7 @@ static void program_general(struct pmu *pmu, int index)
 
 static void program_fixed(struct pmu *pmu, int index)
 {
-	unsigned int control = extract64(pmu->regs.fixed_control, 4 * index, 4);
+	uint64_t control = pmu->regs.fixed_control >> 4 * index;
 	struct counter *counter = &pmu->regs.fixed[index];
 
 	counter->global_bit = BIT_ULL(GLOBAL_FIXED_SHIFT + index);
@@ -143,9 +149,11 @@ static void program_fixed(struct pmu *pmu, int index)
 			  (control & FIXED_KERNEL ? SELECT_KERNEL : 0) |
 			  (control & FIXED_USER ? SELECT_USER : 0) |
 			  (control & FIXED_ANY ? SELECT_ANY : 0) |
-			  (control & FIXED_INTERRUPT ? SELECT_INTERRUPT : 0);
+			  (control & FIXED_INTERRUPT ? SELECT_INTERRUPT : 0) |
+			  (control & FIXED_ADAPTIVE ? SELECT_ADAPTIVE : 0);
 	if (!enabled(pmu, counter))
 		return;
+	pebs_program(pmu, counter);
 	counter->meter = empty_meter(pmu, counter->select);
 	if (index < FIXED_SLOTS)
 		counter->meter.sources = fixed_sources[index];
@@ -159,6 +167,7 @@ void counters_program(struct pmu *pmu)
 {
 	pmu->core_generation = qatomic_load_acquire(&pmu->core->generation);
 	pmu->regs.nr_running = 0;
+	pmu->regs.last = (struct retired){};
 	for (int i = 0; i < pmu->chip.nr_general; i++)
 		program_general(pmu, i);
 	for (int i = 0; i < pmu->chip.nr_fixed; i++)

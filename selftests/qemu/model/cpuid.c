@@ -21,11 +21,18 @@
 #define FEATURE_RTM_ALWAYS_ABORT BIT(11)
 #define FEATURE_TSX_FORCE_ABORT	 BIT(13)
 #define FEATURE_HYBRID		 BIT(15)
+#define FEATURE_LBR		 BIT(19)
 #define FEATURE_MORE_PERFMON	 BIT(8)
 #define FEATURE_UMASK_2		 BIT(0)
 #define FEATURE_EQUAL		 BIT(1)
 #define FEATURE_RAPL		 BIT(14)
 #define FEATURE_PERFMON_V2	 BIT(0)
+
+/* The architectural LBR has every filter, the call stack, and all of INFO. */
+#define LBR_LOST_IN_IDLE   BIT(30)
+#define LBR_LINEAR_ADDRESS BIT(31)
+#define LBR_FILTERS	   0x7
+#define LBR_INFO_FIELDS	   0x7
 
 struct leaf {
 	uint32_t eax, ebx, ecx, edx;
@@ -71,6 +78,22 @@ static struct leaf more_perfmon_leaf(const struct chip *chip, uint32_t subleaf)
 	}
 }
 
+static bool has_architectural_lbr(const struct chip *chip)
+{
+	return chip->lbr_depth && chip->lbr_format == LBR_ARCHITECTURAL;
+}
+
+/* A linear address is the IP itself, wherever the code segment starts at 0. */
+static struct leaf lbr_leaf(const struct chip *chip)
+{
+	return (struct leaf){
+		LBR_DEPTHS | (chip->lbr_idle_loss ? LBR_LOST_IN_IDLE : 0) |
+			(chip->core_type == CORE_SMALL ? LBR_LINEAR_ADDRESS :
+							 0),
+		LBR_FILTERS, LBR_INFO_FIELDS
+	};
+}
+
 static void amend_more_features(const struct chip *chip, uint32_t subleaf,
 				struct leaf *leaf)
 {
@@ -82,6 +105,8 @@ static void amend_more_features(const struct chip *chip, uint32_t subleaf,
 		leaf->eax = MAX(leaf->eax, 1); /* the last subleaf */
 	if (chip->hybrid)
 		leaf->edx |= FEATURE_HYBRID;
+	if (has_architectural_lbr(chip))
+		leaf->edx |= FEATURE_LBR;
 	if (chip->tsx != TSX_ORIGINAL)
 		leaf->edx |= FEATURE_TSX_FORCE_ABORT;
 	if (chip->tsx == TSX_ALWAYS_ABORT)
@@ -112,6 +137,10 @@ static void amend_intel(const struct pmu *pmu, uint32_t index, uint32_t subleaf,
 		if (chip->hybrid)
 			*leaf = (struct leaf){ chip->core_type << 24 |
 					       chip->hybrid->core_model };
+		break;
+	case LEAF_LBR:
+		if (has_architectural_lbr(chip))
+			*leaf = lbr_leaf(chip);
 		break;
 	case LEAF_MORE_PERFMON:
 		if (chip->version >= 6)

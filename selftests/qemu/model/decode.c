@@ -56,6 +56,11 @@ static struct insn memory(bool loads, bool stores)
 	return (struct insn){ .loads = loads, .stores = stores };
 }
 
+static struct insn update(bool locked)
+{
+	return (struct insn){ .loads = true, .stores = true, .locked = locked };
+}
+
 static struct insn string(bool rep, bool loads, bool stores)
 {
 	return (struct insn){ .repeated = rep,
@@ -74,7 +79,7 @@ static struct insn group5(struct modrm modrm, bool lock)
 	case 5:
 		return branch(SRC_FAR);
 	default:
-		return memory(lock, lock);
+		return lock ? update(true) : (struct insn){};
 	}
 }
 
@@ -197,10 +202,12 @@ static struct insn classify(CPUX86State *env, unsigned int opcode,
 	case 0xa6 ... 0xa7: /* cmps */
 	case 0xac ... 0xaf: /* lods, scas */
 		return string(rep, true, false);
-	case 0x86 ... 0x87:   /* xchg */
+	case 0x86 ... 0x87: /* xchg, which needs no prefix to be locked */
+		modrm = fetch_modrm(env, next);
+		return modrm.memory ? update(true) : (struct insn){};
 	case TWO_BYTE + 0xc7: /* cmpxchg8b */
 		modrm = fetch_modrm(env, next);
-		return memory(modrm.memory, modrm.memory);
+		return modrm.memory ? update(lock) : (struct insn){};
 	case 0xd8 ... 0xdf:
 		modrm = fetch_modrm(env, next);
 		stores = x87_stores(opcode, modrm.reg);
@@ -210,7 +217,7 @@ static struct insn classify(CPUX86State *env, unsigned int opcode,
 		return memory(modrm.memory && (BIT(modrm.reg) & 0x22),
 			      modrm.memory && (BIT(modrm.reg) & 0x51));
 	default:
-		return lock ? memory(true, true) : arithmetic(opcode, prefixes);
+		return lock ? update(true) : arithmetic(opcode, prefixes);
 	}
 }
 

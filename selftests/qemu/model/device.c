@@ -76,8 +76,8 @@ bool pmu_realize(X86CPU *cpu, Error **errp)
 	}
 	if (pmu->chip.version >= 6)
 		cpu->env.cpuid_level = LEAF_MORE_PERFMON;
-	else if (pmu->chip.hybrid)
-		cpu->env.cpuid_level = LEAF_CORE_TYPE;
+	else if (pmu->chip.lbr_format == LBR_ARCHITECTURAL)
+		cpu->env.cpuid_level = LEAF_LBR;
 	if (pmu->options.hybrid)
 		object_property_set_int(OBJECT(cpu), "model", MODEL_ALDER_LAKE,
 					&error_abort);
@@ -134,6 +134,7 @@ void pmu_reset(CPUX86State *env)
 	pmu->regs = (struct registers){
 		.global_control = BIT_ULL(pmu->chip.nr_general) - 1,
 		.status = pmu->chip.version >= 4 ? STATUS_CHANGED : 0,
+		.lbr.depth = pmu->chip.lbr_depth,
 	};
 	if (others_offline(pmu->core->cpus, pmu))
 		reset_core(pmu->core);

@@ -73,6 +73,7 @@ const struct real_event nehalem_events[] = {
 
 /* Skylake has these too. */
 const struct real_event haswell_events[] = {
+	{ 0xc0, 0x01, ON_INSTRUCTIONS },
 	{ 0xc4, 0x01, ON_COND },
 	{ 0xc4, 0x02, ON_CALLS },
 	{ 0xc4, 0x04, ON_ALL_BRANCHES },
@@ -80,8 +81,15 @@ const struct real_event haswell_events[] = {
 	{ 0xc4, 0x10, ON(COND_NOT_TAKEN) },
 	{ 0xc4, 0x20, ON_TAKEN & ~ON(FAR) },
 	{ 0xc4, 0x40, ON(FAR) },
+	{ 0xcd, 0x01, ON(SLOW_LOAD) },
 	{ 0xd0, 0x81, ON(LOAD) },
 	{ 0xd0, 0x82, ON(STORE) },
+	{}
+};
+
+/* Haswell keeps this one, as an option can make a Sandy Bridge of it. */
+const struct real_event sandy_bridge_events[] = {
+	{ 0xcd, 0x02, ON(STORE) },
 	{}
 };
 
@@ -99,6 +107,8 @@ const struct real_event cove_events[] = {
 	{ 0xc4, 0x40, ON(FAR) },
 	{ 0xc4, 0x80, ON_INDIRECT },
 	{ 0xcb, 0x01, ON(INTERRUPT) },
+	{ 0xcd, 0x01, ON(SLOW_LOAD) },
+	{ 0xcd, 0x02, ON(STORE) },
 	{ 0xd0, 0x81, ON(LOAD) },
 	{ 0xd0, 0x82, ON(STORE) },
 	{}
@@ -132,6 +142,8 @@ const struct real_event mont_events[] = {
 	{ 0xc4, 0xfb, ON(CALL_INDIRECT), .alone = true },
 	{ 0xc4, 0xfd, ON(CALL), .alone = true },
 	{ 0xc4, 0xfe, ON_COND_TAKEN, .alone = true },
+	{ 0xd0, 0x05, ON(SLOW_LOAD), .alone = true },
+	{ 0xd0, 0x06, ON(STORE), .alone = true },
 	{ 0xd0, 0x81, ON(LOAD) },
 	{ 0xd0, 0x82, ON(STORE) },
 	{}

@@ -23,13 +23,14 @@
 #define MSR_ALIAS_FIXED_COUNT 0x1980
 #define ALIAS_STEP	      4
 
-#define CAP_LBR_FORMAT_3  0x3
-#define CAP_PEBS_TRAP	  BIT(6)
-#define CAP_PEBS_REGS	  BIT(7)
-#define CAP_PEBS_FORMAT_1 BIT(8)
-#define CAP_SMM_FREEZE	  BIT(12)
-#define CAP_FULL_WIDTH	  BIT(13)
-#define CAP_METRICS	  BIT(15)
+#define CAP_PEBS_TRAP	      BIT(6)
+#define CAP_PEBS_REGS	      BIT(7)
+#define CAP_PEBS_FORMAT_SHIFT 8
+#define CAP_SMM_FREEZE	      BIT(12)
+#define CAP_FULL_WIDTH	      BIT(13)
+#define CAP_ADAPTIVE_PEBS     BIT(14)
+#define CAP_METRICS	      BIT(15)
+#define CAP_RETIRE_LATENCY    BIT(17)
 
 #define GLOBAL_METRICS BIT_ULL(48)
 #define OFFCORE_BITS   MAKE_64BIT_MASK(0, 16)
@@ -50,6 +51,8 @@ static void access_select(struct pmu *pmu, struct access *access, int index)
 		writable &= ~SELECT_ENABLE;
 	if (pmu->chip.no_pin_control)
 		writable &= ~SELECT_PIN;
+	if (chip_has_adaptive_pebs(&pmu->chip))
+		writable |= SELECT_ADAPTIVE;
 	if (pmu->chip.version >= 6)
 		writable |= SELECT_EQUAL | SELECT_UMASK_2;
 	if (access_register(access, &counter->select, writable) &&
@@ -65,6 +68,15 @@ static void access_count(struct pmu *pmu, struct access *access,
 		counter->armed = false;
 }
 
+static uint64_t pebs_capabilities(const struct chip *chip)
+{
+	return CAP_PEBS_TRAP | CAP_PEBS_REGS |
+	       chip->pebs_format << CAP_PEBS_FORMAT_SHIFT |
+	       (chip->pebs_format >= FIRST_ADAPTIVE_FORMAT ? CAP_ADAPTIVE_PEBS :
+							     0) |
+	       (chip->retire_latency ? CAP_RETIRE_LATENCY : 0);
+}
+
 static uint64_t capabilities(const struct chip *chip)
 {
 	/* Alder Lake's big cores have the metrics too, but do not say so. */
@@ -72,16 +84,16 @@ static uint64_t capabilities(const struct chip *chip)
 		       (!chip->hybrid || chip->version >= 6);
 
 	return CAP_SMM_FREEZE | (metrics ? CAP_METRICS : 0) |
-	       (chip->lbr ? CAP_LBR_FORMAT_3 : 0) |
-	       (chip->pebs ? CAP_PEBS_TRAP | CAP_PEBS_REGS | CAP_PEBS_FORMAT_1 :
-			     0) |
+	       (chip->lbr_depth ? chip->lbr_format : 0) |
+	       (chip->pebs ? pebs_capabilities(chip) : 0) |
 	       (chip->full_width ? CAP_FULL_WIDTH : 0);
 }
 
 static uint64_t fixed_control_bits(const struct chip *chip)
 {
 	uint64_t field = FIXED_KERNEL | FIXED_USER | FIXED_INTERRUPT |
-			 (has_any_thread(chip) ? FIXED_ANY : 0);
+			 (has_any_thread(chip) ? FIXED_ANY : 0) |
+			 (chip_has_adaptive_pebs(chip) ? FIXED_ADAPTIVE : 0);
 	uint64_t bits = 0;
 
 	for (int i = 0; i < chip->nr_fixed; i++)

@@ -27,14 +27,18 @@
  * only where QEMU looks up the next block afresh: after WRMSR, a far branch, an
  * interrupt or a reset.
  */
-#define HF_PMU_LBR BIT(29) /* report each taken branch */
-#define HF_PMU_PRECISE \
-	BIT(30) /* one instruction a block; note load addresses */
+#define HF_PMU_LBR     BIT(29) /* report each taken branch */
+#define HF_PMU_PRECISE BIT(30) /* one instruction a block, and describe it */
 
 struct pmu_live {
 	uint64_t tally;
-	uint64_t block_ip;     /* with HF_PMU_LBR */
-	uint64_t load_address; /* with HF_PMU_PRECISE */
+	uint64_t block_ip; /* with either of those flags */
+
+	/* With HF_PMU_PRECISE, about the latest instruction */
+	uint64_t load_address, store_address; /* or 0 */
+	uint8_t cycles; /* 0 once the model has taken note of it */
+	bool locked;
+
 	uint16_t branches[NR_BRANCH_KINDS];
 	uint16_t fp[NR_FP_KINDS];
 	bool any_fp; /* Most code has none, and then @fp need not be read. */
@@ -50,7 +54,7 @@ static inline struct pmu_live *pmu_live(CPUX86State *env)
 
 /* What an instruction's opcode says about it. */
 struct insn {
-	bool branch, repeated;
+	bool branch, repeated, locked;
 	bool loads,
 		stores;	  /* in ways that TCG's memory operations do not show */
 	enum source kind; /* of branch, if it is taken */

@@ -84,8 +84,6 @@ void meter_choose_event(struct meter *meter, const struct pmu *pmu, int index,
 					   select_umask(select));
 	if (!meter->sources)
 		meter->rate = synthetic_rate(pmu, select);
-	if (!pebs_latency_enabled(pmu, index))
-		meter->sources &= ~ON(SLOW_LOAD);
 }
 
 static void set_sources(struct meter *meter, uint64_t sources)
@@ -190,9 +188,6 @@ uint64_t meter_steps_before(const struct meter *meter, uint64_t events)
 	if (meter->one_in && !meter->inverted)
 		events = events * meter->one_in -
 			 sum(meter, sources) % meter->one_in;
-	/* The cache model has to see each load. */
-	if (meter->sources & ON(SLOW_LOAD))
-		return 1;
 	if (most_per_step)
 		return DIV_ROUND_UP(events, most_per_step);
 	if (meter->rate)

@@ -25,6 +25,7 @@
 static const struct {
 	uint32_t first, last;
 } pmu_msrs[] = {
+	{ 0x040, 0x047 },	    { 0x060, 0x067 },
 	{ 0x0c1, 0x0ca },	    { 0x10f, 0x10f },
 	{ 0x186, 0x195 },	    { 0x1a6, 0x1a7 },
 	{ 0x1c8, 0x1c9 },	    { 0x1d9, 0x1d9 },
@@ -35,9 +36,12 @@ static const struct {
 	{ 0x611, 0x611 },	    { 0x619, 0x619 },
 	{ 0x639, 0x639 },	    { 0x641, 0x641 },
 	{ 0x64d, 0x64d },	    { 0x680, 0x69f },
-	{ 0x6c0, 0x6df },	    { 0x1900, 0x19ff },
-	{ 0xc0000300, 0xc0000303 }, { 0xc0010000, 0xc0010007 },
-	{ 0xc0010200, 0xc001021f }, { 0xc0010299, 0xc001029b },
+	{ 0x6c0, 0x6df },	    { 0xdc0, 0xddf },
+	{ 0x1200, 0x123f },	    { 0x14ce, 0x14cf },
+	{ 0x1500, 0x153f },	    { 0x1600, 0x163f },
+	{ 0x1900, 0x19ff },	    { 0xc0000300, 0xc0000303 },
+	{ 0xc0010000, 0xc0010007 }, { 0xc0010200, 0xc001021f },
+	{ 0xc0010299, 0xc001029b },
 };
 
 static bool is_pmu_msr(uint32_t msr)
@@ -74,7 +78,7 @@ void access_address(struct access *access, uint64_t *reg, uint64_t flags)
 {
 	uint64_t canonical = sextract64(access->value, 0, ADDRESS_BITS);
 
-	if ((access->value ^ canonical) & ~flags)
+	if (access->write && (access->value ^ canonical) & ~flags)
 		access->result = ACCESS_FAULT;
 	else
 		access_register(access, reg, UINT64_MAX);
@@ -104,13 +108,20 @@ void access_set(struct access *access, uint64_t *status, uint64_t writable)
 		qatomic_or(status, bits);
 }
 
+/* The architectural LBR has its own enable bit, and the old one stays 0. */
+static void access_debugctl(struct pmu *pmu, struct access *access)
+{
+	if (pmu->chip.lbr_format == LBR_ARCHITECTURAL)
+		access->value &= ~DEBUGCTL_LBR;
+	access_register(access, &pmu->regs.debugctl, pmu->chip.debugctl_bits);
+}
+
 static void dispatch(struct pmu *pmu, struct access *access)
 {
 	const struct chip *chip = &pmu->chip;
 
 	if (access->msr == MSR_DEBUGCTL)
-		access_register(access, &pmu->regs.debugctl,
-				chip->debugctl_bits);
+		access_debugctl(pmu, access);
 	if (chip->tsx != TSX_ORIGINAL)
 		tsx_access(pmu, access);
 	if (chip->rapl)
@@ -121,7 +132,7 @@ static void dispatch(struct pmu *pmu, struct access *access)
 		intel_access(pmu, access);
 	if (chip->family == FAMILY_AMD)
 		amd_access(pmu, access);
-	if (chip->lbr)
+	if (chip->lbr_depth)
 		lbr_access(pmu, access);
 	if (chip->pebs)
 		pebs_access(pmu, access);
@@ -186,6 +197,8 @@ bool pmu_wrmsr(CPUX86State *env, uintptr_t retaddr)
 		return false;
 	perform(env->pmu, &access, retaddr);
 	counters_program(env->pmu);
+	/* If PEBS has just started, this instruction may be the eventing one. */
+	pmu_live(env)->block_ip = env->eip;
 	activity_resume(env->pmu);
 	return true;
 }

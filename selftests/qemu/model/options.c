@@ -11,6 +11,9 @@
 #define MOST_GENERAL 8
 #define MOST_FIXED   4
 
+/* What the field in the capabilities register can hold */
+#define HIGHEST_PEBS_FORMAT 15
+
 #define NUMBER(name, field) \
 	DEFINE_PROP_UINT8("pmu-" name, struct pmu, options.field, UNSET)
 #define SWITCH(name, field, on) \
@@ -26,6 +29,9 @@ Property pmu_properties[] = {
 	NUMBER("version", version),
 	NUMBER("counters", counters),
 	NUMBER("fixed", fixed),
+	NUMBER("pebs-format", pebs_format),
+	NUMBER("lbr-format", lbr_format),
+	OVERRIDE("lbr-idle-loss", lbr_idle_loss),
 	OVERRIDE("full-width", full_width),
 	OVERRIDE("perfmon-v2", perfmon_v2),
 	SWITCH("hybrid", hybrid, false),
@@ -82,6 +88,52 @@ static const char *reshape(struct chip *chip, const struct options *options)
 	return NULL;
 }
 
+/* Haswell and Skylake also take on the rules of the first core to have @format. */
+static const char *choose_pebs_format(struct chip *chip, uint8_t format)
+{
+	static const struct pebs *const first_with[] = {
+		[1] = &sandy_bridge_pebs, &haswell_pebs, &skylake_pebs
+	};
+
+	if (format == UNSET)
+		return NULL;
+	if (chip->pebs_format < 2)
+		return "only haswell and later processors have pmu-pebs-format";
+	if (format < 1 || format > HIGHEST_PEBS_FORMAT)
+		return "pmu-pebs-format must be from 1 to 15";
+	if (format < FIRST_ADAPTIVE_FORMAT && chip_has_adaptive_pebs(chip))
+		return "this processor needs a pmu-pebs-format of at least 4";
+
+	if (format < FIRST_ADAPTIVE_FORMAT)
+		chip->pebs = first_with[format];
+	else if (!chip_has_adaptive_pebs(chip))
+		chip->pebs = &ice_lake_pebs;
+	chip->pebs_format = format;
+
+	if (chip_has_adaptive_pebs(chip) && chip->version < 5)
+		return "an adaptive pmu-pebs-format needs pmu-version=5";
+	if (format == FIRST_ADAPTIVE_FORMAT && chip->version >= 6)
+		return "pmu-pebs-format=4 has no room for lunar-lake's counters";
+	return NULL;
+}
+
+static const char *choose_lbr(struct chip *chip, const struct options *options)
+{
+	if (options->lbr_format != UNSET) {
+		if (chip->lbr_filter != LBR_FILTER_THREAD)
+			return "only haswell and skylake have pmu-lbr-format";
+		if (!options->lbr_format ||
+		    options->lbr_format >= LBR_ARCHITECTURAL)
+			return "pmu-lbr-format must be from 1 to 62";
+		chip->lbr_format = options->lbr_format;
+	}
+	if (options->lbr_idle_loss != ON_OFF_AUTO_AUTO)
+		chip->lbr_idle_loss = options->lbr_idle_loss == ON_OFF_AUTO_ON;
+	if (!options->lbr || !options->core)
+		chip->lbr_depth = 0;
+	return NULL;
+}
+
 static const char *choose_microcode(struct chip *chip, const char *option)
 {
 	if (!option || !strcmp(option, "off"))
@@ -111,8 +163,6 @@ const char *options_choose_chip(struct pmu *pmu)
 	if (options->hybrid && strcmp(stock->name, "skylake"))
 		return "only skylake has pmu-hybrid";
 	*chip = options->hybrid ? *chip_find("alder-lake", core_id) : *stock;
-	chip->lbr &= options->lbr && options->core;
-	chip->pebs &= options->pebs && options->core;
 	chip->uncore &= options->uncore && options->core;
 
 	if (options->perfmon_v2 != ON_OFF_AUTO_AUTO) {
@@ -121,9 +171,13 @@ const char *options_choose_chip(struct pmu *pmu)
 		if (options->perfmon_v2 == ON_OFF_AUTO_OFF)
 			chip->version = 0;
 	}
-	problem = reshape(chip, options);
+	problem = reshape(chip, options)				 ?:
+			  choose_pebs_format(chip, options->pebs_format) ?:
+			  choose_lbr(chip, options);
 	if (problem)
 		return problem;
+	if (!options->pebs || !options->core || chip->version < 2)
+		chip->pebs = NULL;
 	chip->enable_erratum &= options->erratum;
 
 	if (options->firmware & ~counters_mask(chip))

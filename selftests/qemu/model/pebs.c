@@ -1,74 +1,141 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Nehalem's precise event-based sampling, and load latency.
+ * Precise event-based sampling: its registers, and the assist that writes a
+ * record to the debug store.
  *
  * While a precise counter runs, each block is one instruction long, so the
  * assist finds the CPU just after the instruction that triggered it.
  */
 #include "qemu/osdep.h"
-#include "pmu.h"
+#include "pebs.h"
 #include "exec/cpu_ldst.h"
 #include "exec/exec-all.h"
 #include "qemu/error-report.h"
 
 #define MSR_PEBS_ENABLE	      0x3f1
+#define MSR_PEBS_GROUPS	      0x3f2
 #define MSR_LATENCY_THRESHOLD 0x3f6
 #define MSR_DS_AREA	      0x600
 
 #define ENABLE_LATENCY_SHIFT 32
-#define ENABLE_PEBS	     MAKE_64BIT_MASK(0, NHM_GENERAL)
-#define ENABLE_LATENCY	     (ENABLE_PEBS << ENABLE_LATENCY_SHIFT)
+#define ENABLE_PRECISE_STORE BIT_ULL(63)
 #define THRESHOLD_BITS	     MAKE_64BIT_MASK(0, 16)
 #define MIN_THRESHOLD	     3
+#define GROUP_BITS                                                \
+	(GROUP_MEMORY | GROUP_REGISTERS | GROUP_XMM | GROUP_LBR | \
+	 GROUP_LBR_ENTRIES)
 
 /* Offsets in the debug store */
-#define DS_INDEX     0x28
-#define DS_MAXIMUM   0x30
-#define DS_THRESHOLD 0x38
-#define DS_RESET     0x40
+#define DS_INDEX	 0x28
+#define DS_MAXIMUM	 0x30
+#define DS_THRESHOLD	 0x38
+#define DS_RESET	 0x40
+#define DS_FIXED_RESET_4 0x80 /* in format 4 */
+#define DS_FIXED_RESET	 0x140
 
-/* Format 1, in 64-bit words */
-enum {
-	RECORD_FLAGS,
-	RECORD_IP,
-	RECORD_REGS,
-	RECORD_STATUS = RECORD_REGS + 16,
-	RECORD_ADDRESS,
-	RECORD_SOURCE,
-	RECORD_LATENCY,
-	RECORD_WORDS
-};
-
-static const uint8_t record_regs[16] = { R_EAX, R_EBX, R_ECX, R_EDX,
-					 R_ESI, R_EDI, R_EBP, R_ESP,
-					 R_R8,	R_R9,  R_R10, R_R11,
-					 R_R12, R_R13, R_R14, R_R15 };
-
-static const uint8_t precise_codes[] = { 0x0b, 0x0c, 0x0f, 0xc0, 0xc2, 0xc4,
-					 0xc5, 0xc7, 0xc8, 0xcb, 0xf7 };
-
-bool pebs_enabled(const struct pmu *pmu, int index)
+/* From version 5 on, the bits that enabled load latency are the fixed counters'. */
+static bool has_latency_enable(const struct chip *chip)
 {
-	return pmu->regs.pebs_enable & BIT_ULL(index) &&
-	       memchr(precise_codes,
-		      select_code(pmu->regs.general[index].select),
-		      sizeof(precise_codes));
+	return chip->pebs_format >= 1 && chip->version < 5;
 }
 
-bool pebs_latency_enabled(const struct pmu *pmu, int index)
+static uint64_t enable_bits(const struct chip *chip)
 {
-	return pebs_enabled(pmu, index) &&
-	       pmu->regs.pebs_enable & BIT_ULL(ENABLE_LATENCY_SHIFT + index);
+	uint64_t bits = counters_mask(chip);
+
+	if (chip_has_adaptive_pebs(chip))
+		return bits;
+	bits &= chip->pebs_format ? MAKE_64BIT_MASK(0, NHM_GENERAL) : BIT(0);
+	if (has_latency_enable(chip))
+		bits |= bits << ENABLE_LATENCY_SHIFT;
+	return bits | (chip->pebs->precise_store ? ENABLE_PRECISE_STORE : 0);
 }
 
-bool pebs_load_is_slow(struct pmu *pmu, uint64_t address)
+/* Before Ice Lake, some reports need an enable bit of their own. */
+static bool report_enabled(const struct pmu *pmu, const struct counter *counter,
+			   enum memory_report report)
 {
-	uint64_t threshold = pmu->regs.latency_threshold;
+	uint64_t enable = pmu->regs.pebs_enable;
 
-	if (!(pmu->regs.pebs_enable & ENABLE_LATENCY))
-		return false;
-	pmu->last_load = cache_load(&pmu->cache, address);
-	return threshold >= MIN_THRESHOLD && pmu->last_load.latency > threshold;
+	if (report == REPORT_LOAD_LATENCY && has_latency_enable(&pmu->chip))
+		return enable & counter->global_bit << ENABLE_LATENCY_SHIFT;
+	if (report == REPORT_STORE && pmu->chip.pebs->precise_store)
+		return enable & ENABLE_PRECISE_STORE;
+	return true;
+}
+
+/* Decide whether @counter, which is about to run, makes records, and how. */
+void pebs_program(const struct pmu *pmu, struct counter *counter)
+{
+	const struct pebs *pebs = pmu->chip.pebs;
+	uint64_t bit = counter->global_bit;
+	const struct precise_event *event;
+
+	counter->precise = false;
+	counter->report = REPORT_NOTHING;
+	if (!(pmu->regs.pebs_enable & bit))
+		return;
+
+	if (bit >> GLOBAL_FIXED_SHIFT) {
+		counter->precise = chip_has_adaptive_pebs(&pmu->chip);
+		counter->distributed = pebs->distributed & bit;
+		return;
+	}
+	event = pebs_find_event(pebs, counter->select);
+	counter->precise = event ? event->counters & bit : pebs->any_event;
+	counter->distributed = event && pebs->distributed & bit;
+	if (event && counter->precise &&
+	    report_enabled(pmu, counter, event->report))
+		counter->report = event->report;
+}
+
+/* The accesses, as sources, that the caches must see for @counter's sake. */
+uint64_t pebs_watched(const struct counter *counter)
+{
+	switch (counter->report) {
+	case REPORT_STORE:
+	case REPORT_STORE_LATENCY:
+		return ON(STORE);
+	case REPORT_LOAD_LATENCY:
+		return ON(LOAD);
+	default:
+		return 0;
+	}
+}
+
+static struct data_access note_access(struct pmu *pmu, uint64_t address,
+				      bool watched)
+{
+	if (address && watched)
+		return cache_access(&pmu->cache, address);
+	return (struct data_access){ address };
+}
+
+/*
+ * Take over what translated code noted of the instruction that has just retired.
+ * Return true if it made a load that load latency counts.
+ */
+bool pebs_note_instruction(struct pmu *pmu, const struct pmu_live *live)
+{
+	struct registers *regs = &pmu->regs;
+	uint64_t watched = 0;
+
+	for (int i = 0; i < regs->nr_running; i++)
+		if (regs->running[i]->meter.rings & BIT(pmu->ring))
+			watched |= pebs_watched(regs->running[i]);
+	regs->last.cycles = live->cycles;
+	regs->last.locked = live->locked;
+	regs->last.load =
+		note_access(pmu, live->load_address, watched & ON(LOAD));
+	/* An instruction that updates memory reaches the caches once. */
+	if (regs->last.load.latency &&
+	    live->store_address == live->load_address)
+		regs->last.store = regs->last.load;
+	else
+		regs->last.store = note_access(pmu, live->store_address,
+					       watched & ON(STORE));
+	return regs->latency_threshold >= MIN_THRESHOLD &&
+	       regs->last.load.latency > regs->latency_threshold;
 }
 
 /*
@@ -108,27 +175,33 @@ static void store(CPUX86State *env, uint64_t address, uint64_t value)
 			  mmu_index_for(env, address, MMU_DATA_STORE), 0);
 }
 
-static void write_record(struct pmu *pmu, uint64_t address, uint64_t counters)
+static unsigned int reset_offset(const struct chip *chip,
+				 const struct counter *counter)
+{
+	unsigned int bit = ctz64(counter->global_bit);
+
+	if (bit < GLOBAL_FIXED_SHIFT)
+		return DS_RESET + 8 * bit;
+	return (chip->pebs_format == 4 ? DS_FIXED_RESET_4 : DS_FIXED_RESET) +
+	       8 * (bit - GLOBAL_FIXED_SHIFT);
+}
+
+/* Return true if the buffer calls for an interrupt. */
+static bool write_record(struct pmu *pmu, uint64_t counters)
 {
 	CPUX86State *env = &pmu->cpu->env;
-	uint64_t record[RECORD_WORDS] = {
-		[RECORD_FLAGS] = cpu_compute_eflags(env),
-		[RECORD_IP] = env->eip,
-		[RECORD_STATUS] = qatomic_read(&pmu->regs.status),
-	};
+	uint64_t ds_area = pmu->regs.ds_area;
+	uint64_t index = load(env, ds_area + DS_INDEX), next;
+	struct record record;
 
-	for (int i = 0; i < (env->hflags & HF_CS64_MASK ? 16 : 8); i++)
-		record[RECORD_REGS + i] = env->regs[record_regs[i]];
-	for (int i = 0; i < NHM_GENERAL; i++) {
-		if (!(counters & BIT(i)) ||
-		    !(pmu->regs.general[i].meter.sources & ON(SLOW_LOAD)))
-			continue;
-		record[RECORD_ADDRESS] = pmu->last_load.address;
-		record[RECORD_SOURCE] = pmu->last_load.source;
-		record[RECORD_LATENCY] = pmu->last_load.latency;
-	}
-	for (int i = 0; i < RECORD_WORDS; i++)
-		store(env, address + 8 * i, record[i]);
+	pebs_make_record(&record, pmu, counters);
+	next = index + 8 * record.length;
+	if (next > load(env, ds_area + DS_MAXIMUM))
+		return false;
+	for (int i = 0; i < record.length; i++)
+		store(env, index + 8 * i, record.words[i]);
+	store(env, ds_area + DS_INDEX, next);
+	return next >= load(env, ds_area + DS_THRESHOLD);
 }
 
 /*
@@ -138,23 +211,18 @@ static void write_record(struct pmu *pmu, uint64_t address, uint64_t counters)
 bool pebs_assist(struct pmu *pmu, uint64_t counters)
 {
 	struct registers *regs = &pmu->regs;
-	CPUX86State *env = &pmu->cpu->env;
-	uint64_t index = load(env, regs->ds_area + DS_INDEX);
-	uint64_t next = index + 8 * RECORD_WORDS;
-	bool interrupt = false;
+	bool interrupt = write_record(pmu, counters);
 
-	if (next <= load(env, regs->ds_area + DS_MAXIMUM)) {
-		write_record(pmu, index, counters);
-		store(env, regs->ds_area + DS_INDEX, next);
-		interrupt = next >= load(env, regs->ds_area + DS_THRESHOLD);
-	}
-	for (int i = 0; i < NHM_GENERAL; i++) {
-		if (!(counters & BIT(i)))
+	for (int i = 0; i < regs->nr_running; i++) {
+		struct counter *counter = regs->running[i];
+		uint64_t reset;
+
+		if (!(counters & counter->global_bit))
 			continue;
-		regs->general[i].armed = false;
-		regs->general[i].count =
-			extract64(load(env, regs->ds_area + DS_RESET + 8 * i),
-				  0, pmu->chip.width);
+		reset = load(&pmu->cpu->env,
+			     regs->ds_area + reset_offset(&pmu->chip, counter));
+		counter->count = extract64(reset, 0, pmu->chip.width);
+		counter->armed = false;
 	}
 	qatomic_and(&regs->status, ~counters);
 	if (interrupt)
@@ -164,16 +232,23 @@ bool pebs_assist(struct pmu *pmu, uint64_t counters)
 
 void pebs_access(struct pmu *pmu, struct access *access)
 {
+	const struct chip *chip = &pmu->chip;
 	struct registers *regs = &pmu->regs;
 
 	switch (access->msr) {
 	case MSR_PEBS_ENABLE:
-		access_register(access, &regs->pebs_enable,
-				ENABLE_PEBS | ENABLE_LATENCY);
+		if (chip->pebs_format <= LAST_PEBS_FORMAT)
+			access_register(access, &regs->pebs_enable,
+					enable_bits(chip));
+		break;
+	case MSR_PEBS_GROUPS:
+		if (chip_has_adaptive_pebs(chip))
+			access_register(access, &regs->pebs_groups, GROUP_BITS);
 		break;
 	case MSR_LATENCY_THRESHOLD:
-		access_register(access, &regs->latency_threshold,
-				THRESHOLD_BITS);
+		if (chip->pebs_format >= 1)
+			access_register(access, &regs->latency_threshold,
+					THRESHOLD_BITS);
 		break;
 	case MSR_DS_AREA:
 		access_address(access, &regs->ds_area, 0);

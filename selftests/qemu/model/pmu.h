@@ -22,7 +22,7 @@
 #define MAX_OFFCORE 2
 #define NHM_GENERAL 4
 #define K7_GENERAL  4
-#define NR_LBR	    16
+#define MAX_LBR	    32
 #define NR_UNCORE   8
 
 /* The fixed counter of top-down slots. Those above it count some of them. */
@@ -80,6 +80,9 @@ static inline uint64_t select_event(const struct chip *chip, uint64_t select)
 #define FIXED_ANY	BIT(2)
 #define FIXED_INTERRUPT BIT(3)
 
+/* Beside them, 32 bits higher, is its bit for adaptive PEBS. */
+#define FIXED_ADAPTIVE BIT_ULL(32)
+
 /* The global control and status registers */
 #define GLOBAL_FIXED_SHIFT 32
 #define STATUS_TRACE	   BIT_ULL(55)
@@ -119,13 +122,50 @@ struct meter {
 	struct counter *shared; /* if set, the reading is this one's count */
 };
 
+/* What a PEBS record says about the memory access of its instruction. */
+enum memory_report {
+	REPORT_NOTHING,
+	REPORT_ADDRESS,
+	REPORT_STORE, /* its address, and whether it hit L1 */
+	REPORT_STORE_LATENCY,
+	REPORT_LOAD_LATENCY,
+};
+
+enum memory_level {
+	LEVEL_L1,
+	LEVEL_L2,
+	LEVEL_L3,
+	LEVEL_DRAM,
+	NR_MEMORY_LEVELS
+};
+
+/* A load or a store. It has only an address, unless the caches saw it. */
+struct data_access {
+	uint64_t address;
+	enum memory_level level;
+	uint16_t latency;
+	bool tlb_miss;
+};
+
+/* An instruction that retired while a precise counter ran. */
+struct retired {
+	struct data_access load, store;
+	uint8_t cycles;
+	bool locked;
+};
+
 struct counter {
 	uint64_t select; /* made up for a fixed counter */
 	uint64_t count;
 	uint64_t global_bit;
 	struct meter meter;
-	uint64_t seen;	     /* the meter's reading that count includes */
-	bool precise, armed; /* PEBS is on; the next event makes a record */
+	uint64_t seen; /* the meter's reading that count includes */
+
+	/* See pebs.c. */
+	bool precise;
+	bool armed; /* It has overflowed, and the next event makes a record. */
+	bool distributed; /* The overflow itself makes the record. */
+	enum memory_report report;
 
 	/* See erratum.c. */
 	bool miscounts, cured;
@@ -134,6 +174,18 @@ struct counter {
 	/* See sibling.c. */
 	bool leaks;
 	uint64_t stray;
+};
+
+struct lbr_entry {
+	uint64_t from, to, info;
+};
+
+/* See lbr.c. */
+struct lbr {
+	uint64_t select, control, depth, top;
+	struct lbr_entry entries[MAX_LBR];
+	bool timed;    /* It has stayed on since the newest entry was made. */
+	uint64_t time; /* of that entry, in cycles */
 };
 
 /* One of RAPL's counters. See rapl.c. */
@@ -167,8 +219,9 @@ struct socket {
 struct registers {
 	struct counter general[MAX_GENERAL], fixed[MAX_FIXED];
 	uint64_t global_control, status, fixed_control, debugctl;
-	uint64_t lbr_top, lbr_from[NR_LBR], lbr_to[NR_LBR];
-	uint64_t ds_area, pebs_enable, latency_threshold;
+	struct lbr lbr;
+	uint64_t ds_area, pebs_enable, pebs_groups, latency_threshold;
+	struct retired last;
 	uint64_t tsx_force_abort;
 
 	struct counter *running[MAX_GENERAL + MAX_FIXED];
@@ -178,19 +231,13 @@ struct registers {
 	bool in_erratum_sequence;
 };
 
-/* A load, as the cache model served it. */
-struct load {
-	uint64_t address;
-	uint16_t source, latency;
-};
-
 #define UNSET_EDX UINT32_MAX
 
 /* The -cpu properties, without their "pmu-". */
 struct options {
 	char *model, *tsx_force_abort;
-	uint8_t version, counters, fixed;
-	OnOffAuto full_width, perfmon_v2;
+	uint8_t version, counters, fixed, pebs_format, lbr_format;
+	OnOffAuto full_width, perfmon_v2, lbr_idle_loss;
 	bool hybrid, erratum;
 	bool core, lbr, pebs, offcore, uncore, absent_reads_zero;
 	bool counting, interrupt, uncore_interrupt;
@@ -217,7 +264,6 @@ struct pmu {
 
 	struct registers regs;
 	struct cache *cache;
-	struct load last_load;
 };
 
 /* Walk a list of CPUs, such as those of a core. */
@@ -244,6 +290,7 @@ const char *options_choose_chip(struct pmu *pmu);
 void activity_settle(struct pmu *pmu);
 void activity_resume(struct pmu *pmu);
 void activity_update(struct pmu *pmu);
+uint64_t activity_cycles(const struct pmu *pmu);
 
 /* meter.c */
 void meter_choose_event(struct meter *meter, const struct pmu *pmu, int index,
@@ -313,13 +360,16 @@ void rapl_access(struct pmu *pmu, struct access *access);
 void lbr_access(struct pmu *pmu, struct access *access);
 bool lbr_enabled(const struct pmu *pmu);
 void lbr_record(struct pmu *pmu, enum source kind, uint64_t from);
+void lbr_halt(struct pmu *pmu);
+void lbr_debug_exception(struct pmu *pmu);
+struct lbr_entry lbr_entry_by_age(const struct pmu *pmu, unsigned int age);
 
 void pebs_access(struct pmu *pmu, struct access *access);
-bool pebs_enabled(const struct pmu *pmu, int index);
-bool pebs_latency_enabled(const struct pmu *pmu, int index);
-bool pebs_load_is_slow(struct pmu *pmu, uint64_t address);
+void pebs_program(const struct pmu *pmu, struct counter *counter);
+uint64_t pebs_watched(const struct counter *counter);
+bool pebs_note_instruction(struct pmu *pmu, const struct pmu_live *live);
 bool pebs_assist(struct pmu *pmu, uint64_t counters);
-struct load cache_load(struct cache **cache, uint64_t address);
+struct data_access cache_access(struct cache **cache, uint64_t address);
 
 uint64_t northbridge_read(struct counter *shared);
 void northbridge_select_written(struct pmu *pmu, int index, uint64_t old);

@@ -11,6 +11,7 @@
 #include "hooks.h"
 #include "live.h"
 #include "tcg/tcg-op.h"
+#include "tcg/tcg-internal.h"
 #include "exec/helper-proto.h"
 #include "exec/helper-gen.h"
 #include "exec/translator.h"
@@ -18,7 +19,7 @@
 #define LIVE(field) \
 	(offsetof(CPUX86State, pmu_live) + offsetof(struct pmu_live, field))
 
-static TCGv_i64 tally, load_address;
+static TCGv_i64 tally, load_address, store_address;
 static TCGv eip;
 
 /* The block and the instruction that this thread is translating. */
@@ -35,6 +36,8 @@ void pmu_gen_init(TCGv cpu_eip)
 	tally = tcg_global_mem_new_i64(cpu_env, LIVE(tally), "pmu_tally");
 	load_address = tcg_global_mem_new_i64(cpu_env, LIVE(load_address),
 					      "pmu_load_address");
+	store_address = tcg_global_mem_new_i64(cpu_env, LIVE(store_address),
+					       "pmu_store_address");
 }
 
 static void gen_deadline_test(void)
@@ -55,10 +58,13 @@ void pmu_gen_block_start(DisasContextBase *db, CPUX86State *env)
 	now.env = env;
 	if (!(tb_cflags(db->tb) & CF_NOIRQ))
 		gen_deadline_test();
-	if (db->tb->flags & HF_PMU_LBR)
+	if (db->tb->flags & (HF_PMU_LBR | HF_PMU_PRECISE))
 		tcg_gen_st_tl(eip, cpu_env, LIVE(block_ip));
-	if (db->tb->flags & HF_PMU_PRECISE)
+	if (db->tb->flags & HF_PMU_PRECISE) {
 		db->max_insns = 1;
+		tcg_gen_movi_i64(load_address, 0);
+		tcg_gen_movi_i64(store_address, 0);
+	}
 }
 
 void pmu_gen_insn_start(void)
@@ -72,34 +78,66 @@ void pmu_gen_insn_end(void)
 	now.first_op = NULL;
 }
 
-static void note_load_address(TCGOp *load)
+/* Have @address take the value of @op's argument @index, just before @op. */
+static void note_address(TCGv_i64 address, TCGOp *op, int index)
 {
-	TCGOp *copy = tcg_op_insert_before(tcg_ctx, load, INDEX_op_mov_i64);
+	TCGOp *copy;
 
-	copy->args[0] = tcgv_i64_arg(load_address);
-	copy->args[1] = load->args[1];
+	if (!(now.db->tb->flags & HF_PMU_PRECISE))
+		return;
+	copy = tcg_op_insert_before(tcg_ctx, op, INDEX_op_mov_i64);
+	copy->args[0] = tcgv_i64_arg(address);
+	copy->args[1] = op->args[index];
+}
+
+/* These helpers take the CPU's state, and then the address. */
+static bool is_atomic_helper(TCGOp *call)
+{
+	const char *name = tcg_call_info(call)->name;
+
+	return g_str_has_prefix(name, "atomic_") ||
+	       g_str_has_prefix(name, "cmpxchg");
 }
 
 /* Complete @insn from the operations that it was translated into. */
 static void find_memory_accesses(struct insn *insn)
 {
+	bool loads = false, stores = false;
+
 	for (TCGOp *op = now.first_op; op; op = QTAILQ_NEXT(op, link)) {
 		switch (op->opc) {
 		case INDEX_op_qemu_ld_i32:
 		case INDEX_op_qemu_ld_i64:
-			if (!insn->loads && now.db->tb->flags & HF_PMU_PRECISE)
-				note_load_address(op);
-			insn->loads = true;
+			if (!loads)
+				note_address(load_address, op, 1);
+			loads = true;
 			break;
 		case INDEX_op_qemu_st8_i32:
 		case INDEX_op_qemu_st_i32:
 		case INDEX_op_qemu_st_i64:
-			insn->stores = true;
+			if (!stores)
+				note_address(store_address, op, 1);
+			stores = true;
+			break;
+		case INDEX_op_call:
+			if (!insn->stores || !is_atomic_helper(op))
+				break;
+			note_address(load_address, op, TCGOP_CALLO(op) + 1);
+			note_address(store_address, op, TCGOP_CALLO(op) + 1);
 			break;
 		default:
 			break;
 		}
 	}
+	insn->loads |= loads;
+	insn->stores |= stores;
+}
+
+static void gen_description(const struct insn *insn)
+{
+	tcg_gen_st8_i32(tcg_constant_i32(1 + insn->loads + insn->branch),
+			cpu_env, LIVE(cycles));
+	tcg_gen_st8_i32(tcg_constant_i32(insn->locked), cpu_env, LIVE(locked));
 }
 
 /* Add one to element @index of the array of 16-bit counts at @array. */
@@ -151,6 +189,8 @@ void pmu_gen_retire(bool taken)
 	tcg_gen_addi_i64(tally, tally,
 			 TALLY_STEP + insn.loads * TALLY_LOAD +
 				 insn.stores * TALLY_STORE);
+	if (now.db->tb->flags & HF_PMU_PRECISE)
+		gen_description(&insn);
 	if (insn.fp)
 		gen_fp(insn.fp_kind);
 	if (insn.branch)

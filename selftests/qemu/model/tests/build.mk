@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: MIT
 $(foreach name,counting registers nehalem units options hybrid cores errata fp pair topdown rapl,\
 	$(call test,model_$(name),$(name).c msr.c perf.c workload.c))
+ifeq ($(ARCH),x86_64)
+$(foreach name,pebs memory records lbr lbr_registers,\
+	$(call test,model_$(name),$(name).c msr.c perf.c workload.c))
+endif
 $(call test,model_flags,flags.c)
 $(call test,model_amd,amd.c msr.c perf.c workload.c \
 	../../../kvm/support/vm.c ../../../kvm/support/vm_code.S)

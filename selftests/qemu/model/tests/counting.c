@@ -51,16 +51,15 @@ static int number_after(const char *text, const char *label, int fallback)
 /* What --cpu and --model ask for. */
 static struct pmu expected_pmu(void)
 {
-	const char *options = getenv("PERFMON_MODEL");
 	const struct pmu *stock = pmus;
 	struct pmu pmu;
 
 	while (!cpu_is(stock->cpu))
 		stock++;
 	pmu = *stock;
-	pmu.version = number_after(options, "pmu-version=", pmu.version);
-	pmu.general = number_after(options, "pmu-counters=", pmu.general);
-	pmu.fixed = number_after(options, "pmu-fixed=", pmu.fixed);
+	pmu.version = model_number("pmu-version=", pmu.version);
+	pmu.general = model_number("pmu-counters=", pmu.general);
+	pmu.fixed = model_number("pmu-fixed=", pmu.fixed);
 	if (pmu.version == 1)
 		pmu.fixed = 0;
 	if (model_has("pmu-perfmon-v2=off"))

@@ -56,6 +56,20 @@ bool write_faults(uint32_t msr, uint64_t value)
 	return pwrite64(device, &value, sizeof(value), msr) < 0 && errno == EIO;
 }
 
+uint64_t writable_bits(uint32_t msr)
+{
+	uint64_t bits = 0, old;
+
+	if (read_faults(msr))
+		return 0;
+	old = rdmsr(msr);
+	for (int bit = 0; bit < 64; bit++)
+		if (!write_faults(msr, BIT(bit)))
+			bits |= BIT(bit);
+	wrmsr(msr, old);
+	return bits;
+}
+
 uint32_t select_msr(int counter)
 {
 	return (cpu_is("k8 zen") ? MSR_K7_SELECT : MSR_SELECT) + counter;

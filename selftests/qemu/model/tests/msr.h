@@ -22,6 +22,7 @@
 #define MSR_LBR_TOP	   0x1c9
 #define MSR_DEBUGCTL	   0x1d9
 #define MSR_FIXED_COUNT	   0x309
+#define MSR_CAPABILITIES   0x345
 #define MSR_FIXED_CONTROL  0x38d
 #define MSR_STATUS	   0x38e
 #define MSR_GLOBAL_CONTROL 0x38f
@@ -29,6 +30,7 @@
 #define MSR_UNCORE_CONTROL 0x391
 #define MSR_UNCORE_MATCH   0x396
 #define MSR_PEBS_ENABLE	   0x3f1
+#define MSR_PEBS_GROUPS	   0x3f2
 #define MSR_DS_AREA	   0x600
 
 /* Move to @cpu, whose registers the other calls then use. */
@@ -39,6 +41,9 @@ uint64_t rdmsr(uint32_t msr);
 void wrmsr(uint32_t msr, uint64_t value);
 bool read_faults(uint32_t msr);
 bool write_faults(uint32_t msr, uint64_t value);
+
+/* The bits that can be set, each by itself. The register keeps its value. */
+uint64_t writable_bits(uint32_t msr);
 
 /* A general counter's registers on this kind of CPU. */
 uint32_t select_msr(int counter);

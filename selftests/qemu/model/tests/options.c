@@ -166,6 +166,21 @@ TEST(hidden_units)
 	EXPECT_TRUE(read_faults(MSR_UNCORE_CONTROL));
 }
 
+/* pmu-pebs-format=0xf */
+TEST(unknown_pebs_format)
+{
+	struct perf_event_attr attr = raw(0xc0);
+
+	EXPECT_NE(NULL, strstr(perf_boot_log(), "no PEBS fmt15"));
+	EXPECT_EQ(LOOP_INSNS * TURNS, perf_count(attr, loop, TURNS));
+	attr.sample_period = TURNS;
+	attr.precise_ip = 1;
+	EXPECT_EQ(-1, perf_try(attr, -1, -1));
+	msr_use(0);
+	EXPECT_TRUE(read_faults(MSR_PEBS_ENABLE));
+	EXPECT_TRUE(read_faults(MSR_PEBS_GROUPS));
+}
+
 /* pmu-cpuid-edx=N,hypervisor=off. Linux knows better than to believe N. */
 TEST(cpuid_edx)
 {

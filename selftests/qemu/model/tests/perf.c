@@ -118,17 +118,23 @@ int64_t perf_count(struct perf_event_attr attr, workload *work, unsigned long n)
 const struct samples *perf_sample(struct perf_event_attr attr, workload *work,
 				  unsigned long n)
 {
+	return perf_sample_with(-1, attr, work, n);
+}
+
+const struct samples *perf_sample_with(int leader, struct perf_event_attr attr,
+				       workload *work, unsigned long n)
+{
 	static char copy[RING_PAGES * 4096] __attribute__((aligned(8)));
 	static struct samples samples;
 	size_t size = sizeof(copy) + 4096;
-	int fd = perf_open(attr, -1, -1);
+	int fd = perf_open(attr, -1, leader);
 	struct perf_event_mmap_page *ring =
 		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	struct perf_event_header *record;
 
 	if (ring == MAP_FAILED)
 		ksft_exit_fail_msg("cannot map a perf event\n");
-	perf_run(fd, work, n);
+	perf_run(leader < 0 ? fd : leader, work, n);
 	memcpy(copy, (char *)ring + ring->data_offset, ring->data_head);
 
 	samples.count = 0;

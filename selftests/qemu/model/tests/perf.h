@@ -42,4 +42,8 @@ struct samples {
 const struct samples *perf_sample(struct perf_event_attr attr, workload *work,
 				  unsigned long n);
 
+/* The same, as a member of @leader's group. */
+const struct samples *perf_sample_with(int leader, struct perf_event_attr attr,
+				       workload *work, unsigned long n);
+
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Linux's perf driver uses Nehalem's LBR, PEBS, load latency, offcore response
- * and uncore.
+ * Linux's perf driver uses Nehalem's PEBS, load latency, offcore response and
+ * uncore.
  */
 #include <asm/perf_regs.h>
 
@@ -23,59 +23,6 @@ TEST(page_table_isolation_is_on)
 
 	ASSERT_NE(NULL, fgets(line, sizeof(line), file));
 	EXPECT_STREQ("Mitigation: PTI\n", line);
-}
-
-/* The 16 newest branches of the given kinds, in the middle of the loop. */
-static const struct perf_branch_entry *branch_stack(uint64_t kinds)
-{
-	struct perf_event_attr attr = generic(PERF_COUNT_HW_INSTRUCTIONS);
-	const struct samples *samples;
-
-	attr.sample_period = LOOP_INSNS * TURNS / 2;
-	attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
-	attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | kinds;
-	samples = perf_sample(attr, loop, TURNS);
-	if (!samples->count || samples->sample[0][0] != 16)
-		ksft_exit_fail_msg("no sample with 16 branches\n");
-	return (const void *)&samples->sample[0][1];
-}
-
-static bool goes(const struct perf_branch_entry *branch, const char *from,
-		 const char *to)
-{
-	return branch->from == (uintptr_t)from && branch->to == (uintptr_t)to;
-}
-
-TEST(lbr_holds_the_loops_branches_in_order)
-{
-	const struct perf_branch_entry *b =
-		branch_stack(PERF_SAMPLE_BRANCH_ANY);
-	int newest = 0;
-
-	while (newest < 2 && !goes(&b[newest], loop_branch, loop_start))
-		newest++;
-	for (int i = newest; i + 2 < 16; i += 3) {
-		EXPECT_TRUE(goes(&b[i], loop_branch, loop_start));
-		EXPECT_TRUE(goes(&b[i + 1], loop_return, loop_after_call));
-		EXPECT_TRUE(goes(&b[i + 2], loop_call, loop_return));
-		EXPECT_TRUE(b[i].predicted && !b[i].mispred);
-	}
-}
-
-/* perf filters too, but then fewer than 16 would be left. */
-TEST(lbr_filters)
-{
-	const struct perf_branch_entry *b;
-
-	b = branch_stack(PERF_SAMPLE_BRANCH_COND);
-	for (int i = 0; i < 16; i++)
-		EXPECT_TRUE(goes(&b[i], loop_branch, loop_start));
-	b = branch_stack(PERF_SAMPLE_BRANCH_ANY_CALL);
-	for (int i = 0; i < 16; i++)
-		EXPECT_TRUE(goes(&b[i], loop_call, loop_return));
-	b = branch_stack(PERF_SAMPLE_BRANCH_ANY_RETURN);
-	for (int i = 0; i < 16; i++)
-		EXPECT_TRUE(goes(&b[i], loop_return, loop_after_call));
 }
 
 /* Overflow only arms PEBS, so records are a period and one apart. */

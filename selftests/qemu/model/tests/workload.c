@@ -175,3 +175,45 @@ bool model_has(const char *option)
 {
 	return strstr(getenv("PERFMON_MODEL") ?: "", option);
 }
+
+int model_number(const char *option, int fallback)
+{
+	const char *found = strstr(getenv("PERFMON_MODEL") ?: "", option);
+
+	return found ? strtol(found + strlen(option), NULL, 0) : fallback;
+}
+
+int pebs_format(void)
+{
+	static const char *const cpus[] = {
+		"core2",     "nehalem westmere",	   "haswell",
+		"skylake",   "sapphire-rapids alder-lake", "",
+		"lunar-lake"
+	};
+	int format = 0;
+
+	while (!cpu_is(cpus[format]))
+		format++;
+	return model_number("pmu-pebs-format=", format);
+}
+
+int lbr_format(void)
+{
+	static const char *const cpus[] = { "",	       "",
+					    "core2",   "nehalem westmere",
+					    "haswell", "skylake" };
+	int format = 0;
+
+	if (cpu_is(COVES))
+		return LBR_ARCHITECTURAL;
+	while (!cpu_is(cpus[format]))
+		format++;
+	return model_number("pmu-lbr-format=", format);
+}
+
+int lbr_depth(void)
+{
+	if (cpu_is("core2"))
+		return 4;
+	return cpu_is(COVES "skylake") ? 32 : 16;
+}

@@ -89,4 +89,13 @@ void load_driver(const char *name);
 bool cpu_is(const char *names);
 bool model_has(const char *option);
 
+/* The number after @option, such as "pmu-version=", or else @fallback. */
+int model_number(const char *option, int fallback);
+
+/* What this machine's units should be like. */
+#define LBR_ARCHITECTURAL 0x3f
+int pebs_format(void);
+int lbr_format(void);
+int lbr_depth(void);
+
 #endif
