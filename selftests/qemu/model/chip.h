@@ -170,9 +170,8 @@ struct chip {
 	uint16_t missing_events; /* CPUID leaf 0xa, EBX */
 	uint8_t extra_events; /* how many it lists there after the first seven */
 	uint8_t metric_levels; /* of top-down, in the metrics register */
-	uint8_t nr_offcore;
-	bool masks_lvt;	     /* an overflow interrupt masks LVTPC */
-	bool no_pin_control; /* bit 19 of a select is reserved */
+	bool masks_lvt;	       /* an overflow interrupt masks LVTPC */
+	bool no_pin_control;   /* bit 19 of a select is reserved */
 	bool enable_erratum, sibling_erratum;
 	bool full_width, uncore;
 	uint8_t lbr_depth; /* 0 for no LBR */
@@ -187,6 +186,7 @@ struct chip {
 	const struct real_event *events[3]; /* each ends with no sources */
 	const struct miss_event *misses[2]; /* each ends with no share */
 	const struct pebs *pebs;
+	const struct qualifiers *qualifiers;
 	const struct topdown *topdown;
 	const struct rapl *rapl;
 	const struct constraint *constraints; /* ends with no counters */
@@ -240,6 +240,13 @@ extern const struct pebs core2_pebs, nehalem_pebs, sandy_bridge_pebs;
 extern const struct pebs haswell_pebs, skylake_pebs, ice_lake_pebs;
 extern const struct pebs golden_cove_pebs, lion_cove_pebs;
 extern const struct pebs gracemont_pebs, skymont_pebs;
+
+/* qualifier.c */
+extern const struct qualifiers nehalem_qualifiers, westmere_qualifiers;
+extern const struct qualifiers haswell_qualifiers, skylake_qualifiers;
+extern const struct qualifiers golden_cove_qualifiers, lion_cove_qualifiers;
+extern const struct qualifiers gracemont_qualifiers, skymont_qualifiers;
+void qualifiers_follow_model(struct chip *chip, unsigned int model);
 
 /* topdown.c */
 extern const struct topdown haswell_topdown, skylake_topdown, zen_topdown;

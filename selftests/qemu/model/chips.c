@@ -34,6 +34,7 @@ static const struct hybrid lunar_lake = {
 	.events = { architectural_events, cove_events, golden_cove_events }, \
 	.misses = { architectural_misses, cove_misses },		\
 	.pebs = &golden_cove_pebs, .pebs_format = 4,			\
+	.qualifiers = &golden_cove_qualifiers,				\
 	.topdown = &golden_cove_topdown, .metric_levels = 2,		\
 	.fp_event = FP_EVENT_INTEL,					\
 	.constraints = golden_cove_constraints
@@ -71,7 +72,8 @@ static const struct chip chips[] = {
 		.nr_general = 4, .nr_fixed = 3, .width = 48, .masks_lvt = true,
 		.missing_events = 0x44, .enable_erratum = true,
 		.lbr_depth = 16, .lbr_format = LBR_FLAGS,
-		.lbr_filter = LBR_FILTER_NEHALEM, .uncore = true, .nr_offcore = 1,
+		.lbr_filter = LBR_FILTER_NEHALEM, .uncore = true,
+		.qualifiers = &nehalem_qualifiers,
 		.pebs = &nehalem_pebs, .pebs_format = 1,
 		.debugctl_bits = NHM_DEBUGCTL,
 		.events = { architectural_events, nehalem_events },
@@ -82,7 +84,8 @@ static const struct chip chips[] = {
 		.nr_general = 4, .nr_fixed = 3, .width = 48, .masks_lvt = true,
 		.missing_events = 0x04, .enable_erratum = true,
 		.lbr_depth = 16, .lbr_format = LBR_FLAGS,
-		.lbr_filter = LBR_FILTER_NEHALEM, .uncore = true, .nr_offcore = 2,
+		.lbr_filter = LBR_FILTER_NEHALEM, .uncore = true,
+		.qualifiers = &westmere_qualifiers,
 		.pebs = &nehalem_pebs, .pebs_format = 1,
 		.debugctl_bits = NHM_DEBUGCTL,
 		.events = { architectural_events, nehalem_events },
@@ -97,6 +100,7 @@ static const struct chip chips[] = {
 		.lbr_depth = 16, .lbr_format = LBR_TRANSACTION_FLAGS,
 		.lbr_filter = LBR_FILTER_THREAD,
 		.pebs = &haswell_pebs, .pebs_format = 2,
+		.qualifiers = &haswell_qualifiers,
 		.topdown = &haswell_topdown, .rapl = &haswell_rapl,
 		.constraints = haswell_constraints,
 	}, {
@@ -108,6 +112,7 @@ static const struct chip chips[] = {
 		.lbr_depth = 32, .lbr_format = LBR_INFO,
 		.lbr_filter = LBR_FILTER_THREAD,
 		.pebs = &skylake_pebs, .pebs_format = 3,
+		.qualifiers = &skylake_qualifiers,
 		.topdown = &skylake_topdown, .rapl = &skylake_rapl,
 		.fp_event = FP_EVENT_INTEL,
 		.constraints = skylake_constraints,
@@ -126,6 +131,7 @@ static const struct chip chips[] = {
 		.events = { architectural_events, mont_events },
 		.misses = { architectural_misses, mont_misses },
 		.pebs = &gracemont_pebs, .pebs_format = 4,
+		.qualifiers = &gracemont_qualifiers,
 		.topdown = &gracemont_topdown, .rapl = &skylake_rapl,
 		.constraints = mont_constraints,
 	}, {
@@ -137,6 +143,7 @@ static const struct chip chips[] = {
 		.events = { architectural_events, cove_events, lion_cove_events },
 		.misses = { architectural_misses, cove_misses },
 		.pebs = &lion_cove_pebs, .pebs_format = 6, .retire_latency = true,
+		.qualifiers = &lion_cove_qualifiers,
 		.topdown = &lion_cove_topdown, .metric_levels = 2,
 		.fp_event = FP_EVENT_INTEL,
 		.constraints = lion_cove_constraints,
@@ -149,6 +156,7 @@ static const struct chip chips[] = {
 		.events = { architectural_events, mont_events },
 		.misses = { architectural_misses, mont_misses },
 		.pebs = &skymont_pebs, .pebs_format = 6,
+		.qualifiers = &skymont_qualifiers,
 		.topdown = &skymont_topdown,
 		.constraints = mont_constraints,
 	}, {

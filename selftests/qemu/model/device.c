@@ -47,7 +47,7 @@ static void join_machine(struct pmu *pmu)
 static void reset_core(struct core *core)
 {
 	core->lbr_select = 0;
-	memset(core->offcore, 0, sizeof(core->offcore));
+	memset(core->qualifiers, 0, sizeof(core->qualifiers));
 }
 
 static void reset_socket(struct socket *socket)

@@ -7,7 +7,6 @@
 
 #define MSR_COUNT	   0x0c1
 #define MSR_SELECT	   0x186
-#define MSR_OFFCORE	   0x1a6
 #define MSR_FIXED_COUNT	   0x309
 #define MSR_CAPABILITIES   0x345
 #define MSR_FIXED_CONTROL  0x38d
@@ -33,7 +32,6 @@
 #define CAP_RETIRE_LATENCY    BIT(17)
 
 #define GLOBAL_METRICS BIT_ULL(48)
-#define OFFCORE_BITS   MAKE_64BIT_MASK(0, 16)
 
 static bool has_any_thread(const struct chip *chip)
 {
@@ -202,11 +200,6 @@ void intel_access(struct pmu *pmu, struct access *access)
 	i = access_index(access, MSR_FIXED_COUNT, chip->nr_fixed);
 	if (i >= 0 && chip_has_fixed(chip, i))
 		access_count(pmu, access, &regs->fixed[i]);
-
-	i = access_index(access, MSR_OFFCORE, chip->nr_offcore);
-	if (i >= 0 && pmu->options.offcore &&
-	    access_register(access, &pmu->core->offcore[i], OFFCORE_BITS))
-		qatomic_inc(&pmu->core->generation);
 
 	if (access->msr == MSR_CAPABILITIES && chip->version)
 		access_constant(access, capabilities(chip));

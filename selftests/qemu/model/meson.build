@@ -25,6 +25,7 @@ i386_softmmu_ss.add(files(
   'pebs.c',
   'pebs_events.c',
   'pebs_record.c',
+  'qualifier.c',
   'rapl.c',
   'sibling.c',
   'topdown.c',

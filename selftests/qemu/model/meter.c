@@ -10,9 +10,6 @@
 /* A selector means something else to a hybrid's small core. */
 #define SMALL_QUALIFIER 160
 
-#define EVENT_OFFCORE_0 0x01b7
-#define EVENT_OFFCORE_1 0x01bb
-
 /* @qualifier is the value of a second register that refines the event. */
 uint32_t meter_synthetic_rate(uint64_t select, uint64_t qualifier)
 {
@@ -23,29 +20,16 @@ uint32_t meter_synthetic_rate(uint64_t select, uint64_t qualifier)
 	return 1 + (code + 37 * umask + qualifier % 251) % 251;
 }
 
-static uint32_t offcore_rate(const struct pmu *pmu, uint64_t select, int index)
-{
-	uint64_t filter = qatomic_read(&pmu->core->offcore[index]);
-	bool request = extract64(filter, 0, 8);
-	bool response = extract64(filter, 8, 8);
-
-	return request && response ? meter_synthetic_rate(select, filter) : 0;
-}
-
 static uint32_t synthetic_rate(const struct pmu *pmu, uint64_t select)
 {
-	const struct chip *chip = &pmu->chip;
-	unsigned int code = select_code(select);
+	uint64_t qualifier;
 
-	if (code == CODE_AMD_MERGE)
+	if (select_code(select) == CODE_AMD_MERGE ||
+	    !qualifier_read(pmu, select, &qualifier))
 		return 0;
-	if (chip->nr_offcore > 0 && (select & SELECT_EVENT) == EVENT_OFFCORE_0)
-		return offcore_rate(pmu, select, 0);
-	if (chip->nr_offcore > 1 && (select & SELECT_EVENT) == EVENT_OFFCORE_1)
-		return offcore_rate(pmu, select, 1);
-	return meter_synthetic_rate(select, chip->core_type == CORE_SMALL ?
-						    SMALL_QUALIFIER :
-						    0);
+	if (pmu->chip.core_type == CORE_SMALL)
+		qualifier += SMALL_QUALIFIER;
+	return meter_synthetic_rate(select, qualifier);
 }
 
 /* Count each of @sources as @weight events, which all happen in one cycle. */

@@ -136,6 +136,8 @@ static void dispatch(struct pmu *pmu, struct access *access)
 		lbr_access(pmu, access);
 	if (chip->pebs)
 		pebs_access(pmu, access);
+	if (chip->qualifiers)
+		qualifier_access(pmu, access);
 	if (chip->uncore)
 		uncore_access(pmu, access);
 }

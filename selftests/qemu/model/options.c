@@ -4,6 +4,7 @@
  */
 #include "qemu/osdep.h"
 #include "pmu.h"
+#include "qapi/error.h"
 
 #define UNSET UINT8_MAX
 
@@ -40,6 +41,7 @@ Property pmu_properties[] = {
 	SWITCH("lbr", lbr, true),
 	SWITCH("pebs", pebs, true),
 	SWITCH("offcore", offcore, true),
+	SWITCH("frontend", frontend, true),
 	SWITCH("uncore", uncore, true),
 	SWITCH("absent-reads-zero", absent_reads_zero, false),
 	SWITCH("counting", counting, true),
@@ -179,6 +181,9 @@ const char *options_choose_chip(struct pmu *pmu)
 	if (!options->pebs || !options->core || chip->version < 2)
 		chip->pebs = NULL;
 	chip->enable_erratum &= options->erratum;
+	qualifiers_follow_model(chip,
+				object_property_get_int(OBJECT(pmu->cpu),
+							"model", &error_abort));
 
 	if (options->firmware & ~counters_mask(chip))
 		return "pmu-firmware names a counter that this PMU lacks";

@@ -19,7 +19,6 @@
 
 #define MAX_GENERAL 10
 #define MAX_FIXED   7
-#define MAX_OFFCORE 2
 #define NHM_GENERAL 4
 #define K7_GENERAL  4
 #define MAX_LBR	    32
@@ -194,12 +193,20 @@ struct energy {
 	uint32_t zero; /* the domain's total at which the counter reads 0 */
 };
 
-/* What the threads of a core share. */
+/* The registers that qualify an event. See qualifier.c. */
+enum qualifier {
+	OFFCORE_0,
+	OFFCORE_1,
+	FRONTEND,
+	NR_QUALIFIERS
+};
+
+/* What the threads of a core share on Nehalem, and its energy on Zen. */
 struct core {
 	GSList *cpus;
 	uint64_t lbr_select;
-	uint64_t offcore[MAX_OFFCORE];
-	unsigned int generation; /* changes with offcore[] */
+	uint64_t qualifiers[NR_QUALIFIERS];
+	unsigned int generation; /* changes with qualifiers[] */
 	struct energy energy;
 };
 
@@ -222,6 +229,7 @@ struct registers {
 	struct lbr lbr;
 	uint64_t ds_area, pebs_enable, pebs_groups, latency_threshold;
 	struct retired last;
+	uint64_t qualifiers[NR_QUALIFIERS];
 	uint64_t tsx_force_abort;
 
 	struct counter *running[MAX_GENERAL + MAX_FIXED];
@@ -239,7 +247,7 @@ struct options {
 	uint8_t version, counters, fixed, pebs_format, lbr_format;
 	OnOffAuto full_width, perfmon_v2, lbr_idle_loss;
 	bool hybrid, erratum;
-	bool core, lbr, pebs, offcore, uncore, absent_reads_zero;
+	bool core, lbr, pebs, offcore, frontend, uncore, absent_reads_zero;
 	bool counting, interrupt, uncore_interrupt;
 	bool count_interrupts, nmi_double;
 	uint32_t nmi_delay, cpuid_edx;
@@ -354,6 +362,9 @@ void sibling_leak(const struct pmu *pmu, const struct counter *counter);
 
 void tsx_access(struct pmu *pmu, struct access *access);
 bool tsx_spoils_counter(const struct pmu *pmu, int index);
+
+void qualifier_access(struct pmu *pmu, struct access *access);
+bool qualifier_read(const struct pmu *pmu, uint64_t select, uint64_t *value);
 
 void rapl_access(struct pmu *pmu, struct access *access);
 

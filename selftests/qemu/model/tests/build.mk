@@ -2,7 +2,7 @@
 $(foreach name,counting registers nehalem units options hybrid cores errata fp pair topdown rapl,\
 	$(call test,model_$(name),$(name).c msr.c perf.c workload.c))
 ifeq ($(ARCH),x86_64)
-$(foreach name,pebs memory records lbr lbr_registers,\
+$(foreach name,pebs memory records lbr lbr_registers qualifiers,\
 	$(call test,model_$(name),$(name).c msr.c perf.c workload.c))
 endif
 $(call test,model_flags,flags.c)

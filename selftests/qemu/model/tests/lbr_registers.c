@@ -13,11 +13,10 @@
 
 #define ARCHITECTURAL (lbr_format() == LBR_ARCHITECTURAL)
 
-#define MSR_FROM    (ARCHITECTURAL ? 0x1500 : 0x680)
-#define MSR_TO	    (ARCHITECTURAL ? 0x1600 : 0x6c0)
-#define MSR_INFO    (ARCHITECTURAL ? 0x1200 : 0xdc0)
-#define MSR_CONTROL 0x14ce
-#define MSR_DEPTH   0x14cf
+#define MSR_FROM  (ARCHITECTURAL ? 0x1500 : 0x680)
+#define MSR_TO	  (ARCHITECTURAL ? 0x1600 : 0x6c0)
+#define MSR_INFO  (ARCHITECTURAL ? 0x1200 : 0xdc0)
+#define MSR_DEPTH 0x14cf
 
 /* Conditional branches in one ring or the other */
 #define SELECT_IN_USER	  0x1f9
@@ -35,7 +34,8 @@
 static void start_lbr(bool user, uint64_t debugctl)
 {
 	if (ARCHITECTURAL)
-		wrmsr(MSR_CONTROL, user ? CONTROL_IN_USER : CONTROL_IN_KERNEL);
+		wrmsr(MSR_LBR_CONTROL,
+		      user ? CONTROL_IN_USER : CONTROL_IN_KERNEL);
 	else
 		wrmsr(MSR_LBR_SELECT, user ? SELECT_IN_USER : SELECT_IN_KERNEL);
 	wrmsr(MSR_DEBUGCTL, DEBUGCTL_LBR | debugctl);
@@ -43,7 +43,7 @@ static void start_lbr(bool user, uint64_t debugctl)
 
 static void stop_lbr(void)
 {
-	wrmsr(ARCHITECTURAL ? MSR_CONTROL : MSR_DEBUGCTL, 0);
+	wrmsr(ARCHITECTURAL ? MSR_LBR_CONTROL : MSR_DEBUGCTL, 0);
 }
 
 TEST(the_registers_have_only_their_formats_bits)
@@ -70,7 +70,7 @@ TEST(the_registers_have_only_their_formats_bits)
 		EXPECT_EQ(ARCHITECTURAL ? 0 : lbr_depth() - 1,
 			  writable_bits(MSR_LBR_TOP));
 		EXPECT_EQ(ARCHITECTURAL ? 0x7f000f : 0,
-			  writable_bits(MSR_CONTROL));
+			  writable_bits(MSR_LBR_CONTROL));
 	}
 }
 
@@ -167,7 +167,7 @@ TEST(a_debug_exception_stops_it)
 		:
 		:
 		: "memory");
-	EXPECT_EQ(CONTROL_IN_USER & ~1, rdmsr(MSR_CONTROL));
+	EXPECT_EQ(CONTROL_IN_USER & ~1, rdmsr(MSR_LBR_CONTROL));
 	stop_lbr();
 }
 

@@ -31,7 +31,9 @@
 #define MSR_UNCORE_MATCH   0x396
 #define MSR_PEBS_ENABLE	   0x3f1
 #define MSR_PEBS_GROUPS	   0x3f2
+#define MSR_FRONTEND	   0x3f7
 #define MSR_DS_AREA	   0x600
+#define MSR_LBR_CONTROL	   0x14ce
 
 /* Move to @cpu, whose registers the other calls then use. */
 void msr_use(int cpu);

@@ -145,7 +145,7 @@ TEST(no_interrupt)
 	EXPECT_EQ(0, perf_sample(attr, loop, TURNS)->count);
 }
 
-/* pmu-lbr=off,pmu-pebs=off,pmu-offcore=off,pmu-uncore=off */
+/* pmu-lbr=off,pmu-pebs=off,pmu-offcore=off, and pmu-uncore=off or pmu-frontend=off */
 TEST(hidden_units)
 {
 	struct perf_event_attr plain = generic(PERF_COUNT_HW_INSTRUCTIONS);
@@ -163,7 +163,9 @@ TEST(hidden_units)
 	EXPECT_TRUE(read_faults(MSR_LBR_TOP));
 	EXPECT_TRUE(read_faults(MSR_PEBS_ENABLE));
 	EXPECT_TRUE(read_faults(MSR_OFFCORE));
-	EXPECT_TRUE(read_faults(MSR_UNCORE_CONTROL));
+	EXPECT_TRUE(read_faults(MSR_LBR_CONTROL));
+	EXPECT_TRUE(read_faults(cpu_is("nehalem") ? MSR_UNCORE_CONTROL :
+						    MSR_FRONTEND));
 }
 
 /* pmu-pebs-format=0xf */
