@@ -53,6 +53,8 @@ void counters_advance(struct pmu *pmu)
 		    (counter->count || counter->distributed))
 			triggered |= counter->global_bit;
 	}
+	if (regs->metrics.running)
+		metrics_advance(pmu);
 	if (triggered)
 		interrupt |= pebs_assist(pmu, triggered);
 	if (interrupt)
@@ -159,6 +161,8 @@ static void program_fixed(struct pmu *pmu, int index)
 		counter->meter.sources = fixed_sources[index];
 	else
 		topdown_choose_fixed(&counter->meter, &pmu->chip, index);
+	if (index == FIXED_SLOTS)
+		metrics_program(pmu);
 	run(pmu, counter);
 }
 
@@ -167,6 +171,7 @@ void counters_program(struct pmu *pmu)
 {
 	pmu->core_generation = qatomic_load_acquire(&pmu->core->generation);
 	pmu->regs.nr_running = 0;
+	pmu->regs.metrics.running = false;
 	pmu->regs.last = (struct retired){};
 	for (int i = 0; i < pmu->chip.nr_general; i++)
 		program_general(pmu, i);

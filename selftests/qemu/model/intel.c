@@ -31,8 +31,6 @@
 #define CAP_METRICS	      BIT(15)
 #define CAP_RETIRE_LATENCY    BIT(17)
 
-#define GLOBAL_METRICS BIT_ULL(48)
-
 static bool has_any_thread(const struct chip *chip)
 {
 	return chip->version == 3 || chip->version == 4;
@@ -100,7 +98,6 @@ static uint64_t fixed_control_bits(const struct chip *chip)
 	return bits;
 }
 
-/* A big core has a bit for its top-down metrics, which stay at zero. */
 static uint64_t global_control_bits(const struct chip *chip)
 {
 	return counters_mask(chip) | (chip->metric_levels ? GLOBAL_METRICS : 0);

@@ -17,6 +17,7 @@ i386_softmmu_ss.add(files(
   'lbr.c',
   'lbr_registers.c',
   'meter.c',
+  'metrics.c',
   'misses.c',
   'msr.c',
   'northbridge.c',

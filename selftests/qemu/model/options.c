@@ -30,6 +30,7 @@ Property pmu_properties[] = {
 	NUMBER("version", version),
 	NUMBER("counters", counters),
 	NUMBER("fixed", fixed),
+	NUMBER("metrics", metrics),
 	NUMBER("pebs-format", pebs_format),
 	NUMBER("lbr-format", lbr_format),
 	OVERRIDE("lbr-idle-loss", lbr_idle_loss),
@@ -136,6 +137,19 @@ static const char *choose_lbr(struct chip *chip, const struct options *options)
 	return NULL;
 }
 
+static const char *choose_metrics(struct chip *chip, uint8_t levels)
+{
+	if (levels == UNSET)
+		return NULL;
+	if (levels > 2)
+		return "pmu-metrics must be from 0 to 2";
+	if (chip->hybrid || !chip->topdown ||
+	    !chip_has_fixed(chip, FIXED_SLOTS))
+		return "pmu-metrics needs fixed counter 3, on haswell, skylake or sapphire-rapids";
+	chip->metric_levels = levels;
+	return NULL;
+}
+
 static const char *choose_microcode(struct chip *chip, const char *option)
 {
 	if (!option || !strcmp(option, "off"))
@@ -175,7 +189,8 @@ const char *options_choose_chip(struct pmu *pmu)
 	}
 	problem = reshape(chip, options)				 ?:
 			  choose_pebs_format(chip, options->pebs_format) ?:
-			  choose_lbr(chip, options);
+			  choose_lbr(chip, options)			 ?:
+			  choose_metrics(chip, options->metrics);
 	if (problem)
 		return problem;
 	if (!options->pebs || !options->core || chip->version < 2)

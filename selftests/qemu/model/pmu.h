@@ -22,6 +22,7 @@
 #define NHM_GENERAL 4
 #define K7_GENERAL  4
 #define MAX_LBR	    32
+#define MAX_METRICS 8
 #define NR_UNCORE   8
 
 /* The fixed counter of top-down slots. Those above it count some of them. */
@@ -84,6 +85,7 @@ static inline uint64_t select_event(const struct chip *chip, uint64_t select)
 
 /* The global control and status registers */
 #define GLOBAL_FIXED_SHIFT 32
+#define GLOBAL_METRICS	   BIT_ULL(48)
 #define STATUS_TRACE	   BIT_ULL(55)
 #define STATUS_LBR_FROZEN  BIT_ULL(58)
 #define STATUS_FROZEN	   BIT_ULL(59)
@@ -187,6 +189,14 @@ struct lbr {
 	uint64_t time; /* of that entry, in cycles */
 };
 
+/* See metrics.c. */
+struct metrics {
+	bool running;
+	uint64_t counts[MAX_METRICS]; /* of slots, times 255 */
+	struct meter meters[MAX_METRICS];
+	uint64_t seen[MAX_METRICS];
+};
+
 /* One of RAPL's counters. See rapl.c. */
 struct energy {
 	bool was_read;
@@ -227,6 +237,7 @@ struct registers {
 	struct counter general[MAX_GENERAL], fixed[MAX_FIXED];
 	uint64_t global_control, status, fixed_control, debugctl;
 	struct lbr lbr;
+	struct metrics metrics;
 	uint64_t ds_area, pebs_enable, pebs_groups, latency_threshold;
 	struct retired last;
 	uint64_t qualifiers[NR_QUALIFIERS];
@@ -244,7 +255,7 @@ struct registers {
 /* The -cpu properties, without their "pmu-". */
 struct options {
 	char *model, *tsx_force_abort;
-	uint8_t version, counters, fixed, pebs_format, lbr_format;
+	uint8_t version, counters, fixed, pebs_format, lbr_format, metrics;
 	OnOffAuto full_width, perfmon_v2, lbr_idle_loss;
 	bool hybrid, erratum;
 	bool core, lbr, pebs, offcore, frontend, uncore, absent_reads_zero;
@@ -319,6 +330,8 @@ bool topdown_choose_event(struct meter *meter, const struct chip *chip,
 			  uint64_t select);
 void topdown_choose_fixed(struct meter *meter, const struct chip *chip,
 			  int index);
+void topdown_choose_metric(struct meter *meter, const struct chip *chip,
+			   int index);
 
 /* counter.c */
 uint64_t counters_mask(const struct chip *chip);
@@ -362,6 +375,11 @@ void sibling_leak(const struct pmu *pmu, const struct counter *counter);
 
 void tsx_access(struct pmu *pmu, struct access *access);
 bool tsx_spoils_counter(const struct pmu *pmu, int index);
+
+void metrics_access(struct pmu *pmu, struct access *access);
+void metrics_program(struct pmu *pmu);
+void metrics_advance(struct pmu *pmu);
+uint64_t metrics_read(const struct pmu *pmu);
 
 void qualifier_access(struct pmu *pmu, struct access *access);
 bool qualifier_read(const struct pmu *pmu, uint64_t select, uint64_t *value);

@@ -249,3 +249,19 @@ void topdown_choose_fixed(struct meter *meter, const struct chip *chip,
 	else
 		meter->sources = ON_CYCLES;
 }
+
+/* What byte @index of the metrics register is a fraction of the slots for. */
+void topdown_choose_metric(struct meter *meter, const struct chip *chip,
+			   int index)
+{
+	static const enum quantity quantities[MAX_METRICS] = {
+		RETIRED,	  BAD_SPECULATION, FRONT_END,	  BACK_END,
+		HEAVY_OPERATIONS, MISPREDICTIONS,  FETCH_LATENCY, MEMORY_BOUND
+	};
+	const struct topdown *topdown = chip->topdown;
+
+	measure(meter, quantities[index], topdown);
+	/* Here the dropped slots are the front end's alone, so that all add up. */
+	if (quantities[index] == BAD_SPECULATION)
+		meter_add(meter, ON(FAR), topdown->width - topdown->dropped);
+}

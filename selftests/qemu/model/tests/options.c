@@ -151,6 +151,7 @@ TEST(hidden_units)
 	struct perf_event_attr plain = generic(PERF_COUNT_HW_INSTRUCTIONS);
 	struct perf_event_attr precise = plain, branches = plain;
 
+	msr_use(0);
 	precise.sample_period = branches.sample_period = TURNS;
 	precise.precise_ip = 1;
 	branches.sample_type = PERF_SAMPLE_BRANCH_STACK;
@@ -159,7 +160,6 @@ TEST(hidden_units)
 	EXPECT_EQ(-1, perf_try(branches, -1, -1));
 	EXPECT_EQ(LOOP_INSNS * TURNS, perf_count(plain, loop, TURNS));
 
-	msr_use(0);
 	EXPECT_TRUE(read_faults(MSR_LBR_TOP));
 	EXPECT_TRUE(read_faults(MSR_PEBS_ENABLE));
 	EXPECT_TRUE(read_faults(MSR_OFFCORE));

@@ -65,6 +65,7 @@ TEST_F(msrs, absent_registers_fault)
 		{ 0x30b, INTEL },
 		{ 0x30c, COVES },
 		{ 0x30d, "" },
+		{ 0x329, COVES },
 		{ 0x38f, INTEL },
 		{ 0x3b7, NHM },
 		{ 0x3b8, "" },

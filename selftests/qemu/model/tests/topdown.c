@@ -5,6 +5,7 @@
  */
 #include "kselftest_harness.h"
 #include "perf.h"
+#include "turns.h"
 
 #define TURNS 10000
 
@@ -18,36 +19,6 @@
 #define RETIRED	  (cpu_is("zen") ? 0x00c1 : 0x02c2)
 #define RECOVERY  (cpu_is("haswell") ? 0x030d | CMASK(1) : 0x010d)
 #define WIDTH	  (cpu_is("zen") ? 6 : 4)
-
-/* Each of these has 10 steps in a turn, of which the last is a branch. */
-/* clang-format off */
-static ONE_COPY void registers(unsigned long n)
-{
-	asm volatile("1: .rept 8; inc %%eax; .endr\n"
-		     "dec %0; jnz 1b"
-		     : "+r"(n) : : "eax");
-}
-
-static ONE_COPY void loads(unsigned long n)
-{
-	static const int word;
-
-	asm volatile("1: .rept 8; mov %1, %%eax; .endr\n"
-		     "dec %0; jnz 1b"
-		     : "+r"(n) : "m"(word) : "eax");
-}
-
-extern const char first_target[], second_target[];
-
-static ONE_COPY void branches(unsigned long n)
-{
-	asm volatile("1: .rept 2; jz 2f; 2: jmp 3f; 3: nop; .endr\n"
-		     "jmp *%1; .globl first_target; first_target:\n"
-		     "jmp *%2; .globl second_target; second_target:\n"
-		     "dec %0; jnz 1b"
-		     : "+&r"(n) : "r"(first_target), "r"(second_target));
-}
-/* clang-format on */
 
 struct slots {
 	int64_t all, retiring, bad_speculation, front_end, back_end;
@@ -81,30 +52,15 @@ static struct slots measure(workload *work)
 
 TEST(each_slot_has_one_fate)
 {
-	/* What a turn has. The last three are kinds of branch. */
-	static const struct {
-		workload *work;
-		int steps, loads, conditional, direct, indirect;
-	} turns[] = {
-		{ registers, 10, 0, 1, 0, 0 },
-		{ loads, 10, 8, 1, 0, 0 },
-		{ branches, 10, 0, 3, 2, 2 },
-		{ loop, LOOP_INSNS, LOOP_LOADS, 1, 2, 0 },
-		{ system_call, SYSCALL_INSNS, 0, 1, 0, 1 },
-	};
+	for (const struct turn *turn = known_turns; turn->work; turn++) {
+		struct slots slots = measure(turn->work);
+		int64_t rule[NR_FATES];
 
-	for (size_t i = 0; i < ARRAY_SIZE(turns); i++) {
-		typeof(*turns) *t = &turns[i];
-		struct slots slots = measure(t->work);
-
-		EXPECT_EQ(t->steps * TURNS, slots.retiring);
-		EXPECT_EQ((t->conditional + WIDTH * t->indirect) * TURNS,
-			  slots.bad_speculation);
-		EXPECT_EQ(((WIDTH - 1) * t->conditional + WIDTH * t->direct) *
-				  TURNS,
-			  slots.front_end);
-		EXPECT_EQ(((WIDTH - 1) * t->steps + WIDTH * t->loads) * TURNS,
-			  slots.back_end);
+		slots_by_rule(rule, turn, WIDTH, TURNS);
+		EXPECT_EQ(rule[RETIRING], slots.retiring);
+		EXPECT_EQ(rule[BAD_SPECULATION], slots.bad_speculation);
+		EXPECT_EQ(rule[FRONT_END_BOUND], slots.front_end);
+		EXPECT_EQ(rule[BACK_END_BOUND], slots.back_end);
 		EXPECT_EQ(slots.all, slots.retiring + slots.bad_speculation +
 					     slots.front_end + slots.back_end);
 	}
