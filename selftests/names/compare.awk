@@ -25,14 +25,16 @@ function number(text,    n, i) {
 }
 
 # The fields lie where /sys/devices/cpu/format says.
-function read_terms(name, list,    terms, pair, term, i, event, n) {
+function read_terms(name, list,    terms, pair, term, i, event, umask, n) {
 	split(list, terms, ",")
 	for (i in terms) {
 		split(terms[i], pair, "=")
 		term[pair[1]] = pair[2]
 	}
 	event = number(term["event"])
-	n = event % 256 + int(event / 256) * 2 ^ 32 + number(term["umask"]) * 2 ^ 8
+	n = event % 256 + int(event / 256) * 2 ^ 32
+	umask = number(term["umask"])
+	n += umask % 256 * 2 ^ 8 + int(umask / 256) * 2 ^ 40 + number(term["eq"]) * 2 ^ 36
 	n += number(term["edge"]) * 2 ^ 18 + number(term["any"]) * 2 ^ 21
 	n += number(term["inv"]) * 2 ^ 23 + number(term["cmask"]) * 2 ^ 24
 	selector[name] = hex(sprintf("%.0f", n))
@@ -41,17 +43,11 @@ function read_terms(name, list,    terms, pair, term, i, event, n) {
 	ldlat[name] = "ldlat" in term ? hex(number(term["ldlat"]) < 3 ? 3 : term["ldlat"]) : "0"
 }
 
-# Tell whether perf's encoding shows that the event needs what our reason says.
-function needs_unit(name, reason,    code) {
+# Tell whether this is one of the exceptions that Documentation/events.md lists.
+function is_exception(name, reason,    code) {
 	code = selector[name]
-	if (reason ~ /offcore response register/)
-		return code ~ /1b7$/
-	if (reason ~ /front-end register/)
-		return code ~ /c6$/
-	if (reason ~ /load-latency register/)
-		return code ~ /cd$/
-	if (reason ~ /last-branch record/)
-		return code == "20cc"
+	if (reason ~ /has no value for that/)
+		return code == "1b7" && extra[name] == "0"
 	if (reason ~ /instruction-based sampling/)
 		return code ~ /^1......cf$/
 	# On Nehalem and Westmere, perf refuses the generic name of this one too.
@@ -59,15 +55,15 @@ function needs_unit(name, reason,    code) {
 }
 
 NR == FNR && /^  [^ ]/ { name = $1 }
-NR == FNR && /^ +(cpu|default_core)\/[^ ]*\/ *$/ {
+NR == FNR && /^ +(cpu(_[a-z]+)?|default_core)\/[^ ]*\/ *$/ {
 	split($1, parts, "/")
-	read_terms(name, parts[2])
+	read_terms((parts[1] ~ /^cpu_/ ? parts[1] : "cpu") "/" name "/", parts[2])
 }
 NR == FNR { next }
 
 !($1 in selector) { print "perf does not list " $1; next }
-$2 == "refused" && needs_unit($1, $0) { refused++; next }
+$2 == "refused" && is_exception($1, $0) { refused++; exceptions = exceptions " " $1; next }
 $2 " " $3 " " $4 == selector[$1] " " extra[$1] " " ldlat[$1] { same++; next }
 { print $0 ", but perf has " selector[$1] " " extra[$1] " " ldlat[$1] }
 
-END { print same + refused " events: " same + 0 " as in perf, " refused + 0 " need a unit" }
+END { print same + refused " events: " same + 0 " as in perf, " refused + 0 " refused" exceptions }

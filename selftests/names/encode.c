@@ -1,44 +1,92 @@
 // SPDX-License-Identifier: MIT
 /*
+ * usage: names-encode [--write]
+ *
  * Read an event from each line of stdin, and print one of
  *
  *	EVENT SELECTOR EXTRA LDLAT COUNTERS
  *	EVENT refused REASON
  *
- * The numbers are in hexadecimal. COUNTERS has a bit for each general counter that
- * the event may use.
+ * The numbers are in hexadecimal, and for the first kind of core that has the event.
+ * COUNTERS has a bit for each general counter that the event may use. With --write,
+ * the module must take the event too, in a context that shares and in one that
+ * does not.
  */
 #include <err.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <meter/names/names.h>
-#include <pfmlib/encoder/raw.h>
-#include <pfmlib/pmu/pmu.h>
+#include <pfmlib/api/program.h>
+#include <pfmlib/encoder/prepare.h>
 
-int main(void)
+static int open_context(int flags, pfarg_sinfo_t *avail)
 {
+	int fd = pfm_create(flags, avail);
+
+	if (fd < 0)
+		errx(1, "%s", pfm_reason());
+	return fd;
+}
+
+static bool write_event(const struct pfmlib_event *event, bool shares)
+{
+	static struct pfmlib_program program;
+	static struct pfmlib_scratch scratch;
+	pfarg_sinfo_t avail = { 0 };
+	const struct pfmlib_setup setup = {
+		.common = { .avail = &avail,
+			    .flags = shares ? PFM_SETUP_SHARE : 0 },
+		.placing = PLACE_APART,
+	};
+	int fd = open_context(shares ? PFM_FL_SHARE : 0, &avail);
+	bool is_taken =
+		!pfmlib_make_program(&program, 0, event, 1, &setup, &scratch) &&
+		!pfmlib_write_program(&program, fd, shares ? PROGRAM_SHARES : 0,
+				      NULL);
+
+	close(fd);
+	return is_taken;
+}
+
+static bool encode(const char *text, struct meter_names *names, bool writes)
+{
+	const struct pfmlib_item item = { .text = pfmlib_word(text) };
+	const struct pfm_event_spec *spec;
+	struct pfmlib_parsed parsed;
+	struct pfmlib_hw_event hw;
+	struct pfmlib_event event;
+
+	if (pfmlib_parse_kinds(&item, &names->names, &parsed, &event))
+		return false;
+	spec = &event.specs[pfmlib_lowest(event.kinds)];
+	if (pfmlib_prepare(spec, PFM_PLM3, &hw) ||
+	    (writes &&
+	     (!write_event(&event, false) || !write_event(&event, true))))
+		return false;
+	printf("%s %" PRIx64 " %" PRIx64 " %x %" PRIx64 "\n", text, hw.selector,
+	       hw.has_extra ? hw.shared_value : 0, spec->ldlat,
+	       hw.counters & hw.pmu->general);
+	return true;
+}
+
+int main(int argc, char **argv)
+{
+	bool writes = argc > 1 && !strcmp(argv[1], "--write");
 	static struct meter_names names;
 	char line[512];
 
 	if (pfm_initialize())
 		errx(1, "%s", pfm_event_reason());
+	/* With one context open, the others need not claim the PMU afresh. */
+	if (writes)
+		open_context(0, NULL);
 	meter_names_init(&names);
 	while (fgets(line, sizeof(line), stdin)) {
-		struct pfm_event_traits traits;
-		struct pfmlib_item item = { 0 };
-		struct pfmlib_parsed event;
-
 		line[strcspn(line, "\n")] = '\0';
-		item.text = pfmlib_word(line);
-		if (pfmlib_parse(&item, &names.names, &event) ||
-		    pfm_get_event_traits(&event.spec, &traits))
+		if (!encode(line, &names, writes))
 			printf("%s refused %s\n", line, pfm_event_reason());
-		else
-			printf("%s %" PRIx64 " %" PRIx64 " %x %" PRIx64 "\n",
-			       line, traits.selector, pfmlib_extra(&event.spec),
-			       event.spec.ldlat,
-			       traits.pmds & pfmlib_pmu.general);
 	}
 	meter_tables_free(&names.tables);
 	return 0;

@@ -8,7 +8,7 @@ $(call executable,tests,$(O)/tests/pfmlib-libpfm4-list,libpfm4/list.c)
 $(call objects,libpfm4/list.c): private override CPPFLAGS = -D_GNU_SOURCE
 $(O)/tests/pfmlib-libpfm4-list: private override LDLIBS += $(libpfm4)
 
-$(foreach t,assignment calls processors syntax threads, \
+$(foreach t,assignment calls kinds processors syntax threads, \
 	$(call test,pfmlib-$(t),$(t).c,pfm3))
 
 $(call test,pfmlib-open,open.c,selftest pfm3)

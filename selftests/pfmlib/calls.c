@@ -100,7 +100,7 @@ TEST(every_name_works_in_any_letter_case)
 		const char *table = pfmlib_strings + pfmlib_tables[t].name;
 
 		/* An uncore's events come with its core's. */
-		if (strstr(table, "_unc"))
+		if (!stands_alone(table))
 			continue;
 		FORCE(table);
 		for (unsigned int i = 0; i < pfmlib_support()->pme_count; i++) {
@@ -267,7 +267,7 @@ TEST(options_of_the_other_types)
 	ASSERT_EQ(0, dispatch("INSTRUCTION_RETIRED", &core));
 	EXPECT_EQ(0x2d100c0, out.pfp_pmcs[0].reg_value);
 	core.pfp_core_pebs.pebs_used = 1;
-	EXPECT_EQ(PFMLIB_ERR_NOTSUPP, dispatch("INSTRUCTION_RETIRED", &core));
+	EXPECT_EQ(0, dispatch("INST_RETIRED:ANY_P", &core));
 
 	FORCE("amd64_fam19h_zen4");
 	ASSERT_EQ(0, dispatch("RETIRED_INSTRUCTIONS CYCLES_NOT_IN_HALT", &amd));

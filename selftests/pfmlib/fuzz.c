@@ -12,6 +12,8 @@
 #include <perfmon/pfmlib_intel_nhm.h>
 
 #include "../../userlib/pfmlib/api/init.h"
+#include "../../userlib/pfmlib/api/parse.h"
+#include "../../userlib/pfmlib/api/program.h"
 #include "../../userlib/pfmlib/base/report.h"
 #include "../../userlib/pfmlib/pmu/pmu.h"
 #include "../../userlib/pfmlib/pmu/table.h"
@@ -52,7 +54,8 @@ static void expand(const struct header *header, const uint8_t *data,
 /* A failure has a reason. A success uses each register once, if available. */
 static void check(pfm_err_t err, unsigned int count, uint64_t unavailable)
 {
-	uint64_t pmcs = unavailable | ~pfmlib_pmu.pmcs, pmds = ~pfmlib_pmu.pmds;
+	uint64_t pmcs = unavailable | ~pfmlib_pmu.pmcs;
+	pfmlib_regmask_t pmds;
 
 	if (err) {
 		assert(*pfm_event_reason() &&
@@ -60,13 +63,14 @@ static void check(pfm_err_t err, unsigned int count, uint64_t unavailable)
 		return;
 	}
 	assert(out.pfp_pmd_count >= count);
+	pfm_get_impl_pmds(&pmds);
 	for (unsigned int i = 0; i < out.pfp_pmc_count; i++) {
 		assert(!(pmcs & BIT(out.pfp_pmcs[i].reg_num)));
 		pmcs |= BIT(out.pfp_pmcs[i].reg_num);
 	}
 	for (unsigned int i = 0; i < out.pfp_pmd_count; i++) {
-		assert(!(pmds & BIT(out.pfp_pmds[i].reg_num)));
-		pmds |= BIT(out.pfp_pmds[i].reg_num);
+		assert(pfm_regmask_isset(&pmds, out.pfp_pmds[i].reg_num));
+		pfm_regmask_clr(&pmds, out.pfp_pmds[i].reg_num);
 	}
 }
 
@@ -105,6 +109,34 @@ static void try_encode(const struct header *header, const char *list)
 	}
 	check(err, count, header->unavailable);
 	free(specs);
+}
+
+/* Each kind of core gets each of its PMCs once at most. */
+static void try_kinds(const struct header *header, const char *list)
+{
+	const struct pfmlib_setup setup = {
+		.common.flags = header->flags,
+		.placing = header->plm % (PLACE_BY_KIND + 1),
+		.may_crowd = true,
+	};
+	static struct pfmlib_program program;
+	static struct pfmlib_scratch scratch;
+	uint64_t written[PFM_MAX_KINDS] = { 0 };
+	struct pfmlib_event *events = NULL;
+	unsigned int count = 0;
+	pfm_err_t err = pfmlib_read_list(list, &events, &count) ?:
+				pfmlib_make_program(&program, 0, events, count,
+						    &setup, &scratch);
+
+	for (unsigned int i = 0; !err && i < program.nr_pmcs; i++) {
+		const pfarg_pmr_t *pmc = &program.pmcs[i];
+		unsigned int kind =
+			pfmlib_lowest(pmc->reg_flags / PFM_REGFL_KIND(0));
+
+		assert(!(written[kind] & BIT(pmc->reg_num)));
+		written[kind] |= BIT(pmc->reg_num);
+	}
+	free(events);
 }
 
 static void try_dispatch(const struct header *header, char *list)
@@ -152,6 +184,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	/* Westmere has the most features, so it gets most of the inputs. */
 	if (header->pmu < pfmlib_nr_tables)
 		table = pfmlib_strings + pfmlib_tables[header->pmu].name;
+	else if (header->pmu < 128)
+		table = header->pmu % 2 ? "adl" : "arl_h";
 	if (pfmlib_force(table))
 		return 0;
 	expand(header, data + sizeof(*header), size - sizeof(*header), &text);
@@ -159,6 +193,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	/* In a block of its own size, a read past its end is seen. */
 	list = strdup(text.s);
 	try_encode(header, list);
+	if (pfmlib_pmu.nr_kinds)
+		try_kinds(header, list);
 	try_dispatch(header, list);
 	free(list);
 	return 0;

@@ -6,6 +6,8 @@
 #ifndef SELFTESTS_PFMLIB_HARNESS_H
 #define SELFTESTS_PFMLIB_HARNESS_H
 
+#include <fnmatch.h>
+
 #include <perfmon/pfmlib_events.h>
 
 #include "../../userlib/pfmlib/api/init.h"
@@ -16,6 +18,13 @@
 #include "kselftest_harness.h"
 
 #define FORCE(pmu) ASSERT_EQ(PFMLIB_SUCCESS, pfmlib_force(pmu))
+
+/* An uncore, and a core that only hybrids have, cannot be forced by itself. */
+static inline bool stands_alone(const char *table)
+{
+	return fnmatch("@(*_unc|redwood_cove|lion_cove|skymont)", table,
+		       FNM_EXTMATCH);
+}
 
 static inline bool reason_has(const char *part)
 {

@@ -115,6 +115,7 @@ TEST(tables_and_counters)
 		{ CPU(INTEL, 0x90672, PMU(5, 6, 3), HYBRID), "ix86arch",
 		  0x7003f },
 		{ CPU(INTEL, 0xd06d0, PMU(5, 8, 4)), "ix86arch", 0xf00ff },
+		{ CPU(INTEL, 0x90672, PMU(5, 8, 4)), "adl_glc", 0xf00ff },
 		{ CPU(INTEL, 0x400f10, PMU(6, 20, 3)), "ix86arch", 0x7ffff },
 		{ CPU(AMD, 0xf4a), "amd64_k8_revc", 0xf },
 		{ CPU(AMD, 0x40f33), "amd64_k8_revf", 0xf },
@@ -176,12 +177,46 @@ TEST(what_cpuid_disowns_is_refused)
 	EXPECT_EQ(PFMLIB_ERR_INVAL, parse("cycles:t"));
 }
 
-TEST(a_hybrid_has_only_what_its_cores_share)
+TEST(on_a_hybrid_the_old_calls_have_what_its_cores_share)
 {
 	ASSERT_EQ(0, become(CPU(INTEL, 0x90672, PMU(5, 6, 3), HYBRID)));
 	EXPECT_EQ(0, parse("cache-misses") ?: parse("ref-cycles"));
 	EXPECT_EQ(PFMLIB_ERR_NOTSUPP, parse("r0151"));
-	EXPECT_REASON("two kinds of core");
+	EXPECT_REASON("use pfm_open_events()");
+	EXPECT_EQ(PFMLIB_ERR_NOTSUPP, parse("cpu_atom/instructions/"));
+	EXPECT_REASON("use pfm_open_events()");
+}
+
+TEST(each_hybrid_has_its_kinds_of_core)
+{
+	static const struct {
+		uint32_t signature;
+		const char *kinds;
+	} cases[] = {
+		{ 0x90672, " adl_glc f00ff adl_grt 7003f" },
+		{ 0xb06a2, " adl_glc f00ff adl_grt 7003f" },
+		{ 0xa06a4, " redwood_cove f00ff crestmont 700ff" },
+		{ 0xb06d1, " lion_cove f03ff skymont 7700ff" },
+		{ 0xc0662, " lion_cove f03ff skymont 7700ff" },
+		{ 0xc0652, " lion_cove f03ff skymont 7700ff crestmont 700ff" },
+		/* Of Panther Lake we know only what CPUID says. */
+		{ 0xc06c2, " ix86arch 7003f ix86arch 7003f" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct pfmlib_text text = { 0 };
+
+		ASSERT_EQ(0, become(CPU(INTEL, cases[i].signature, PMU(5, 6, 3),
+					HYBRID)));
+		for_each_kind(kind, pfmlib_all_kinds()) {
+			const struct pfmlib_pmu *pmu = pfmlib_kind(kind);
+
+			pfmlib_add(&text, " %s %" PRIx64,
+				   pfmlib_strings + pmu->table->name,
+				   pmu->general | pmu->fixed);
+		}
+		EXPECT_STREQ(cases[i].kinds, text.s);
+	}
 }
 
 /* The limits are those of arch/x86/events/intel/core.c in Linux. */
@@ -199,16 +234,14 @@ TEST(a_model_without_names_has_its_constraints)
 		EXPECT_EQ(0x0f, traits_of("r81d0").pmds);
 		EXPECT_EQ(0x01, traits_of("r04a4").pmds);
 		EXPECT_EQ(0xff, traits_of("r01ae").pmds);
-		EXPECT_EQ(PFMLIB_ERR_NOTSUPP, parse("r012a"));
+		EXPECT_EQ(0x0f, traits_of("r012a:offcore=0x10001").pmds);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(gracemont); i++) {
 		ASSERT_EQ(0, become(CPU(INTEL, gracemont[i], PMU(5, 6, 3))));
 		EXPECT_EQ(0x3f, traits_of("r81d0").pmds);
-		EXPECT_EQ(PFMLIB_ERR_NOTSUPP, parse("r01b7"));
-		EXPECT_EQ(PFMLIB_ERR_NOTSUPP, parse("r05d0"));
+		EXPECT_EQ(0x3f, traits_of("r02b7:offcore=0x10001").pmds);
+		EXPECT_EQ(0x03, traits_of("r05d0").pmds);
 	}
-	ASSERT_EQ(0, become(CPU(INTEL, 0x706a1, PMU(4, 4, 3))));
-	EXPECT_EQ(PFMLIB_ERR_NOTSUPP, parse("r01b7"));
 }
 
 TEST(an_unknown_core_is_given_only_safe_counters)
@@ -220,7 +253,9 @@ TEST(an_unknown_core_is_given_only_safe_counters)
 	EXPECT_EQ(0x0f, traits_of("r0479").pmds);
 	EXPECT_EQ(0x08, traits_of("r01b1").pmds);
 
-	/* This is how other events are counted on a hybrid's Lion Cove. */
+	/* Only the module can say that such a core has a unit. */
+	EXPECT_EQ(PFMLIB_ERR_NOTSUPP, parse("instructions:p"));
+
 	FORCE("ix86arch");
 	EXPECT_EQ(0x04, traits_of("r0148").pmds);
 	EXPECT_EQ(0x01, traits_of("r08a4").pmds);
@@ -284,11 +319,6 @@ TEST(corrected_encodings)
 		EXPECT_EQ(cases[i].selector, traits_of(cases[i].event).selector)
 		TH_LOG("%s on %s", cases[i].event, cases[i].pmu);
 	}
-
-	FORCE("spr");
-	EXPECT_EQ(PFMLIB_ERR_NOTSUPP, parse("UOPS_RETIRED:MS"));
-	EXPECT_EQ(PFMLIB_ERR_NOTSUPP, parse("INT_MISC:UNKNOWN_BRANCH_CYCLES"));
-	EXPECT_REASON("front-end register");
 }
 
 TEST(every_pmu_has_the_aliases_that_it_has_events_for)
@@ -302,7 +332,7 @@ TEST(every_pmu_has_the_aliases_that_it_has_events_for)
 		{ "branch-misses", "" },
 		{ "cache-references", "" },
 		{ "cache-misses", "" },
-		{ "L1-dcache-misses", "ix86arch" },
+		{ "L1-dcache-misses", "@(ix86arch|adl_grt|crestmont)" },
 		{ "L1-icache-misses", "ix86arch" },
 		{ "iTLB-misses", "ix86arch" },
 		{ "dTLB-misses", "@(ix86arch|ppro|pii|p6|pm)" },
@@ -313,7 +343,7 @@ TEST(every_pmu_has_the_aliases_that_it_has_events_for)
 		const char *alias, *event;
 		unsigned int i;
 
-		if (strstr(table, "_unc"))
+		if (!stands_alone(table))
 			continue;
 		FORCE(table);
 		for (i = 0; i < ARRAY_SIZE(aliases); i++) {

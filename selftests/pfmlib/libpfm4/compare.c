@@ -11,6 +11,7 @@
 
 #include "../../../userlib/pfmlib/api/init.h"
 #include "../../../userlib/pfmlib/base/report.h"
+#include "../../../userlib/pfmlib/pmu/numbering.h"
 #include "../../../userlib/pfmlib/pmu/pmu.h"
 #include "../../../userlib/pfmlib/pmu/table.h"
 #include "../../../userlib/pfmlib/pmu/x86.h"
@@ -25,23 +26,24 @@ struct line {
 	uint64_t selector, second;
 };
 
-#define NOT_DRIVEN    "refused, since the module does not drive its register: "
-#define OTHER_FILTERS "the masks have different filters"
-#define CORRECTED     "gentables/amend.c corrects its code"
+#define NOT_DRIVEN	"refused, since the module does not drive its register: "
+#define OTHER_FILTERS	"the masks have different filters"
+#define NO_ANY_RESPONSE "we leave out bit 16 of the offcore register"
+#define CORRECTED	"gentables/amend.c corrects its code"
 
 /* All three patterns must match. An encoding has the reason "". */
 static struct known {
 	const char *pmu, *event, *our_reason, *why;
 	unsigned int seen;
 } known[] = {
-	{ "!(nhm*|wsm*)", "@(OFFCORE_RESPONSE_?|OCR)?(:*)",
-	  "*needs an offcore response register*", NOT_DRIVEN "offcore", 0 },
-	{ "*", "@(MEM_TRANS_RETIRED|FRONTEND_RETIRED)?(:*)",
-	  "*needs the @(load-latency|front-end) register*",
-	  NOT_DRIVEN "load latency and front end", 0 },
-	{ "*", "?(ROB_)MISC_@(EVENTS|RETIRED)?(:*)", "*needs the last-branch*",
-	  NOT_DRIVEN "LBR", 0 },
-	{ "*", "TOPDOWN_M:*", "*needs the top-down*", NOT_DRIVEN "metrics", 0 },
+	{ "!(nhm*|wsm*)", "OFFCORE_RESPONSE_?:*", NO_ANY_RESPONSE,
+	  "libpfm4 adds ANY_RESPONSE, which makes the hardware ignore the others",
+	  0 },
+	{ "!(nhm*|wsm*)", "OFFCORE_RESPONSE_?:*", "*needs a supplier*",
+	  "a snoop response without a supplier would count nothing", 0 },
+	{ "@(glm|kn?)", "OFFCORE_RESPONSE_?:*ANY_REQUEST*", "",
+	  "libpfm4 lets no other request join this one", 0 },
+	{ "*", "MEM_TRANS_RETIRED", "", "libpfm4 leaves out the threshold", 0 },
 	{ "amd64*", "*IBS*", "*needs instruction-based*", NOT_DRIVEN "IBS", 0 },
 	{ "*", "*:*:*", OTHER_FILTERS,
 	  "a mask with its own filter would change the other mask", 0 },
@@ -71,8 +73,8 @@ static struct known {
 	{ "@(spr|emr|gnr)", "ARITH:@(IDIV|INT_DIVIDER)_ACTIVE?(:[a-z]*)", "",
 	  CORRECTED, 0 },
 	{ "@(spr|emr|gnr)",
-	  "@(INT_MISC:UNKNOWN_BRANCH_CYCLES|UOPS_RETIRED:MS)?(:[a-z]*)",
-	  "*needs the front-end register*", CORRECTED, 0 },
+	  "@(INT_MISC:UNKNOWN_BRANCH_CYCLES|UOPS_RETIRED:MS)?(:[a-z]*)", "",
+	  CORRECTED, 0 },
 	{ "ic[lx]", "MEM_LOAD_MISC_RETIRED*", "", CORRECTED, 0 },
 	{ "@(ic[lx]|spr|emr|gnr)", "TOPDOWN:*_SLOTS*", "", CORRECTED, 0 },
 	{ "@(spr|emr|gnr)", "INST_RETIRED?(:ANY)?(:[a-z]*)", "", CORRECTED, 0 },
@@ -112,7 +114,8 @@ static void encode(const struct line *theirs, struct line *ours)
 
 	/* For a fixed counter, libpfm4 makes up a selector. */
 	spec.pmds = traits.pmds & ~pfmlib_pmu.fixed;
-	if (!spec.pmds || pfmlib_weight(spec.pmds & pfmlib_pmu.uncore) == 1) {
+	if (!spec.pmds || spec.pmds & pfmlib_pmu.topdown ||
+	    pfmlib_weight(spec.pmds & pfmlib_pmu.uncore) == 1) {
 		ours->selector = traits.selector | (theirs->selector & CONTROL);
 		return;
 	}
@@ -124,9 +127,9 @@ static void encode(const struct line *theirs, struct line *ours)
 		const pfmlib_reg_t *pmc = &regs.pfp_pmcs[i];
 
 		/* P6 enables both of its counters in PMC0. */
-		if (pmc->reg_num == 0) {
+		if (pmc->reg_num == 0 && pmc->reg_value == SEL_ENABLE) {
 			ours->selector |= pmc->reg_value;
-		} else {
+		} else if (pmc->reg_num > PMC_PEBS) {
 			ours->second = pmc->reg_value;
 			ours->registers = 2;
 		}
@@ -189,6 +192,9 @@ static bool compare_pmu(struct line *line, unsigned int *total)
 
 		encode(line, &ours);
 		reason = ours.registers ? "" : refusal(line);
+		if (ours.registers == 2 && ours.selector == line->selector &&
+		    ours.second == (line->second & ~BIT(16)))
+			reason = NO_ANY_RESPONSE;
 		if (same(line, &ours))
 			equal++;
 		else if (!is_known(line, reason) && surprises++ < MAX_SHOWN)
@@ -211,7 +217,7 @@ static bool compare_pmu(struct line *line, unsigned int *total)
 int main(void)
 {
 	/* gentables/main.c says why. */
-	static const char left_out[] = "@(netburst*|knc|adl_*|amd64_fam17h)";
+	static const char left_out[] = "@(netburst*|knc|amd64_fam17h)";
 	unsigned int total = 0;
 	struct line line = { 0 };
 	bool more = read_line(&line);

@@ -1,14 +1,35 @@
 // SPDX-License-Identifier: MIT
 /* List the names that the library has of itself: the aliases, and libpfm4's. */
 #include <stdlib.h>
+#include <string.h>
 
 #include <pfmlib/encoder/alias.h>
+#include <pfmlib/pmu/lookup.h>
+#include <pfmlib/pmu/table.h>
 
 #include "list/sections.h"
 #include "util/alloc.h"
 #include "util/base.h"
 
-#define NAME_SIZE 256
+/* On a hybrid, the kinds of core are named unless all have the same event. */
+static void add_meanings(struct pfmlib_text *text, enum pfmlib_alias_id id)
+{
+	struct pfmlib_text on[PFM_MAX_KINDS] = { 0 };
+	bool is_same = true;
+
+	for_each_kind(kind, pfmlib_all_kinds()) {
+		pfmlib_add_alias_event(&on[kind], pfmlib_kind(kind), id);
+		is_same &= !strcmp(on[kind].s, on->s);
+	}
+	if (is_same) {
+		*text = *on;
+		return;
+	}
+	for_each_kind(kind, pfmlib_all_kinds())
+		if (on[kind].len)
+			pfmlib_add(text, "%s%s: %s", text->len ? "; " : "",
+				   pfmlib_kind_name(kind), on[kind].s);
+}
 
 /* An alias that this processor has no event for is not shown, even with --all. */
 static void list_alias(struct listing *listing, enum pfmlib_alias_id id)
@@ -17,7 +38,7 @@ static void list_alias(struct listing *listing, enum pfmlib_alias_id id)
 	struct pfmlib_text event = { 0 };
 	struct verdict verdict;
 
-	pfmlib_add_alias_event(&event, pfmlib_kind(0), id);
+	add_meanings(&event, id);
 	if (!event.len || !listing_matches(listing, name, event.s))
 		return;
 	verdict = listing_judge(listing, name);
@@ -34,7 +55,8 @@ void list_hardware(struct listing *listing)
 	listing->heading = "Generic events";
 	for (int id = ALIAS_END + 1; id < ALIAS_FIRST_CACHE; id++)
 		list_alias(listing, id);
-	list_alias(listing, ALIAS_MEM_LOADS);
+	for (int id = ALIAS_MEM_LOADS; id < NR_ALIASES; id++)
+		list_alias(listing, id);
 }
 
 void list_caches(struct listing *listing)
@@ -52,8 +74,8 @@ void list_caches(struct listing *listing)
  * @is_printed: it has been printed
  */
 struct family {
-	char name[NAME_SIZE];
-	char *description;
+	const char *name;
+	const char *description;
 	struct verdict verdict;
 	bool is_printed;
 };
@@ -72,7 +94,7 @@ static void list_mask(struct listing *listing, struct family *family,
 	struct verdict verdict = listing_judge(listing, name);
 
 	/* Some masks count only together, as an offcore request and its response do. */
-	if (!verdict.has_traits && family->verdict.has_traits &&
+	if (!verdict.kinds && family->verdict.kinds &&
 	    !family->verdict.obstacle)
 		verdict.obstacle = "needs another unit mask";
 	if (!listing_admit(listing, name, !verdict.obstacle))
@@ -81,44 +103,58 @@ static void list_mask(struct listing *listing, struct family *family,
 	listing_print(listing, name, &verdict, description, 2);
 }
 
-/* If an event matches, so do all its unit masks. */
-static void list_family(struct listing *listing, unsigned int event)
+/* Tells whether a kind of core before @kind has an event, with a unit mask or NULL. */
+static bool is_listed(unsigned int kind, const char *name, const char *mask)
 {
-	struct family family = { 0 };
-	unsigned int nr_masks;
-	bool matches;
+	unsigned int event, index;
 
-	if (pfm_get_event_name(event, family.name, sizeof(family.name)) ||
-	    pfm_get_event_description(event, &family.description) ||
-	    pfm_get_num_event_masks(event, &nr_masks))
-		die("%s", pfm_event_reason());
+	while (kind--)
+		if (pfmlib_find_event(pfmlib_kind(kind), pfmlib_word(name),
+				      &event) &&
+		    (!mask ||
+		     pfmlib_find_mask(event, pfmlib_word(mask), &index)))
+			return true;
+	return false;
+}
+
+/* If an event matches, so do all its unit masks. */
+static void list_family(struct listing *listing, unsigned int kind,
+			unsigned int event)
+{
+	unsigned int nr_masks = pfmlib_nr_masks(event);
+	struct family family = {
+		.name = pfmlib_event_name(event),
+		.description = pfmlib_strings + pfmlib_entry(event)->desc,
+	};
+	bool matches =
+		listing_matches(listing, family.name, family.description);
+
 	family.verdict = listing_judge(listing, family.name);
-	matches = listing_matches(listing, family.name, family.description);
-	if (matches && (family.verdict.has_traits || !nr_masks) &&
+	if (matches && (family.verdict.kinds || !nr_masks) &&
+	    !is_listed(kind, family.name, NULL) &&
 	    listing_admit(listing, family.name, !family.verdict.obstacle))
 		print_family(listing, &family);
 
 	for (unsigned int i = 0; i < nr_masks; i++) {
-		char mask[NAME_SIZE], *name, *description;
+		const char *description =
+			pfmlib_strings + pfmlib_mask(event, i)->desc;
+		const char *mask = pfmlib_mask_name(event, i);
+		char *name = xasprintf("%s:%s", family.name, mask);
 
-		if (pfm_get_event_mask_name(event, i, mask, sizeof(mask)) ||
-		    pfm_get_event_mask_description(event, i, &description))
-			die("%s", pfm_event_reason());
-		name = xasprintf("%s:%s", family.name, mask);
-		if (matches || listing_matches(listing, name, description))
+		if ((matches || listing_matches(listing, name, description)) &&
+		    !is_listed(kind, family.name, mask))
 			list_mask(listing, &family, name, description);
-		free(description);
 		free(name);
 	}
-	free(family.description);
 }
 
 void list_libpfm4(struct listing *listing)
 {
-	unsigned int count = 0;
-
 	listing->heading = "libpfm4's events";
-	pfm_get_num_events(&count);
-	for (unsigned int event = 0; event < count; event++)
-		list_family(listing, event);
+	for_each_kind(kind, pfmlib_all_kinds()) {
+		const struct pfmlib_pmu *pmu = pfmlib_kind(kind);
+
+		for (unsigned int i = pmu->first_event; i < pmu->end_event; i++)
+			list_family(listing, kind, i);
+	}
 }

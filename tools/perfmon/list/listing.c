@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <pfmlib/pmu/pmu.h>
+#include <pfmlib/pmu/module.h>
 #include <pfmlib/syntax/list.h>
 
 #include "events/events.h"
@@ -26,23 +26,10 @@ bool listing_matches(const struct listing *listing, const char *name,
 	return !*listing->patterns;
 }
 
-static uint64_t available_counters(void)
-{
-	pfmlib_regmask_t counters;
-	uint64_t pmds = 0;
-
-	if (pfm_get_impl_counters(&counters))
-		die("%s", pfm_event_reason());
-	for (unsigned int pmd = 0; counter_mask(pmd); pmd++)
-		if (pfm_regmask_isset(&counters, pmd))
-			pmds |= counter_mask(pmd);
-	return pmds;
-}
-
 void listing_begin(struct listing *listing)
 {
 	listing->trial = trial_open();
-	listing->available = available_counters();
+	listing->available = ~pfmlib_taken_counters();
 }
 
 /*
@@ -54,18 +41,22 @@ struct verdict listing_judge(const struct listing *listing, const char *name)
 	const struct pfmlib_item item = { .text = pfmlib_word(name) };
 	struct event event;
 	pfm_err_t error = event_read(&item, &event);
-	struct verdict verdict = { .has_traits = !error };
+	struct verdict verdict = { .kinds = error ? 0 : event_kinds(&event) };
+	bool is_available = true;
 
-	if (!error)
-		verdict.traits = *event_traits(&event);
+	for_each_kind(kind, verdict.kinds) {
+		verdict.traits[kind] = event.traits[kind];
+		is_available &=
+			!!(event.traits[kind].pmds & listing->available);
+	}
 	if (error)
 		verdict.obstacle = error == PFMLIB_ERR_UMASK ?
 					   "needs a unit mask" :
 					   "not supported";
-	else if (!(verdict.traits.pmds & listing->available))
+	else if (!is_available)
 		verdict.obstacle = "unavailable";
 	else if (listing->trial >= 0 &&
-		 !(verdict.traits.flags & PFM_TRAIT_UNCORE) &&
+		 !(event.traits->flags & PFM_TRAIT_UNCORE) &&
 		 event_try(&event, listing->trial) == EINVAL)
 		verdict.obstacle = "refused by the module";
 	free(event.name);
@@ -88,14 +79,17 @@ bool listing_admit(struct listing *listing, const char *name, bool is_usable)
 	return !listing->names_only;
 }
 
-static void print_traits(const struct pfm_event_traits *traits, FILE *out)
+static void print_traits(const struct pfm_event_traits *traits,
+			 unsigned int kind, FILE *out)
 {
+	if (pfmlib_nr_kinds() > 1)
+		fprintf(out, "%s: ", pfmlib_kind_name(kind));
 	fprintf(out, "r%04" PRIx64, traits->selector);
 	if (traits->flags & PFM_TRAIT_UNCORE) {
 		fputs(", uncore", out);
 	} else if (traits->flags & PFM_TRAIT_NORTHBRIDGE) {
 		fputs(", northbridge", out);
-	} else if (pfmlib_pmu.general & ~traits->pmds) {
+	} else if (pfmlib_kind(kind)->general & ~traits->pmds) {
 		fputs(", only", out);
 		for (unsigned int pmd = 0; counter_mask(pmd); pmd++)
 			if (traits->pmds & counter_mask(pmd))
@@ -112,13 +106,16 @@ void listing_print(const struct listing *listing, const char *name,
 	FILE *out = listing->out;
 
 	fprintf(out, "%*s%s  [", indent, "", name);
-	if (verdict->has_traits)
-		print_traits(&verdict->traits, out);
+	for_each_kind(kind, verdict->kinds) {
+		if (kind != pfmlib_lowest(verdict->kinds))
+			fputs("; ", out);
+		print_traits(&verdict->traits[kind], kind, out);
+	}
 	if (verdict->other_unit)
 		fputs(verdict->other_unit, out);
 	if (verdict->obstacle)
 		fprintf(out, "%s%s",
-			verdict->has_traits || verdict->other_unit ? ", " : "",
+			verdict->kinds || verdict->other_unit ? ", " : "",
 			verdict->obstacle);
 	fputs("]\n", out);
 	print_wrapped(description, indent + 6, out);

@@ -37,14 +37,14 @@ struct listing {
  * struct verdict - whether an event can be counted on this machine
  * @obstacle: NULL if it can, or else a few words that say why not
  * @other_unit: the unit that counts it, if that is not the core; or NULL
- * @has_traits: the PMU has the event, and @traits describes it
- * @traits: its selector and its counters
+ * @kinds: the kinds of core that have the event, or 0 if the PMU lacks it
+ * @traits: its selector and its counters on each of those
  */
 struct verdict {
 	const char *obstacle;
 	const char *other_unit;
-	bool has_traits;
-	struct pfm_event_traits traits;
+	unsigned int kinds;
+	struct pfm_event_traits traits[PFM_MAX_KINDS];
 };
 
 /**

@@ -10,8 +10,13 @@
 #include "list/sections.h"
 #include "util/json.h"
 
+/* Return: a field of the row for the first kind of core that has the event. */
 static const char *field(const json_t *rows, const char *key)
 {
+	for_each_kind(kind, pfmlib_all_kinds())
+		if (meter_row_for(rows, kind))
+			return meter_field(meter_row_for(rows, kind), key) ?:
+									     "";
 	return meter_field(json_array_get(rows, 0), key) ?: "";
 }
 

@@ -2,8 +2,8 @@
 /*
  * What the module says about the processor's registers.
  *
- * The tool knows no register by its number. It finds them by their roles, which
- * are the PFM_ROLE_* strings. Each question about a role reads a file in sysfs,
+ * The tool finds them by their roles, which are the PFM_ROLE_* strings.
+ * Each question about a role reads a file in sysfs,
  * and exits if that fails, so first make sure that the module is loaded.
  */
 #ifndef MACHINE_REGISTERS_H

@@ -1,95 +1,53 @@
 // SPDX-License-Identifier: MIT
-#include <perfmon/pfmlib.h>
+/* A PMD may count another event on each kind of core, so each kind is decoded. */
+#include <pfmlib/encoder/extra.h>
+#include <pfmlib/encoder/topdown.h>
+#include <pfmlib/pmu/numbering.h>
+#include <pfmlib/pmu/pmu.h>
 
 #include "machine/registers.h"
 #include "util/alloc.h"
 #include "who/decode.h"
 #include "who/names.h"
 
-/* One register controls all of Intel's fixed counters, with these for each. */
-#define FIXED_KERNEL	 BIT(0)
-#define FIXED_USER	 BIT(1)
-#define FIXED_ANY_THREAD BIT(2)
-#define FIXED_BITS	 4
-
-#define PEBS_PRECISE(n) BIT(n)
-#define PEBS_LATENCY(n) BIT(32 + (n))
+#define PEBS_PRECISE(n)	      BIT(n)
+#define PEBS_PRECISE_FIXED(n) BIT(32 + (n)) /* with the adaptive formats */
 
 /* These are libpfm3's selectors for what the fixed counters count. */
 #define CODE_INSTRUCTIONS  0x00c0
 #define CODE_CYCLES	   0x003c
-#define CODE_ONLY_FIXED(n) (((n) + 1ULL) << SELECT_UMASK_SHIFT)
+#define CODE_ONLY_FIXED(n) FIELD_PREP(SEL_UMASK, (n) + 1)
 #define CODE_UNCORE_CYCLES 0x00ff
 
-/* The nth of these events is qualified by the nth offcore response register. */
-static const uint64_t offcore_events[] = { 0xb7, 0xbb };
-
 /**
- * struct role - the registers that have a role
- * @name: the role
- * @count: the length of @numbers
- * @numbers: the registers
+ * struct view - a set, as one kind of core has it
+ * @set: the set
+ * @kind: the kind
+ * @units: that kind's units
  */
-struct role {
-	const char *name;
-	unsigned int count;
-	uint16_t numbers[MAX_REGISTERS];
+struct view {
+	const struct pfarg_holder *set;
+	unsigned int kind;
+	const struct pfmlib_units *units;
 };
 
-enum role_id {
-	GENERAL_SELECT,
-	GENERAL_COUNTER,
-	FIXED_CONTROL,
-	FIXED_COUNTER,
-	PEBS_ENABLE,
-	LOAD_LATENCY,
-	OFFCORE_RESPONSE,
-	LBR_SELECT,
-	UNCORE_SELECT,
-	UNCORE_COUNTER,
-	UNCORE_FIXED_COUNTER,
-	UNCORE_MATCH,
-};
-
-static struct role roles[] = {
-	[GENERAL_SELECT] = { .name = PFM_ROLE_GENERAL_SELECT },
-	[GENERAL_COUNTER] = { .name = PFM_ROLE_GENERAL_COUNTER },
-	[FIXED_CONTROL] = { .name = PFM_ROLE_FIXED_CONTROL },
-	[FIXED_COUNTER] = { .name = PFM_ROLE_FIXED_COUNTER },
-	[PEBS_ENABLE] = { .name = PFM_ROLE_PEBS_ENABLE },
-	[LOAD_LATENCY] = { .name = PFM_ROLE_LOAD_LATENCY },
-	[OFFCORE_RESPONSE] = { .name = PFM_ROLE_OFFCORE_RESPONSE },
-	[LBR_SELECT] = { .name = PFM_ROLE_LBR_SELECT },
-	[UNCORE_SELECT] = { .name = PFM_ROLE_UNCORE_SELECT },
-	[UNCORE_COUNTER] = { .name = PFM_ROLE_UNCORE_COUNTER },
-	[UNCORE_FIXED_COUNTER] = { .name = PFM_ROLE_UNCORE_FIXED_COUNTER },
-	[UNCORE_MATCH] = { .name = PFM_ROLE_UNCORE_MATCH },
-};
-
-/* The module is asked only once, however many sets there are. */
-static void find_roles(void)
+/* Return: the PMC @number, or NULL if the set has not written it for this kind. */
+static const pfarg_pmr_t *find_pmc(const struct view *view, unsigned int number)
 {
-	if (roles[GENERAL_SELECT].count)
-		return;
-	for (size_t i = 0; i < ARRAY_SIZE(roles); i++)
-		roles[i].count =
-			registers_find(roles[i].name, roles[i].numbers);
-}
+	for (unsigned int i = 0; i < view->set->nr_pmcs; i++) {
+		const pfarg_pmr_t *pmc = &view->set->pmcs[i];
+		uint32_t kinds = pmc->reg_flags & PFM_REGFL_KINDS;
 
-/* Return: the @n-th PMC that has @role, or NULL if @set has not written it. */
-static const pfarg_pmr_t *find_pmc(const struct pfarg_holder *set,
-				   enum role_id role, unsigned int n)
-{
-	for (unsigned int i = 0; n < roles[role].count && i < set->nr_pmcs; i++)
-		if (set->pmcs[i].reg_num == roles[role].numbers[n])
-			return &set->pmcs[i];
+		if (pmc->reg_num == number &&
+		    (!kinds || kinds & PFM_REGFL_KIND(view->kind)))
+			return pmc;
+	}
 	return NULL;
 }
 
-static uint64_t value_of(const struct pfarg_holder *set, enum role_id role,
-			 unsigned int n)
+static uint64_t value_of(const struct view *view, unsigned int number)
 {
-	const pfarg_pmr_t *pmc = find_pmc(set, role, n);
+	const pfarg_pmr_t *pmc = find_pmc(view, number);
 
 	return pmc ? pmc->reg_value : 0;
 }
@@ -99,94 +57,144 @@ static unsigned int levels(bool user, bool kernel)
 	return (user ? PFM_PLM3 : 0) | (kernel ? PFM_PLM0 : 0);
 }
 
-static struct hw_event decode_general(const struct pfarg_holder *set,
-				      unsigned int n)
+static struct hw_event decode_general(const struct view *view, unsigned int n)
 {
-	uint64_t select = value_of(set, GENERAL_SELECT, n);
-	uint64_t pebs = value_of(set, PEBS_ENABLE, 0);
+	const struct pfmlib_pebs *pebs = view->units->pebs;
+	uint64_t select = value_of(view, n);
+	unsigned int pmc = pfmlib_extra_pmc(view->units, select);
 	struct hw_event event = {
-		.selector = select & ~(SELECT_USER | SELECT_KERNEL |
-				       SELECT_INTERRUPT | SELECT_ENABLE),
-		.plm = levels(select & SELECT_USER, select & SELECT_KERNEL),
-		.precise = pebs & PEBS_PRECISE(n),
+		.selector = select & ~(SEL_USER | SEL_KERNEL | SEL_INTERRUPT |
+				       SEL_ENABLE),
+		.extra = pmc ? value_of(view, pmc) : 0,
+		.plm = levels(select & SEL_USER, select & SEL_KERNEL),
+		.precise = value_of(view, PMC_PEBS) & PEBS_PRECISE(n),
 	};
 
-	if (pebs & PEBS_LATENCY(n))
-		event.ldlat = value_of(set, LOAD_LATENCY, 0);
-	for (unsigned int i = 0; i < ARRAY_SIZE(offcore_events); i++)
-		if ((select & SELECT_EVENT) == offcore_events[i])
-			event.offcore = value_of(set, OFFCORE_RESPONSE, i);
+	if (event.precise && pebs && pebs->loads.last &&
+	    pfmlib_covers(&pebs->loads, select))
+		event.ldlat = value_of(view, PMC_LATENCY);
 	return event;
 }
 
-static struct hw_event decode_fixed(const struct pfarg_holder *set,
-				    unsigned int n)
+static struct hw_event decode_fixed(const struct view *view, unsigned int n)
 {
 	static const uint64_t codes[] = { CODE_INSTRUCTIONS, CODE_CYCLES };
-	uint64_t field = value_of(set, FIXED_CONTROL, 0) >> n * FIXED_BITS;
+	const struct pfmlib_pebs *pebs = view->units->pebs;
+	uint64_t field = value_of(view, PMC_FIXED) >> n * FIXED_BITS;
 	struct hw_event event = {
 		.selector = n < ARRAY_SIZE(codes) ? codes[n] :
 						    CODE_ONLY_FIXED(n),
 		.plm = levels(field & FIXED_USER, field & FIXED_KERNEL),
+		.precise = pebs && pebs->format >= PEBS_FORMAT_ADAPTIVE &&
+			   value_of(view, PMC_PEBS) & PEBS_PRECISE_FIXED(n),
 	};
 
 	if (field & FIXED_ANY_THREAD)
-		event.selector |= SELECT_ANY_THREAD;
+		event.selector |= SEL_ANY_THREAD;
 	return event;
 }
 
-static struct hw_event uncore_event(uint64_t select)
+/* The top-down counters count in the modes of the slots. */
+static struct hw_event decode_topdown(const struct view *view, unsigned int n)
+{
+	struct hw_event event = { .selector = CODE_TOPDOWN(n) };
+
+	if (value_of(view, PMC_TOPDOWN))
+		event.plm = decode_fixed(view, PMD_SLOTS - PMD_FIXED(0)).plm;
+	return event;
+}
+
+static struct hw_event decode_uncore(const struct view *view, unsigned int pmd)
 {
 	return (struct hw_event){
-		.selector = select & ~(SELECT_INTERRUPT | SELECT_ENABLE),
+		.selector = pmd == PMD_UNCORE_FIXED ?
+				    CODE_UNCORE_CYCLES :
+				    value_of(view, pmd) &
+					    ~(SEL_INTERRUPT | SEL_ENABLE),
 		.plm = levels(true, true),
 		.uncore = true,
 	};
 }
 
-/* Return: what the @n-th of the counters that have @role counts in @set. */
-static struct hw_event decode(const struct pfarg_holder *set, enum role_id role,
-			      unsigned int n)
+/* The uncore's counters have the numbers that later cores give to other ones. */
+static bool has_uncore(void)
 {
-	switch (role) {
-	case GENERAL_COUNTER:
-		return decode_general(set, n);
-	case FIXED_COUNTER:
-		return decode_fixed(set, n);
-	case UNCORE_COUNTER:
-		return uncore_event(value_of(set, UNCORE_SELECT, n));
-	default:
-		return uncore_event(CODE_UNCORE_CYCLES);
-	}
+	static int count = -1;
+
+	if (count < 0)
+		count = (int)registers_count(PFM_ROLE_UNCORE_COUNTER);
+	return count;
 }
 
-static void decode_counters(struct held_events *events,
-			    const struct pfarg_holder *set, enum role_id role)
+/* Return: what @pmd counts. It has no levels if it counts nothing on this kind. */
+static struct hw_event decode(const struct view *view, unsigned int pmd)
 {
-	for (unsigned int n = 0; n < roles[role].count; n++) {
-		unsigned int pmd = roles[role].numbers[n];
-		struct hw_event event;
+	if (pmd < PMD_FIXED(0))
+		return decode_general(view, pmd);
+	if (pmd >= PMD_UNCORE_FIXED && has_uncore())
+		return decode_uncore(view, pmd);
+	if (pmd < PMD_TOPDOWN(0))
+		return decode_fixed(view, pmd - PMD_FIXED(0));
+	return decode_topdown(view, pmd - PMD_TOPDOWN(0));
+}
 
-		if (!register_bit(set->counters, pmd))
-			continue;
-		event = decode(set, role, n);
-		*append(events->list, events->count) = (struct held_event){
-			.name = name_event(&event),
-			.set = set->set_id,
-			.sampled = register_bit(set->sampled, pmd),
-		};
+static struct view view_of(const struct pfarg_holder *set, unsigned int kind)
+{
+	static const struct pfmlib_units none;
+
+	return (struct view){ set, kind,
+			      pfm_initialize() ? &none :
+						 pfmlib_kind(kind)->units };
+}
+
+static void add_event(struct held_events *events,
+		      const struct pfarg_holder *set, unsigned int pmd,
+		      const char *name)
+{
+	*append(events->list, events->count) = (struct held_event){
+		.name = name,
+		.set = set->set_id,
+		.sampled = register_bit(set->sampled, pmd),
+	};
+}
+
+static void decode_counter(struct held_events *events,
+			   const struct pfarg_holder *set, unsigned int pmd)
+{
+	struct hw_event on[PFM_MAX_KINDS];
+	unsigned int kinds = 0;
+	const char *name;
+
+	if (!register_bit(set->counters, pmd))
+		return;
+	for_each_kind(kind, pfmlib_all_kinds()) {
+		const struct view view = view_of(set, kind);
+
+		on[kind] = decode(&view, pmd);
+		kinds |= on[kind].plm ? 1U << kind : 0;
 	}
+	name = name_event(on, kinds ?: 1);
+	if (name)
+		add_event(events, set, pmd, name);
+	else
+		for_each_kind(kind, kinds)
+			add_event(events, set, pmd, name_event(on, 1U << kind));
 }
 
 void decode_set(struct held_events *events, const struct pfarg_holder *set)
 {
-	find_roles();
-	decode_counters(events, set, FIXED_COUNTER);
-	decode_counters(events, set, GENERAL_COUNTER);
-	decode_counters(events, set, UNCORE_FIXED_COUNTER);
-	decode_counters(events, set, UNCORE_COUNTER);
-	if (find_pmc(set, LBR_SELECT, 0))
-		events->branch_stack = true;
-	if (value_of(set, UNCORE_MATCH, 0))
+	const struct view first = view_of(set, 0);
+	unsigned int end = has_uncore() ? PMD_UNCORE_FIXED : PMD_LBR_TOP;
+
+	for (unsigned int pmd = PMD_FIXED(0); pmd < end; pmd++)
+		decode_counter(events, set, pmd);
+	for (unsigned int pmd = 0; pmd < PMD_FIXED(0); pmd++)
+		decode_counter(events, set, pmd);
+	for (unsigned int pmd = end; pmd <= PMD_UNCORE_LAST; pmd++)
+		decode_counter(events, set, pmd);
+
+	for (unsigned int i = 0; i < set->nr_pmcs; i++)
+		events->branch_stack |= set->pmcs[i].reg_num == PMC_LBR_SELECT;
+	if (value_of(&first, PMC_UNCORE_MATCH))
 		events->uncore_match = true;
 }

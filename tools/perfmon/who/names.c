@@ -8,66 +8,84 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <perfmon/pfmlib_events.h>
+#include <pfmlib/api/parse.h>
+#include <pfmlib/encoder/alias.h>
+#include <pfmlib/encoder/pebs.h>
+#include <pfmlib/encoder/prepare.h>
+#include <pfmlib/pmu/numbering.h>
+#include <pfmlib/pmu/table.h>
 
 #include "util/alloc.h"
 #include "who/names.h"
 
-#define NAME_SIZE 256
-
-#define SELECT_CODE (SELECT_EVENT | SELECT_UMASK)
+#define CODE_BITS (SEL_CODE | SEL_EVENT_HIGH)
 
 /* A bit of a selector, and the modifier that sets it. */
 static const struct {
 	uint64_t bit;
 	const char *name;
 } modifiers[] = {
-	{ SELECT_INVERT, "inv" },   { SELECT_EDGE, "edge" },
-	{ SELECT_ANY_THREAD, "t" }, { SELECT_OCC_RESET, "o" },
-	{ SELECT_GUEST, "guest" },  { SELECT_HOST, "host" },
+	{ SEL_INVERT, "inv" },	{ SEL_EDGE, "edge" },	{ SEL_ANY_THREAD, "t" },
+	{ SEL_OCC_RESET, "o" }, { SEL_GUEST, "guest" }, { SEL_HOST, "host" },
+	{ SEL_EQUAL, "eq" },
+};
+
+/**
+ * struct wanted - the events that a name is looked for
+ * @events: the event on each kind of core
+ * @kinds: the kinds that count it
+ * @kind: the one of those whose names are being tried
+ * @event: that one's event
+ * @is_named: the name is to stand between slashes, after that of the kind
+ */
+struct wanted {
+	const struct hw_event *events;
+	unsigned int kinds;
+	unsigned int kind;
+	const struct hw_event *event;
+	bool is_named;
 };
 
 /**
  * struct candidate - a name that libpfm3 takes as it stands
  * @name: an alias, or an event with at most one unit mask
+ * @kind: a kind of core that has it
+ * @precision: the precision with which it has @selector there
  * @selector: its selector
+ * @extra: the value of its further register, or 0
  */
 struct candidate {
 	char *name;
+	unsigned int kind;
+	unsigned int precision;
 	uint64_t selector;
+	uint64_t extra;
 };
 
-/* The aliases come first, and then the events in the order of "perfmon list". */
+/* A kind's aliases come first, and then its events in the order of "perfmon list". */
 static struct candidate *candidates;
 static size_t nr_candidates;
 
-static void add_candidate(const char *name, unsigned int flags)
+static uint64_t extra_of(const struct pfmlib_hw_event *hw)
 {
-	struct pfm_event_traits traits;
-	struct pfm_event_spec spec;
+	return hw->has_extra ? hw->shared_value : 0;
+}
 
-	if (pfm_parse_event(name, &spec))
+static void add_candidate(const char *name, unsigned int kind,
+			  unsigned int precision)
+{
+	struct pfmlib_hw_event hw;
+	struct pfmlib_event event;
+
+	if (pfmlib_read_event(name, &event) || !(event.kinds & BIT(kind)))
 		return;
-	spec.flags |= flags;
-	if (!pfm_get_event_traits(&spec, &traits))
+	if (precision)
+		pfmlib_set_precision(&event.specs[kind], precision);
+	if (!pfmlib_prepare(&event.specs[kind], PFM_PLM3, &hw))
 		*append(candidates, nr_candidates) = (struct candidate){
-			xasprintf("%s", name),
-			traits.selector,
+			xasprintf("%s", name), kind,	      precision,
+			hw.selector,	       extra_of(&hw),
 		};
-}
-
-static unsigned int nr_events(void)
-{
-	unsigned int count;
-
-	return pfm_initialize() || pfm_get_num_events(&count) ? 0 : count;
-}
-
-static unsigned int nr_masks(unsigned int event)
-{
-	unsigned int count;
-
-	return pfm_get_num_event_masks(event, &count) ? 0 : count;
 }
 
 /*
@@ -75,131 +93,128 @@ static unsigned int nr_masks(unsigned int event)
  * one, or else in its unit mask field. The code of a mask may have modifiers too.
  */
 static uint64_t mask_bits(unsigned int event, unsigned int mask,
-			  const struct hw_event *wanted)
+			  const struct wanted *wanted)
 {
-	unsigned int code;
+	uint32_t code = pfmlib_mask(event, mask)->code;
 
-	if (pfm_get_event_mask_code(event, mask, &code))
-		return 0;
-	return wanted->offcore ? code : (uint8_t)code;
+	return wanted->event->extra ? code : (uint8_t)code;
 }
 
-/* Return: @name, which is freed, with one more unit mask of its @event. */
-static char *add_mask(char *name, unsigned int event, unsigned int mask)
+/* Return: a copy of @name, with one more unit mask of its @event. */
+static char *add_mask(const char *name, unsigned int event, unsigned int mask)
 {
-	char text[NAME_SIZE] = "", *longer;
-
-	pfm_get_event_mask_name(event, mask, text, sizeof(text));
-	longer = xasprintf("%s:%s", name, text);
-	free(name);
-	return longer;
+	return xasprintf("%s:%s", name, pfmlib_mask_name(event, mask));
 }
 
-static char *bare_name(unsigned int event)
+static void list_candidates(unsigned int kind)
 {
-	char text[NAME_SIZE] = "";
-
-	pfm_get_event_name(event, text, sizeof(text));
-	return xasprintf("%s", text);
-}
-
-static void list_candidates(void)
-{
-	const char *alias, *meaning;
+	const struct pfmlib_pmu *pmu = pfmlib_kind(kind);
 
 	/* When cycles are sampled precisely, they have a different selector. */
-	for (unsigned int i = 0; !pfm_get_event_alias(i, &alias, &meaning);
-	     i++) {
-		add_candidate(alias, 0);
-		add_candidate(alias, PFM_EVENT_PRECISE);
+	for (int id = ALIAS_END + 1; id < NR_ALIASES; id++) {
+		if (!pfmlib_alias_works(pmu, id))
+			continue;
+		add_candidate(pfmlib_alias_name(id), kind, 0);
+		add_candidate(pfmlib_alias_name(id), kind, 1);
+		add_candidate(pfmlib_alias_name(id), kind, MAX_PRECISION);
 	}
-	for (unsigned int event = 0; event < nr_events(); event++) {
-		unsigned int count = nr_masks(event);
+	for (unsigned int event = pmu->first_event; event < pmu->end_event;
+	     event++) {
+		if (!pfmlib_nr_masks(event))
+			add_candidate(pfmlib_event_name(event), kind, 0);
+		for (unsigned int i = 0; i < pfmlib_nr_masks(event); i++) {
+			char *name =
+				add_mask(pfmlib_event_name(event), event, i);
 
-		for (unsigned int i = 0; i < (count ?: 1); i++) {
-			char *name = bare_name(event);
-
-			if (count)
-				name = add_mask(name, event, i);
-			add_candidate(name, 0);
+			add_candidate(name, kind, 0);
 			free(name);
 		}
 	}
 }
 
-/* Return: @name, with the modifiers for the selector bits @bits and for @event. */
-static char *add_modifiers(const char *name, uint64_t bits,
-			   const struct hw_event *event)
+/* Return: @name, with modifiers for the selector bits @bits, for @extra, and so on. */
+static char *spell(const char *name, uint64_t bits, uint64_t extra,
+		   unsigned int precision, const struct wanted *wanted)
 {
-	size_t size;
-	char *text;
-	FILE *out;
+	const struct hw_event *event = wanted->event;
+	struct pfmlib_text rest = { 0 };
 
-	out = memstream_open(&text, &size);
-	fputs(name, out);
-	if (bits & SELECT_CNT_MASK)
-		fprintf(out, ":c=%" PRIu64,
-			(uint64_t)(bits & SELECT_CNT_MASK) >>
-				SELECT_CNT_MASK_SHIFT);
+	if (bits & SEL_CNT_MASK)
+		pfmlib_add(&rest, ":c=%" PRIu64, FIELD_GET(SEL_CNT_MASK, bits));
 	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++)
 		if (bits & modifiers[i].bit)
-			fprintf(out, ":%s", modifiers[i].name);
+			pfmlib_add(&rest, ":%s", modifiers[i].name);
+	if (extra)
+		pfmlib_add(&rest, ":offcore=%#" PRIx64, extra);
 	if (event->ldlat)
-		fprintf(out, ":ldlat=%u", event->ldlat);
+		pfmlib_add(&rest, ":ldlat=%u", event->ldlat);
 	else if (event->precise)
-		fputs(":p", out);
+		pfmlib_add(&rest, ":%.*s", (int)(precision ?: 1), "ppp");
 	if (event->plm == PFM_PLM3)
-		fputs(":u", out);
+		pfmlib_add(&rest, ":u");
 	else if (event->plm == PFM_PLM0)
-		fputs(":k", out);
-	memstream_close(out);
-	return text;
+		pfmlib_add(&rest, ":k");
+
+	if (!wanted->is_named)
+		return xasprintf("%s%s", name, rest.s);
+	return xasprintf("%s/%s/%s", pfmlib_kind_name(wanted->kind), name,
+			 rest.s + !!rest.len);
 }
 
-static bool encodes_to(const char *name, const struct hw_event *event)
+static bool is_same(const struct pfm_event_spec *spec,
+		    const struct hw_event *event)
 {
-	struct pfm_event_traits traits;
-	struct pfm_event_spec spec;
-	uint64_t offcore = 0;
+	struct pfmlib_hw_event hw;
 
-	if (pfm_parse_event(name, &spec) ||
-	    pfm_get_event_traits(&spec, &traits))
-		return false;
-	for (unsigned int i = 0; event->offcore && i < spec.event.num_masks;
-	     i++)
-		offcore |= mask_bits(spec.event.event, spec.event.unit_masks[i],
-				     event);
-	return traits.selector == event->selector &&
-	       !!(traits.flags & PFM_TRAIT_UNCORE) == event->uncore &&
-	       (spec.event.plm ?: PFM_PLM0 | PFM_PLM3) == event->plm &&
-	       !!(spec.flags & PFM_EVENT_PRECISE) == event->precise &&
-	       spec.ldlat == event->ldlat && offcore == event->offcore;
+	return !pfmlib_prepare(spec, PLM_BOTH, &hw) &&
+	       hw.selector == event->selector &&
+	       !!(hw.traits & PFM_TRAIT_UNCORE) == event->uncore &&
+	       hw.plm == event->plm && !!hw.precision == event->precise &&
+	       spec->ldlat == event->ldlat && extra_of(&hw) == event->extra;
 }
 
-/*
- * @guess sets the selector bits @given. Return: it with modifiers for the rest, if
- * that is a name of @event, or else NULL.
- */
-static char *try_name(const char *guess, uint64_t given,
-		      const struct hw_event *event)
+/* Return: @name if it stands for just what is @wanted. Otherwise it is freed. */
+static char *keep_if_right(char *name, const struct wanted *wanted)
 {
-	char *name = add_modifiers(guess, event->selector & ~given, event);
+	struct pfmlib_event event;
+	bool is_right = !pfmlib_read_event(name, &event) &&
+			event.kinds == wanted->kinds;
 
-	if (encodes_to(name, event))
+	for_each_kind(kind, wanted->kinds)
+		is_right = is_right &&
+			   is_same(&event.specs[kind], &wanted->events[kind]);
+	if (is_right)
 		return name;
 	free(name);
 	return NULL;
 }
 
-/* Find a candidate that differs from @event at most in the selector bits @loose. */
-static char *find_candidate(const struct hw_event *event, uint64_t loose)
+/*
+ * @guess sets the selector bits @given. Return: it with modifiers for the rest, if
+ * that is a name of what is @wanted, or else NULL.
+ */
+static char *try_name(const char *guess, uint64_t given, unsigned int precision,
+		      const struct wanted *wanted)
+{
+	return keep_if_right(spell(guess, wanted->event->selector & ~given, 0,
+				   precision, wanted),
+			     wanted);
+}
+
+/* Find a candidate that differs from the event at most in the selector bits @loose. */
+static char *find_candidate(const struct wanted *wanted, uint64_t loose)
 {
 	char *name = NULL;
 
-	for (size_t i = 0; i < nr_candidates && !name; i++)
-		if (!((candidates[i].selector ^ event->selector) & ~loose))
-			name = try_name(candidates[i].name,
-					candidates[i].selector, event);
+	for (size_t i = 0; i < nr_candidates && !name; i++) {
+		const struct candidate *c = &candidates[i];
+
+		if (c->kind == wanted->kind &&
+		    c->extra == wanted->event->extra &&
+		    !((c->selector ^ wanted->event->selector) & ~loose))
+			name = try_name(c->name, c->selector, c->precision,
+					wanted);
+	}
 	return name;
 }
 
@@ -211,7 +226,7 @@ static char *find_candidate(const struct hw_event *event, uint64_t loose)
  * @tries: how many more names may be tried
  */
 struct search {
-	const struct hw_event *wanted;
+	const struct wanted *wanted;
 	unsigned int event;
 	unsigned int nr_masks;
 	unsigned int tries;
@@ -222,7 +237,7 @@ struct search {
 
 static char *try_masks(struct search *search, const char *guess)
 {
-	char *name = try_name(guess, SELECT_CODE, search->wanted);
+	char *name = try_name(guess, CODE_BITS, 0, search->wanted);
 
 	search->tries--;
 	/* A mask without bits keeps out the default mask of its group. */
@@ -231,8 +246,8 @@ static char *try_masks(struct search *search, const char *guess)
 
 		if (mask_bits(search->event, i, search->wanted))
 			continue;
-		longer = add_mask(xasprintf("%s", guess), search->event, i);
-		name = try_name(longer, SELECT_CODE, search->wanted);
+		longer = add_mask(guess, search->event, i);
+		name = try_name(longer, CODE_BITS, 0, search->wanted);
 		free(longer);
 	}
 	return name;
@@ -258,8 +273,7 @@ static char *complete(struct search *search, const char *guess,
 			if (bits & ~missing || !(bits & missing & -missing) ||
 			    __builtin_popcountll(bits) != width)
 				continue;
-			longer = add_mask(xasprintf("%s", guess), search->event,
-					  i);
+			longer = add_mask(guess, search->event, i);
 			name = complete(search, longer, missing & ~bits);
 			free(longer);
 			if (name || !search->tries)
@@ -269,53 +283,68 @@ static char *complete(struct search *search, const char *guess,
 	return NULL;
 }
 
-/* The masks of an offcore event go to its own register, not to the select. */
-static char *combine_masks(const struct hw_event *wanted)
+/* The masks of Nehalem's offcore event go to its own register, not to the select. */
+static char *combine_masks(const struct wanted *wanted)
 {
-	uint64_t umask = (wanted->selector & SELECT_UMASK) >>
-			 SELECT_UMASK_SHIFT;
+	const struct pfmlib_pmu *pmu = pfmlib_kind(wanted->kind);
+	uint64_t selector = wanted->event->selector;
+	uint64_t bits = wanted->event->extra ?: FIELD_GET(SEL_UMASK, selector);
 	char *name = NULL;
 
-	for (unsigned int event = 0; event < nr_events() && !name; event++) {
-		struct search search = { wanted, event, nr_masks(event),
+	for (unsigned int event = pmu->first_event;
+	     event < pmu->end_event && bits <= UINT32_MAX && !name; event++) {
+		struct search search = { wanted, event, pfmlib_nr_masks(event),
 					 MAX_TRIES };
-		char *guess;
-		int code;
 
-		if (pfm_get_event_code(event, &code) ||
-		    (uint8_t)code != (uint8_t)wanted->selector)
-			continue;
-		guess = bare_name(event);
-		name = complete(&search, guess, wanted->offcore ?: umask);
-		free(guess);
+		if ((uint8_t)pfmlib_entry(event)->code == (uint8_t)selector)
+			name = complete(&search, pfmlib_event_name(event),
+					bits);
 	}
 	return name;
 }
 
-static char *raw_name(const struct hw_event *event)
+static char *raw_name(const struct wanted *wanted)
 {
-	char *code, *name;
+	const struct hw_event *event = wanted->event;
+	char code[sizeof("uncore/r0123456789abcdef/")];
 
-	if (event->uncore)
-		code = xasprintf("uncore/r%04" PRIx64 "/", event->selector);
-	else if (event->offcore)
-		code = xasprintf("r%04" PRIx64 ":offcore=%#" PRIx64,
-				 event->selector, event->offcore);
-	else
-		code = xasprintf("r%04" PRIx64, event->selector);
-	name = add_modifiers(code, 0, event);
-	free(code);
-	return name;
+	snprintf(code, sizeof(code),
+		 event->uncore ? "uncore/r%04" PRIx64 "/" : "r%04" PRIx64,
+		 event->selector);
+	return spell(code, 0, event->extra, 0, wanted);
 }
 
-static char *find_name(const struct hw_event *event)
+static struct wanted want(const struct hw_event *events, unsigned int kinds,
+			  unsigned int kind)
 {
-	if (!candidates)
-		list_candidates();
-	return find_candidate(event, 0)			   ?:
-		       find_candidate(event, ~SELECT_CODE) ?:
-		       combine_masks(event)		   ?:
-							     raw_name(event);
+	return (struct wanted){ events, kinds, kind, &events[kind], false };
+}
+
+static char *find_known_name(const struct wanted *wanted)
+{
+	return find_candidate(wanted, 0)		  ?:
+		       find_candidate(wanted, ~CODE_BITS) ?:
+							    combine_masks(wanted);
+}
+
+/* A kind of core is named only if the name would otherwise stand for more kinds. */
+static char *find_name(const struct hw_event *events, unsigned int kinds)
+{
+	struct wanted wanted = want(events, kinds, pfmlib_lowest(kinds));
+	bool has_names = !pfm_initialize();
+	char *name;
+
+	if (has_names && !candidates)
+		for_each_kind(kind, pfmlib_all_kinds())
+			list_candidates(kind);
+	name = has_names ? find_known_name(&wanted) : NULL;
+	if (name)
+		return name;
+	if (pfmlib_weight(kinds) > 1)
+		return keep_if_right(raw_name(&wanted), &wanted);
+	wanted.is_named = pfmlib_nr_kinds() > 1;
+	return (wanted.is_named ? find_known_name(&wanted) : NULL) ?:
+		       raw_name(&wanted);
 }
 
 /**
@@ -334,16 +363,31 @@ static int compare_known(const void *a, const void *b)
 		      ((const struct known *)b)->key);
 }
 
+static char *make_key(const struct hw_event *events, unsigned int kinds)
+{
+	struct pfmlib_text key = { 0 };
+
+	for_each_kind(kind, kinds) {
+		struct wanted wanted = want(events, kinds, kind);
+		char *name = raw_name(&wanted);
+
+		pfmlib_add(&key, "%u %s ", kind, name);
+		free(name);
+	}
+	return xasprintf("%s", key.s);
+}
+
 /* Thousands of contexts may count the same few events, so names are kept. */
-const char *name_event(const struct hw_event *event)
+const char *name_event(const struct hw_event events[PFM_MAX_KINDS],
+		       unsigned int kinds)
 {
 	struct known *new = xcalloc(1, sizeof(*new)), **found;
 	static void *tree;
 
-	new->key = raw_name(event);
+	new->key = make_key(events, kinds);
 	found = allocated(tsearch(new, &tree, compare_known));
 	if (*found == new) {
-		new->name = find_name(event);
+		new->name = find_name(events, kinds);
 	} else {
 		free(new->key);
 		free(new);

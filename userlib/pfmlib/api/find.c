@@ -23,7 +23,9 @@ static pfm_err_t check(const void *text, const void *result)
 
 pfm_err_t pfm_find_full_event(const char *text, pfmlib_event_t *e)
 {
-	return check(text, e) ?: pfmlib_find_full_event(pfmlib_word(text), e);
+	return check(text, e) ?:
+		       pfmlib_find_full_event(&pfmlib_pmu, pfmlib_word(text), e) ?:
+		       pfmlib_check_event(e);
 }
 
 static struct pfmlib_word before_colon(const char *text)
@@ -38,7 +40,7 @@ pfm_err_t pfm_find_event_byname(const char *name, unsigned int *event)
 {
 	pfm_err_t err = check(name, event);
 
-	if (err || pfmlib_find_event(before_colon(name), event))
+	if (err || pfmlib_find_event(&pfmlib_pmu, before_colon(name), event))
 		return err;
 	return pfmlib_no_such_event(before_colon(name));
 }
@@ -80,7 +82,7 @@ pfm_err_t pfmlib_find_name_or_code(const char *text, unsigned int *event)
 	if (err)
 		return err;
 	word = before_colon(text);
-	if (pfmlib_find_event(word, event))
+	if (pfmlib_find_event(&pfmlib_pmu, word, event))
 		return PFMLIB_SUCCESS;
 	if (!word.len || *word.start < '0' || *word.start > '9')
 		return pfmlib_no_such_event(word);
@@ -95,7 +97,8 @@ pfm_err_t pfm_find_event_mask(unsigned int event, const char *text,
 			      unsigned int *mask)
 {
 	pfmlib_event_t e = { .event = event };
-	pfm_err_t err = check(text, mask) ?: pfmlib_check_masks(&e);
+	pfm_err_t err = check(text, mask) ?:
+					    pfmlib_check_masks(&pfmlib_pmu, &e);
 	struct pfmlib_word word;
 	uint64_t code;
 

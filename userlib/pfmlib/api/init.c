@@ -67,6 +67,9 @@ static pfm_err_t activate(void)
 
 	if (pmu->model->uncore)
 		pmu->uncore_table = pfmlib_find_table(pmu->model->uncore);
+	pmu->end_event = pmu->table->nr_entries;
+	if (pmu->uncore_table)
+		pmu->end_event += pmu->uncore_table->nr_entries;
 	pmu->name = support->pmu_name;
 	pmu->units = &no_units;
 	err = support->pmu_init();
@@ -80,9 +83,7 @@ static pfm_err_t activate(void)
 	support->pmc_count = pfmlib_weight(pmu->pmcs);
 	support->pmd_count = pfmlib_weight(pmu->pmds) + pfmlib_nr_branch_pmds();
 	support->num_cnt = pfmlib_weight(pmu->pmds & ~pmu->topdown);
-	support->pme_count = pmu->table->nr_entries;
-	if (pmu->uncore_table)
-		support->pme_count += pmu->uncore_table->nr_entries;
+	support->pme_count = pmu->end_event;
 
 	if (pfmlib_is_debug())
 		pfmlib_print("libpfm3: %s (%s), %u counters, %u events\n",

@@ -8,7 +8,6 @@
 #include <perfmon/pfmlib_intel_atom.h>
 
 #include "../base/bits.h"
-#include "../base/report.h"
 #include "../encoder/emit.h"
 #include "../pmu/backend.h"
 #include "../pmu/cpu.h"
@@ -102,11 +101,15 @@ static int init(void)
 	return PFMLIB_SUCCESS;
 }
 
-static pfm_err_t no_pebs(void)
+/* Only counter 0 can be precise, so that goes to the first event that can be. */
+static void use_pebs(struct pfmlib_dispatch *call)
 {
-	return pfmlib_fail(PFMLIB_ERR_NOTSUPP,
-			   "perfmon does not drive PEBS on %s",
-			   pfmlib_pmu.name);
+	for (unsigned int i = 0; i < call->request.count; i++) {
+		if (pfmlib_is_precise(&call->specs[i].event)) {
+			call->specs[i].flags |= PFM_EVENT_PRECISE;
+			return;
+		}
+	}
 }
 
 static int dispatch_coreduo(pfmlib_input_param_t *in, void *model_in,
@@ -130,8 +133,8 @@ static int dispatch_core(pfmlib_input_param_t *in, void *model_in,
 	struct pfmlib_dispatch call;
 	pfm_err_t err = pfmlib_begin_dispatch(&call, in);
 
-	if (model && model->pfp_core_pebs.pebs_used)
-		return no_pebs();
+	if (!err && model && model->pfp_core_pebs.pebs_used)
+		use_pebs(&call);
 	for (unsigned int i = 0; model && !err && i < in->pfp_event_count; i++)
 		err = pfmlib_set_options(&call.specs[i],
 					 model->pfp_core_counters[i].cnt_mask,
@@ -147,8 +150,8 @@ static int dispatch_atom(pfmlib_input_param_t *in, void *model_in,
 	struct pfmlib_dispatch call;
 	pfm_err_t err = pfmlib_begin_dispatch(&call, in);
 
-	if (model && model->pfp_intel_atom_pebs_used)
-		return no_pebs();
+	if (!err && model && model->pfp_intel_atom_pebs_used)
+		use_pebs(&call);
 	for (unsigned int i = 0; model && !err && i < in->pfp_event_count; i++)
 		err = pfmlib_set_options(
 			&call.specs[i],

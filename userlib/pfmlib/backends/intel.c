@@ -12,27 +12,28 @@
 #include "intel.h"
 #include "match.h"
 
-/* The architectural events, in the order of their bits in CPUID. */
-enum {
-	CYCLES,
-	INSTRUCTIONS,
-	REF_CYCLES
-};
+#define REF_CYCLES 2
 
+/* The architectural events, in the order of their bits in CPUID. */
 static const uint16_t architectural[] = {
-	[CYCLES] = 0x003c,
-	[INSTRUCTIONS] = 0x00c0,
-	[REF_CYCLES] = 0x013c,
+	0x003c, /* cycles */
+	0x00c0, /* instructions */
+	0x013c, /* reference cycles */
 	0x4f2e, /* last-level cache references */
 	0x412e, /* last-level cache misses */
 	0x00c4, /* branches */
 	0x00c5, /* mispredicted branches */
 };
 
-enum {
-	FIXED_INSTRUCTIONS,
-	FIXED_CYCLES,
-	FIXED_REF_CYCLES
+#define FIXED_REF_CYCLES 2
+
+/* Fixed counter n counts the same as this selector does on a general counter. */
+static const uint16_t on_fixed[] = {
+	[0] = 0x00c0, /* instructions */
+	[1] = 0x003c, /* cycles */
+	[4] = 0x0073, /* slots lost to bad speculation */
+	[5] = 0x019c, /* slots lost to the front end */
+	[6] = 0x02c2, /* slots that retired */
 };
 
 /* Event 0 with unit mask n + 1 stands for what only fixed counter n counts. */
@@ -148,10 +149,9 @@ pfm_err_t pfmlib_intel_prepare(struct pfmlib_hw_event *hw)
 	if (!(hw->selector & SEL_EVENT) && hw->selector & SEL_UMASK)
 		return prepare_pseudo(hw);
 
-	if (plain == architectural[INSTRUCTIONS])
-		fixed = fixed_counter(hw, FIXED_INSTRUCTIONS);
-	else if (plain == architectural[CYCLES])
-		fixed = fixed_counter(hw, FIXED_CYCLES);
+	for (unsigned int n = 0; plain && n < ARRAY_SIZE(on_fixed); n++)
+		if (plain == on_fixed[n])
+			fixed = fixed_counter(hw, n);
 	hw->counters |= fixed;
 	hw->preferred = by_name ? fixed : 0;
 	return check_architectural(hw);

@@ -232,11 +232,13 @@ static const struct pfmlib_model models[] = {
 	{ MODEL("knl", SILVERMONT, knights, 87) },
 	{ MODEL("knm", SILVERMONT, knights, 133) },
 
-	/* No build has tables for the rest, so they have the architectural names. */
+	/* No build has tables for these, so they have the architectural names. */
 	{ MODEL("glp", GOLDMONT_PLUS, goldmont_plus, 122) },
-	{ MODEL("adl_grt", GRACEMONT, gracemont, 190) },
-	{ MODEL("srf", CRESTMONT, alder_lake, 175, 182) },
 	{ MODEL("cwf", SKYMONT, darkmont, 221) },
+
+	/* If libpfm4 lacks these, gentables/lasting.c gives them a few names. */
+	{ MODEL("adl_grt", GRACEMONT, gracemont, 190) },
+	{ MODEL("crestmont", CRESTMONT, alder_lake, 175, 182) },
 	/* These are Alder, Raptor and Bartlett Lake, if they have no small cores. */
 	{ MODEL("adl_glc", GOLDEN_COVE, alder_lake, 151, 154, 183, 186, 191,
 		215),
@@ -246,18 +248,18 @@ static const struct pfmlib_model models[] = {
 	  .kinds = { KIND("adl_glc", GOLDEN_COVE, alder_lake),
 		     KIND("adl_grt", GRACEMONT, gracemont) } },
 	{ HYBRID("mtl", 5, 8, 170, 172, 181),
-	  .kinds = { KIND("mtl_rwc", REDWOOD_COVE, alder_lake),
-		     KIND("mtl_cmt", CRESTMONT, alder_lake) } },
+	  .kinds = { KIND("redwood_cove", REDWOOD_COVE, alder_lake),
+		     KIND("crestmont", CRESTMONT, alder_lake) } },
 	{ HYBRID("lnl", 6, 8, 189),
-	  .kinds = { KIND("lnl_lnc", LION_COVE, lunar_lake),
-		     KIND("lnl_skt", SKYMONT, skymont) } },
+	  .kinds = { KIND("lion_cove", LION_COVE, lunar_lake),
+		     KIND("skymont", SKYMONT, skymont) } },
 	{ HYBRID("arl", 6, 8, 198),
-	  .kinds = { KIND("lnl_lnc", LION_COVE, arrow_lake),
-		     KIND("lnl_skt", SKYMONT, skymont) } },
+	  .kinds = { KIND("lion_cove", LION_COVE, arrow_lake),
+		     KIND("skymont", SKYMONT, skymont) } },
 	{ HYBRID("arl_h", 6, 8, 197),
-	  .kinds = { KIND("lnl_lnc", LION_COVE, arrow_lake),
-		     KIND("lnl_skt", SKYMONT, skymont),
-		     KIND("mtl_cmt", CRESTMONT, alder_lake) } },
+	  .kinds = { KIND("lion_cove", LION_COVE, arrow_lake),
+		     KIND("skymont", SKYMONT, skymont),
+		     KIND("crestmont", CRESTMONT, alder_lake) } },
 
 	{ .table = ARCHITECTURAL,
 	  UNKNOWN,
@@ -308,6 +310,9 @@ static bool add_kind(unsigned int kind)
 	pmu->nr_kinds = 0;
 	pmu->cpu.hybrid = false;
 	pmu->model = model ?: &unknown_kind;
+	pmu->table = pfmlib_find_table(pmu->model->table);
+	pmu->first_event = kind ? pmu[-1].end_event : pfmlib_pmu.end_event;
+	pmu->end_event = pmu->first_event + pmu->table->nr_entries;
 	if (!pmu->model->is_guess) {
 		pmu->cpu.general = model->general;
 		pmu->cpu.fixed = model->fixed;

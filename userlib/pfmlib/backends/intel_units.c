@@ -17,18 +17,8 @@
  */
 #define EVERY_CYCLE(code) ((code) | SEL_INVERT | FIELD_PREP(SEL_CNT_MASK, 16))
 
-static const struct pfmlib_constraint core2_precise[] = {
-	{ EVENT_MASK(0xc0, 0x00), .counters = ONLY(0) },
-	{ EVENT_MASK(0xc1, 0xfe), .counters = ONLY(0) },
-	{ EVENT_MASK(0xc5, 0x00), .counters = ONLY(0) },
-	{ EVENT_MASK(0xc7, 0x1f), .counters = ONLY(0) },
-	{ EVENT(0xcb), .counters = ONLY(0) },
-	{},
-};
-
 /* Up to Skylake, only events of retirement make a record. */
 static const struct pfmlib_constraint sandy_bridge_precise[] = {
-	{ EVENT_MASK(0xc0, 0x01), .counters = ONLY(1) },
 	{ EVENTS(0xc0, 0xc2), .counters = ON(0, 3) },
 	{ EVENTS(0xc4, 0xca), .counters = ON(0, 3) },
 	{ EVENT(0xcd), .counters = ON(0, 3) },
@@ -62,14 +52,6 @@ static const struct pfmlib_constraint lion_cove_precise[] = {
 };
 
 static const struct pfmlib_pebs core2_pebs = {
-	.precision = 1,
-	.counters = ONLY(0),
-	.events = core2_precise,
-	.cycles = EVERY_CYCLE(0x00c0),
-};
-
-/* The first Atoms differ from Core 2 in the events that their table marks. */
-static const struct pfmlib_pebs bonnell_pebs = {
 	.precision = 1,
 	.counters = ONLY(0),
 	.cycles = EVERY_CYCLE(0x00c0),
@@ -217,7 +199,7 @@ const struct pfmlib_units pfmlib_units_core2 = {
 };
 
 const struct pfmlib_units pfmlib_units_bonnell = {
-	.pebs = &bonnell_pebs,
+	.pebs = &core2_pebs,
 	.lbr = &bonnell_lbr,
 };
 

@@ -76,5 +76,6 @@ pfm_err_t pfmlib_check_query(const pfmlib_event_t *e, int type, int or_type)
 	    pfmlib_support()->pmu_type != or_type)
 		return pfmlib_fail(PFMLIB_ERR_INVAL, "this call is not for %s",
 				   pfmlib_pmu.name);
-	return pfmlib_check_masks(e) ? PFMLIB_ERR_INVAL : PFMLIB_SUCCESS;
+	return pfmlib_check_masks(&pfmlib_pmu, e) ? PFMLIB_ERR_INVAL :
+						    PFMLIB_SUCCESS;
 }

@@ -24,11 +24,9 @@ const struct pfmlib_responses pfmlib_responses_sandy_bridge = {
 		  0x1fffc00030, 0x1fff800030 },
 };
 
-/* These are Linux's, without the bits of remote nodes, which these registers lack. */
+/* Linux's other responses have bits for remote nodes, which these registers lack. */
 const struct pfmlib_responses pfmlib_responses_sandy_bridge_client = {
-	.llc = { 0x10081, 0x3f80400081, 0x10102, 0x3f80400102, 0x10030,
-		 0x3f80400030 },
-	.node = { 0x1f80400081, 0, 0x1f80400102, 0, 0x1f80400030 },
+	.llc = { 0x10081, 0, 0x10102, 0, 0x10030 },
 };
 
 const struct pfmlib_responses pfmlib_responses_haswell = {

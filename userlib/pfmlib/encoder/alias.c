@@ -193,7 +193,7 @@ static bool from_model(const struct pfmlib_pmu *pmu, enum pfmlib_alias_id id,
 	*spec = (struct pfm_event_spec){ .flags = pfmlib_flags_for(pmu) };
 	if (!selector)
 		return false;
-	if (!offcore && pfmlib_find_selector(selector, &spec->event) &&
+	if (!offcore && pfmlib_find_selector(pmu, selector, &spec->event) &&
 	    !pfmlib_prepare(spec, PFM_PLM3, &hw) && hw.selector == selector)
 		return true;
 
@@ -204,14 +204,14 @@ static bool from_model(const struct pfmlib_pmu *pmu, enum pfmlib_alias_id id,
 	return true;
 }
 
-static bool from_backend(enum pfmlib_alias_id id, struct pfm_event_spec *spec)
+static bool from_backend(const struct pfmlib_pmu *pmu, enum pfmlib_alias_id id,
+			 struct pfm_event_spec *spec)
 {
 	struct pfmlib_hw_event hw;
 
-	for (const struct pfmlib_alias *a = pfmlib_pmu.backend->aliases; a->id;
-	     a++)
+	for (const struct pfmlib_alias *a = pmu->backend->aliases; a->id; a++)
 		if (a->id == id &&
-		    !pfmlib_find_full_event(pfmlib_word(a->event),
+		    !pfmlib_find_full_event(pmu, pfmlib_word(a->event),
 					    &spec->event) &&
 		    !pfmlib_add_defaults(&spec->event) &&
 		    !pfmlib_prepare(spec, PFM_PLM3, &hw))
@@ -223,7 +223,7 @@ static bool resolve(const struct pfmlib_pmu *pmu, enum pfmlib_alias_id id,
 		    struct pfm_event_spec *spec)
 {
 	bool was_quiet = pfmlib_set_quiet(true);
-	bool found = from_model(pmu, id, spec) || from_backend(id, spec);
+	bool found = from_model(pmu, id, spec) || from_backend(pmu, id, spec);
 
 	pfmlib_set_quiet(was_quiet);
 	return found;

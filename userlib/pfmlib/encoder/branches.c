@@ -43,7 +43,7 @@ pfm_err_t pfmlib_check_branches(const struct pfmlib_request *request)
 				   filter & ~(unsigned int)ALL_FILTERS);
 	if (filter & PFM_LBR_CALL_STACK & ~lbr->filters)
 		return pfmlib_fail(
-			PFMLIB_ERR_NOTSUPP,
+			PFMLIB_ERR_INVAL,
 			"the LBR of %s cannot keep a call stack; that came with Haswell and Goldmont",
 			pmu->name);
 	if (filter & ~lbr->filters)

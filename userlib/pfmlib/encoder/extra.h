@@ -8,6 +8,16 @@
 #pragma GCC visibility push(hidden)
 
 /**
+ * pfmlib_extra_pmc() - find the register that describes what an event counts
+ * @units: the core's units
+ * @selector: the event
+ *
+ * Return: the PMC, or 0 if the event has none.
+ */
+unsigned int pfmlib_extra_pmc(const struct pfmlib_units *units,
+			      uint64_t selector);
+
+/**
  * pfmlib_prepare_extra() - give an event the further register that its code needs
  * @hw: an event of the core, which has its selector
  *

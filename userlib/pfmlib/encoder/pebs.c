@@ -64,6 +64,10 @@ static uint64_t precise_counters(const struct pfmlib_hw_event *hw,
 	const struct pfm_event_spec *spec = hw->spec;
 	const struct pfmlib_constraint *c;
 
+	/* An event that stands in for another has its own constraint. */
+	c = pfmlib_find_constraint(hw->pmu->model->constraints, selector);
+	if (c && selector != hw->selector)
+		counters &= c->counters;
 	if (!pebs->events)
 		return is_marked_code(selector & SEL_CODE) ||
 				       (!(spec->flags & PFM_EVENT_RAW) &&
@@ -183,8 +187,8 @@ pfm_err_t pfmlib_prepare_pebs(struct pfmlib_hw_event *hw)
 			":ppp needs a counter that favours no instruction, and %s is not known to have one; write :pp",
 			hw->pmu->name);
 
+	hw->counters = precise_counters(hw, precise_selector(hw, precision));
 	hw->selector = precise_selector(hw, precision);
-	hw->counters = precise_counters(hw, hw->selector);
 	hw->precision = (uint8_t)precision;
 	hw->needs_pmcs |= BIT(PMC_PEBS);
 	hw->preferred = 0;

@@ -71,7 +71,7 @@ static pfm_err_t read_table(struct pfmlib_hw_event *hw)
 {
 	const struct pfm_event_spec *spec = hw->spec;
 	const pfmlib_event_t *e = &spec->event;
-	pfm_err_t err = pfmlib_check_masks(e) ?: pfmlib_need_mask(e);
+	pfm_err_t err = pfmlib_check_masks(hw->pmu, e) ?: pfmlib_need_mask(e);
 
 	if (err)
 		return err;

@@ -43,37 +43,43 @@ static const struct old_name {
 /*
  * libpfm4 4.13 gives these masks a selector that would count nothing,
  * another event, or only a part of theirs. The right ones are from Intel's event
- * lists.
+ * lists. @extra is for the front-end register.
  */
 static const struct correction {
 	const char *pmu;
 	const char *event, *mask;
 	uint32_t selector;
+	uint32_t extra;
 } corrections[] = {
-	{ "nhm?(_ex)", "MACRO_INSTS", "FUSIONS_DECODED", 0x01a6 },
-	{ "ivb?(_ep)", "MOVE_ELIMINATION", "INT_ELIMINATED", 0x0158 },
-	{ "ivb?(_ep)", "MOVE_ELIMINATION", "INT_NOT_ELIMINATED", 0x0458 },
-	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "DEMAND_DATA_RD_HIT", 0xc124 },
-	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "DEMAND_RFO_HIT", 0xc224 },
-	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "RFO_HIT", 0xc224 },
-	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "CODE_RD_HIT", 0xc424 },
-	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "L2_PF_HIT", 0xd024 },
-	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "L2_PF_MISS", 0x3024 },
-	{ "glm", "CPU_CLK_UNHALTED", "CORE_P", 0x003c },
-	{ "glm", "CPU_CLK_UNHALTED", "REF", 0x013c },
-	{ "ic[lx]", "MEM_LOAD_MISC_RETIRED", "UC", 0x04d4 },
-	{ "ic[lx]", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4 },
-	{ "ic[lx]", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4 },
-	{ "@(spr|emr|gnr)", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4 },
-	{ "@(spr|emr|gnr)", "TOPDOWN", "BAD_SPEC_SLOTS", 0x04a4 },
-	{ "@(spr|emr|gnr)", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4 },
-	{ "@(spr|emr|gnr)", "TOPDOWN", "MEMORY_BOUND_SLOTS", 0x10a4 },
-	{ "@(spr|emr|gnr)", "INST_RETIRED", "ANY", 0x00c0 },
-	{ "@(spr|emr|gnr)", "ARITH", "IDIV_ACTIVE", 0x010008b0 },
-	{ "@(spr|emr|gnr)", "ARITH", "INT_DIVIDER_ACTIVE", 0x010008b0 },
-	{ "@(spr|emr|gnr)", "INT_MISC", "UNKNOWN_BRANCH_CYCLES", 0x40ad },
-	{ "@(spr|emr|gnr)", "UOPS_RETIRED", "MS", 0x04c2 },
-	{ "gnr", "EXE", "AMX_BUSY", 0x02b7 },
+	{ "nhm?(_ex)", "MACRO_INSTS", "FUSIONS_DECODED", 0x01a6, 0 },
+	{ "ivb?(_ep)", "MOVE_ELIMINATION", "INT_ELIMINATED", 0x0158, 0 },
+	{ "ivb?(_ep)", "MOVE_ELIMINATION", "INT_NOT_ELIMINATED", 0x0458, 0 },
+	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "DEMAND_DATA_RD_HIT", 0xc124, 0 },
+	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "DEMAND_RFO_HIT", 0xc224, 0 },
+	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "RFO_HIT", 0xc224, 0 },
+	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "CODE_RD_HIT", 0xc424, 0 },
+	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "L2_PF_HIT", 0xd024, 0 },
+	{ "@(hsw|bdw)?(_ep)", "L2_RQSTS", "L2_PF_MISS", 0x3024, 0 },
+	{ "glm", "CPU_CLK_UNHALTED", "CORE_P", 0x003c, 0 },
+	{ "glm", "CPU_CLK_UNHALTED", "REF", 0x013c, 0 },
+	{ "ic[lx]", "MEM_LOAD_MISC_RETIRED", "UC", 0x04d4, 0 },
+	{ "ic[lx]", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4, 0 },
+	{ "ic[lx]", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4, 0 },
+	{ "@(spr|emr|gnr|adl_glc)", "TOPDOWN", "BACKEND_BOUND_SLOTS", 0x02a4,
+	  0 },
+	{ "@(spr|emr|gnr|adl_glc)", "TOPDOWN", "BAD_SPEC_SLOTS", 0x04a4, 0 },
+	{ "@(spr|emr|gnr|adl_glc)", "TOPDOWN", "BR_MISPREDICT_SLOTS", 0x08a4,
+	  0 },
+	{ "@(spr|emr|gnr|adl_glc)", "TOPDOWN", "MEMORY_BOUND_SLOTS", 0x10a4,
+	  0 },
+	{ "@(spr|emr|gnr|adl_glc)", "INST_RETIRED", "ANY", 0x00c0, 0 },
+	{ "@(spr|emr|gnr|adl_glc)", "ARITH", "IDIV_ACTIVE", 0x010008b0, 0 },
+	{ "@(spr|emr|gnr|adl_glc)", "ARITH", "INT_DIVIDER_ACTIVE", 0x010008b0,
+	  0 },
+	{ "@(spr|emr|gnr|adl_glc)", "INT_MISC", "UNKNOWN_BRANCH_CYCLES", 0x40ad,
+	  0x7 },
+	{ "@(spr|emr|gnr|adl_glc)", "UOPS_RETIRED", "MS", 0x04c2, 0x8 },
+	{ "gnr", "EXE", "AMX_BUSY", 0x02b7, 0 },
 };
 
 static struct mask *find_mask(const struct event *event, const char *name)
@@ -114,6 +120,7 @@ static void correct(struct pmu *pmu, const struct correction *fix)
 		return;
 	mask->row.selector = fix->selector;
 	mask->row.code = FIELD_GET(SEL_UMASK, fix->selector);
+	mask->row.extra = fix->extra;
 	mask->corrected = true;
 }
 
@@ -137,18 +144,10 @@ static void drop_prefetch_default(struct event *event)
 	}
 }
 
-/*
- * Programs of libpfm-3 know any later Intel processor by the architectural names
- * alone, some of which libpfm4 leaves out of a model's table.
- */
-static void add_architectural(struct pmu *pmu)
-{
-	static struct pmu architectural;
+static struct pmu architectural;
 
-	if (!strcmp(pmu->name, ARCHITECTURAL))
-		architectural = *pmu;
-	if (!find_event(pmu, "UNHALTED_CORE_CYCLES"))
-		return;
+void add_architectural(struct pmu *pmu)
+{
 	for (unsigned int i = 0; i < architectural.nr_events; i++)
 		if (!find_event(pmu, architectural.events[i].name))
 			add_event(pmu, &architectural.events[i]);
@@ -166,7 +165,10 @@ void amend(struct pmu *pmu)
 	if (!strcmp(pmu->name, "atom"))
 		for (unsigned int i = 0; i < pmu->nr_events; i++)
 			drop_prefetch_default(&pmu->events[i]);
-	add_architectural(pmu);
+	if (!strcmp(pmu->name, ARCHITECTURAL))
+		architectural = *pmu;
+	if (find_event(pmu, "UNHALTED_CORE_CYCLES"))
+		add_architectural(pmu);
 }
 
 /*

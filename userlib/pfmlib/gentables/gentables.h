@@ -86,6 +86,26 @@ struct mask *add_mask(struct event *event, const struct mask *like);
 void amend(struct pmu *pmu);
 
 /**
+ * add_architectural() - add the architectural events that a table lacks
+ * @pmu: the PMU
+ *
+ * Programs of libpfm-3 know any later Intel processor by those names alone, some of
+ * which libpfm4 leaves out of a model's table.
+ */
+void add_architectural(struct pmu *pmu);
+
+/**
+ * note_table() - record that libpfm4 has a table for a PMU
+ * @pmu: the PMU
+ */
+void note_table(const struct pmu *pmu);
+
+/**
+ * print_lasting() - add a short table for each hybrid's core that has had none
+ */
+void print_lasting(void);
+
+/**
  * derive_generic_amd() - make the table for newer AMD processors
  * @pmu: a PMU that has been printed
  *

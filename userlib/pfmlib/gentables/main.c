@@ -15,9 +15,6 @@ static bool is_wanted(const pfm_pmu_info_t *info)
 		"netburst",
 		"netburst_p",
 		"knc",
-		/* A hybrid's kinds of core, which get the architectural table. */
-		"adl_glc",
-		"adl_grt",
 		/* A second name for amd64_fam17h_zen1. */
 		"amd64_fam17h",
 		/* It has a pass of its own. */
@@ -43,6 +40,7 @@ static void convert(const pfm_pmu_info_t *info)
 	for (unsigned int i = 0; i < pmu.nr_events; i++)
 		relate_masks(&pmu, &pmu.events[i]);
 	print_pmu(&pmu);
+	note_table(&pmu);
 	if (derive_generic_amd(&pmu))
 		print_pmu(&pmu);
 }
@@ -75,6 +73,7 @@ int main(void)
 		if (!pfm_get_pmu_info(id, &info) && is_wanted(&info))
 			convert(&info);
 
+	print_lasting();
 	print_tables();
 	if (fflush(stdout) || ferror(stdout))
 		err(1, "cannot write the tables");

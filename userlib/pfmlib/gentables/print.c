@@ -110,8 +110,8 @@ static uint32_t print_masks(const struct event *event)
 
 		fprintf(out, "{%#" PRIx64 ",%#" PRIx64 ",%#" PRIx64 ",",
 			m->row.selector, m->row.excludes, m->row.implies);
-		fprintf(out, "%u,%u,%#x,%d},\n", name, desc, m->row.code,
-			m->row.precise);
+		fprintf(out, "%#" PRIx64 ",%u,%u,%#x,%d},\n", m->row.extra,
+			name, desc, m->row.code, m->row.precise);
 	}
 	fclose(out);
 	return intern(&masks, text, event->row.nr_masks);

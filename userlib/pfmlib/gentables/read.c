@@ -19,6 +19,7 @@
 struct encoding {
 	uint64_t selector;
 	bool second_register;
+	uint64_t extra;
 	char *full_name;
 };
 
@@ -43,6 +44,7 @@ static bool encode(const struct pmu *pmu, const char *event, const char *first,
 		return false;
 	out->selector = codes[0] & ~CONTROL_BITS;
 	out->second_register = arg.count > 1;
+	out->extra = out->second_register ? codes[1] : 0;
 	return true;
 }
 
@@ -116,6 +118,7 @@ static void read_masks(const struct pmu *pmu, struct event *event,
 
 		struct mask mask = {
 			.row.selector = alone.selector,
+			.row.extra = alone.extra,
 			.row.code = (uint32_t)attr.code,
 			.row.precise = attr.is_precise,
 			.name = attr.name,
@@ -247,8 +250,13 @@ void relate_masks(const struct pmu *pmu, struct event *event)
 			second_register = false;
 
 	/* The bits of an offcore register are independent of each other. */
-	if (second_register)
+	if (second_register) {
+		/* After Westmere, the encoder knows better what completes them. */
+		for (unsigned int i = 0; i < count; i++)
+			if (masks[i].row.extra > UINT16_MAX)
+				masks[i].row.implies = 0;
 		return;
+	}
 	for (unsigned int i = 0; i < count; i++) {
 		for (unsigned int j = 0; j < i; j++) {
 			if (combine(pmu, event, &masks[i], &masks[j]))

@@ -22,6 +22,7 @@
  * @selector: what it sets in the selector, the event's code included
  * @excludes: bit n is set if it does not combine with the event's mask n
  * @implies: the default masks that complete it, when it is given alone
+ * @extra: what libpfm4 then writes to the offcore or the front-end register
  * @name: the offset of its name in pfmlib_strings
  * @desc: the offset of its description in pfmlib_strings
  * @code: its published value, which for an offcore event goes to another PMC
@@ -31,6 +32,7 @@ struct pfmlib_mask {
 	uint64_t selector;
 	uint64_t excludes;
 	uint64_t implies;
+	uint64_t extra;
 	uint32_t name;
 	uint32_t desc;
 	uint32_t code;

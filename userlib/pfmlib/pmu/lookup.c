@@ -9,9 +9,10 @@
 #include "pmu.h"
 #include "table.h"
 
-bool pfmlib_find_event(struct pfmlib_word name, unsigned int *event)
+bool pfmlib_find_event(const struct pfmlib_pmu *pmu, struct pfmlib_word name,
+		       unsigned int *event)
 {
-	for (unsigned int i = 0; i < pfmlib_support()->pme_count; i++) {
+	for (unsigned int i = pmu->first_event; i < pmu->end_event; i++) {
 		if (pfmlib_is(name, pfmlib_event_name(i))) {
 			*event = i;
 			return true;
@@ -44,9 +45,11 @@ bool pfmlib_find_mask_by_code(unsigned int event, uint64_t code,
 	return false;
 }
 
-bool pfmlib_find_selector(uint64_t selector, pfmlib_event_t *e)
+bool pfmlib_find_selector(const struct pfmlib_pmu *pmu, uint64_t selector,
+			  pfmlib_event_t *e)
 {
-	for (unsigned int i = 0; i < pfmlib_pmu.table->nr_entries; i++) {
+	for (unsigned int i = pmu->first_event;
+	     i < pmu->end_event && !pfmlib_is_uncore(i); i++) {
 		const struct pfmlib_entry *entry = pfmlib_entry(i);
 
 		if ((uint8_t)entry->code != (uint8_t)selector)
@@ -61,7 +64,8 @@ bool pfmlib_find_selector(uint64_t selector, pfmlib_event_t *e)
 	return false;
 }
 
-pfm_err_t pfmlib_suggest_event(struct pfmlib_nearest *nearest)
+pfm_err_t pfmlib_suggest_event(const struct pfmlib_pmu *pmu,
+			       struct pfmlib_nearest *nearest)
 {
 	struct pfmlib_word name = nearest->wanted;
 	struct pfmlib_text text = { 0 };
@@ -70,19 +74,18 @@ pfm_err_t pfmlib_suggest_event(struct pfmlib_nearest *nearest)
 		return PFMLIB_ERR_NOTFOUND;
 	if (!name.len)
 		return pfmlib_fail(PFMLIB_ERR_NOTFOUND, "an event has no name");
-	for (unsigned int i = 0; i < pfmlib_support()->pme_count; i++)
+	for (unsigned int i = pmu->first_event; i < pmu->end_event; i++)
 		pfmlib_consider(nearest, pfmlib_event_name(i));
 	pfmlib_add_nearest(&text, nearest);
 	return pfmlib_fail(PFMLIB_ERR_NOTFOUND, "%s has no event \"%.*s\"%s",
-			   pfmlib_pmu.name, pfmlib_shown(name), name.start,
-			   text.s);
+			   pmu->name, pfmlib_shown(name), name.start, text.s);
 }
 
 pfm_err_t pfmlib_no_such_event(struct pfmlib_word name)
 {
 	struct pfmlib_nearest nearest = { .wanted = name };
 
-	return pfmlib_suggest_event(&nearest);
+	return pfmlib_suggest_event(&pfmlib_pmu, &nearest);
 }
 
 pfm_err_t pfmlib_no_such_mask(unsigned int event, struct pfmlib_word name,
@@ -133,7 +136,8 @@ pfm_err_t pfmlib_add_masks_by_code(pfmlib_event_t *e, uint64_t code)
 			   pfmlib_event_name(e->event), code);
 }
 
-pfm_err_t pfmlib_find_full_event(struct pfmlib_word text, pfmlib_event_t *e)
+pfm_err_t pfmlib_find_full_event(const struct pfmlib_pmu *pmu,
+				 struct pfmlib_word text, pfmlib_event_t *e)
 {
 	pfm_err_t err = PFMLIB_SUCCESS;
 	struct pfmlib_word word;
@@ -142,7 +146,7 @@ pfm_err_t pfmlib_find_full_event(struct pfmlib_word text, pfmlib_event_t *e)
 
 	*e = (pfmlib_event_t){ 0 };
 	pfmlib_cut(&text, ":", &word);
-	if (!pfmlib_find_event(word, &e->event))
+	if (!pfmlib_find_event(pmu, word, &e->event))
 		return pfmlib_no_such_event(word);
 
 	while (!err && pfmlib_cut(&text, ":", &word)) {
@@ -153,5 +157,5 @@ pfm_err_t pfmlib_find_full_event(struct pfmlib_word text, pfmlib_event_t *e)
 		else
 			err = pfmlib_no_such_mask(e->event, word, "unit mask");
 	}
-	return err ?: pfmlib_check_event(e);
+	return err;
 }

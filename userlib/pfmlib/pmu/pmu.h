@@ -26,9 +26,12 @@
  * @cpu: the processor, or a typical one of its kind when a PMU is forced
  * @backend: its type
  * @model: its model
- * @table: its core events, which have the first indexes. It is a more general
- *	table if this build lacks the model's own
+ * @table: its core events. It is a more general table if this build lacks the
+ *	model's own
  * @uncore_table: its uncore events, whose indexes follow, or NULL
+ * @first_event: the index of its first event. That is 0 for pfmlib_pmu, and the
+ *	kinds' events follow
+ * @end_event: the index after its last event
  * @name: its name, as messages give it
  * @kind: which kind of core it is, as a PFM_KIND_*
  * @nr_kinds: the length of pfmlib_kinds, or 0 if there is only pfmlib_pmu
@@ -54,6 +57,7 @@ struct pfmlib_pmu {
 	struct pfmlib_backend *backend;
 	const struct pfmlib_model *model;
 	const struct pfmlib_table *table, *uncore_table;
+	unsigned int first_event, end_event;
 	const char *name;
 	unsigned int kind, nr_kinds;
 	const struct pfmlib_units *units;
@@ -109,8 +113,8 @@ static inline unsigned int pfmlib_all_kinds(void)
 }
 
 /* Sets @kind to each member of the set @kinds in turn. */
-#define for_each_kind(kind, kinds)                                \
-	for (unsigned int kind = 0; kind < PFM_MAX_KINDS; kind++) \
+#define for_each_kind(kind, kinds)                                     \
+	for (unsigned int(kind) = 0; (kind) < PFM_MAX_KINDS; (kind)++) \
 		if ((kinds) >> (kind)&1)
 
 /* Returns the PMU of a kind of core, on any processor. */

@@ -22,16 +22,22 @@ const struct pfmlib_table *pfmlib_find_table(const char *name)
 
 bool pfmlib_is_uncore(unsigned int event)
 {
-	return event >= pfmlib_pmu.table->nr_entries;
+	return event >= pfmlib_pmu.table->nr_entries &&
+	       event < pfmlib_pmu.end_event;
 }
 
 const struct pfmlib_entry *pfmlib_entry(unsigned int event)
 {
-	const struct pfmlib_table *table = pfmlib_pmu.table;
+	const struct pfmlib_pmu *pmu = &pfmlib_pmu;
+	const struct pfmlib_table *table;
 
-	if (pfmlib_is_uncore(event)) {
+	for (unsigned int kind = 0; event >= pmu->end_event; kind++)
+		pmu = &pfmlib_kinds[kind];
+	table = pmu->table;
+	event -= pmu->first_event;
+	if (event >= table->nr_entries) {
 		event -= table->nr_entries;
-		table = pfmlib_pmu.uncore_table;
+		table = pmu->uncore_table;
 	}
 	return &pfmlib_entries[table->first_entry + event];
 }
@@ -84,9 +90,10 @@ void pfmlib_add_mask_names(struct pfmlib_text *text, unsigned int event)
 		pfmlib_add(text, " and %u more", count - MASKS_SHOWN);
 }
 
-pfm_err_t pfmlib_check_masks(const pfmlib_event_t *e)
+pfm_err_t pfmlib_check_masks(const struct pfmlib_pmu *pmu,
+			     const pfmlib_event_t *e)
 {
-	if (e->event >= pfmlib_support()->pme_count)
+	if (e->event < pmu->first_event || e->event >= pmu->end_event)
 		return pfmlib_fail(PFMLIB_ERR_INVAL, "there is no event %u",
 				   e->event);
 	if (e->num_masks > PFMLIB_MAX_MASKS_PER_EVENT)
@@ -144,7 +151,7 @@ pfm_err_t pfmlib_need_mask(const pfmlib_event_t *e)
 pfm_err_t pfmlib_check_event(const pfmlib_event_t *e)
 {
 	const pfm_pmu_support_t *support = pfmlib_support();
-	pfm_err_t err = pfmlib_check_masks(e);
+	pfm_err_t err = pfmlib_check_masks(&pfmlib_pmu, e);
 
 	if (err || (support->has_umask_default &&
 		    support->has_umask_default(e->event)))

@@ -2,6 +2,7 @@
 /*
  * The events and unit masks of the PMU in use, by index.
  *
+ * On a hybrid processor, the events of each kind of core have indexes of their own.
  * Indexes that come from a program must first pass pfmlib_check_masks(). The
  * other functions trust them.
  */
@@ -12,6 +13,7 @@
 
 #include "../base/text.h"
 #include "generated.h"
+#include "pmu.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -74,12 +76,14 @@ uint64_t pfmlib_table_selector(const pfmlib_event_t *e);
 bool pfmlib_is_precise(const pfmlib_event_t *e);
 
 /**
- * pfmlib_check_masks() - check that the table has an event and its unit masks
+ * pfmlib_check_masks() - check that a PMU has an event and its unit masks
+ * @pmu: the PMU
  * @e: the event
  *
  * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_INVAL or _UMASK.
  */
-pfm_err_t pfmlib_check_masks(const pfmlib_event_t *e);
+pfm_err_t pfmlib_check_masks(const struct pfmlib_pmu *pmu,
+			     const pfmlib_event_t *e);
 
 /**
  * pfmlib_need_mask() - refuse an event that has unit masks and was given none

@@ -22,7 +22,8 @@ static pfm_err_t read_built_in(struct pfmlib_parser *p, struct pfmlib_word text)
 	pfm_err_t err;
 
 	pfmlib_cut(&text, SEPARATORS, &name);
-	p->takes_masks = pfmlib_find_event(name, &spec->event.event);
+	p->takes_masks = pfmlib_find_event(pfmlib_pmu_of(spec), name,
+					   &spec->event.event);
 	if (p->takes_masks || pfmlib_read_raw(spec, name))
 		return pfmlib_read_attributes(p, text);
 	alias = pfmlib_find_alias(name);
@@ -58,6 +59,7 @@ static bool has_dot(struct pfmlib_word name)
 static pfm_err_t no_such_name(struct pfmlib_parser *p, struct pfmlib_word name,
 			      struct pfmlib_names *names, pfm_err_t err)
 {
+	const struct pfmlib_pmu *pmu = pfmlib_pmu_of(&p->event->spec);
 	struct pfmlib_nearest nearest = { .wanted = name };
 	struct pfmlib_text hint = { 0 }, reason = { 0 };
 
@@ -74,11 +76,10 @@ static pfm_err_t no_such_name(struct pfmlib_parser *p, struct pfmlib_word name,
 		pfmlib_cut(&name, ".", &nearest.wanted);
 	if (err == PFMLIB_ERR_NOTFOUND || nearest.count) {
 		for (int id = ALIAS_END + 1; id < NR_ALIASES; id++)
-			if (pfmlib_alias_works(pfmlib_pmu_of(&p->event->spec),
-					       id))
+			if (pfmlib_alias_works(pmu, id))
 				pfmlib_consider(&nearest,
 						pfmlib_alias_name(id));
-		pfmlib_suggest_event(&nearest);
+		pfmlib_suggest_event(pmu, &nearest);
 	}
 	if (!hint.len)
 		return err;

@@ -201,7 +201,9 @@ static pfm_err_t read_attribute(struct pfmlib_parser *p,
 	if (modifier)
 		return set(p, modifier, value);
 
-	if (p->takes_masks && pfmlib_nr_masks(e->event) && !value.start)
+	p->is_lacking = p->takes_masks && pfmlib_nr_masks(e->event) &&
+			!value.start;
+	if (p->is_lacking)
 		return pfmlib_no_such_mask(e->event, word,
 					   "unit mask or modifier");
 	return pfmlib_refuse(

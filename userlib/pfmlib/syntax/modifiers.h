@@ -17,7 +17,7 @@
  * @has_terms: it has slashes, so it is in perf's syntax
  * @has_cnt_mask: it has "c=N". Without slashes perf cannot read that, so the event
  *	is in libpfm's syntax
- * @is_lacking: the PMU has no event of its name
+ * @is_lacking: the PMU has no event, or no unit mask, of its name
  * @nr_p: how many p's it has had, as in ":ppp"
  * @levels_on: levels that its modifiers turned on
  * @levels_off: levels that they turned off, as in "k=0"

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * Options for Core 2. The module has no PEBS there, so dispatch refuses it.
- */
+/* Options for Core 2. */
 #ifndef PERFMON_PFMLIB_CORE_H
 #define PERFMON_PFMLIB_CORE_H
 
@@ -43,6 +41,11 @@ typedef struct {
 	unsigned int flags;
 } pfmlib_core_counter_t;
 
+/**
+ * typedef pfmlib_core_pebs_t - precise sampling
+ * @pebs_used: if not 0, the first event that supports PEBS is sampled with it, on
+ *	counter 0. The others only count
+ */
 typedef struct {
 	unsigned int pebs_used;
 } pfmlib_core_pebs_t;

@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * Options for the first Atoms. The module has no PEBS there, so dispatch
- * refuses it.
- */
+/* Options for the first Atoms. They use PEBS as Core 2 does: see pfmlib_core.h. */
 #ifndef PERFMON_PFMLIB_INTEL_ATOM_H
 #define PERFMON_PFMLIB_INTEL_ATOM_H
 
