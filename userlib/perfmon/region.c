@@ -178,6 +178,9 @@ static __attribute__((cold)) int explain_loss(const struct pfm_region *region)
 	if (region->begin.error || region->end.error)
 		return lost(
 			"the fast page was disarmed, or overflows left no time to read it");
+	if (info.limits & PFM_LIMIT_KIND)
+		return lost(
+			"the thread has run on a kind of core that cannot count all of the events; keep it to the other kind, as with taskset");
 	if (info.limits & PFM_LIMIT_SHARED)
 		return lost(
 			"the context has had to wait for its turn at the counters; or another set was active, or the counters were written, reset or masked");

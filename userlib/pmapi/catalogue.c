@@ -3,6 +3,9 @@
  * The catalogue lists libpfm3's aliases, and then each of its events with each
  * unit mask. It depends only on the processor and on the counters that the
  * module reports, so an id means the same to a thread and to its debugger.
+ *
+ * On a hybrid processor it has the events of every kind of core, and the counters
+ * that all of them have.
  */
 #include <inttypes.h>
 #include <stdbool.h>
@@ -12,7 +15,10 @@
 
 #include <perfmon/pfmlib_events.h>
 
+#include "../pfmlib/api/parse.h"
 #include "../pfmlib/base/bits.h"
+#include "../pfmlib/encoder/alias.h"
+#include "../pfmlib/pmu/table.h"
 #include "../pfmlib/pmu/x86.h"
 #include "catalogue.h"
 #include "error.h"
@@ -64,8 +70,11 @@ static bool counts_socket(const struct pfm_event_traits *traits)
 	return traits->flags & PFM_TRAIT_UNCORE;
 }
 
-static const char *find_caveat(const struct pfm_event_traits *traits)
+static const char *find_caveat(const struct pfm_event_traits *traits,
+			       unsigned int kinds)
 {
+	if (kinds != pfmlib_all_kinds())
+		return "some kinds of core do not count it";
 	if (traits->flags & PFM_TRAIT_LATENCY)
 		return "the processor looks at a random share of the loads";
 	if (traits->selector & SEL_ANY_THREAD)
@@ -75,35 +84,25 @@ static const char *find_caveat(const struct pfm_event_traits *traits)
 	return NULL;
 }
 
-/* Appends the description of @e, or with @mask 0 or more, of that unit mask. */
-static bool print_meaning(FILE *out, const pfmlib_event_t *e, int mask)
-{
-	char *text;
-
-	if (mask < 0 ? pfm_get_event_description(e->event, &text) :
-		       pfm_get_event_mask_description(e->event, mask, &text))
-		return false;
-	fputs(text, out);
-	free(text);
-	return true;
-}
-
 /* Appends the long name and the description of an event from the table. */
-static bool print_native(FILE *out, const char *name, const pfmlib_event_t *e)
+static void print_native(FILE *out, const char *name, const pfmlib_event_t *e)
 {
+	const char *meaning = pfmlib_strings + pfmlib_entry(e->event)->desc;
 	bool by_mask = e->num_masks == 1 || strchr(name, ':');
-	char native[512] = "";
-	bool ok;
 
-	pfm_get_full_event_name((pfmlib_event_t *)e, native, sizeof(native));
-	ok = print_meaning(out, e, by_mask ? (int)e->unit_masks[0] : -1);
-	fprintf(out, "%c%s: ", '\0', native);
-	ok &= print_meaning(out, e, -1);
-	for (unsigned int i = 0; i < e->num_masks; i++) {
-		fputs(" / ", out);
-		ok &= print_meaning(out, e, (int)e->unit_masks[i]);
-	}
-	return ok;
+	fputs(by_mask ? pfmlib_strings +
+				pfmlib_mask(e->event, e->unit_masks[0])->desc :
+			meaning,
+	      out);
+	fprintf(out, "%c%s", '\0', pfmlib_event_name(e->event));
+	for (unsigned int i = 0; i < e->num_masks; i++)
+		fprintf(out, ":%s",
+			pfmlib_mask_name(e->event, e->unit_masks[i]));
+	fprintf(out, ": %s", meaning);
+	for (unsigned int i = 0; i < e->num_masks; i++)
+		fprintf(out, " / %s",
+			pfmlib_strings +
+				pfmlib_mask(e->event, e->unit_masks[i])->desc);
 }
 
 /*
@@ -116,7 +115,7 @@ static char *describe(const char *name, const struct pfm_event_spec *spec,
 	char *texts = NULL;
 	size_t size;
 	FILE *out = open_memstream(&texts, &size);
-	bool ok = true;
+	bool ok;
 
 	if (!out)
 		return NULL;
@@ -126,15 +125,32 @@ static char *describe(const char *name, const struct pfm_event_spec *spec,
 		fprintf(out, "%s%cr%04" PRIx64 ": %s", name, '\0', spec->raw,
 			name);
 	else
-		ok = print_native(out, name, &spec->event);
+		print_native(out, name, &spec->event);
 	if (caveat)
 		fprintf(out, " (Caveat: %s.)", caveat);
 
-	ok &= !ferror(out);
+	ok = !ferror(out);
 	if (!fclose(out) && ok)
 		return texts;
 	free(texts);
 	return NULL;
+}
+
+/* Gets the traits of the first kind, with the counters that suit all of them. */
+static bool get_traits(const struct pfmlib_event *event,
+		       struct pfm_event_traits *traits)
+{
+	uint64_t pmds = pfmlib_pmu.general | pfmlib_pmu.fixed;
+
+	for (int kind = PFM_MAX_KINDS - 1; kind >= 0; kind--) {
+		if (!(event->kinds & BIT(kind)))
+			continue;
+		if (pfm_get_event_traits(&event->specs[kind], traits))
+			return false;
+		pmds &= traits->pmds;
+	}
+	traits->pmds = pmds;
+	return pmds;
 }
 
 /* An event that cannot be counted as it stands is just left out. */
@@ -143,18 +159,19 @@ static int add_event(struct pmapi_catalogue *all, const char *name)
 	struct pmapi_event *event = &all->events[all->nr_events];
 	const struct portable *known = find_portable(name);
 	pm_events_t *listing = &event->listing;
-	struct pfm_event_traits traits;
-	struct pfm_event_spec spec;
+	struct pfm_event_traits traits = { 0 };
+	struct pfmlib_event parsed;
 	const char *caveat;
 	bool verified;
 
-	if (pfm_parse_event(name, &spec) ||
-	    pfm_get_event_traits(&spec, &traits) || counts_socket(&traits))
+	if (pfmlib_read_event(name, &parsed) || !get_traits(&parsed, &traits) ||
+	    counts_socket(&traits))
 		return 0;
 
-	caveat = find_caveat(&traits);
+	caveat = find_caveat(&traits, parsed.kinds);
 	verified = is_tested(known, traits.selector);
-	event->name = describe(name, &spec, caveat);
+	event->name = describe(name, &parsed.specs[pfmlib_lowest(parsed.kinds)],
+			       caveat);
 	if (!event->name)
 		return pmapi_no_memory();
 	event->pmds = traits.pmds;
@@ -171,46 +188,61 @@ static int add_event(struct pmapi_catalogue *all, const char *name)
 	return 0;
 }
 
-static int add_native(struct pmapi_catalogue *all, unsigned int index)
+/* Several kinds of core may have the same name. */
+static int add_once(struct pmapi_catalogue *all, unsigned int kind,
+		    const char *name)
 {
-	pfmlib_event_t e = { .event = index };
-	char name[PFM_EVENT_NAME_LEN];
-	unsigned int nr_masks = 0;
-	int err = 0;
+	for (int id = 0; kind && id < all->nr_events; id++)
+		if (!strcmp(all->events[id].name, name))
+			return 0;
+	return add_event(all, name);
+}
 
-	if (!pfm_get_event_name(index, name, sizeof(name)))
-		err = add_event(all, name);
+static int add_native(struct pmapi_catalogue *all, unsigned int kind,
+		      unsigned int index)
+{
+	int err = add_once(all, kind, pfmlib_event_name(index));
 
-	pfm_get_num_event_masks(index, &nr_masks);
-	e.num_masks = 1;
-	for (; !err && e.unit_masks[0] < nr_masks; e.unit_masks[0]++)
-		if (!pfm_get_full_event_name(&e, name, sizeof(name)))
-			err = add_event(all, name);
+	for (unsigned int i = 0; !err && i < pfmlib_nr_masks(index); i++) {
+		struct pfmlib_text name = { 0 };
+
+		pfmlib_add(&name, "%s:%s", pfmlib_event_name(index),
+			   pfmlib_mask_name(index, i));
+		err = add_once(all, kind, name.s);
+	}
 	return err;
+}
+
+static bool has_alias(enum pfmlib_alias_id id)
+{
+	for_each_kind(kind, pfmlib_all_kinds())
+		if (pfmlib_alias_works(pfmlib_kind(kind), id))
+			return true;
+	return false;
 }
 
 static int add_events(struct pmapi_catalogue *all)
 {
-	unsigned int nr_aliases = 0, nr_native = 0, nr_masks, most;
-	const char *alias, *native;
+	unsigned int end = pfmlib_kind(pfmlib_nr_kinds() - 1)->end_event;
+	unsigned int most = NR_ALIASES;
 	int err = 0;
 
-	while (!pfm_get_event_alias(nr_aliases, &alias, &native))
-		nr_aliases++;
-	pfm_get_num_events(&nr_native);
-	most = nr_aliases + nr_native;
-	for (unsigned int i = 0; i < nr_native; i++)
-		if (!pfm_get_num_event_masks(i, &nr_masks))
-			most += nr_masks;
-
-	all->events = calloc(most + 1, sizeof(*all->events));
+	for (unsigned int i = 0; i < end; i++)
+		most += 1 + pfmlib_nr_masks(i);
+	all->events = calloc(most, sizeof(*all->events));
 	if (!all->events)
 		return pmapi_no_memory();
-	for (unsigned int i = 0; !err && i < nr_aliases; i++)
-		if (!pfm_get_event_alias(i, &alias, &native))
-			err = add_event(all, alias);
-	for (unsigned int i = 0; !err && i < nr_native; i++)
-		err = add_native(all, i);
+
+	for (int id = ALIAS_END + 1; !err && id < NR_ALIASES; id++)
+		if (has_alias(id))
+			err = add_event(all, pfmlib_alias_name(id));
+	for_each_kind(kind, pfmlib_all_kinds()) {
+		const struct pfmlib_pmu *pmu = pfmlib_kind(kind);
+
+		for (unsigned int i = pmu->first_event;
+		     !err && i < pmu->end_event; i++)
+			err = add_native(all, kind, i);
+	}
 	return err;
 }
 

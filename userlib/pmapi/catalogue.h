@@ -16,8 +16,8 @@
 /**
  * struct pmapi_event - an event in the catalogue
  * @listing: the event, as pm_init() shows it
- * @name: its name, as pfm_parse_event() takes it
- * @pmds: bit n is set if PMDn can count it
+ * @name: its name, as pfm_open_events() takes it
+ * @pmds: bit n is set if PMDn can count it, on each kind of core that has it
  * @filter: the one of PM_VERIFIED, PM_UNVERIFIED and PM_CAVEAT that lists it
  */
 struct pmapi_event {

@@ -160,7 +160,8 @@ int pmapi_thread_get_data(const struct pmapi_target *target, void *result)
 
 	/* Other threads that were lost take nothing from this one's counts. */
 	info.lost = 0;
-	return pmapi_context_check_complete(&info);
+	return pmapi_context_check_complete(target->fd, target->member,
+					    target->program, &info);
 }
 
 int pmapi_thread_delete(const struct pmapi_target *target, void *none UNUSED)
@@ -210,7 +211,7 @@ int pmapi_group_get_data(const struct pmapi_target *target, void *result)
 	data->ginfo.members = info.members < INT_MAX ? info.members : INT_MAX;
 	data->ginfo.flags.b.process = program->label.prog.mode.b.process;
 	data->ginfo.flags.b.consistent = !(info.state & PFM_STATE_INCONSISTENT);
-	return pmapi_context_check_complete(&info);
+	return pmapi_context_check_complete(target->fd, 0, program, &info);
 }
 
 int pmapi_group_delete(const struct pmapi_target *target, void *none UNUSED)

@@ -256,14 +256,46 @@ int pmapi_context_add_counts(int fd, uint32_t member,
 	return 0;
 }
 
-int pmapi_context_check_complete(const struct pfarg_info *info)
+/*
+ * The limit stays once any member has met such a core, so the times have to tell
+ * whether this one has.
+ */
+static int check_kinds(int fd, uint32_t member,
+		       const struct pmapi_program *program)
+{
+	for (unsigned int i = 0; i < program->count; i++) {
+		struct pfarg_timed pmd = { .reg_num =
+						   program->pmds[i].reg_num };
+
+		if (program->label.prog.events[program->counter_of[i]] ==
+		    COUNT_NOTHING)
+			continue;
+		if (pfm_read_timed(fd, member, &pmd, 1))
+			return pmapi_refused();
+		if (pmd.reg_running < pmd.reg_enabled)
+			return pmapi_fail(
+				PM_ERR_SHORT,
+				"counter %d could count for only %" PRIu64
+				" ns of %" PRIu64
+				", as a kind of core lacks its event",
+				program->counter_of[i], pmd.reg_running,
+				pmd.reg_enabled);
+	}
+	return 0;
+}
+
+int pmapi_context_check_complete(int fd, uint32_t member,
+				 const struct pmapi_program *program,
+				 const struct pfarg_info *info)
 {
 	if (info->limits & PFM_LIMIT_TAKEN)
 		return pmapi_fail(
 			PM_ERR_SHORT,
 			"nothing was counted while firmware or perf had taken a CPU's counters");
 	if (!info->lost)
-		return 0;
+		return info->limits & PFM_LIMIT_KIND ?
+			       check_kinds(fd, member, program) :
+			       0;
 	return pmapi_fail(PM_ERR_SHORT,
 			  "%" PRIu64 " threads could not be followed, %s",
 			  info->lost,

@@ -108,9 +108,14 @@ int pmapi_context_add_counts(int fd, uint32_t member,
 
 /**
  * pmapi_context_check_complete() - fail with PM_ERR_SHORT if events were missed
+ * @fd: a context
+ * @member: the member that was read, or 0 for the whole context
+ * @program: its program
  * @info: what pfm_get_info() says of the context
  */
-int pmapi_context_check_complete(const struct pfarg_info *info);
+int pmapi_context_check_complete(int fd, uint32_t member,
+				 const struct pmapi_program *program,
+				 const struct pfarg_info *info);
 
 #pragma GCC visibility pop
 

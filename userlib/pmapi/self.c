@@ -224,7 +224,7 @@ static bool read_fast(const struct pmapi_handle *handle, pm_data_t *data)
 	if (!__pfm_fast_seq(fast))
 		return false;
 	__pfm_fast_barrier();
-	if (fast->page.limits & PFM_LIMIT_TAKEN)
+	if (fast->page.limits & (PFM_LIMIT_TAKEN | PFM_LIMIT_KIND))
 		return false;
 
 	*data = (pm_data_t){ 0 };

@@ -107,7 +107,7 @@ static int check_complete(int fd, void *none UNUSED)
 	struct pfarg_info info;
 
 	return pmapi_call(pfm_get_info(fd, &info)) ?:
-		       pmapi_context_check_complete(&info);
+		       pmapi_context_check_complete(fd, 0, &program, &info);
 }
 
 /* Closing is not enough while a child of vfork() has the descriptor too. */

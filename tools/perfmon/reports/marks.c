@@ -58,13 +58,16 @@ static void add_region(struct saved_report *report, const json_t *row,
 	take_spread(report, time, "stddev", passes, &part);
 	figure_add_part(&region->time, &part, whose);
 
-	part.is_short =
-		need_integer(report, row, "short_passes", 0, INT64_MAX) ||
-		is_short;
 	for (size_t i = 0; i < json_array_size(counts); i++) {
 		const json_t *count = json_array_get(counts, i);
+		/* On a hybrid, a count may say for itself whether it is short. */
+		const json_t *says =
+			json_object_get(count, "short_passes") ? count : row;
 		struct figure *figure;
 
+		part.is_short = need_integer(report, says, "short_passes", 0,
+					     INT64_MAX) ||
+				is_short;
 		part.what = need_quantity(report, count);
 		part.total = need_number(report, count, "count");
 		take_spread(report, count, "stddev", passes, &part);

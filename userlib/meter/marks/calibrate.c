@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Measure what a mark counts outside its two reads. */
+#include "../../pfmlib/base/bits.h"
 #include "calibrate.h"
 #include "clocks.h"
+#include "timed.h"
 
 /* A cost is the least of so many empty passes: the first ones are cold. */
 #define PASSES 16
-
-#define MAX_CLOCKS (1 + PFM_MAX_EVENTS)
 
 /* No program would choose this. Its region is in the table, but in no report. */
 static const char name[] = "\x01\xff\x02\xfe";
@@ -60,19 +60,31 @@ static bool run_pass(struct meter_thread *thread, enum meter_way way,
 	return thread->gaps == gaps && __pfm_fast_seq(thread->fast) == seq;
 }
 
-static bool measure(struct meter_thread *thread, enum meter_way way,
-		    enum path path, uint64_t *least)
+static bool has_run_throughout(const struct meter_thread *thread,
+			       unsigned int clock)
 {
-	bool measured = false;
+	return !clock || !meter_is_timed(thread) ||
+	       !thread->clocks[meter_missed_clock(thread->nr_counters, clock)]
+			.now;
+}
 
-	memset(least, 0xff, (1 + thread->nr_events) * sizeof(*least));
+/* Returns the clocks that have been measured, with bit n for clock n. */
+static uint64_t measure(struct meter_thread *thread, enum meter_way way,
+			enum path path, uint64_t *least)
+{
+	uint64_t measured = 0;
+
+	memset(least, 0xff, (1 + thread->nr_counters) * sizeof(*least));
 	for (int n = 0; n < PASSES; n++) {
 		if (!run_pass(thread, way, path))
 			continue;
-		measured = true;
-		for (unsigned int i = 0; i <= thread->nr_events; i++)
+		for (unsigned int i = 0; i <= thread->nr_counters; i++) {
+			if (!has_run_throughout(thread, i))
+				continue;
+			measured |= BIT(i);
 			if (thread->clocks[i].now < least[i])
 				least[i] = thread->clocks[i].now;
+		}
 	}
 	return measured;
 }
@@ -82,19 +94,20 @@ static uint64_t excess(uint64_t count, uint64_t base)
 	return count > base ? count - base : 0;
 }
 
-static bool find_costs(struct meter_thread *thread)
+/* Returns those of the @wanted clocks whose costs it has found. */
+static uint64_t find_costs(struct meter_thread *thread, uint64_t wanted)
 {
 	uint64_t fast[NR_WAYS][MAX_CLOCKS], slow[NR_WAYS][MAX_CLOCKS];
 	uint64_t retried[MAX_CLOCKS];
 
-	for (int way = 0; way < NR_WAYS; way++)
-		if (!measure(thread, way, FAST, fast[way]) ||
-		    !measure(thread, way, SLOW, slow[way]))
-			return false;
-	if (!measure(thread, BY_MACRO, RETRIED, retried))
-		return false;
+	for (int way = 0; wanted && way < NR_WAYS; way++)
+		wanted &= measure(thread, way, FAST, fast[way]) &
+			  measure(thread, way, SLOW, slow[way]);
+	if (wanted)
+		wanted &= measure(thread, BY_MACRO, RETRIED, retried);
 
-	for (unsigned int i = 0; i <= thread->nr_events; i++) {
+	for (uint64_t rest = wanted; rest; rest &= rest - 1) {
+		unsigned int i = pfmlib_lowest(rest);
 		struct meter_clock *clock = &thread->clocks[i];
 
 		for (int way = 0; way < NR_WAYS; way++) {
@@ -104,14 +117,14 @@ static bool find_costs(struct meter_thread *thread)
 		}
 		clock->retry_cost = excess(retried[i], slow[BY_MACRO][i]);
 	}
-	return true;
+	return wanted;
 }
 
 void meter_calibrate(struct meter_thread *thread)
 {
 	unsigned int nr_open = thread->nr_open, nr_events = thread->nr_events;
 	unsigned int gaps = thread->gaps;
-	uint64_t now[MAX_CLOCKS];
+	uint64_t wanted = thread->uncalibrated, found, now[MAX_CLOCKS];
 
 	if (!meter_region_find(&thread->table, name) &&
 	    !meter_region_add(&thread->table, name, nr_events))
@@ -121,8 +134,11 @@ void meter_calibrate(struct meter_thread *thread)
 	thread->nr_open = 0;
 	/* Without this, each of the passes would start another calibration. */
 	thread->is_calibrated = true;
+	thread->uncalibrated = 0;
 
-	thread->is_calibrated = find_costs(thread);
+	found = find_costs(thread, wanted);
+	thread->is_calibrated = found;
+	thread->uncalibrated = wanted & ~found;
 
 	thread->nr_open = nr_open;
 	thread->gaps = gaps;

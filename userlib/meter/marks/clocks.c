@@ -1,38 +1,58 @@
 // SPDX-License-Identifier: MIT
 /* Keep a thread's clocks when the fast page has changed, or cannot be used. */
 #include "../../perfmon/call.h"
+#include "../../pfmlib/base/bits.h"
 #include "clocks.h"
+#include "timed.h"
 
 /**
  * struct reading - the time and the full counts, at one moment
- * @values: the time, and then each event
+ * @values: the value of each clock
  * @epoch: the counters' epoch, or 0 if they could not be read
  * @has_counts: @values has more than the time
  * @retries: how often the read had to be repeated
  */
 struct reading {
-	uint64_t values[1 + PFM_MAX_EVENTS];
+	uint64_t values[MAX_CLOCKS];
 	uint32_t epoch;
 	bool has_counts;
 	unsigned int retries;
 };
 
+/* The times show each gap that a kind of core or another context has caused. */
+static void add_times(const struct meter_thread *thread, struct reading *r)
+{
+	unsigned int count = thread->nr_counters;
+	struct pfarg_info info;
+
+	for (unsigned int i = 0; i < count; i++)
+		r->values[meter_missed_clock(count, 1 + i)] =
+			thread->regs[i].reg_enabled -
+			thread->regs[i].reg_running;
+	r->values[meter_ran_clock(count)] = thread->regs->reg_enabled;
+	r->epoch = !pfm_ioctl(thread->fd, PFM_IOC_GET_INFO, &info) &&
+		   !(info.limits & PFM_LIMIT_TAKEN);
+}
+
 static void read_by_ioctl(const struct meter_thread *thread, struct reading *r)
 {
-	struct pfarg_vec vec = { (uintptr_t)thread->regs, thread->nr_events,
+	struct pfarg_vec vec = { (uintptr_t)thread->regs, thread->nr_counters,
 				 0 };
 	bool missing = false;
 	uint32_t sum = 0;
 
 	r->has_counts = thread->fd >= 0 &&
 			!pfm_ioctl(thread->fd, PFM_IOC_READ_TIMED, &vec);
-	for (unsigned int i = 0; r->has_counts && i < thread->nr_events; i++) {
+	for (unsigned int i = 0; r->has_counts && i < thread->nr_counters;
+	     i++) {
 		r->values[1 + i] = thread->regs[i].reg_value;
 		missing |= !thread->regs[i].reg_epoch;
 		sum += thread->regs[i].reg_epoch;
 	}
 	/* Epochs only grow, so their sum changes whenever one of them does. */
 	r->epoch = missing || !r->has_counts ? 0 : (sum ?: UINT32_MAX);
+	if (r->has_counts && meter_is_timed(thread))
+		add_times(thread, r);
 }
 
 /* Returns false if RDPMC cannot be used. */
@@ -69,6 +89,28 @@ static uint64_t last_count(const struct meter_clock *clock)
 	       ((clock->raw.whole - source->start) & source->mask);
 }
 
+/*
+ * An event that has missed some time may have missed the marks' cost too, so no more
+ * may come off than it has counted. One whose cost is not known yet is not whole,
+ * and is taken to have missed a nanosecond.
+ */
+static void allow_for_missed_time(struct meter_thread *thread,
+				  struct reading *r, enum meter_way way)
+{
+	for (unsigned int i = 1; i <= thread->nr_counters; i++) {
+		unsigned int missed =
+			meter_missed_clock(thread->nr_counters, i);
+		const struct meter_clock *clock = &thread->clocks[i];
+		uint64_t least = last_count(clock) + clock->cost[way] +
+				 clock->slow_cost[way];
+
+		if (r->values[missed] == last_count(&thread->clocks[missed]))
+			r->values[missed] += !!(thread->uncalibrated & BIT(i));
+		else if (r->values[i] < least)
+			r->values[i] = least;
+	}
+}
+
 struct meter_thread *meter_pause_slowly(struct meter_thread *thread,
 					enum meter_way way)
 {
@@ -88,6 +130,8 @@ struct meter_thread *meter_pause_slowly(struct meter_thread *thread,
 	thread->running_seq = 0;
 	thread->gaps += !r.epoch || r.epoch != thread->epoch ||
 			!thread->is_calibrated;
+	if (r.has_counts && meter_is_timed(thread))
+		allow_for_missed_time(thread, &r, way);
 
 	for (unsigned int i = 0; i <= (r.has_counts ? thread->nr_events : 0);
 	     i++) {
@@ -101,11 +145,33 @@ struct meter_thread *meter_pause_slowly(struct meter_thread *thread,
 	return thread;
 }
 
+/* An event's cost can be measured only on a kind of core that counts it. */
+static bool could_calibrate(const struct meter_thread *thread)
+{
+	struct reading before, after;
+	uint64_t running = BIT(0);
+
+	read_by_ioctl(thread, &before);
+	read_by_ioctl(thread, &after);
+	if (!before.has_counts || !after.has_counts)
+		return false;
+	for (unsigned int i = 1; i <= thread->nr_counters; i++) {
+		unsigned int missed =
+			meter_missed_clock(thread->nr_counters, i);
+
+		if (before.values[missed] == after.values[missed])
+			running |= BIT(i);
+	}
+	return running & thread->uncalibrated;
+}
+
 /* A source whose mask is 0 gives just its value. */
 static void resume_by_ioctl(struct meter_thread *thread)
 {
 	struct reading r;
 
+	if (thread->uncalibrated && meter_is_timed(thread))
+		thread->is_calibrated = !could_calibrate(thread);
 	read_by_ioctl(thread, &r);
 	for (unsigned int i = 1; r.has_counts && i <= thread->nr_events; i++)
 		thread->clocks[i].source =

@@ -8,6 +8,7 @@
 #include "../../pfmlib/base/report.h"
 #include "figures.h"
 #include "process.h"
+#include "timed.h"
 
 /*
  * A thread may never finish an update, as when a signal handler that interrupted it
@@ -18,6 +19,18 @@
 static unsigned int read_seq(const struct meter_region *region)
 {
 	return __atomic_load_n(&region->seq, __ATOMIC_ACQUIRE);
+}
+
+static void copy_times(struct meter_sum *sum, const struct meter_region *region)
+{
+	unsigned int count = meter_settings.events.count;
+
+	sum->ran = region->tallies[meter_ran_clock(count)].total;
+	for (unsigned int i = 1; i <= count; i++) {
+		sum->tallies[i].short_passes = region->tallies[i].short_passes;
+		sum->tallies[i].missed =
+			region->tallies[meter_missed_clock(count, i)].total;
+	}
 }
 
 static void copy(struct meter_sum *sum, const struct meter_region *region)
@@ -33,12 +46,15 @@ static void copy(struct meter_sum *sum, const struct meter_region *region)
 	for (unsigned int i = 0; i <= meter_settings.events.count; i++) {
 		const struct meter_tally *tally = &region->tallies[i];
 
+		sum->tallies[i].short_passes = sum->short_passes;
 		sum->tallies[i].total = tally->total;
 		sum->tallies[i].min = sum->passes ? tally->min : 0;
 		sum->tallies[i].max = tally->max;
 		sum->tallies[i].squares =
 			tally->squares.high * 0x1p64L + tally->squares.low;
 	}
+	if (meter_settings.is_timed)
+		copy_times(sum, region);
 }
 
 void meter_sum_read(struct meter_sum *sum, const struct meter_region *region)
@@ -59,6 +75,8 @@ void meter_sum_add(struct meter_sum *sum, const struct meter_sum *more)
 {
 	for (unsigned int i = 0;
 	     more->passes && i <= meter_settings.events.count; i++) {
+		sum->tallies[i].short_passes += more->tallies[i].short_passes;
+		sum->tallies[i].missed += more->tallies[i].missed;
 		sum->tallies[i].total += more->tallies[i].total;
 		sum->tallies[i].squares += more->tallies[i].squares;
 		if (!sum->passes || more->tallies[i].min < sum->tallies[i].min)
@@ -69,6 +87,7 @@ void meter_sum_add(struct meter_sum *sum, const struct meter_sum *more)
 	sum->calls += more->calls;
 	sum->passes += more->passes;
 	sum->short_passes += more->short_passes;
+	sum->ran += more->ran;
 	sum->unended += more->unended;
 	sum->stray_ends += more->stray_ends;
 }
@@ -80,7 +99,7 @@ static struct pfm_mark_figures work_out(const struct meter_sum *sum,
 	struct pfm_mark_figures figures = {
 		.calls = sum->calls,
 		.passes = sum->passes,
-		.short_passes = sum->short_passes,
+		.short_passes = sum->tallies[i].short_passes,
 		.total = sum->tallies[i].total,
 		.min = sum->tallies[i].min,
 		.max = sum->tallies[i].max,
@@ -99,6 +118,13 @@ struct pfm_mark_figures meter_event_figures(const struct meter_sum *sum,
 					    unsigned int event)
 {
 	return work_out(sum, 1 + event);
+}
+
+uint64_t meter_running_time(const struct meter_sum *sum, unsigned int event)
+{
+	uint64_t missed = sum->tallies[1 + event].missed;
+
+	return missed < sum->ran ? sum->ran - missed : 0;
 }
 
 /* A gap in the counts leaves the time whole. */

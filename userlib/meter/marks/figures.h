@@ -15,7 +15,9 @@ typedef long double meter_real_t;
  * @short_passes: the passes that had a gap
  * @unended: the calls that have begun and not ended
  * @stray_ends: the ends that had no begin
- * @tallies: that of the time, in ticks, and then that of each event
+ * @ran: if the marks are timed, the nanoseconds in which the passes were on a CPU
+ * @tallies: that of the time, in ticks, and then that of each event. Its @missed is
+ *	the part of @ran in which it could not count
  */
 struct meter_sum {
 	uint64_t calls;
@@ -23,7 +25,10 @@ struct meter_sum {
 	uint64_t short_passes;
 	uint64_t unended;
 	uint64_t stray_ends;
+	uint64_t ran;
 	struct {
+		uint64_t short_passes;
+		uint64_t missed;
 		uint64_t total;
 		uint64_t min;
 		uint64_t max;
@@ -54,6 +59,13 @@ void meter_sum_add(struct meter_sum *sum, const struct meter_sum *more);
  */
 struct pfm_mark_figures meter_event_figures(const struct meter_sum *sum,
 					    unsigned int event);
+
+/**
+ * meter_running_time() - find the nanoseconds in which an event could count
+ * @sum: the passes, of marks that are timed
+ * @event: the event's index
+ */
+uint64_t meter_running_time(const struct meter_sum *sum, unsigned int event);
 
 /**
  * meter_time_figures() - work out those of the time, in nanoseconds

@@ -8,6 +8,7 @@
 #include "calibrate.h"
 #include "clocks.h"
 #include "process.h"
+#include "timed.h"
 
 #define NOINLINE __attribute__((noinline))
 
@@ -203,6 +204,24 @@ static __always_inline void end_pass(struct meter_thread *thread,
 		add_pass(&region->tallies[i], thread->clocks[i].now);
 }
 
+/* A pass in which any event has missed time is a short one of the region, too. */
+static COLD void find_short_events(const struct meter_thread *thread,
+				   struct meter_region *region)
+{
+	bool had_gap = region->gaps != thread->gaps;
+
+	for (unsigned int i = 1; i <= thread->nr_counters; i++) {
+		unsigned int missed =
+			meter_missed_clock(thread->nr_counters, i);
+
+		if (!had_gap &&
+		    region->tallies[missed].start == thread->clocks[missed].now)
+			continue;
+		region->tallies[i].short_passes++;
+		region->gaps = ~thread->gaps;
+	}
+}
+
 static NOINLINE struct meter_thread *end_any(struct meter_thread *thread,
 					     const char *name)
 {
@@ -224,6 +243,8 @@ static NOINLINE struct meter_thread *end_any(struct meter_thread *thread,
 	if (region->depth == 1) {
 		if (thread->innermost == region)
 			thread->innermost = region->outer;
+		if (meter_is_timed(thread))
+			find_short_events(thread, region);
 		end_pass(thread, region, thread->nr_events);
 	} else if (region->depth) {
 		region->depth--;

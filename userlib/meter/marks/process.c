@@ -95,6 +95,14 @@ static char *read_variable(const char *name)
 	return value.len ? strndup(value.start, value.len) : NULL;
 }
 
+static void look_at_kinds(struct meter_settings *s)
+{
+	s->is_crowded = pfmlib_nr_kinds() > 1 && check_fit(&s->events);
+	s->is_timed = s->is_crowded;
+	for (unsigned int i = 0; i < s->events.count; i++)
+		s->is_timed |= s->events.list[i].kinds != pfmlib_all_kinds();
+}
+
 static void settle(void)
 {
 	struct meter_settings *s = &meter_settings;
@@ -113,6 +121,7 @@ static void settle(void)
 		meter_cannot_measure(pfmlib_errno(err), reason.s);
 		meter_events_trim(&s->events, 0);
 	} else {
+		look_at_kinds(s);
 		s->report = read_variable("PERFMON_REPORT");
 		s->directory = getcwd(NULL, 0);
 		clock_gettime(CLOCK_REALTIME, &s->date);

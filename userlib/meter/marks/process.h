@@ -23,6 +23,9 @@ struct meter_moment {
 /**
  * struct meter_settings - what is settled at the first mark, and never changes
  * @events: the events. There are none if they cannot be counted
+ * @is_crowded: some kind of core has too few counters for them
+ * @is_timed: some kind cannot count them all, so the marks keep track of the time
+ *	that each event misses. See timed.h
  * @report: the value of PERFMON_REPORT, or NULL
  * @directory: the working directory, or NULL if it is not known
  * @start: when that was
@@ -30,6 +33,8 @@ struct meter_moment {
  */
 struct meter_settings {
 	struct meter_events events;
+	bool is_crowded;
+	bool is_timed;
 	char *report;
 	char *directory;
 	struct meter_moment start;

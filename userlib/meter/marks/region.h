@@ -38,6 +38,7 @@ union meter_wide {
  * @min: the smallest, or UINT64_MAX if there has been none
  * @max: the largest
  * @squares: the sum of their squares
+ * @short_passes: if the marks are timed, the passes that this event missed a part of
  */
 struct meter_tally {
 	uint64_t start;
@@ -45,6 +46,7 @@ struct meter_tally {
 	uint64_t min;
 	uint64_t max;
 	union meter_wide squares;
+	uint64_t short_passes;
 };
 
 /**

@@ -10,6 +10,7 @@
 #include "pool.h"
 #include "process.h"
 #include "thread.h"
+#include "timed.h"
 
 /*
  * A region cannot be scaled up from a part of its time, as a whole run can. So the
@@ -44,7 +45,8 @@ static void release(struct meter_thread *thread)
 
 	thread->fast = NULL;
 	thread->fd = -1;
-	pfm_fast_close(fast);
+	if (fast != &never_valid)
+		pfm_fast_close(fast);
 	if (fd >= 0)
 		close(fd);
 }
@@ -85,13 +87,14 @@ static int refused(void)
 	return pfmlib_fail(error, "%s", pfm_reason());
 }
 
-static int prepare_ioctl(struct meter_thread *thread)
+static int prepare_ioctl(struct meter_thread *thread,
+			 const struct pfm_counters *counters)
 {
-	thread->regs = meter_alloc(thread->nr_events * sizeof(*thread->regs));
+	thread->regs = meter_alloc(counters->count * sizeof(*thread->regs));
 	if (!thread->regs)
 		return pfmlib_fail(ENOMEM, "there is no memory");
-	for (unsigned int i = 0; i < thread->nr_events; i++)
-		thread->regs[i].reg_num = thread->fast->regs[i].reg_num;
+	for (unsigned int i = 0; i < counters->count; i++)
+		thread->regs[i].reg_num = counters->pmds[i].reg_num;
 	return 0;
 }
 
@@ -108,14 +111,17 @@ static int get_counters(struct meter_thread *thread)
 	if (pfm_attach(thread->fd, 0, thread->tid) ||
 	    pfm_start(thread->fd, NULL))
 		return refused();
-	thread->fast = pfm_fast_open(thread->fd, counters.pmds, counters.count);
+	thread->fast = meter_is_timed(thread) ?
+			       &never_valid :
+			       pfm_fast_open(thread->fd, counters.pmds,
+					     counters.count);
 	if (!thread->fast)
 		return refused();
 	thread->usual = counters.count == USUAL_EVENTS ? thread->fast :
 							 &never_valid;
 	thread->seq = ~__pfm_fast_seq(thread->fast);
 	if (!__pfm_fast_seq(thread->fast))
-		return prepare_ioctl(thread);
+		return prepare_ioctl(thread, &counters);
 
 	/* The page keeps the context, so the program has all its descriptors. */
 	close(thread->fd);
@@ -126,7 +132,9 @@ static int get_counters(struct meter_thread *thread)
 static int start(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	unsigned int nr_events = meter_settings.events.count;
+	unsigned int count = meter_settings.events.count;
+	unsigned int nr_events =
+		meter_settings.is_timed ? meter_ran_clock(count) : count;
 	struct meter_thread *thread;
 	int error;
 
@@ -138,6 +146,8 @@ static int start(void)
 				   "there is no memory, or no key for threads");
 
 	thread->nr_events = nr_events;
+	thread->nr_counters = count;
+	thread->uncalibrated = GENMASK(count, 0);
 	thread->has_lfence = __builtin_cpu_supports("sse2");
 	thread->innermost = unstarted.innermost;
 	thread->table = unstarted.table;

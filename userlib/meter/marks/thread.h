@@ -53,14 +53,16 @@ struct meter_clock {
  * struct meter_thread - a thread. Its figures stay when it has exited
  * @nr_open: how many of its regions have begun and not ended. The clocks are kept
  *	only while there are some
- * @nr_events: the number of events
+ * @nr_events: the number of its clocks, without that of the time
+ * @nr_counters: the number of events. It is the same, unless the marks are timed
  * @fast: its counters. If the page's seq is 0, RDPMC cannot read them
  * @usual: the same if it has USUAL_EVENTS, and otherwise one whose seq is always 0.
  *	So one test tells whether the unrolled code will do
  * @fd: its context, if the counters are read by ioctl, and otherwise -1
  * @regs: in that case, the argument of the ioctl
  * @has_lfence: the processor has LFENCE
- * @is_calibrated: the clocks' costs are known
+ * @is_calibrated: the costs are known of all clocks that run on this kind of core
+ * @uncalibrated: bit n is set if the cost of clock n is not known yet
  * @force_retry: if not 0, a slow read is repeated once, to measure that
  * @seq: the page's seq when the clocks' sources were copied from it
  * @epoch: the counters' epoch then
@@ -80,12 +82,14 @@ struct meter_clock {
 struct meter_thread {
 	unsigned int nr_open;
 	unsigned int nr_events;
+	unsigned int nr_counters;
 	struct pfm_fast *fast;
 	const struct pfm_fast *usual;
 	int fd;
 	struct pfarg_timed *regs;
 	bool has_lfence;
 	bool is_calibrated;
+	uint64_t uncalibrated;
 	uint32_t force_retry;
 	uint32_t seq;
 	uint32_t epoch;

@@ -110,6 +110,17 @@ static json_t *push(json_t *array, json_t *value)
 	return NULL;
 }
 
+/* Returns @object with the fields of @more. If either is NULL, frees the other. */
+static json_t *join(json_t *object, json_t *more)
+{
+	if (json_object_update(object, more)) {
+		json_decref(object);
+		object = NULL;
+	}
+	json_decref(more);
+	return object;
+}
+
 static json_t *pack_time(const struct gathering *g, const struct meter_sum *sum)
 {
 	struct pfm_mark_figures f = meter_time_figures(sum, g->ns_per_tick);
@@ -119,6 +130,19 @@ static json_t *pack_time(const struct gathering *g, const struct meter_sum *sum)
 			 "stddev", f.stddev / 1e9);
 }
 
+/* Returns @count, the object of an event, with the time in which it could count. */
+static json_t *add_times(json_t *count, const struct meter_sum *sum,
+			 unsigned int event)
+{
+	return join(count,
+		    json_pack("{s:I, s:f, s:f}", "short_passes",
+			      (json_int_t)meter_event_figures(sum, event)
+				      .short_passes,
+			      "running",
+			      (double)meter_running_time(sum, event) / 1e9,
+			      "enabled", (double)sum->ran / 1e9));
+}
+
 static json_t *pack_counts(const struct meter_sum *sum)
 {
 	const struct meter_events *events = &meter_settings.events;
@@ -126,13 +150,15 @@ static json_t *pack_counts(const struct meter_sum *sum)
 
 	for (unsigned int i = 0; i < events->count; i++) {
 		struct pfm_mark_figures f = meter_event_figures(sum, i);
+		json_t *count =
+			json_pack("{s:o, s:I, s:I, s:I, s:f}", "event",
+				  pack_text(events->names[i]), "count",
+				  (json_int_t)f.total, "min", (json_int_t)f.min,
+				  "max", (json_int_t)f.max, "stddev", f.stddev);
 
-		counts = push(counts,
-			      json_pack("{s:o, s:I, s:I, s:I, s:f}", "event",
-					pack_text(events->names[i]), "count",
-					(json_int_t)f.total, "min",
-					(json_int_t)f.min, "max",
-					(json_int_t)f.max, "stddev", f.stddev));
+		counts = push(counts, meter_settings.is_timed ?
+					      add_times(count, sum, i) :
+					      count);
 	}
 	return counts;
 }
@@ -141,19 +167,12 @@ static json_t *pack_counts(const struct meter_sum *sum)
 static json_t *add_figures(json_t *object, const struct gathering *g,
 			   const struct meter_sum *sum)
 {
-	json_t *figures = json_pack("{s:I, s:I, s:I, s:o, s:o}", "calls",
-				    (json_int_t)sum->calls, "passes",
-				    (json_int_t)sum->passes, "short_passes",
-				    (json_int_t)sum->short_passes, "time",
-				    pack_time(g, sum), "counts",
-				    pack_counts(sum));
-
-	if (json_object_update(object, figures)) {
-		json_decref(object);
-		object = NULL;
-	}
-	json_decref(figures);
-	return object;
+	return join(object,
+		    json_pack("{s:I, s:I, s:I, s:o, s:o}", "calls",
+			      (json_int_t)sum->calls, "passes",
+			      (json_int_t)sum->passes, "short_passes",
+			      (json_int_t)sum->short_passes, "time",
+			      pack_time(g, sum), "counts", pack_counts(sum)));
 }
 
 static json_t *pack_thread(const struct gathering *g,

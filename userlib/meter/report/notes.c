@@ -20,10 +20,27 @@ static void find(struct meter_finding *finding, const char *name,
 	finding->count += count;
 }
 
+/* Tells whether some kind of core cannot count an event. */
+static bool is_hindered(unsigned int event)
+{
+	return meter_settings.is_crowded ||
+	       meter_settings.events.list[event].kinds != pfmlib_all_kinds();
+}
+
 void meter_note_region(struct meter_findings *findings, const char *name,
 		       const struct meter_sum *sum)
 {
-	find(&findings->short_passes, name, sum->short_passes);
+	uint64_t others = 0;
+
+	for (unsigned int i = 0; i < meter_settings.events.count; i++) {
+		uint64_t count = meter_event_figures(sum, i).short_passes;
+
+		if (is_hindered(i))
+			find(&findings->of_kind[i], name, count);
+		else if (count > others)
+			others = count;
+	}
+	find(&findings->short_passes, name, others);
 	find(&findings->unended, name, sum->unended);
 	find(&findings->stray_ends, name, sum->stray_ends);
 }
@@ -51,6 +68,33 @@ static void add_finding(json_t **notes, const struct meter_finding *finding,
 		    with_commas(finding->count), finding->example, why);
 }
 
+static void add_kind_findings(json_t **notes,
+			      const struct meter_findings *findings)
+{
+	const struct meter_events *events = &meter_settings.events;
+
+	for (unsigned int i = 0; i < events->count; i++) {
+		unsigned int lacking = pfmlib_all_kinds() &
+				       ~events->list[i].kinds;
+		struct pfmlib_text what = { 0 }, why = { 0 };
+
+		if (!findings->of_kind[i].count)
+			continue;
+		pfmlib_add(
+			&what,
+			"The counts are short: passes in which %.200s could not count throughout",
+			events->names[i]);
+		if (lacking)
+			pfmlib_add(&why, "It does not count on %s.",
+				   pfmlib_kind_name(pfmlib_lowest(lacking)));
+		else
+			pfmlib_add(
+				&why,
+				"The small cores have too few counters for these events.");
+		add_finding(notes, &findings->of_kind[i], what.s, why.s);
+	}
+}
+
 static bool has_unsteady_time(void)
 {
 	char *sources = meter_json_read(CLOCK_SOURCES);
@@ -69,6 +113,7 @@ json_t *meter_notes(const struct meter_findings *findings)
 		&notes, &findings->short_passes,
 		"The counts are short: passes that were not counted whole",
 		"Another measurement, or firmware, had the counters for a part of them; \"perfmon who\" shows which.");
+	add_kind_findings(&notes, findings);
 	add_finding(&notes, &findings->unended, "Begins that have no end",
 		    "They are not in the figures.");
 	add_finding(

@@ -20,11 +20,13 @@ struct meter_finding {
 /**
  * struct meter_findings - what went wrong in a process's regions; it starts zeroed
  * @short_passes: passes that had a gap
+ * @of_kind: for each event, the passes that it missed a part of on some kind of core
  * @unended: begins without an end
  * @stray_ends: ends without a begin
  */
 struct meter_findings {
 	struct meter_finding short_passes;
+	struct meter_finding of_kind[PFM_MAX_EVENTS];
 	struct meter_finding unended;
 	struct meter_finding stray_ends;
 };

@@ -26,6 +26,7 @@
  * @widths: the width of each column's totals
  * @has_spread: some row of that column has a spread
  * @has_short: some row was not counted whole
+ * @has_share: some count has the share of the time in which it could count
  * @failed: there was no memory for a name
  */
 struct printer {
@@ -33,6 +34,7 @@ struct printer {
 	int widths[MAX_COLUMNS];
 	bool has_spread[MAX_COLUMNS];
 	bool has_short;
+	bool has_share;
 	bool failed;
 };
 
@@ -89,13 +91,29 @@ static void put_total(struct printer *p, size_t column, const char *text,
 	put_cell(p, column, text, spread);
 }
 
+/* A count that has its times says for itself whether it is short. */
+static void spell_count(struct printer *p, char *text, size_t size,
+			const json_t *row, const json_t *count)
+{
+	double enabled = number(count, "enabled");
+	bool is_short = integer(enabled > 0 ? count : row, "short_passes");
+	int len = snprintf(text, size, "%s%s", is_short ? ">" : "",
+			   with_commas(integer(count, "count")));
+
+	p->has_short |= is_short;
+	if (!is_short || enabled <= 0)
+		return;
+	snprintf(text + len, size - len, " (%d%%)",
+		 (int)(100 * number(count, "running") / enabled));
+	p->has_share = true;
+}
+
 static void put_figures(struct printer *p, const json_t *row)
 {
 	const json_t *time = json_object_get(row, "time");
 	const json_t *counts = json_object_get(row, "counts");
 	uint64_t ns = llround(number(time, "total") * 1e9);
 	uint64_t passes = integer(row, "passes");
-	bool is_short = integer(row, "short_passes");
 	char seconds[sizeof(struct digits)];
 
 	put_cell(p, 0, with_commas(integer(row, "calls")), "");
@@ -105,14 +123,12 @@ static void put_figures(struct printer *p, const json_t *row)
 		  passes);
 	for (size_t i = 0; i < json_array_size(counts); i++) {
 		const json_t *count = json_array_get(counts, i);
-		char text[1 + sizeof(struct digits)];
+		char text[2 * sizeof(struct digits)];
 
-		snprintf(text, sizeof(text), "%s%s", is_short ? ">" : "",
-			 with_commas(integer(count, "count")));
+		spell_count(p, text, sizeof(text), row, count);
 		put_total(p, 2 + i, text, number(count, "count"),
 			  number(count, "stddev"), passes);
 	}
-	p->has_short |= is_short;
 }
 
 static void put_heading(struct printer *p, const json_t *counts)
@@ -194,6 +210,9 @@ bool meter_print_table(const json_t *report, FILE *out)
 
 	if (p.has_short)
 		fputs("A count after \">\" was not counted whole.\n", out);
+	if (p.has_share)
+		fputs("In brackets is the share of the time in which it could count.\n",
+		      out);
 	for (size_t i = 0; i < json_array_size(notes); i++)
 		put_text(&p, "", json_array_get(notes, i), "\n");
 	return !p.failed;
