@@ -16,7 +16,7 @@ perfmon-y += $(addprefix kernel/context/, \
 
 perfmon-y += $(addprefix kernel/cpu/, \
 	available.o bind.o blocking.o cgroup.o counters.o handover.o hotplug.o \
-	interrupt.o lookup.o merge.o nmi_source.o notes.o obstacles.o \
+	interrupt.o kinds.o lookup.o merge.o nmi_source.o notes.o obstacles.o \
 	overflow.o owner.o pace.o placement.o plan.o poll.o reset.o set.o \
 	software.o state.o switch.o timers.o turns.o units.o)
 
@@ -27,9 +27,11 @@ perfmon-y += $(addprefix kernel/output/, \
 perfmon-y += kernel/pmu.o
 
 perfmon-y += $(addprefix kernel/arch/x86/, \
-	amd.o amd_pair.o claim.o detect.o errata.o general.o intel.o \
-	intel_events.o kvm.o lbr.o msr.o nehalem.o nmi.o northbridge.o \
-	offcore.o p6.o pebs.o pebs_format.o rdpmc.o stack.o uncore.o)
+	amd.o amd_pair.o claim.o cores.o detect.o errata.o frontend.o general.o \
+	intel.o intel_events.o intel_shape.o kvm.o lbr.o lbr_detect.o \
+	lbr_entry.o msr.o nehalem.o nmi.o northbridge.o offcore.o p6.o pebs.o \
+	pebs_detect.o pebs_format.o pebs_store.o qualifier.o rdpmc.o stack.o \
+	topdown.o uncore.o)
 
 perfmon-y += $(addprefix kernel/base/, \
 	headroom.o quota.o reason.o settings.o threads.o)

@@ -5,12 +5,14 @@
  * from the result.
  */
 #include <linux/bug.h>
+#include <linux/kernel.h>
 #include <linux/minmax.h>
 #include <linux/string.h>
 
 #include "pmu.h"
 
 struct pfm_pmu pfm_pmu;
+DEFINE_STATIC_KEY_FALSE(pfm_hybrid);
 
 /* New registers belong to this unit, or to none while it is NULL. */
 static struct pfm_unit *new_unit;
@@ -18,25 +20,81 @@ static struct pfm_unit *new_unit;
 void __init pfm_pmu_init(void)
 {
 	memset(pfm_pmu.counter_of, PFM_NO_COUNTER, sizeof(pfm_pmu.counter_of));
+	pfm_pmu.nr_kinds = 1;
+	pfm_pmu.kinds[0].name = "cpu";
 }
 
-/* Add PMC @n. Every PMC has 64 bits, so @reg need not say that. */
+/* Make the processor a hybrid, before any register is added. This may sleep. */
+void __init pfm_pmu_add_kinds(const char *const *names, unsigned int count)
+{
+	pfm_pmu.nr_kinds = count;
+	for (unsigned int kind = 0; kind < count; kind++)
+		pfm_pmu.kinds[kind].name = names[kind];
+	static_branch_enable(&pfm_hybrid);
+}
+
+/* Tell users something about a kind of core, in a file with this @name. */
+void __init pfm_pmu_add_fact(unsigned int kind, const char *name,
+			     const char *format, ...)
+{
+	struct pfm_fact *fact = pfm_pmu.kinds[kind].facts;
+	va_list args;
+
+	if (WARN_ON(fact[PFM_MAX_FACTS - 1].name))
+		return;
+	while (fact->name)
+		fact++;
+	fact->name = name;
+	va_start(args, format);
+	vsnprintf(fact->text, sizeof(fact->text), format, args);
+	va_end(args);
+}
+
+/*
+ * Add PMC @n to the kinds of core that @reg names. Where kinds differ in its
+ * bits, add it once for each. Every PMC has 64 bits, so @reg need not say that.
+ */
 void pfm_pmu_add_pmc(unsigned int n, const struct pfm_reg *reg)
 {
-	pfm_pmu.pmcs[n] = *reg;
-	pfm_pmu.pmcs[n].width = 64;
-	pfm_pmu.pmcs[n].unit = new_unit;
-	pfm_abi_set_bit(n, pfm_pmu.all_pmcs);
+	unsigned int kinds = reg->kinds ?: pfm_all_kinds();
+	struct pfm_reg *pmc = &pfm_pmu.pmcs[n];
+
+	if (!pmc->role)
+		*pmc = *reg;
+	pmc->kinds |= kinds;
+	pmc->reserved |= reg->reserved;
+	pfm_for_each_kind(kind)
+		if ((kinds | ~pmc->kinds) & BIT(kind))
+			pmc->reserved_on[kind] = reg->reserved;
+	pmc->width = 64;
+	pmc->unit = new_unit;
+	if (pmc->kinds == pfm_all_kinds())
+		pfm_abi_set_bit(n, pfm_pmu.all_pmcs);
 	pfm_pmu.nr_pmcs = max(pfm_pmu.nr_pmcs, n + 1);
 	if (!new_unit)
 		pfm_pmu.core_pmcs |= BIT(n);
 }
 
+/*
+ * Say why there is no PMC @n, in words that can follow "because". Of several
+ * that would have had one @role, all but the first pass NULL for that.
+ */
+void __init pfm_pmu_miss_pmc(unsigned int n, const char *role,
+			     const char *reason)
+{
+	pfm_pmu.pmcs[n].missing = reason;
+	pfm_pmu.pmcs[n].missing_role = role;
+}
+
 static void add_pmd(unsigned int n, const struct pfm_reg *reg)
 {
-	pfm_pmu.pmds[n] = *reg;
-	pfm_pmu.pmds[n].unit = new_unit;
-	pfm_abi_set_bit(n, pfm_pmu.all_pmds);
+	struct pfm_reg *pmd = &pfm_pmu.pmds[n];
+
+	*pmd = *reg;
+	pmd->kinds = reg->kinds ?: pfm_all_kinds();
+	pmd->unit = new_unit;
+	if (pmd->kinds == pfm_all_kinds())
+		pfm_abi_set_bit(n, pfm_pmu.all_pmds);
 	pfm_pmu.nr_pmds = max(pfm_pmu.nr_pmds, n + 1);
 }
 
@@ -57,9 +115,14 @@ void pfm_pmu_add_counter(const struct pfm_reg *reg,
 	pfm_pmu.counters[i].max_period =
 		round_down(counter->max_period, pfm_pmu.period_step);
 	pfm_pmu.nr_counters++;
+	pfm_for_each_kind(kind)
+		if (pfm_pmu.pmds[counter->pmd].kinds & BIT(kind))
+			pfm_pmu.kinds[kind].counters |= BIT(i);
 	if (!new_unit) {
 		pfm_pmu.core_counters |= BIT(i);
 		pfm_pmu.nr_thread_counters++;
+		if (pfm_pmu.pmds[counter->pmd].kinds == pfm_all_kinds())
+			pfm_pmu.common_counters |= BIT(i);
 	}
 }
 

@@ -18,11 +18,16 @@
  * other hardware comes in "units", each behind a struct pfm_unit. A unit has
  * PMCs of its own. It may add counters or records, or take over some of the
  * core's counters. The core knows no unit by name.
+ *
+ * A hybrid processor has several "kinds" of core. The registers are numbered
+ * for all of them together, and each kind may lack some. Any other processor
+ * has only kind 0.
  */
 #ifndef _PFM_PMU_H
 #define _PFM_PMU_H
 
 #include <linux/bitmap.h>
+#include <linux/jump_label.h>
 #include <linux/nospec.h>
 #include <linux/types.h>
 
@@ -33,7 +38,7 @@
 #define PFM_MAX_UNITS	 16
 
 /* The core's counters come first, and their PMCs have low numbers. */
-#define PFM_MAX_CORE_COUNTERS 16
+#define PFM_MAX_CORE_COUNTERS 18
 #define PFM_MAX_CORE_PMCS     32
 
 /* This stands for the counter of a PMD that has none. No mask has its bit. */
@@ -58,22 +63,33 @@ struct task_struct;
  * @name: the manual's name for it
  * @role: what it is for, as one of PFM_ROLE_*. It is NULL if there is no such
  *	register
+ * @missing: if there is none, but the processor ought to have it, the reason
+ * @missing_role: the role that it would have had
  * @addr: its address in the hardware
  * @width: the number of its bits
  * @record: a record's index. pmu.c fills this in
+ * @kinds: a bit for each kind of core that has it. pmu.c takes 0 for all
+ * @strict: true if a write that sets a reserved bit is refused. In the
+ *	registers that libpfm knew, such a bit is ignored
  * @dfl: a PMC's value until the user writes one
- * @reserved: the bits of a PMC that always keep their default
+ * @reserved: the bits of a PMC that always keep their default, on any kind
+ * @reserved_on: the same bits for each kind. pmu.c fills this in
  * @interrupt: the bits of a PMC that PFM_REGFL_NO_EMUL64 clears
  * @unit: the unit that it belongs to, or NULL. pmu.c fills this in
  */
 struct pfm_reg {
 	char name[24];
 	const char *role;
+	const char *missing;
+	const char *missing_role;
 	u32 addr;
 	u8 width;
 	u16 record;
+	u8 kinds;
+	bool strict;
 	u64 dfl;
 	u64 reserved;
+	u64 reserved_on[PFM_MAX_KINDS];
 	u64 interrupt;
 	const struct pfm_unit *unit;
 };
@@ -100,11 +116,13 @@ struct pfm_counter {
 };
 
 /**
- * struct pfm_program - an event set, as the hardware sees it
+ * struct pfm_program - an event set, as one kind of core sees it
  * @pmcs: the value of each of pfm_pmu.nr_pmcs PMCs. Those of a unit are 0 until
  *	they are written
  * @written: a bitmap of the PMCs that the user has written
  * @written_units: the units that have one of those PMCs
+ * @kind: the kind of core
+ * @partial: true if the set runs counters on other kinds that it does not here
  * @counters: the counters that run, and that the core reads and writes
  * @unit_counters: the counters that run, and that a unit reads and writes
  * @silent: the counters that run but do not interrupt, and so never overflow
@@ -119,6 +137,8 @@ struct pfm_program {
 	u64 *pmcs;
 	unsigned long *written;
 	unsigned long written_units;
+	u8 kind;
+	bool partial;
 
 	unsigned long counters;
 	unsigned long unit_counters;
@@ -155,6 +175,8 @@ typedef const char *pfm_privileged_fn(unsigned int pmc, u64 value);
  * @unsupported: refuse values of the core's PMCs that cannot work. This is
  *	optional
  * @privileged: pick out values of the core's PMCs that need the capability
+ * @is_portable: say whether such a value means the same on every kind of core.
+ *	Only a hybrid processor needs this
  * @prepare: work out a program's counters, silent, paired and enable from its
  *	PMCs
  * @event_of: return the event of one of the core's counters that a program runs
@@ -175,6 +197,7 @@ typedef const char *pfm_privileged_fn(unsigned int pmc, u64 value);
 struct pfm_pmu_ops {
 	pfm_unsupported_fn *unsupported;
 	pfm_privileged_fn *privileged;
+	bool (*is_portable)(unsigned int pmc, u64 value);
 	void (*prepare)(struct pfm_program *program);
 	u64 (*event_of)(const struct pfm_program *program,
 			unsigned int counter);
@@ -209,7 +232,7 @@ struct pfm_run_counter {
  * @program: in: the set that is to run
  * @throttled: in: true if this CPU has reached its limit on interrupts
  * @buffer: in: the sampling buffer, or NULL. A unit adds to it only if it has
- *	the unit's own format
+ *	one of the unit's own formats
  * @records: in and out: the values of the records, or NULL if the set uses none
  * @limits: out: where to note that counts or samples were lost
  * @reloaded: out: the counters for which the hardware has its own periods, and
@@ -251,7 +274,10 @@ enum pfm_scope {
  * @name: what refusals call it, after "the"
  * @scope: which CPUs share its registers
  * @poll_ms: how often it must be collected while it runs, or 0 for never
- * @format: a sampling format that it brings, or NULL
+ * @formats: the sampling formats that it brings, and NULLs
+ * @state: if not NULL, where the core is to put a pointer to zeroed memory for
+ *	each CPU. Modules have too little static memory of that sort
+ * @state_size: the bytes of it
  * @filters_events: true if @prepare must see every program, even one that has
  *	written none of the unit's PMCs
  * @host_only: true if it must never run while the CPU is in a guest
@@ -282,7 +308,9 @@ struct pfm_unit {
 	const char *name;
 	enum pfm_scope scope;
 	unsigned int poll_ms;
-	const struct pfm_format *format;
+	const struct pfm_format *formats[2];
+	void __percpu **state;
+	size_t state_size;
 	bool filters_events;
 	bool host_only;
 
@@ -300,6 +328,26 @@ struct pfm_unit {
 	void (*release_cpu)(void);
 };
 
+/* This is one line of text about a kind of core, which sysfs shows as a file. */
+struct pfm_fact {
+	const char *name;
+	char text[24];
+};
+
+#define PFM_MAX_FACTS 4
+
+/**
+ * struct pfm_kind - one kind of core
+ * @name: perf's name for it
+ * @counters: the counters that it has
+ * @facts: what else the architecture and its units tell users about it
+ */
+struct pfm_kind {
+	const char *name;
+	unsigned long counters;
+	struct pfm_fact facts[PFM_MAX_FACTS];
+};
+
 /**
  * struct pfm_pmu - this machine's processor. It is constant after the module's
  *	init
@@ -310,11 +358,13 @@ struct pfm_unit {
  * @perf_intrudes: true if pfm_arch_reserve() cannot keep perf off the counters
  * @faulty_counters: the counters that an erratum forbids us to touch
  * @fault: that erratum, in words that name the cure
+ * @nr_kinds: the number of kinds of core
+ * @kinds: their descriptions
  * @nr_counters: the number of counters, the units' included
  * @nr_thread_counters: how many of them, from the first on, a thread may need
  * @core_counters: the counters that belong to no unit
- * @general_counters: those of them that can be set to any of each other's
- *	events
+ * @common_counters: those of them that every kind of core has
+ * @general_counters: those that can be set to any of each other's events
  * @socket_counters: the counters of units with PFM_SCOPE_SOCKET
  * @counters: how to read and write each counter
  * @counter_of: the counter of each PMD, or PFM_NO_COUNTER
@@ -331,8 +381,8 @@ struct pfm_unit {
  * @nr_pmcs: one more than the highest number of a PMC
  * @nr_pmds: one more than the highest number of a PMD
  * @core_pmcs: the PMCs that belong to no unit
- * @all_pmcs: the PMCs that exist, as a bitmap of the ABI
- * @all_pmds: the PMDs that exist, as a bitmap of the ABI
+ * @all_pmcs: the PMCs that every kind has, as a bitmap of the ABI
+ * @all_pmds: the PMDs that every kind has, as a bitmap of the ABI
  * @pmcs: the description of each PMC
  * @pmds: the description of each PMD
  */
@@ -345,9 +395,13 @@ struct pfm_pmu {
 	unsigned long faulty_counters;
 	const char *fault;
 
+	unsigned int nr_kinds;
+	struct pfm_kind kinds[PFM_MAX_KINDS];
+
 	unsigned int nr_counters;
 	unsigned int nr_thread_counters;
 	unsigned long core_counters;
+	unsigned long common_counters;
 	unsigned long general_counters;
 	unsigned long socket_counters;
 	struct pfm_counter counters[PFM_MAX_COUNTERS];
@@ -375,13 +429,36 @@ struct pfm_pmu {
 
 extern struct pfm_pmu pfm_pmu;
 
+DECLARE_STATIC_KEY_FALSE(pfm_hybrid);
+
+/* Other processors pay one no-op for this test. */
+static __always_inline bool pfm_is_hybrid(void)
+{
+	return static_branch_unlikely(&pfm_hybrid);
+}
+
+/* Declare @kind, and set it to each kind of core in turn. */
+#define pfm_for_each_kind(kind)     \
+	for (unsigned int kind = 0; \
+	     !kind || (pfm_is_hybrid() && kind < pfm_pmu.nr_kinds); kind++)
+
+/* Return a mask that has a bit for every kind of core. */
+static inline unsigned int pfm_all_kinds(void)
+{
+	return BIT(pfm_pmu.nr_kinds) - 1;
+}
+
 /*
  * An architecture describes its processor with these, which pmu.c implements.
  */
 typedef const struct pfm_unit *(*pfm_detect_fn)(void);
 
 void pfm_pmu_init(void);
+void pfm_pmu_add_kinds(const char *const *names, unsigned int count);
+void __printf(3, 4) pfm_pmu_add_fact(unsigned int kind, const char *name,
+				     const char *format, ...);
 void pfm_pmu_add_pmc(unsigned int n, const struct pfm_reg *reg);
+void pfm_pmu_miss_pmc(unsigned int n, const char *role, const char *reason);
 void pfm_pmu_add_counter(const struct pfm_reg *reg,
 			 const struct pfm_counter *counter);
 unsigned int pfm_pmu_add_record(unsigned int n, const struct pfm_reg *reg);
@@ -446,11 +523,22 @@ static inline unsigned long pfm_partners(unsigned long paired)
 	return paired << 1;
 }
 
+/* Return the counters that run, whether the core or a unit drives them. */
+static inline unsigned long pfm_running(const struct pfm_program *program)
+{
+	return program->counters | program->unit_counters;
+}
+
+/* Return those of them that belong to the core. */
+static inline unsigned long pfm_core_running(const struct pfm_program *program)
+{
+	return pfm_running(program) & pfm_pmu.core_counters;
+}
+
 /* Return every counter that a program needs to itself. */
 static inline unsigned long pfm_occupied(const struct pfm_program *program)
 {
-	return program->counters | program->unit_counters |
-	       pfm_partners(program->paired);
+	return pfm_running(program) | pfm_partners(program->paired);
 }
 
 /* The ABI's bitmaps have 64-bit words on every machine. */
@@ -494,19 +582,22 @@ void pfm_arch_release(void);
 
 /*
  * The functions from here to pfm_arch_enter() act on the calling CPU, with
- * interrupts off.
+ * interrupts off. @kind is its kind of core.
  */
+
+/* Return the kind of core. This is slow, and the answer never changes. */
+unsigned int pfm_arch_kind(void);
 
 /*
  * Return the counters that firmware seems to be using, set *@perf to whether
  * perf seems to be using any, and change nothing.
  */
-unsigned long pfm_arch_survey(bool *perf);
+unsigned long pfm_arch_survey(unsigned int kind, bool *perf);
 /*
  * Take the registers, all but the counters that *@firmware receives. This
  * returns false, and takes nothing, if perf is counting or none would be left.
  */
-bool pfm_arch_claim_cpu(unsigned long *firmware);
+bool pfm_arch_claim_cpu(unsigned int kind, unsigned long *firmware);
 /* Give the stopped counters back as they were found. */
 void pfm_arch_release_cpu(void);
 /* Give them to somebody who has just turned all counters off, to use them. */

@@ -195,7 +195,7 @@ struct pfarg_vec {
 #define PFM_KIND_LOW_POWER 2
 #define PFM_MAX_KINDS	   3
 
-#define PFM_REGFL_KIND(kind) (0x100u << (kind))
+#define PFM_REGFL_KIND(kind) (0x10000u << (kind))
 #define PFM_REGFL_KINDS	     (PFM_REGFL_KIND(PFM_MAX_KINDS) - PFM_REGFL_KIND(0))
 
 /*
@@ -243,7 +243,7 @@ struct pfarg_vec {
 #define PFM_LBR_NO_FAR		 0x100
 #define PFM_LBR_CALL_STACK	 0x200 /* a return removes its call */
 
-/* PFM_LBR_CALL_STACK goes with these bits, and with one of the first two. */
+/* PFM_LBR_CALL_STACK goes with these bits, and with PFM_LBR_NO_KERNEL. */
 #define PFM_LBR_CALLS_AND_RETURNS                            \
 	(PFM_LBR_NO_CONDITIONAL | PFM_LBR_NO_INDIRECT_JUMP | \
 	 PFM_LBR_NO_DIRECT_JUMP | PFM_LBR_NO_FAR)

@@ -143,6 +143,8 @@ static int context_ioctl(struct pfm_file *f, unsigned int cmd,
 		return pfm_ioctl_read_v3(f, user);
 	case PFM_IOC_READ_TIMED:
 		return pfm_ioctl_read_timed(f, user);
+	case PFM_IOC_READ_BY_KIND:
+		return pfm_ioctl_read_by_kind(f, user);
 	case PFM_IOC_WRITE_PMC_VALUES:
 		return pfm_array_apply(f, user, sizeof(struct pfarg_pmr),
 				       pfm_apply_pmc);

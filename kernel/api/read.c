@@ -18,30 +18,38 @@
  * @last_reset: the offset of the last reset value, or 0 if there is none
  * @switch_left: the offset of the overflows until the switch, if there is a
  *	@last_reset
- * @timed: true for a struct pfarg_timed
+ * @timed: true for a struct pfarg_timed, or a struct pfarg_by_kind
+ * @by_kind: true for the second of those
  */
 struct layout {
 	u32 size;
 	u32 last_reset;
 	u32 switch_left;
 	bool timed;
+	bool by_kind;
 };
 
 /*
- * Fetch reg_num and reg_set of @count elements. Return how many there were
- * before a fault.
+ * Fetch reg_num, reg_set and any reg_kind of @count elements. Return how many
+ * there were before a fault.
  */
 static __always_inline unsigned int get_keys(struct pfm_batch *batch,
 					     const void __user *user,
-					     unsigned int count, u32 size)
+					     unsigned int count,
+					     const struct layout layout)
 {
 	struct pfm_reading *r = batch->readings;
 	unsigned int n = 0;
 
-	if (!user_read_access_begin(user, count * size))
+	if (!user_read_access_begin(user, count * layout.size))
 		return 0;
-	for (; n < count; n++, r++, user += size)
+	for (; n < count; n++, r++, user += layout.size) {
+		const struct pfarg_by_kind __user *by_kind = user;
+
 		unsafe_get_user(r->key, (const u32 __user *)user, out);
+		if (layout.by_kind)
+			unsafe_get_user(r->kind, &by_kind->reg_kind, out);
+	}
 out:
 	user_read_access_end();
 	return n;
@@ -51,8 +59,10 @@ out:
  * Find the set and counter of each key. Return how many come before the first
  * that has none.
  */
-static __always_inline unsigned int
-find_counters(struct pfm_file *f, struct pfm_reading *r, unsigned int count)
+static __always_inline unsigned int find_counters(struct pfm_file *f,
+						  struct pfm_reading *r,
+						  unsigned int count,
+						  bool by_kind)
 {
 	struct pfm_set *set = NULL;
 	u32 id = U32_MAX;
@@ -72,6 +82,8 @@ find_counters(struct pfm_file *f, struct pfm_reading *r, unsigned int count)
 		r->counter = pfm_counter_of(lower_16_bits(key));
 		if (unlikely(!(set->used & BIT(r->counter))))
 			break;
+		if (by_kind && r->kind >= pfm_pmu.nr_kinds)
+			break;
 	}
 	return n;
 }
@@ -84,7 +96,9 @@ static __always_inline int take_batch(struct pfm_file *f, u32 member_id,
 
 	if (layout.timed) {
 		batch->ctx = ctx;
-		return pfm_inspect(ctx, member_id, pfm_take_timed_readings,
+		return pfm_inspect(ctx, member_id,
+				   layout.by_kind ? pfm_take_kind_readings :
+						    pfm_take_timed_readings,
 				   batch, &f->reason);
 	}
 	if (unlikely(member_id || !ctx->member))
@@ -111,11 +125,15 @@ static __always_inline unsigned int put_readings(const struct pfm_batch *batch,
 	if (!user_write_access_begin(user, batch->count * layout.size))
 		return 0;
 	for (; n < batch->count; n++, r++, user += layout.size) {
+		struct pfarg_by_kind __user *by_kind = user;
 		struct pfarg_timed __user *timed = user;
 		struct pfarg_pmr __user *pmr = user;
 
 		unsafe_put_user(r->value, &pmr->reg_value, out);
-		if (layout.timed) {
+		if (layout.by_kind) {
+			unsafe_put_user(r->running, &by_kind->reg_running, out);
+			unsafe_put_user(r->enabled, &by_kind->reg_enabled, out);
+		} else if (layout.timed) {
 			unsafe_put_user(r->epoch, &timed->reg_epoch, out);
 			unsafe_put_user(r->running, &timed->reg_running, out);
 			unsafe_put_user(batch->enabled, &timed->reg_enabled,
@@ -177,7 +195,10 @@ static noinline int read_non_counter(struct pfm_file *f,
 	/*
 	 * If there is no such set, pfm_set_find() has given the reason already.
 	 */
-	if (r->set)
+	if (r->set && r->set->used & BIT(r->counter))
+		pfm_explain(&f->reason, "this processor has no core of kind %u",
+			    r->kind);
+	else if (r->set)
 		pfm_explain_unused(lower_16_bits(r->key), r->set->id,
 				   &f->reason);
 	return pfm_bad_element(f, n, -EINVAL);
@@ -197,8 +218,8 @@ static __always_inline int read_batch(struct pfm_file *f,
 	unsigned int n, fetched;
 	int error;
 
-	fetched = get_keys(&batch, user, count, layout.size);
-	batch.count = find_counters(f, batch.readings, fetched);
+	fetched = get_keys(&batch, user, count, layout);
+	batch.count = find_counters(f, batch.readings, fetched, layout.by_kind);
 	error = take_batch(f, vec->member, &batch, layout);
 	if (error)
 		return error;
@@ -266,5 +287,18 @@ int pfm_ioctl_read_timed(struct pfm_file *f,
 	const struct layout layout = { sizeof(struct pfarg_timed),
 				       .timed = true };
 
+	return read_pmds(f, user, layout);
+}
+
+int pfm_ioctl_read_by_kind(struct pfm_file *f,
+			   const struct pfarg_vec __user *user)
+{
+	const struct layout layout = { sizeof(struct pfarg_by_kind),
+				       .timed = true, .by_kind = true };
+
+	if (!pfm_is_hybrid())
+		return pfm_refuse(
+			&f->reason, -EINVAL,
+			"this processor has one kind of core: use PFM_IOC_READ_TIMED");
 	return read_pmds(f, user, layout);
 }

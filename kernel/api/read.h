@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/*
- * The four ioctls that read PMDs. They differ in the structure of an element.
- */
+/* The ioctls that read PMDs. They differ in the structure of an element. */
 #ifndef _PFM_API_READ_H
 #define _PFM_API_READ_H
 
@@ -16,5 +14,7 @@ int pfm_ioctl_read_v2(struct pfm_file *f, const struct pfarg_vec __user *user);
 int pfm_ioctl_read_v3(struct pfm_file *f, const struct pfarg_vec __user *user);
 int pfm_ioctl_read_timed(struct pfm_file *f,
 			 const struct pfarg_vec __user *user);
+int pfm_ioctl_read_by_kind(struct pfm_file *f,
+			   const struct pfarg_vec __user *user);
 
 #endif /* _PFM_API_READ_H */

@@ -12,6 +12,7 @@
 #include "base/settings.h"
 #include "context/session.h"
 #include "cpu/available.h"
+#include "cpu/state.h"
 #include "output/buffer.h"
 #include "pmu.h"
 
@@ -28,7 +29,7 @@
  * struct directory - one of our directories
  * @node: links it into the list, in which a child comes before its parent
  * @kobj: the directory itself
- * @subject: the register or the format that its files describe, or NULL
+ * @subject: the register, the format or the kind of core that its files describe, or NULL
  */
 struct directory {
 	struct list_head node;
@@ -54,6 +55,7 @@ static const void *subject(const struct kobject *kobj)
 
 #define reg(kobj)    ((const struct pfm_reg *)subject(kobj))
 #define format(kobj) ((const struct pfm_format *)subject(kobj))
+#define kind(kobj)   ((const struct pfm_kind *)subject(kobj))
 
 /*
  * Define a read-only file named @file, as the variable @dir_@file. The rest is
@@ -85,6 +87,27 @@ FACT(pmd, unavailable, "%s\n",
      pfm_why_unavailable(pfm_counter_of(reg(kobj) - pfm_pmu.pmds)) ?: "");
 FACT(format, version, "%u.%u\n", PFM_VERSION_MAJOR(format(kobj)->version),
      PFM_VERSION_MINOR(format(kobj)->version));
+FACT(kind, name, "%s\n", kind(kobj)->name);
+
+static ssize_t cpus_show(struct kobject *kobj, struct kobj_attribute *attr,
+			 char *buf)
+{
+	cpumask_var_t cpus;
+	unsigned int n;
+	ssize_t size;
+
+	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
+		return -ENOMEM;
+	for_each_possible_cpu(n)
+		if (READ_ONCE(per_cpu(pfm_cpus, n).kind) ==
+		    kind(kobj) - pfm_pmu.kinds)
+			cpumask_set_cpu(n, cpus);
+	size = sysfs_emit(buf, "%*pbl\n", cpumask_pr_args(cpus));
+	free_cpumask_var(cpus);
+	return size;
+}
+
+static struct kobj_attribute kind_cpus = __ATTR(cpus, 0444, cpus_show, NULL);
 
 static ssize_t unavailable_pmds_show(struct kobject *kobj,
 				     struct kobj_attribute *attr, char *buf)
@@ -171,6 +194,8 @@ static struct attribute *pmd_files[] = {
 static struct attribute **const pmc_files = &pmd_files[1];
 static struct attribute *pmu_files[] = { &pmu_model.attr, NULL };
 static struct attribute *format_files[] = { &format_version.attr, NULL };
+static struct attribute *kind_files[] = { &kind_name.attr, &kind_cpus.attr,
+					  NULL };
 static struct attribute *no_files[] = { NULL };
 
 /*
@@ -216,6 +241,21 @@ static bool __init add_formats(struct kobject *parent)
 	return true;
 }
 
+static bool __init add_kinds(struct kobject *parent)
+{
+	pfm_for_each_kind(n) {
+		const struct pfm_kind *kind = &pfm_pmu.kinds[n];
+		const char name[] = { '0' + n, '\0' };
+		struct kobject *directory = add(parent, name, kind_files, kind);
+
+		if (!pfm_roles_add_facts(directory, kind) ||
+		    !pfm_roles_add(add(directory, "roles", no_files, NULL),
+				   BIT(n)))
+			return false;
+	}
+	return true;
+}
+
 int __init pfm_sysfs_init(void)
 {
 	struct kobject *top, *pmu;
@@ -226,7 +266,10 @@ int __init pfm_sysfs_init(void)
 			  pfm_pmu.nr_pmcs) &&
 	    add_registers(pmu, "pmd", pmd_files, pfm_pmu.pmds,
 			  pfm_pmu.nr_pmds) &&
-	    pfm_roles_add(add(top, "roles", no_files, NULL)) &&
+	    pfm_roles_add(add(top, "roles", no_files, NULL), pfm_all_kinds()) &&
+	    pfm_roles_add_missing(
+		    add(top, "unavailable_roles", no_files, NULL)) &&
+	    add_kinds(add(top, "kinds", no_files, NULL)) &&
 	    add_formats(add(top, "formats", no_files, NULL)))
 		return 0;
 	pfm_sysfs_exit();

@@ -55,6 +55,8 @@ struct pfm_pace {
  *	none
  * @apart: for each of the core's counters, the part of @waited in which it has
  *	counted all the same. It is NULL unless the context is separable
+ * @by_kind: the same counts and times for each kind of core, or NULL unless the
+ *	processor is a hybrid. See cpu/kinds.h
  * @paces: one for each counter, or NULL if none is paced
  * @counts: one for each counter
  */
@@ -66,6 +68,7 @@ struct pfm_tally {
 	unsigned long pending;
 	u64 *records;
 	u64 *apart;
+	u64 *by_kind;
 	struct pfm_pace *paces;
 	struct pfm_count counts[];
 };

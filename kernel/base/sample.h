@@ -30,14 +30,18 @@ struct pfm_place {
  * @data_addr: the address that it loaded from or stored to, or 0
  * @data_source: where the data came from, in the processor's own code
  * @data_latency: the cycles that the access took
+ * @instr_latency: the cycles that its whole instruction took, or 0
  * @kernel: true if @ip is in the kernel
+ * @exact: true if @ip is the instruction's own, and not that of the next
  */
 struct pfm_precise {
 	u64 ip;
 	u64 data_addr;
 	u32 data_source;
 	u32 data_latency;
+	u16 instr_latency;
 	bool kernel;
+	bool exact;
 };
 
 /**

@@ -7,6 +7,7 @@
 #include "context/group.h"
 #include "context/member.h"
 #include "context/software.h"
+#include "cpu/kinds.h"
 #include "cpu/owner.h"
 
 static int check_group(const struct pfm_context *ctx, struct pfm_reason *why)
@@ -112,27 +113,14 @@ static void turn_off(struct pfm_member *member, void *unused)
 	__set_bit(PFM_HALT_OFF, &member->halts);
 }
 
-/*
- * The total stops at 0, because after PFM_OP_RESET_TOTALS a member can have
- * more events than it.
- */
-static void subtract_from_total(atomic64_t *total, u64 events)
-{
-	s64 old = atomic64_read(total);
-
-	while (!atomic64_try_cmpxchg(total, &old,
-				     old - min_t(u64, old, events)))
-		;
-}
-
 static void zero_software_events(struct pfm_member *member)
 {
 	u64 *counts = member->software->counts;
 
 	pfm_software_update(member, NULL);
 	for (unsigned int i = 0; i < PFM_NR_SW_EVENTS; i++) {
-		subtract_from_total(&member->common->software_totals[i],
-				    counts[i]);
+		pfm_subtract_from_total(&member->common->software_totals[i],
+					counts[i]);
 		counts[i] = 0;
 	}
 }
@@ -151,9 +139,10 @@ static void zero_events(struct pfm_member *member, void *unused)
 		unsigned int i;
 
 		pfm_for_each_bit(i, pfm_set_running(set)) {
-			subtract_from_total(&set->attrs[i].total,
-					    tally->counts[i].events);
+			pfm_subtract_from_total(&set->attrs[i].total,
+						tally->counts[i].events);
 			tally->counts[i].events = 0;
+			pfm_kind_zero_events(member, set, i);
 		}
 	}
 }
@@ -163,8 +152,10 @@ static void zero_events_and_time(struct pfm_member *member, void *unused)
 	const struct pfm_context *ctx = pfm_context_of(member);
 
 	zero_events(member, NULL);
-	for (unsigned int n = 0; n < ctx->nr_sets; n++)
+	for (unsigned int n = 0; n < ctx->nr_sets; n++) {
 		pfm_zero_times(pfm_tally_of(member, ctx->sets[n]));
+		pfm_kind_zero_times(member, ctx->sets[n]);
+	}
 }
 
 static void zero_totals(struct pfm_context *ctx)
@@ -173,9 +164,12 @@ static void zero_totals(struct pfm_context *ctx)
 
 	for (unsigned int i = 0; software && i < PFM_NR_SW_EVENTS; i++)
 		atomic64_set(&software[i], 0);
-	for (unsigned int n = 0; n < ctx->nr_sets; n++)
-		for (unsigned int i = 0; i < pfm_pmu.nr_thread_counters; i++)
+	for (unsigned int n = 0; n < ctx->nr_sets; n++) {
+		for (unsigned int i = 0; i < pfm_pmu.nr_thread_counters; i++) {
 			atomic64_set(&ctx->sets[n]->attrs[i].total, 0);
+			pfm_kind_zero_events(NULL, ctx->sets[n], i);
+		}
+	}
 }
 
 /*
@@ -208,8 +202,10 @@ static void reset_all(struct pfm_context *ctx)
 
 	pfm_members_each(ctx, reset_member);
 	zero_totals(ctx);
-	for (unsigned int n = 0; n < ctx->nr_sets; n++)
+	for (unsigned int n = 0; n < ctx->nr_sets; n++) {
 		pfm_zero_total_times(ctx->sets[n]);
+		pfm_kind_zero_times(NULL, ctx->sets[n]);
+	}
 	ctx->inconsistent = false;
 
 	clear_bit(PFM_HALT_RESETTING, &ctx->common.halts);

@@ -21,24 +21,40 @@ static u32 target_of(struct pfm_context *ctx)
 	return member && member->task ? task_pid_vnr(member->task) : 0;
 }
 
+static void describe_pmc(const struct pfm_set *set, unsigned int n,
+			 struct pfarg_holder *holder)
+{
+	bool same = true;
+
+	pfm_for_each_kind(kind)
+		same &= test_bit(n, set->programs[kind].written) &&
+			set->programs[kind].pmcs[n] == set->programs[0].pmcs[n];
+
+	pfm_for_each_kind(kind) {
+		if (!test_bit(n, set->programs[kind].written) ||
+		    holder->nr_pmcs == PFM_HOLDER_PMCS)
+			continue;
+		holder->pmcs[holder->nr_pmcs++] = (struct pfarg_pmr){
+			.reg_num = n,
+			.reg_set = set->id,
+			.reg_flags = same ? 0 : PFM_REGFL_KIND(kind),
+			.reg_value = set->programs[kind].pmcs[n],
+		};
+		if (same)
+			break;
+	}
+}
+
 /* The set's PMCs may be written meanwhile, and then show some of each state. */
 static void describe_set(const struct pfm_set *set, struct pfarg_holder *holder)
 {
 	unsigned long running = pfm_set_running(set);
-	unsigned int n;
 
 	holder->set_id = set->id;
 	pfm_counters_to_pmds(running, holder->counters);
 	pfm_counters_to_pmds(running & set->sampled, holder->sampled);
-	for_each_set_bit(n, set->program.written, pfm_pmu.nr_pmcs) {
-		if (WARN_ON_ONCE(holder->nr_pmcs == PFM_HOLDER_PMCS))
-			break;
-		holder->pmcs[holder->nr_pmcs++] = (struct pfarg_pmr){
-			.reg_num = n,
-			.reg_set = set->id,
-			.reg_value = set->program.pmcs[n],
-		};
-	}
+	for (unsigned int n = 0; n < pfm_pmu.nr_pmcs; n++)
+		describe_pmc(set, n, holder);
 }
 
 /* A context keeps its sets while it is loaded, which the lock ensures. */

@@ -18,6 +18,7 @@
 #include "context/fast.h"
 #include "context/member.h"
 #include "context/session.h"
+#include "cpu/kinds.h"
 #include "cpu/owner.h"
 #include "cpu/pace.h"
 #include "cpu/software.h"
@@ -25,7 +26,8 @@
 
 /*
  * A group's members have room only for the counters, the paces and the records
- * that its sets use, in that order. Any times apart come last in a tally.
+ * that its sets use. A tally has the counts, then the paces, any table by kind,
+ * the records, and any times apart.
  */
 static void size_tallies(struct pfm_context *ctx)
 {
@@ -45,7 +47,9 @@ static void size_tallies(struct pfm_context *ctx)
 	ctx->counts_size = ALIGN(struct_size(tally, counts, fls_long(counters)),
 				 sizeof(u64));
 	ctx->paces_size = paced * fls_long(counters) * sizeof(*tally->paces);
-	ctx->common.tally_size = ctx->counts_size + ctx->paces_size + records;
+	ctx->common.tally_counters = fls_long(counters);
+	ctx->common.tally_size = ctx->counts_size + ctx->paces_size +
+				 pfm_by_kind_size(fls_long(counters)) + records;
 	if (ctx->flags & PFM_FL_SEPARABLE)
 		ctx->common.tally_size += PFM_APART_SIZE;
 	WRITE_ONCE(ctx->tallies_size, ctx->nr_sets * ctx->common.tally_size);
@@ -143,14 +147,19 @@ static void join_group(struct pfm_context *ctx, struct pfm_member *member)
 		const struct pfm_set *set = ctx->sets[i];
 		struct pfm_tally *tally = pfm_tally_of(member, set);
 		void *paces = (void *)tally + ctx->counts_size;
+		void *by_kind = paces + ctx->paces_size;
 
 		memcpy(tally, set->tally, ctx->counts_size);
 		if (set->paced)
 			tally->paces = memcpy(paces, set->tally->paces,
 					      ctx->paces_size);
-		/* The member's records are not copied, but start empty. */
+		/* The rest is not copied, but starts as zeroes. */
+		if (pfm_is_hybrid())
+			tally->by_kind = by_kind;
 		if (set->tally->records)
-			tally->records = paces + ctx->paces_size;
+			tally->records =
+				by_kind +
+				pfm_by_kind_size(ctx->common.tally_counters);
 		if (set->tally->apart)
 			tally->apart = (void *)tally + ctx->common.tally_size -
 				       PFM_APART_SIZE;

@@ -15,6 +15,7 @@
  * struct pmc_write - a write that is being checked, and then applied
  * @set: the set that it goes to
  * @n: the PMC's number
+ * @kinds: a bit for each kind of core whose program it goes to
  * @unit: the unit that the PMC belongs to, or NULL
  * @value: the user's value, with the reserved bits at their defaults
  * @privileged: true if that value needs the capability
@@ -22,27 +23,107 @@
 struct pmc_write {
 	struct pfm_set *set;
 	unsigned int n;
+	unsigned int kinds;
 	const struct pfm_unit *unit;
 	u64 value;
 	bool privileged;
 };
 
-static int decode(struct pmc_write *write, const struct pfarg_pmr *pmr,
-		  struct pfm_reason *why)
+static bool goes_to(const struct pmc_write *write, unsigned int kind)
+{
+	return !pfm_is_hybrid() || write->kinds & BIT(kind);
+}
+
+static noinline int refuse_absent(unsigned int n, struct pfm_reason *why)
+{
+	const char *reason = NULL;
+
+	if (n < PFM_MAX_PMCS)
+		reason = pfm_pmu.pmcs[array_index_nospec(n, PFM_MAX_PMCS)]
+				 .missing;
+	return pfm_refuse(why, -EINVAL, "PMC%u is not available%s%s", n,
+			  reason ? ", because " : "", reason ?: "");
+}
+
+/*
+ * Check that the kinds of core which a write is for have the register, and add
+ * up the bits that they reserve. In a sharing context, the event of a select
+ * that one lacks can move to another counter.
+ */
+static int check_kinds(const struct pfm_context *ctx,
+		       const struct pmc_write *write, u64 *reserved,
+		       struct pfm_reason *why)
+{
+	const struct pfm_reg *reg = &pfm_pmu.pmcs[write->n];
+	unsigned int kind, lacking = write->kinds & ~reg->kinds;
+
+	if (write->kinds & ~pfm_all_kinds())
+		return pfm_refuse(
+			why, -EINVAL,
+			"PMC%u: this processor has no core of kind %u: see /sys/kernel/perfmon/kinds",
+			write->n, fls(write->kinds) - 1);
+	if (lacking && (reg->unit || !pfm_shares(&ctx->common)))
+		return pfm_refuse(
+			why, -EINVAL,
+			"PMC%u is not available on %s: name the other kinds of core with PFM_REGFL_KIND()",
+			write->n, pfm_pmu.kinds[__ffs(lacking)].name);
+	*reserved = 0;
+	pfm_for_each_bit(kind, write->kinds)
+		*reserved |= reg->reserved_on[kind];
+	return 0;
+}
+
+/* Do what decode() leaves undone, unless the write is of the simplest sort. */
+static noinline int decode_fully(const struct pfm_context *ctx,
+				 struct pmc_write *write,
+				 const struct pfarg_pmr *pmr, u64 *reserved,
+				 struct pfm_reason *why)
+{
+	const struct pfm_reg *reg = &pfm_pmu.pmcs[write->n];
+	unsigned int named = pfm_kinds_in(pmr->reg_flags);
+	u32 known = PFM_REGFL_KINDS |
+		    (reg->interrupt ? PFM_REGFL_NO_EMUL64 : 0);
+	u64 excess;
+
+	if (pmr->reg_flags & ~known)
+		return pfm_refuse(why, -EINVAL, "PMC%u does not take flags %#x",
+				  write->n, pmr->reg_flags);
+	write->kinds = named ?: pfm_all_kinds();
+	if (check_kinds(ctx, write, reserved, why))
+		return -EINVAL;
+
+	excess = pmr->reg_value & *reserved & ~reg->dfl;
+	if (excess && (named || reg->strict))
+		return pfm_refuse(why, -EINVAL,
+				  "PMC%u: this core's %s lacks the bits %#llx",
+				  write->n, reg->name, excess);
+	/* A system-wide context stays on the kind of core that its user chose. */
+	if (pfm_is_hybrid() && !named && !reg->unit &&
+	    !(ctx->flags & PFM_FL_SYSTEM_WIDE) &&
+	    !pfm_pmu.ops.is_portable(write->n, pmr->reg_value & ~*reserved))
+		return pfm_refuse(
+			why, -EINVAL,
+			"PMC%u: on a hybrid processor, only architectural events mean the same on every core: write this one for each kind, with PFM_REGFL_KIND()",
+			write->n);
+	return 0;
+}
+
+static int decode(const struct pfm_context *ctx, struct pmc_write *write,
+		  const struct pfarg_pmr *pmr, struct pfm_reason *why)
 {
 	const struct pfm_reg *reg = pfm_pmc(pmr->reg_num);
+	u64 reserved;
 
 	if (!reg)
-		return pfm_refuse(why, -EINVAL, "PMC%u is not available",
-				  pmr->reg_num);
-	if (pmr->reg_flags & ~(reg->interrupt ? PFM_REGFL_NO_EMUL64 : 0))
-		return pfm_refuse(why, -EINVAL, "PMC%u does not take flags %#x",
-				  pmr->reg_num, pmr->reg_flags);
-
+		return refuse_absent(pmr->reg_num, why);
 	write->n = array_index_nospec(pmr->reg_num, pfm_pmu.nr_pmcs);
 	write->unit = reg->unit;
-	write->value = (pmr->reg_value & ~reg->reserved) |
-		       (reg->dfl & reg->reserved);
+	reserved = reg->reserved;
+	if (unlikely(pfm_is_hybrid() || pmr->reg_flags || reg->unit) &&
+	    decode_fully(ctx, write, pmr, &reserved, why))
+		return -EINVAL;
+
+	write->value = (pmr->reg_value & ~reserved) | (reg->dfl & reserved);
 	if (pmr->reg_flags & PFM_REGFL_NO_EMUL64)
 		write->value &= ~reg->interrupt;
 	return 0;
@@ -55,7 +136,7 @@ static int check_supported(const struct pmc_write *write, u32 flags,
 	const struct pfm_unit *unit = write->unit;
 	pfm_unsupported_fn *ask = unit ? unit->unsupported :
 					 pfm_pmu.ops.unsupported;
-	const char *problem;
+	const char *problem = NULL;
 
 	if (unit && unit->scope == PFM_SCOPE_SOCKET &&
 	    !(flags & PFM_FL_SYSTEM_WIDE))
@@ -63,9 +144,10 @@ static int check_supported(const struct pmc_write *write, u32 flags,
 			why, -EINVAL,
 			"PMC%u: the %s counts for a whole socket, so it needs a system-wide context",
 			write->n, unit->name);
-	problem =
-		ask ? ask(write->n, write->value, flags, &write->set->program) :
-		      NULL;
+	pfm_for_each_kind(kind)
+		if (ask && !problem && goes_to(write, kind))
+			problem = ask(write->n, write->value, flags,
+				      &write->set->programs[kind]);
 	return problem ? pfm_refuse(why, -EINVAL, "PMC%u: %s", write->n,
 				    problem) :
 			 0;
@@ -89,19 +171,42 @@ static int check_privilege(struct pmc_write *write,
 	return -EPERM;
 }
 
+static __always_inline void commit_kind(const struct pmc_write *write,
+					unsigned int kind)
+{
+	unsigned int bit = kind * pfm_pmu.nr_pmcs + write->n;
+	struct pfm_set *set = write->set;
+
+	pfm_program_write(&set->programs[kind], write->n, write->value);
+	if (write->privileged != test_bit(bit, set->privileged_pmcs)) {
+		__change_bit(bit, set->privileged_pmcs);
+		set->privileged =
+			!bitmap_empty(set->privileged_pmcs,
+				      pfm_pmu.nr_kinds * pfm_pmu.nr_pmcs);
+	}
+}
+
+static noinline void compare_programs(struct pfm_set *set)
+{
+	unsigned long running = pfm_set_running(set);
+
+	pfm_for_each_kind(kind)
+		set->programs[kind].partial =
+			pfm_running(&set->programs[kind]) != running;
+}
+
 static __always_inline void commit(struct pfm_member *member, void *arg)
 {
 	const struct pmc_write *write = arg;
 	struct pfm_set *set = write->set;
 
-	pfm_program_write(&set->program, write->n, write->value);
+	pfm_for_each_kind(kind)
+		if (goes_to(write, kind))
+			commit_kind(write, kind);
+	if (pfm_is_hybrid())
+		compare_programs(set);
 	if (set->events)
 		pfm_events_update(set);
-	if (write->privileged != test_bit(write->n, set->privileged_pmcs)) {
-		__change_bit(write->n, set->privileged_pmcs);
-		set->privileged =
-			!bitmap_empty(set->privileged_pmcs, pfm_pmu.nr_pmcs);
-	}
 	if (member && member->set == set) {
 		member->programmed = false;
 		member->loaded = 0;
@@ -134,8 +239,8 @@ static int check_available(const struct pfm_program *program, unsigned int pmc,
 }
 
 /*
- * Check the program that the write would make, with the units too, and reserve
- * what that needs.
+ * Check the programs that the write would make, with the units too, and reserve
+ * what they need.
  */
 static int try_out(struct pfm_context *ctx, const struct pmc_write *write,
 		   const struct pfm_caller *caller)
@@ -143,16 +248,20 @@ static int try_out(struct pfm_context *ctx, const struct pmc_write *write,
 	struct pfm_reason *why = caller->why;
 	u64 *memory = pfm_alloc(ctx->quota, pfm_program_size());
 	struct pfm_program trial;
-	int error;
+	int error = 0;
 
 	if (!memory)
 		return pfm_no_memory(why, "the set's PMCs");
-	pfm_program_copy(&trial, memory, &write->set->program);
-	pfm_program_write(&trial, write->n, write->value);
-	error = check_available(&trial, write->n, why) ?:
-			pfm_program_check(&trial, why);
-	if (!error)
-		error = pfm_update_reservations(ctx, &trial, caller);
+	pfm_for_each_kind(kind) {
+		if (error || !goes_to(write, kind))
+			continue;
+		pfm_program_copy(&trial, memory, &write->set->programs[kind]);
+		pfm_program_write(&trial, write->n, write->value);
+		error = check_available(&trial, write->n, why) ?:
+				pfm_program_check(&trial, why);
+		if (!error)
+			error = pfm_update_reservations(ctx, &trial, caller);
+	}
 	pfm_free(memory);
 	return error;
 }
@@ -191,7 +300,7 @@ int pfm_write_pmc(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 	write.set = pfm_set_to_write(ctx, pmr->reg_set, caller);
 	if (IS_ERR(write.set))
 		return PTR_ERR(write.set);
-	error = decode(&write, pmr, caller->why);
+	error = decode(ctx, &write, pmr, caller->why);
 	if (!error)
 		error = check_supported(&write, ctx->flags, caller->why);
 	if (!error)

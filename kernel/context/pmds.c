@@ -8,6 +8,7 @@
 #include "context/records.h"
 #include "context/write.h"
 #include "cpu/available.h"
+#include "cpu/kinds.h"
 
 /**
  * struct pmd_write - a write that is being checked, and then applied
@@ -141,6 +142,7 @@ static __always_inline void commit_counter(struct pfm_member *member, void *arg)
 	if (write->attr)
 		store_attr(write, i);
 	atomic64_set(&set->attrs[i].total, 0);
+	pfm_kind_zero_events(NULL, set, i);
 	count->value = pmr->reg_value;
 	count->last_reset = pmr->reg_value;
 	set->attrs[i].resets++;

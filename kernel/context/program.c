@@ -13,10 +13,12 @@ static void use_memory(struct pfm_program *program, u64 *memory)
 }
 
 /* Set up a zeroed program, in pfm_program_size() bytes of zeroed @memory. */
-void pfm_program_init(struct pfm_program *program, u64 *memory)
+void pfm_program_init(struct pfm_program *program, unsigned int kind,
+		      u64 *memory)
 {
 	unsigned int n;
 
+	program->kind = kind;
 	use_memory(program, memory);
 	pfm_for_each_bit(n, pfm_pmu.core_pmcs)
 		memory[n] = pfm_pmu.pmcs[n].dfl;
@@ -25,11 +27,12 @@ void pfm_program_init(struct pfm_program *program, u64 *memory)
 /* Make @program one in which no PMC has been written. */
 void pfm_program_reset(struct pfm_program *program)
 {
+	unsigned int kind = program->kind;
 	u64 *memory = program->pmcs;
 
 	memset(memory, 0, pfm_program_size());
 	*program = (struct pfm_program){};
-	pfm_program_init(program, memory);
+	pfm_program_init(program, kind, memory);
 }
 
 /* Make a copy of a program, in pfm_program_size() bytes of @memory. */

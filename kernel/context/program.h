@@ -5,7 +5,8 @@
 
 #include "pmu.h"
 
-void pfm_program_init(struct pfm_program *program, u64 *memory);
+void pfm_program_init(struct pfm_program *program, unsigned int kind,
+		      u64 *memory);
 void pfm_program_copy(struct pfm_program *to, u64 *memory,
 		      const struct pfm_program *from);
 void pfm_program_reset(struct pfm_program *program);

@@ -6,6 +6,7 @@
  */
 #include "context/group.h"
 #include "context/read.h"
+#include "cpu/kinds.h"
 
 /**
  * pfm_inspect() - bring counts up to date, and call a function that looks at
@@ -102,6 +103,29 @@ static void add_waiting(struct pfm_member *member, struct pfm_batch *batch)
 		batch->enabled += pfm_set_waited(member, ctx->sets[i]);
 }
 
+static bool runs_on(const struct pfm_reading *r, unsigned int kind)
+{
+	return pfm_running(&r->set->programs[kind]) & BIT(r->counter);
+}
+
+/* Take off the time on kinds of core that lack an event which others have. */
+static noinline void omit_lacking(struct pfm_member *member,
+				  struct pfm_batch *batch)
+{
+	for (unsigned int n = 0; n < batch->count; n++) {
+		struct pfm_reading *r = &batch->readings[n];
+		u64 lacking = 0;
+
+		if (!(pfm_set_running(r->set) & BIT(r->counter)))
+			continue;
+		pfm_for_each_kind(kind)
+			if (!runs_on(r, kind))
+				lacking += pfm_kind_get(member, r->set,
+							PFM_ROW_DURATION, kind);
+		r->running -= min(lacking, r->running);
+	}
+}
+
 /*
  * Take the values, with their times and epochs: of any member, or the totals
  * for NULL.
@@ -133,8 +157,51 @@ void pfm_take_timed_readings(struct pfm_member *member, void *arg)
 	 */
 	for (unsigned int n = 0; ctx->nr_sets == 1 && n < batch->count; n++)
 		batch->readings[n].running = batch->enabled;
+	if (pfm_is_hybrid())
+		omit_lacking(member, batch);
 	if (pfm_shares(&ctx->common))
 		add_waiting(member, batch);
+}
+
+/* Take one kind's part of a batch, in the same order as above. */
+static void take_kind(struct pfm_member *member, struct pfm_batch *batch,
+		      unsigned int kind)
+{
+	struct pfm_reading *r, *end = batch->readings + batch->count;
+	const struct pfm_context *ctx = batch->ctx;
+	u64 duration = 0, waited = 0;
+
+	for (r = batch->readings; r < end; r++) {
+		if (r->kind != kind)
+			continue;
+		r->value = pfm_kind_get(member, r->set,
+					PFM_ROW_EVENTS(r->counter), kind);
+		r->running = pfm_kind_get(member, r->set,
+					  PFM_ROW_APART(r->counter), kind);
+		if (ctx->nr_sets > 1 && runs_on(r, kind))
+			r->running += pfm_kind_get(member, r->set,
+						   PFM_ROW_DURATION, kind);
+	}
+	for (unsigned int i = 0; i < ctx->nr_sets; i++) {
+		const struct pfm_set *set = ctx->sets[i];
+
+		duration += pfm_kind_get(member, set, PFM_ROW_DURATION, kind);
+		waited += pfm_kind_get(member, set, PFM_ROW_WAITED, kind);
+	}
+	for (r = batch->readings; r < end; r++) {
+		if (r->kind != kind)
+			continue;
+		r->enabled = duration + waited;
+		if (ctx->nr_sets == 1 && runs_on(r, kind))
+			r->running += duration;
+	}
+}
+
+/* On a hybrid, take the values and the times that fall to each reading's kind. */
+void pfm_take_kind_readings(struct pfm_member *member, void *batch)
+{
+	pfm_for_each_kind(kind)
+		take_kind(member, batch, kind);
 }
 
 struct stats_query {

@@ -23,6 +23,9 @@
  *	switches
  * @running: out, from pfm_take_timed_readings(): its set's duration
  * @epoch: out, from pfm_take_timed_readings(): its reg_epoch
+ * @kind: in, for pfm_take_kind_readings(): the kind of core, whose part of
+ *	@value and @running that takes
+ * @enabled: out, from the same: that kind's part of the batch's
  */
 struct pfm_reading {
 	u32 key;
@@ -37,6 +40,8 @@ struct pfm_reading {
 		struct {
 			u64 running;
 			u32 epoch;
+			u32 kind;
+			u64 enabled;
 		};
 	};
 };
@@ -44,7 +49,7 @@ struct pfm_reading {
 /**
  * struct pfm_batch - the counters that are read at one instant
  * @count: in: their number
- * @ctx: in, for pfm_take_timed_readings(): their context
+ * @ctx: in, for the readings that have times: their context
  * @enabled: out, from pfm_take_timed_readings(): the time for which all sets
  *	have counted or waited
  * @readings: one for each
@@ -66,5 +71,6 @@ int pfm_read_set_stats(struct pfm_context *ctx, u32 member_id,
 void pfm_take_values(struct pfm_member *member, void *batch);
 void pfm_take_readings(struct pfm_member *member, void *batch);
 void pfm_take_timed_readings(struct pfm_member *member, void *batch);
+void pfm_take_kind_readings(struct pfm_member *member, void *batch);
 
 #endif /* _PFM_CONTEXT_READ_H */

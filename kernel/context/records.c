@@ -59,6 +59,28 @@ int pfm_record_write(struct pfm_context *ctx, struct pfm_set *set,
 	return 0;
 }
 
+static void zero_records(struct pfm_member *member, void *unused)
+{
+	const struct pfm_set *set = member->set;
+
+	/* Such a member has no set yet, or its sets may have been freed. */
+	if (member->halts & (BIT(PFM_HALT_NEW) | BIT(PFM_HALT_EVICTED)))
+		return;
+	do {
+		u64 *records = pfm_tally_of(member, set)->records;
+
+		if (records)
+			memset(records, 0, pfm_records_size());
+		set = set->next;
+	} while (set != member->set);
+}
+
+/* Forget what units have recorded about the program that an exec replaces. */
+void pfm_records_forget(struct pfm_member *member)
+{
+	pfm_member_change(member, zero_records, NULL);
+}
+
 static void take_snapshot(struct pfm_member *member, void *set)
 {
 	memcpy(snapshot_of(set), pfm_tally_of(member, set)->records,

@@ -12,5 +12,6 @@ int pfm_record_write(struct pfm_context *ctx, struct pfm_set *set,
 int pfm_record_read(struct pfm_context *ctx, u32 member_id,
 		    struct pfarg_pmr *pmr, struct pfm_set **copied,
 		    struct pfm_reason *why);
+void pfm_records_forget(struct pfm_member *member);
 
 #endif /* _PFM_CONTEXT_RECORDS_H */

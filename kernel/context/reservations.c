@@ -83,7 +83,8 @@ static void find_needs(struct needs *needs, const struct pfm_context *ctx,
 	unsigned int i;
 
 	for (unsigned int n = 0; n < ctx->nr_sets; n++)
-		add_needs(needs, &ctx->sets[n]->program);
+		pfm_for_each_kind(kind)
+			add_needs(needs, &ctx->sets[n]->programs[kind]);
 	if (extra)
 		add_needs(needs, extra);
 	pfm_for_each_bit(i, needs->used)

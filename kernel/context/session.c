@@ -72,8 +72,12 @@ static noinline int admit_units(struct pfm_context *ctx,
 {
 	int error = 0;
 
-	for (unsigned int i = 0; !error && i < ctx->nr_sets; i++)
-		error = pfm_program_check(&ctx->sets[i]->program, caller->why);
+	for (unsigned int i = 0; i < ctx->nr_sets; i++)
+		pfm_for_each_kind(kind)
+			error = error ?:
+					pfm_program_check(
+						&ctx->sets[i]->programs[kind],
+						caller->why);
 	if (!error)
 		error = pfm_reserve_units(ctx, caller);
 	if (error)

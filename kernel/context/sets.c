@@ -13,6 +13,7 @@
 #include "context/program.h"
 #include "context/sets.h"
 #include "context/unload.h"
+#include "cpu/kinds.h"
 
 /* Return the index of the first set whose id is at least @id. */
 static unsigned int position(const struct pfm_context *ctx, u16 id)
@@ -78,46 +79,79 @@ struct pfm_set *pfm_set_find_counter(const struct pfm_context *ctx,
 	return NULL;
 }
 
-/*
- * A set is one allocation, whose size follows from the processor. After the
- * structure come its attributes, its own tally, its program's memory, its
- * bitmap of PMCs, two bitmaps of PMDs for each counter, its events if the
- * context shares, and the times apart if it is separable.
+/**
+ * struct layout - the offsets of what follows a set, in the same allocation
+ * @tally: its own tally, which comes after its attributes
+ * @programs: a program for each kind of core
+ * @values: the memory of each of those
+ * @pmcs: its bitmap of PMCs
+ * @pmds: two bitmaps of PMDs for each counter
+ * @events: its events, if the context shares
+ * @apart: its own times apart and their totals, if the context is separable
+ * @by_kind: its own table by kind and the totals, on a hybrid processor
+ * @end: the size of it all
  */
-static struct pfm_set *alloc_set(const struct pfm_context *ctx)
+struct layout {
+	size_t tally, programs, values, pmcs, pmds, events, apart, by_kind, end;
+};
+
+static struct layout layout_for(const struct pfm_context *ctx)
 {
+	unsigned int kinds = pfm_is_hybrid() ? pfm_pmu.nr_kinds : 1;
 	unsigned int nr = ctx->flags & PFM_FL_SYSTEM_WIDE ?
 				  pfm_pmu.nr_counters :
 				  pfm_pmu.nr_thread_counters;
-	size_t tally = sizeof(struct pfm_set) + nr * sizeof(struct pfm_attr);
-	size_t counts =
-		sizeof(struct pfm_tally) + nr * sizeof(struct pfm_count);
-	size_t program = ALIGN(tally + counts, sizeof(u64));
-	size_t pmcs = program + pfm_program_size();
-	size_t pmds = pmcs + BITS_TO_LONGS(pfm_pmu.nr_pmcs) * sizeof(long);
-	size_t events =
-		pmds + 2 * nr * BITS_TO_LONGS(pfm_pmu.nr_pmds) * sizeof(long);
-	size_t end =
-		events +
-		(pfm_shares(&ctx->common) ? nr * sizeof(struct pfm_event) : 0);
-	size_t apart = ALIGN(end, sizeof(u64));
-	bool separable = ctx->flags & PFM_FL_SEPARABLE;
-	struct pfm_set *set =
-		pfm_alloc(ctx->quota,
-			  separable ? apart + 2 * PFM_APART_SIZE : end);
+	unsigned int nr_events = (kinds - 1) * PFM_MAX_CORE_COUNTERS + nr;
+	struct layout at;
+
+	at.tally = sizeof(struct pfm_set) + nr * sizeof(struct pfm_attr);
+	at.programs = at.tally + sizeof(struct pfm_tally) +
+		      nr * sizeof(struct pfm_count);
+	at.values = ALIGN(at.programs + kinds * sizeof(struct pfm_program),
+			  sizeof(u64));
+	at.pmcs = at.values + kinds * pfm_program_size();
+	at.pmds =
+		at.pmcs + BITS_TO_LONGS(kinds * pfm_pmu.nr_pmcs) * sizeof(long);
+	at.events = at.pmds +
+		    2 * nr * BITS_TO_LONGS(pfm_pmu.nr_pmds) * sizeof(long);
+	at.apart = ALIGN(at.events, sizeof(u64));
+	if (pfm_shares(&ctx->common))
+		at.apart =
+			ALIGN(at.events + nr_events * sizeof(struct pfm_event),
+			      sizeof(u64));
+	at.by_kind = at.apart;
+	if (ctx->flags & PFM_FL_SEPARABLE)
+		at.by_kind += 2 * PFM_APART_SIZE;
+	at.end = at.by_kind + 2 * pfm_by_kind_size(pfm_pmu.nr_counters);
+	return at;
+}
+
+static struct pfm_set *alloc_set(const struct pfm_context *ctx)
+{
+	const struct layout at = layout_for(ctx);
+	void *memory = pfm_alloc(ctx->quota, at.end);
+	struct pfm_set *set = memory;
 
 	if (!set)
 		return NULL;
-	set->tally = (void *)set + tally;
-	set->privileged_pmcs = (void *)set + pmcs;
-	set->pmd_bitmaps = (void *)set + pmds;
+	set->tally = memory + at.tally;
+	set->programs = memory + at.programs;
+	set->privileged_pmcs = memory + at.pmcs;
+	set->pmd_bitmaps = memory + at.pmds;
 	if (pfm_shares(&ctx->common))
-		set->events = (void *)set + events;
-	if (separable) {
-		set->tally->apart = (void *)set + apart;
-		set->total_apart = (void *)set + apart + PFM_APART_SIZE;
+		set->events = memory + at.events;
+	if (ctx->flags & PFM_FL_SEPARABLE) {
+		set->tally->apart = memory + at.apart;
+		set->total_apart = memory + at.apart + PFM_APART_SIZE;
 	}
-	pfm_program_init(&set->program, (void *)set + program);
+	if (pfm_is_hybrid()) {
+		set->tally->by_kind = memory + at.by_kind;
+		set->total_by_kind = memory + (at.by_kind + at.end) / 2;
+	}
+	pfm_for_each_kind(kind)
+		pfm_program_init(&set->programs[kind], kind,
+				 memory + at.values +
+					 kind * pfm_program_size());
 	return set;
 }
 
@@ -252,10 +286,12 @@ static void define(struct pfm_context *ctx, struct pfm_set *set,
 	atomic64_set(&set->total_runs, 0);
 	pfm_zero_times(set->tally);
 	pfm_zero_total_times(set);
-	pfm_program_reset(&set->program);
+	pfm_kind_zero_times(NULL, set);
+	pfm_for_each_kind(kind)
+		pfm_program_reset(&set->programs[kind]);
 	if (set->events)
 		pfm_events_update(set);
-	bitmap_zero(set->privileged_pmcs, pfm_pmu.nr_pmcs);
+	bitmap_zero(set->privileged_pmcs, pfm_pmu.nr_kinds * pfm_pmu.nr_pmcs);
 	set->privileged = false;
 }
 

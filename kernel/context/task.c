@@ -11,6 +11,7 @@
 #include "context/inherit.h"
 #include "context/mappings.h"
 #include "context/member.h"
+#include "context/records.h"
 #include "context/reports.h"
 #include "context/software.h"
 #include "context/task.h"
@@ -115,6 +116,8 @@ static void follow_exec(struct pfm_member *member)
 		follow_exit(member);
 		return;
 	}
+	if (ctx->uses_units)
+		pfm_records_forget(member);
 	if (member->software)
 		WRITE_ONCE(member->software->exec, PFM_EXEC_NONE);
 	pfm_report_task(ctx, PFM_REPORT_EXEC, current, current->comm);

@@ -8,6 +8,12 @@
 #include "context/unload.h"
 #include "cpu/owner.h"
 
+/* Return a bit for each kind of core that these PFM_REGFL_* name. */
+static inline unsigned int pfm_kinds_in(u32 flags)
+{
+	return (flags & PFM_REGFL_KINDS) / PFM_REGFL_KIND(0);
+}
+
 /*
  * Return the set that has this id if the caller may write to it now, or else an
  * ERR_PTR().

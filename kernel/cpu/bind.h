@@ -7,6 +7,7 @@
 #define _PFM_CPU_BIND_H
 
 #include "cpu/counters.h"
+#include "cpu/kinds.h"
 #include "cpu/state.h"
 #include "output/fast_page.h"
 
@@ -45,6 +46,8 @@ static __always_inline bool pfm_take_member(struct pfm_cpu *cpu,
 	}
 	WRITE_ONCE(member->cpu, smp_processor_id());
 	raw_spin_unlock(&member->lock);
+	if (pfm_is_hybrid() && member->kind != cpu->kind)
+		pfm_kind_enter(member, cpu->kind);
 	return true;
 }
 

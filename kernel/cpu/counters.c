@@ -38,18 +38,35 @@ static __always_inline void tally_time(struct pfm_cpu *cpu)
 	cpu->since = now;
 }
 
-static __always_inline void tally_events(struct pfm_cpu *cpu)
+static __always_inline void tally_counters(struct pfm_cpu *cpu, bool by_kind)
 {
+	const struct pfm_program *program = cpu->program;
 	struct pfm_member *member = cpu->member;
 	struct pfm_tally *tally = member->tally;
 	bool in_group = pfm_in_group(member);
-	struct pfm_set *set = cpu->set;
+	struct pfm_set *set = member->set;
 	unsigned long i;
 
-	pfm_for_each_bit(i, set->program.counters)
-		pfm_add_events(cpu, set, tally, in_group, i,
-			       pfm_read_counter(cpu, &set->program, i,
-						&member->loaded));
+	pfm_for_each_bit(i, program->counters) {
+		u64 events = pfm_read_counter(cpu, program, i, &member->loaded);
+
+		pfm_add_events(cpu, member, set, tally, in_group, i, events);
+		if (by_kind)
+			pfm_kind_add_events(member, i, events);
+	}
+}
+
+static noinline void tally_counters_by_kind(struct pfm_cpu *cpu)
+{
+	tally_counters(cpu, true);
+}
+
+static __always_inline void tally_events(struct pfm_cpu *cpu)
+{
+	if (pfm_is_hybrid())
+		tally_counters_by_kind(cpu);
+	else
+		tally_counters(cpu, false);
 }
 
 /* Tally the counters, which stand still, and act on their overflows. */
@@ -57,7 +74,7 @@ static __always_inline void end_run(struct pfm_cpu *cpu, struct pt_regs *regs)
 {
 	tally_events(cpu);
 	tally_time(cpu);
-	cpu->set = NULL;
+	cpu->program = NULL;
 	if (unlikely(cpu->overflowed)) {
 		pfm_overflow(cpu->member, cpu->overflowed, regs);
 		cpu->overflowed = 0;
@@ -72,11 +89,11 @@ static __always_inline void end_run(struct pfm_cpu *cpu, struct pt_regs *regs)
  */
 void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
 {
-	if (!cpu->set)
+	if (!cpu->program)
 		return;
 
-	static_call(pfm_pmu_stop)(&cpu->set->program);
-	if (unlikely(cpu->set->program.units))
+	static_call(pfm_pmu_stop)(cpu->program);
+	if (unlikely(cpu->program->units))
 		pfm_units_stop(cpu, cpu->member, PFM_ALL_UNITS);
 	end_run(cpu, regs);
 }
@@ -122,60 +139,66 @@ static __always_inline void load_counters(struct pfm_cpu *cpu,
 
 static void load_program(struct pfm_cpu *cpu, struct pfm_member *member)
 {
-	member->loaded &= ~pfm_cpu_load(cpu, &member->set->program);
+	member->loaded &= ~pfm_cpu_load(cpu, member->program);
 	member->programmed = true;
-	member->shut_out = false;
+	pfm_note_counting(member);
 }
 
 /*
- * Load the periods and start the clock. The hardware has @set's PMCs already.
+ * Load the periods and start the clock. The hardware has the PMCs already.
  */
-static __always_inline void begin_run(struct pfm_cpu *cpu, struct pfm_set *set)
+static __always_inline void begin_run(struct pfm_cpu *cpu,
+				      const struct pfm_program *program)
 {
-	unsigned long stale = set->program.counters & ~cpu->member->loaded;
+	unsigned long stale = program->counters & ~cpu->member->loaded;
 
 	if (stale) {
 		load_counters(cpu, stale);
-		if (unlikely(set->program.paired))
-			pfm_load_partners(cpu, set->program.paired);
+		if (unlikely(program->paired))
+			pfm_load_partners(cpu, program->paired);
 	}
-	cpu->set = set;
+	cpu->program = program;
 	cpu->since = local_clock();
-	if (set->timeout)
+	if (cpu->member->set->timeout)
 		pfm_cpu_start_timeout(cpu, cpu->member->tally->time_left);
 }
 
-/* Return false if the member shares, and firmware has one of its counters. */
+/*
+ * Return false if the member shares, and has named a counter that firmware has,
+ * or that this kind of core lacks.
+ */
 static __always_inline bool start_counting(struct pfm_cpu *cpu,
 					   struct pfm_member *member)
 {
-	struct pfm_set *set = member->set;
+	const struct pfm_program *program;
 
-	if (pfm_is_out_of_time(member)) {
+	if (pfm_is_out_of_time(member))
 		pfm_set_time_out(member);
-		set = member->set;
-	}
+	program = member->program;
 	if (unlikely(cpu->obstacles)) {
 		if (!pfm_cpu_may_count(cpu, member))
 			return true;
-		if (cpu->firmware & pfm_occupied(&set->program))
+		if (cpu->firmware & pfm_occupied(program))
 			return false;
 	}
 	/* The counters may have run while they were meant to stand still. */
 	if (member->loaded && unlikely(pfm_arch_undo_start()))
 		pfm_cpu_forget(cpu);
-	if (!member->programmed)
+	if (!member->programmed) {
+		if (pfm_outgrows_kind(program))
+			return false;
 		load_program(cpu, member);
-	begin_run(cpu, set);
-	if (unlikely(set->program.units))
+	}
+	begin_run(cpu, program);
+	if (unlikely(program->units))
 		pfm_units_start(cpu, member);
-	static_call(pfm_pmu_start)(&set->program);
+	static_call(pfm_pmu_start)(program);
 	return true;
 }
 
 static noinline void publish_fast_page(struct pfm_cpu *cpu)
 {
-	pfm_publish(cpu, cpu->member, cpu->set, NULL);
+	pfm_publish(cpu, cpu->member, cpu->program, NULL);
 }
 
 /*
@@ -217,7 +240,7 @@ void pfm_cpu_resume_all(struct pfm_cpu *cpu)
 {
 	if (cpu->merge)
 		pfm_merge_resume(cpu);
-	else if (cpu->member && !cpu->set)
+	else if (cpu->member && !cpu->program)
 		pfm_cpu_resume(cpu);
 }
 
@@ -231,30 +254,32 @@ void pfm_cpu_resume_all(struct pfm_cpu *cpu)
  * can be tallied and reloaded while they are enabled. That saves two MSR writes
  * for each sample.
  *
- * Return: the set that is still enabled, for pfm_cpu_resume_enabled(). NULL
+ * Return: the program that is still enabled, for pfm_cpu_resume_enabled(). NULL
  * means that nothing was done, and that the caller must use pfm_cpu_pause().
  */
-struct pfm_set *pfm_cpu_pause_enabled(struct pfm_cpu *cpu, struct pt_regs *regs)
+const struct pfm_program *pfm_cpu_pause_enabled(struct pfm_cpu *cpu,
+						struct pt_regs *regs)
 {
-	struct pfm_set *set = cpu->set;
+	const struct pfm_program *program = cpu->program;
 
-	if (!set || set->privileged || set->program.units)
+	if (!program || cpu->member->set->privileged || program->units)
 		return NULL;
 	end_run(cpu, regs);
-	return set;
+	return program;
 }
 
 /*
  * Go on after pfm_cpu_pause_enabled(). If the set is not to go on, stop it
  * after all.
  */
-void pfm_cpu_resume_enabled(struct pfm_cpu *cpu, struct pfm_set *enabled)
+void pfm_cpu_resume_enabled(struct pfm_cpu *cpu,
+			    const struct pfm_program *enabled)
 {
 	struct pfm_member *member = cpu->member;
 
 	if (pfm_halts(member) || !member->programmed ||
 	    pfm_is_out_of_time(member)) {
-		static_call(pfm_pmu_stop)(&enabled->program);
+		static_call(pfm_pmu_stop)(enabled);
 		pfm_cpu_resume(cpu);
 		return;
 	}
@@ -270,14 +295,14 @@ void pfm_cpu_resume_enabled(struct pfm_cpu *cpu, struct pfm_set *enabled)
  */
 void pfm_cpu_collect_events(struct pfm_cpu *cpu)
 {
-	if (!cpu->set)
+	if (!cpu->program)
 		return;
 
 	tally_events(cpu);
-	if (unlikely((cpu->set->program.units &&
+	if (unlikely((cpu->program->units &&
 		      !pfm_units_collect(cpu, cpu->member)) ||
 		     cpu->overflowed ||
-		     cpu->set->program.counters & ~cpu->member->loaded)) {
+		     cpu->program->counters & ~cpu->member->loaded)) {
 		pfm_cpu_pause(cpu, NULL);
 		pfm_cpu_resume(cpu);
 	}
@@ -287,6 +312,6 @@ void pfm_cpu_collect_events(struct pfm_cpu *cpu)
 void pfm_cpu_collect(struct pfm_cpu *cpu)
 {
 	pfm_cpu_collect_events(cpu);
-	if (cpu->set)
+	if (cpu->program)
 		tally_time(cpu);
 }

@@ -12,7 +12,6 @@
 #include "pmu.h"
 
 struct pfm_cpu;
-struct pfm_set;
 
 /* Every switch makes these calls, and a retpoline costs as much as an MSR. */
 DECLARE_STATIC_CALL(pfm_pmu_start, *pfm_pmu.ops.start);
@@ -23,9 +22,10 @@ void pfm_counters_init(void);
 void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs);
 void pfm_cpu_resume(struct pfm_cpu *cpu);
 
-struct pfm_set *pfm_cpu_pause_enabled(struct pfm_cpu *cpu,
-				      struct pt_regs *regs);
-void pfm_cpu_resume_enabled(struct pfm_cpu *cpu, struct pfm_set *enabled);
+const struct pfm_program *pfm_cpu_pause_enabled(struct pfm_cpu *cpu,
+						struct pt_regs *regs);
+void pfm_cpu_resume_enabled(struct pfm_cpu *cpu,
+			    const struct pfm_program *enabled);
 
 void pfm_cpu_collect_events(struct pfm_cpu *cpu);
 void pfm_cpu_collect(struct pfm_cpu *cpu);

@@ -18,7 +18,7 @@
 /* Take the registers, or as many as are free. No member is counting. */
 void pfm_cpu_take(struct pfm_cpu *cpu)
 {
-	bool owned = pfm_arch_claim_cpu(&cpu->firmware);
+	bool owned = pfm_arch_claim_cpu(cpu->kind, &cpu->firmware);
 
 	__assign_bit(PFM_OBSTACLE_TAKEN, &cpu->obstacles, !owned);
 	__assign_bit(PFM_OBSTACLE_FIRMWARE, &cpu->obstacles, cpu->firmware);
@@ -56,13 +56,16 @@ void pfm_on_register_write(void *data, unsigned int reg, u64 value, int failed)
 	struct pfm_cpu *cpu;
 	unsigned long flags;
 
-	if (reg != PFM_ARCH_PERF_SWITCH || failed || in_nmi() ||
-	    this_cpu_read(pfm_cpus.busy))
+	if ((reg != PFM_ARCH_PERF_SWITCH && reg != PFM_ARCH_PERF_SETUP) ||
+	    failed || in_nmi() || this_cpu_read(pfm_cpus.busy))
 		return;
 
 	local_irq_save(flags);
 	cpu = pfm_cpu_enter();
-	if (!value) {
+	if (reg == PFM_ARCH_PERF_SETUP) {
+		pfm_cpu_pause_all(cpu);
+		pfm_cpu_resume_all(cpu);
+	} else if (!value) {
 		give_up(cpu, pfm_arch_yield_cpu);
 	} else if (cpu->claimed && !pfm_cpu_owns_registers(cpu)) {
 		pfm_cpu_pause_all(cpu);

@@ -34,12 +34,22 @@ struct survey {
 	bool perf;
 };
 
+static unsigned int kind_of_this_cpu(void)
+{
+	struct pfm_cpu *cpu = this_cpu_ptr(&pfm_cpus);
+
+	if (cpu->kind == PFM_MAX_KINDS)
+		WRITE_ONCE(cpu->kind, pfm_arch_kind());
+	return cpu->kind;
+}
+
 static void survey_this_cpu(void *info)
 {
 	struct survey *survey = info;
 	bool perf;
 
-	atomic_long_or(pfm_arch_survey(&perf), &survey->firmware);
+	atomic_long_or(pfm_arch_survey(kind_of_this_cpu(), &perf),
+		       &survey->firmware);
 	if (perf)
 		WRITE_ONCE(survey->perf, true);
 }
@@ -85,6 +95,7 @@ static void release_this_cpu(void *unused)
 static int on_cpu_online(unsigned int n)
 {
 	local_irq_disable();
+	kind_of_this_cpu();
 	claim_this_cpu(NULL);
 	local_irq_enable();
 	return 0;

@@ -72,7 +72,7 @@ static void stop_strays(struct pfm_cpu *cpu)
 /* Pause, where the counters cannot stay enabled meanwhile. */
 static noinline void pause_fully(struct pfm_cpu *cpu, struct pt_regs *regs)
 {
-	bool running = cpu->merge ? cpu->merge->running : !!cpu->set;
+	bool running = cpu->merge ? cpu->merge->running : !!cpu->program;
 
 	if (cpu->merge)
 		pfm_merge_pause(cpu, regs);
@@ -84,7 +84,7 @@ static noinline void pause_fully(struct pfm_cpu *cpu, struct pt_regs *regs)
 
 static void handle_nmi(struct pfm_cpu *cpu, struct pt_regs *regs)
 {
-	struct pfm_set *enabled;
+	const struct pfm_program *enabled;
 
 	if (!pfm_cpu_owns_registers(cpu))
 		return;

@@ -96,6 +96,7 @@ enum pfm_lot {
  * @buffer: the sampling buffer, or NULL
  * @pid_ns: the namespace in which samples and messages give ids
  * @tally_size: in a group, the bytes in each of a member's tallies
+ * @tally_counters: in a group, the counters for which those have room
  * @software_totals: with PFM_FL_SOFTWARE, the software events of all members
  * @cgroup: the cgroup to whose tasks a system-wide context is confined, or NULL
  * @limits: what has cut counts or samples short
@@ -111,6 +112,7 @@ struct pfm_common {
 	struct pfm_buffer *buffer;
 	struct pid_namespace *pid_ns;
 	unsigned int tally_size;
+	unsigned int tally_counters;
 	atomic64_t *software_totals;
 	struct cgroup *cgroup;
 	struct pfm_limits limits;
@@ -128,6 +130,7 @@ struct pfm_common {
  * @halts: the reasons why this member may not count
  * @set: the set that it is in
  * @tally: its tally for that set
+ * @program: that set's program for @kind
  * @generation: equals that of a CPU if nobody has used the CPU's registers
  *	since this member did. Only then do @loaded and @programmed hold. After
  *	a merged program, it has the complement, and @planned and @map hold
@@ -145,8 +148,10 @@ struct pfm_common {
  *	restart
  * @masked_at: where the overflow happened that masked it
  * @gaps: how often it has missed events, or had its counts zeroed
- * @shut_out: true if an obstacle, or another's turn, makes it miss events
  * @apart: while it waits, those of its set's counters that count all the same
+ * @shut_out: true if an obstacle, another's turn or its kind of core makes it
+ *	miss events
+ * @kind: the kind of core to which it is bound, or was last
  * @map: where the merged program counts each of its set's counters
  * @fast_page: the fast-read page that its thread has armed, or NULL
  * @blocker: with PFM_FL_NOTIFY_BLOCK, what its thread sleeps on; otherwise NULL
@@ -170,6 +175,7 @@ struct pfm_member {
 	unsigned long halts;
 	struct pfm_set *set;
 	struct pfm_tally *tally;
+	const struct pfm_program *program;
 	u64 generation;
 	unsigned long loaded;
 	bool programmed;
@@ -181,8 +187,9 @@ struct pfm_member {
 	unsigned long unrecorded;
 	struct pfm_place masked_at;
 	u32 gaps;
+	u32 apart;
 	bool shut_out;
-	u16 apart;
+	u8 kind;
 	u8 map[PFM_MAX_CORE_COUNTERS];
 	struct pfm_fast_mapping *fast_page;
 	struct pfm_blocker *blocker;
@@ -195,8 +202,6 @@ struct pfm_member {
 	struct rb_node by_id;
 	u64 tallies[];
 };
-
-static_assert(BITS_PER_TYPE(u16) >= PFM_MAX_CORE_COUNTERS);
 
 static inline bool pfm_shares(const struct pfm_common *common)
 {

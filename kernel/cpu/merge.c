@@ -67,9 +67,12 @@ static __always_inline void tally_counts(struct pfm_cpu *cpu,
 	struct pfm_set *set = member->set;
 	unsigned long i;
 
-	pfm_for_each_bit(i, set->program.counters)
-		pfm_add_events(cpu, set, tally, in_group, i,
+	pfm_for_each_bit(i, member->program->counters)
+		pfm_add_events(cpu, member, set, tally, in_group, i,
 			       events[member->map[i]]);
+	if (pfm_is_hybrid())
+		pfm_for_each_bit(i, member->program->counters)
+			pfm_kind_add_events(member, i, events[member->map[i]]);
 	pfm_add_time(member, elapsed);
 	if (unlikely(member->running_units))
 		pause_units(cpu, member);
@@ -93,13 +96,20 @@ static noinline void tally_wait(struct pfm_cpu *cpu, struct pfm_member *member,
 		tally->time_left -= min(elapsed, tally->time_left);
 	if (in_group)
 		atomic64_add(elapsed, &set->total_waited);
+	if (pfm_is_hybrid())
+		pfm_kind_add(member, PFM_ROW_WAITED, elapsed);
 
 	pfm_for_each_bit(i, member->apart) {
-		pfm_add_events(cpu, set, tally, in_group, i,
-			       cpu->merge->events[member->map[i]]);
+		u64 events = cpu->merge->events[member->map[i]];
+
+		pfm_add_events(cpu, member, set, tally, in_group, i, events);
 		tally->apart[i] += elapsed;
 		if (in_group)
 			atomic64_add(elapsed, &set->total_apart[i]);
+		if (pfm_is_hybrid()) {
+			pfm_kind_add_events(member, i, events);
+			pfm_kind_add(member, PFM_ROW_APART(i), elapsed);
+		}
 	}
 }
 
@@ -257,7 +267,7 @@ static bool is_missed(const struct pfm_plan *plan,
 		      const struct pfm_member *member)
 {
 	return member->planned != PFM_LOT_NONE &&
-	       (plan->contended || member->set->program.units ||
+	       (plan->contended || member->program->units ||
 		!member->programmed);
 }
 
@@ -319,11 +329,10 @@ static noinline void change_plan(struct pfm_cpu *cpu, struct pfm_merge *merge)
 static noinline unsigned long load_periods(struct pfm_cpu *cpu,
 					   struct pfm_member *member)
 {
-	const struct pfm_set *set = member->set;
 	unsigned long sampled = 0;
 	unsigned int i;
 
-	pfm_for_each_bit(i, set->program.counters & set->sampled) {
+	pfm_for_each_bit(i, member->program->counters & member->set->sampled) {
 		unsigned int n = member->map[i];
 		const struct pfm_counter *counter = &pfm_pmu.counters[n];
 		u64 period =
@@ -376,9 +385,9 @@ static noinline void attend_to(struct pfm_cpu *cpu, struct pfm_member *member)
 	if (member->blocker && member->lot == PFM_LOT_NONE)
 		pfm_blocker_enforce(member->blocker, member->task);
 	if (member->fast_page)
-		pfm_publish(cpu, member, counts ? member->set : NULL,
+		pfm_publish(cpu, member, counts ? member->program : NULL,
 			    member->map);
-	if (counts && member->set->program.units)
+	if (counts && member->program->units)
 		pfm_units_start(cpu, member);
 }
 
@@ -420,7 +429,7 @@ void pfm_merge_resume(struct pfm_cpu *cpu)
 	if (plan->takes_turns)
 		pfm_cpu_start_timeout(cpu, pfm_turn_left(plan, cpu->since));
 	pfm_for_each_merged(member, merge)
-		if (member->set->timeout || member->set->program.units ||
+		if (member->set->timeout || member->program->units ||
 		    member->blocker || member->fast_page)
 			attend_to(cpu, member);
 	if (merge->running)

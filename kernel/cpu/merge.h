@@ -107,7 +107,7 @@ static inline bool pfm_only_counts(const struct pfm_member *member)
 {
 	const struct pfm_set *set = member->set;
 
-	return !(set->sampled || set->program.units || set->timeout ||
+	return !(set->sampled || member->program->units || set->timeout ||
 		 member->fast_page);
 }
 

@@ -80,7 +80,7 @@ bool pfm_early_nmi_is_ours(struct pfm_cpu *cpu, const struct pt_regs *regs)
 	const struct pfm_member *member = cpu->member;
 
 	if (cpu->wrapped || cpu->running_units ||
-	    (member && member->set->program.units) || pfm_wrapped_counters(cpu))
+	    (member && member->program->units) || pfm_wrapped_counters(cpu))
 		return claim(&cpu->nmis, regs);
 	return is_straggler(&cpu->nmis, regs);
 }

@@ -21,7 +21,7 @@ static bool lacks_counters(const struct pfm_cpu *cpu,
 {
 	return cpu->obstacles & BIT(PFM_OBSTACLE_TAKEN) ||
 	       (!pfm_shares(member->common) &&
-		cpu->firmware & pfm_occupied(&member->set->program));
+		cpu->firmware & pfm_occupied(member->program));
 }
 
 /*
@@ -33,9 +33,9 @@ static bool may_count_in_guest(const struct pfm_member *member)
 {
 	const struct pfm_set *set = member->set;
 
-	if (set->program.units & pfm_pmu.host_only_units)
+	if (member->program->units & pfm_pmu.host_only_units)
 		return false;
-	return set->program.guest_aware ||
+	return member->program->guest_aware ||
 	       (!member->task && !member->common->buffer && !set->notify);
 }
 

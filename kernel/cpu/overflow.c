@@ -117,7 +117,7 @@ static noinline unsigned long record_with_units(struct pfm_member *member,
 		struct pfm_sample sample = *plain;
 
 		sample.counter = i;
-		pfm_units_annotate(member->set->program.units, &sample);
+		pfm_units_annotate(member->program->units, &sample);
 		unrecorded |= record(member, &sample, BIT(i));
 	}
 	return unrecorded;
@@ -170,7 +170,7 @@ void pfm_overflow(struct pfm_member *member, unsigned long counters,
 		switching = count_towards_switch(member, counters);
 	locate(member, &sample, regs);
 	if (buffer) {
-		if (unlikely(set->program.units))
+		if (unlikely(member->program->units))
 			member->unrecorded =
 				record_with_units(member, &sample, counters);
 		else

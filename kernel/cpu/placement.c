@@ -26,7 +26,9 @@ static void put(struct pfm_placement *p, unsigned int slot,
  *
  * This is a breadth-first search for a chain of slots, in which each can take
  * the counter of the next, and the last can take a free one. The highest free
- * counter is chosen, because those are the fixed ones, which suit fewest.
+ * counter is chosen, because those are the fixed ones, which suit fewest. One
+ * that only some kinds of core have is the last resort, since it rules out fast
+ * reads.
  */
 static bool find_counter(struct pfm_placement *p, unsigned int slot)
 {
@@ -46,7 +48,8 @@ static bool find_counter(struct pfm_placement *p, unsigned int slot)
 		mover = queue[head++];
 	}
 
-	counter = __fls(options & p->free);
+	options &= p->free;
+	counter = __fls(options & pfm_pmu.common_counters ?: options);
 	p->free &= ~BIT(counter);
 	while (mover != slot) {
 		unsigned int vacated = p->slots[mover].counter;

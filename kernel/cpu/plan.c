@@ -11,37 +11,51 @@
 #include "cpu/plan.h"
 
 /* A context that does not share has each event on the counter that it named. */
-static const struct pfm_event *events_of(const struct pfm_set *set,
+static const struct pfm_event *events_of(const struct pfm_member *member,
 					 struct pfm_event *room)
 {
 	unsigned int i;
 
-	if (set->events)
-		return set->events;
-	pfm_for_each_bit(i, pfm_set_core_counters(set)) {
-		room[i].code = pfm_pmu.ops.event_of(&set->program, i);
+	if (member->set->events)
+		return pfm_set_events(member->set, member->kind);
+	pfm_for_each_bit(i, pfm_core_running(member->program)) {
+		room[i].code = pfm_pmu.ops.event_of(member->program, i);
 		room[i].allowed = BIT(i);
 	}
 	return room;
 }
 
-static struct pfm_demand demand_of(const struct pfm_set *set,
+static struct pfm_demand demand_of(const struct pfm_member *member,
 				   struct pfm_event *room)
 {
+	const struct pfm_program *program = member->program;
+
 	return (struct pfm_demand){
-		.counters = pfm_set_core_counters(set),
-		.sampled = set->sampled,
-		.unshared = set->program.unit_counters,
-		.paired = set->program.paired,
-		.units = set->program.units,
-		.events = events_of(set, room),
+		.counters = pfm_core_running(program),
+		.sampled = member->set->sampled,
+		.unshared = program->unit_counters,
+		.paired = program->paired,
+		.units = program->units,
+		.events = events_of(member, room),
 	};
 }
 
 /* A sample or a unit would be of no use without the rest of its set. */
-static bool is_separable(const struct pfm_set *set)
+static bool is_separable(const struct pfm_member *member)
 {
-	return set->total_apart && !set->sampled && !set->program.units;
+	return member->set->total_apart && !member->set->sampled &&
+	       !member->program->units;
+}
+
+/* Return the PFM_LIMIT_* that applies if a member's set does not fit next. */
+static u32 limit_for(const struct pfm_plan *plan,
+		     const struct pfm_member *member)
+{
+	if (plan->placement.nr_slots || plan->placement.units)
+		return PFM_LIMIT_SHARED;
+	/* No other set is in the way of the first, but firmware may be. */
+	return pfm_outgrows_kind(member->program) ? PFM_LIMIT_KIND :
+						    PFM_LIMIT_TAKEN;
 }
 
 /*
@@ -52,20 +66,17 @@ static bool place(struct pfm_plan *plan, struct pfm_member *member,
 		  enum pfm_lot otherwise)
 {
 	struct pfm_event room[PFM_MAX_CORE_COUNTERS] __uninitialized;
-	const struct pfm_demand demand = demand_of(member->set, room);
-	/* Nothing but firmware can be in the way of the first set. */
-	u32 limit = plan->placement.nr_slots || plan->placement.units ?
-			    PFM_LIMIT_SHARED :
-			    PFM_LIMIT_TAKEN;
+	const struct pfm_demand demand = demand_of(member, room);
+	u32 limit = limit_for(plan, member);
 
 	if (test_bit(PFM_HALT_BARRED, &member->common->halts)) {
 		otherwise = PFM_LOT_WAITS;
 		limit = PFM_LIMIT_SHARED;
 	} else if (pfm_place(&plan->placement, &demand, member->map)) {
 		member->planned = PFM_LOT_COUNTS;
-		member->shut_out = false;
+		pfm_note_counting(member);
 		return true;
-	} else if (is_separable(member->set)) {
+	} else if (is_separable(member)) {
 		member->apart = pfm_place_apart(&plan->placement, &demand,
 						plan->turn, member->map);
 	}
@@ -133,12 +144,13 @@ static void finish_map(struct pfm_plan *plan, struct pfm_member *member)
 	bool strict = !member->task || set->privileged;
 	unsigned int i;
 
-	pfm_for_each_bit(i, member->apart ?: pfm_set_core_counters(set)) {
+	pfm_for_each_bit(i,
+			 member->apart ?: pfm_core_running(member->program)) {
 		member->map[i] = plan->placement.slots[member->map[i]].counter;
 		if (strict && set->sampled & BIT(i))
 			plan->strict |= BIT(member->map[i]);
 	}
-	if (strict && set->program.units)
+	if (strict && member->program->units)
 		plan->strict |= BIT(PFM_NO_COUNTER);
 }
 
@@ -177,6 +189,7 @@ void pfm_make_plan(struct pfm_cpu *cpu)
 	plan->strict = 0;
 	pfm_placement_init(&plan->placement,
 			   pfm_pmu.core_counters &
+				   pfm_pmu.kinds[cpu->kind].counters &
 				   ~(cpu->firmware | pfm_unavailable));
 
 	nr_takers = place_by_rank(cpu, merge);
@@ -198,7 +211,7 @@ void pfm_make_plan(struct pfm_cpu *cpu)
 bool pfm_plan_adopt(struct pfm_cpu *cpu, struct pfm_member *member)
 {
 	struct pfm_event room[PFM_MAX_CORE_COUNTERS] __uninitialized;
-	const struct pfm_demand demand = demand_of(member->set, room);
+	const struct pfm_demand demand = demand_of(member, room);
 
 	if (cpu->obstacles & ~BIT(PFM_OBSTACLE_FIRMWARE) ||
 	    !pfm_find_placed(&cpu->merge->plan.placement, &demand, member->map))
@@ -206,6 +219,6 @@ bool pfm_plan_adopt(struct pfm_cpu *cpu, struct pfm_member *member)
 	member->generation = ~cpu->generation;
 	member->programmed = true;
 	member->planned = PFM_LOT_COUNTS;
-	member->shut_out = false;
+	pfm_note_counting(member);
 	return true;
 }

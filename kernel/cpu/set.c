@@ -22,6 +22,7 @@ void pfm_set_enter(struct pfm_member *member, struct pfm_set *set)
 	member->gaps += set != member->set;
 	WRITE_ONCE(member->set, set);
 	member->tally = tally;
+	member->program = &set->programs[member->kind];
 	member->loaded = 0;
 	member->programmed = false;
 	member->switch_due = false;

@@ -28,7 +28,7 @@ struct pfm_member;
  *	overflow
  * @privileged: true if the value of any PMC needs the capability. Only then may
  *	the set's samples show the kernel
- * @privileged_pmcs: a bitmap of those PMCs
+ * @privileged_pmcs: a bitmap of those PMCs, for one kind of core after another
  * @pmd_bitmaps: the memory for every counter's bitmaps in @attrs
  * @tally: holds the values that were written. A member outside a group counts
  *	in this tally itself, so that its counts outlast the load. A group's
@@ -38,9 +38,9 @@ struct pfm_member;
  * @total_waited: in a group, the sum of the times that they have waited
  * @total_apart: in a separable group, the sums of the times that each of the
  *	core's counters has counted apart from the set
- * @events: in a sharing context, the event of each of the core's counters that
- *	runs. Otherwise it is NULL
- * @program: what the hardware is to do
+ * @total_by_kind: in a group, the sums of all members' by_kind, if they have any
+ * @events: in a sharing context, the memory for pfm_set_events(); or else NULL
+ * @programs: what the hardware is to do, on each kind of core
  * @attrs: one for each counter
  */
 struct pfm_set {
@@ -62,8 +62,9 @@ struct pfm_set {
 	atomic64_t total_duration;
 	atomic64_t total_waited;
 	atomic64_t *total_apart;
+	atomic64_t *total_by_kind;
 	struct pfm_event *events;
-	struct pfm_program program;
+	struct pfm_program *programs;
 	struct pfm_attr attrs[];
 };
 
@@ -89,24 +90,43 @@ static inline void pfm_zero_total_times(struct pfm_set *set)
 		atomic64_set(&set->total_apart[i], 0);
 }
 
+/*
+ * A total stops at 0, because after PFM_OP_RESET_TOTALS a member can have more
+ * events than it.
+ */
+static inline void pfm_subtract_from_total(atomic64_t *total, u64 events)
+{
+	s64 old = atomic64_read(total);
+
+	while (!atomic64_try_cmpxchg(total, &old,
+				     old - min_t(u64, old, events)))
+		;
+}
+
 /* Return the bitmap of the PMDs that are reset along with a counter. */
 static inline unsigned long *pfm_reset_pmds(const struct pfm_attr *attr)
 {
 	return attr->bitmaps + BITS_TO_LONGS(pfm_pmu.nr_pmds);
 }
 
-/*
- * Return the counters that run in @set, whether the core or a unit drives them.
- */
+/* Return the counters that run in @set, on any kind of core. */
 static inline unsigned long pfm_set_running(const struct pfm_set *set)
 {
-	return set->program.counters | set->program.unit_counters;
+	unsigned long running = 0;
+
+	pfm_for_each_kind(kind)
+		running |= pfm_running(&set->programs[kind]);
+	return running;
 }
 
-/* Return those of them that belong to the core. */
-static inline unsigned long pfm_set_core_counters(const struct pfm_set *set)
+/*
+ * Return the event of each of the core's counters that a sharing context's set
+ * runs on one kind of core.
+ */
+static inline struct pfm_event *pfm_set_events(const struct pfm_set *set,
+					       unsigned int kind)
 {
-	return pfm_set_running(set) & pfm_pmu.core_counters;
+	return set->events + kind * PFM_MAX_CORE_COUNTERS;
 }
 
 #endif /* _PFM_CPU_SET_H */

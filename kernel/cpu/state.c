@@ -15,6 +15,7 @@ void __init pfm_cpus_init(void)
 
 		/* A new member has generation 0, which must match no CPU's. */
 		cpu->generation = n + nr_cpu_ids;
+		cpu->kind = PFM_MAX_KINDS;
 		prandom_seed_state(&cpu->random, get_random_u64());
 	}
 }

@@ -58,7 +58,7 @@ struct pfm_nmi_account {
  * @merge: the bound members if their programs are merged, or else NULL
  * @signatures: those of all bound members, ORed together. Other CPUs read this,
  *	to find where a group may be running
- * @set: the lone member's set while it is counting, and otherwise NULL
+ * @program: the lone member's while it is counting, and otherwise NULL
  * @since: the clock when the time was last tallied
  * @overflowed: the counters whose overflows have been seen but not yet acted on
  * @generation: changes whenever the registers stop holding what their last
@@ -69,6 +69,7 @@ struct pfm_nmi_account {
  * @firmware: the counters that firmware is using on this CPU
  * @guest: the kind of guest that the current task runs. This is kept up to date
  *	only while a member is bound, or a guest may take the registers
+ * @kind: its kind of core, or PFM_MAX_KINDS if we have never seen it online
  * @claimed: true while there are contexts, and the CPU is up
  * @perf_may_zero: true until perf is known to have zeroed the counters that it
  *	used before us
@@ -100,7 +101,7 @@ struct pfm_cpu {
 	struct pfm_member *member;
 	struct pfm_merge *merge;
 	unsigned long signatures;
-	struct pfm_set *set;
+	const struct pfm_program *program;
 	u64 since;
 	unsigned long overflowed;
 
@@ -111,6 +112,7 @@ struct pfm_cpu {
 	unsigned long obstacles;
 	unsigned long firmware;
 	enum pfm_guest guest;
+	u8 kind;
 	bool claimed;
 	bool perf_may_zero;
 	bool all_may_read;

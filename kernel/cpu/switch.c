@@ -17,7 +17,7 @@ static noinline void hide_counts(struct pfm_cpu *cpu)
 	const struct pfm_member *member = cpu->member;
 	unsigned int i;
 
-	if (cpu->merge ? !cpu->merge->running : !cpu->set) {
+	if (cpu->merge ? !cpu->merge->running : !cpu->program) {
 		if (pfm_arch_undo_start() || !member)
 			pfm_cpu_forget(cpu);
 		if (!member || !member->programmed)
@@ -48,7 +48,7 @@ static __always_inline void bind_in_company(struct pfm_cpu *cpu,
 		cpu->merge->plan.outdated |= cpu->merge->plan.abandoned;
 		cpu->dirty_by_others = cpu->dirty;
 	}
-	if (cpu->merge ? !cpu->merge->resumed : !cpu->set)
+	if (cpu->merge ? !cpu->merge->resumed : !cpu->program)
 		pfm_cpu_resume_all(cpu);
 }
 

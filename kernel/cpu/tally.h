@@ -8,6 +8,7 @@
 
 #include <linux/overflow.h>
 
+#include "cpu/kinds.h"
 #include "cpu/state.h"
 #include "output/fast_page.h"
 
@@ -63,18 +64,17 @@ static __always_inline void pfm_load_counter(struct pfm_cpu *cpu,
 /*
  * Add the events by which a member's counter @i has advanced. The carry out of
  * that sum is an overflow. @set, @tally and @in_group are the member's, which a
- * loop need load only once.
+ * loop need load only once. On a hybrid, call pfm_kind_add_events() too.
  */
-static __always_inline void pfm_add_events(struct pfm_cpu *cpu,
-					   struct pfm_set *set,
-					   struct pfm_tally *tally,
-					   bool in_group, unsigned long i,
-					   u64 events)
+static __always_inline void
+pfm_add_events(struct pfm_cpu *cpu, const struct pfm_member *member,
+	       struct pfm_set *set, struct pfm_tally *tally, bool in_group,
+	       unsigned long i, u64 events)
 {
 	struct pfm_count *count = &tally->counts[i];
 
 	if (unlikely(check_add_overflow(count->value, events, &count->value)))
-		cpu->overflowed |= BIT(i) & ~set->program.silent;
+		cpu->overflowed |= BIT(i) & ~member->program->silent;
 	if (in_group) {
 		count->events += events;
 		atomic64_add(events, &set->attrs[i].total);
@@ -90,6 +90,8 @@ static __always_inline void pfm_add_time(struct pfm_member *member, u64 elapsed)
 	tally->time_left -= min(elapsed, tally->time_left);
 	if (pfm_in_group(member))
 		atomic64_add(elapsed, &member->set->total_duration);
+	if (pfm_is_hybrid())
+		pfm_kind_add(member, PFM_ROW_DURATION, elapsed);
 }
 
 static __always_inline bool pfm_is_out_of_time(const struct pfm_member *member)
@@ -108,7 +110,7 @@ static __always_inline u64 pfm_next_period(struct pfm_cpu *cpu,
 {
 	u64 left = -member->tally->counts[i].value;
 
-	if (!left || left >= max || member->set->program.silent & BIT(i))
+	if (!left || left >= max || member->program->silent & BIT(i))
 		return max;
 	if (pfm_is_throttled(cpu, member)) {
 		pfm_limit_applied(&member->common->limits, PFM_LIMIT_RATE);
@@ -119,25 +121,26 @@ static __always_inline u64 pfm_next_period(struct pfm_cpu *cpu,
 }
 
 /*
- * Bring a member's fast-read page up to date. @counting is its set, or NULL if
- * that does not run. @map is NULL for a member that is on its own counters.
+ * Bring a member's fast-read page up to date. @counting is its program, or NULL
+ * if that does not run. @map is NULL for a member that is on its own counters.
  */
 static __always_inline void pfm_publish(const struct pfm_cpu *cpu,
 					const struct pfm_member *member,
-					const struct pfm_set *counting,
+					const struct pfm_program *counting,
 					const u8 *map)
 {
 	struct pfm_fast_mapping *fast = member->fast_page;
 	const struct pfm_fast_state state = {
 		.set = member->set->id,
-		.running = counting ? counting->program.counters : 0,
+		.running = counting ? counting->counters : 0,
 		.map = map,
 		.start = cpu->start,
 		.gaps = member->gaps,
 	};
 
 	/* Only the ioctl knows how to read the counters that a unit drives. */
-	if (unlikely(counting && counting->program.unit_counters))
+	if (unlikely(counting && counting->unit_counters) ||
+	    (pfm_is_hybrid() && counting && !pfm_kind_may_read(counting, map)))
 		pfm_fast_invalidate(fast);
 	else
 		pfm_fast_publish(fast, &state, pfm_misses_events(member),

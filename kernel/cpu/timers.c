@@ -51,7 +51,7 @@ static void check_timeout(struct pfm_cpu *cpu)
 {
 	if (cpu->merge) {
 		pfm_merge_refresh(cpu);
-	} else if (cpu->set && cpu->set->timeout) {
+	} else if (cpu->program && cpu->member->set->timeout) {
 		pfm_cpu_pause(cpu, NULL);
 		pfm_cpu_resume(cpu);
 	}

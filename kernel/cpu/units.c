@@ -17,12 +17,19 @@
  */
 static struct pfm_run __percpu *runs[PFM_MAX_UNITS];
 
-/* Give a run to each unit that has none yet. */
+/* Give each unit a run and its own state, unless it has them already. */
 int pfm_units_init(void)
 {
 	for (unsigned int u = 0; u < pfm_pmu.nr_units; u++) {
-		runs[u] = runs[u] ?: alloc_percpu(struct pfm_run);
-		if (!runs[u])
+		const struct pfm_unit *unit = &pfm_pmu.units[u];
+
+		if (runs[u])
+			continue;
+		runs[u] = alloc_percpu(struct pfm_run);
+		if (unit->state)
+			*unit->state =
+				__alloc_percpu(unit->state_size, sizeof(u64));
+		if (!runs[u] || (unit->state && !*unit->state))
 			return -ENOMEM;
 	}
 	return 0;
@@ -31,13 +38,16 @@ int pfm_units_init(void)
 /* Call this even if pfm_units_init() has failed. */
 void pfm_units_exit(void)
 {
-	for (unsigned int u = 0; u < PFM_MAX_UNITS; u++)
+	for (unsigned int u = 0; u < PFM_MAX_UNITS; u++) {
 		free_percpu(runs[u]);
+		if (pfm_pmu.units[u].state)
+			free_percpu(*pfm_pmu.units[u].state);
+	}
 }
 
 static struct pfm_run *run_of(const struct pfm_member *member)
 {
-	return this_cpu_ptr(runs[__ffs(member->set->program.units)]);
+	return this_cpu_ptr(runs[__ffs(member->program->units)]);
 }
 
 static void describe_run(struct pfm_cpu *cpu, struct pfm_member *member,
@@ -45,7 +55,7 @@ static void describe_run(struct pfm_cpu *cpu, struct pfm_member *member,
 {
 	unsigned int i;
 
-	run->program = &member->set->program;
+	run->program = member->program;
 	run->throttled = pfm_is_throttled(cpu, member);
 	run->buffer = member->common->buffer;
 	run->records = member->tally->records;
@@ -73,8 +83,10 @@ static void take_results(struct pfm_cpu *cpu, struct pfm_member *member,
 			member->tally->counts[i].value = -state->left;
 			member->tally->counts[i].last_reset = -state->period;
 		}
-		pfm_add_events(cpu, member->set, member->tally,
+		pfm_add_events(cpu, member, member->set, member->tally,
 			       pfm_in_group(member), i, state->events);
+		if (pfm_is_hybrid())
+			pfm_kind_add_events(member, i, state->events);
 		state->events = 0;
 	}
 	cpu->overflowed |= run->overflowed;
@@ -91,7 +103,7 @@ static void take_results(struct pfm_cpu *cpu, struct pfm_member *member,
  */
 void pfm_units_start(struct pfm_cpu *cpu, struct pfm_member *member)
 {
-	const struct pfm_program *program = &member->set->program;
+	const struct pfm_program *program = member->program;
 	struct pfm_run *run = run_of(member);
 	unsigned int u;
 

@@ -46,9 +46,13 @@ const struct pfm_format *pfm_format_at(unsigned int n)
 	if (n < ARRAY_SIZE(portable))
 		return portable[n];
 	n -= ARRAY_SIZE(portable);
-	for (unsigned int u = 0; u < pfm_pmu.nr_units; u++)
-		if (pfm_pmu.units[u].format && !n--)
-			return pfm_pmu.units[u].format;
+	for (unsigned int u = 0; u < pfm_pmu.nr_units; u++) {
+		const struct pfm_unit *unit = &pfm_pmu.units[u];
+
+		for (unsigned int i = 0; i < ARRAY_SIZE(unit->formats); i++)
+			if (unit->formats[i] && !n--)
+				return unit->formats[i];
+	}
 	return NULL;
 }
 

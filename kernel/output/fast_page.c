@@ -52,10 +52,14 @@ bool pfm_fast_claim(struct pfm_fast_mapping *fast)
 	return true;
 }
 
+/* The reader executes RDPMC even for a counter that is not running. */
 static void use_own_counter(struct pfm_fast_mapping *fast, unsigned int n)
 {
-	fast->page->counters[n].index =
-		pfm_pmu.counters[fast->sources[n].counter].read_addr;
+	unsigned int i = fast->sources[n].counter;
+
+	if (!(pfm_pmu.common_counters & BIT(i)))
+		i = __ffs(pfm_pmu.common_counters);
+	fast->page->counters[n].index = pfm_pmu.counters[i].read_addr;
 }
 
 /* Add a counter to a page that is claimed, and has fewer than PFM_FAST_MAX. */

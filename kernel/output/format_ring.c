@@ -194,10 +194,12 @@ static void describe(const struct pfm_sample *sample,
 static void add_precise(struct ring *ring, const struct pfm_precise *precise,
 			struct pfm_ring_sample *out)
 {
-	out->flags |= PFM_SAMPLE_PRECISE;
+	out->flags |= PFM_SAMPLE_PRECISE |
+		      (precise->exact ? PFM_SAMPLE_EXACT : 0);
 	out->data_addr = precise->data_addr;
 	out->data_source = precise->data_source;
 	out->data_latency = precise->data_latency;
+	out->instr_latency = precise->instr_latency;
 	/*
 	 * The call chain was walked at the interrupt, a little after the event.
 	 * Make it start at the event, unless that would put a kernel address

@@ -31,7 +31,7 @@ static void only_available_registers(struct kunit *test)
 static void reserved_bits_take_their_defaults(struct kunit *test)
 {
 	const struct pfm_reg *reg = &pfm_pmu.pmcs[0];
-	const u64 *value = &ctx_of(test)->sets[0]->program.pmcs[0];
+	const u64 *value = &ctx_of(test)->sets[0]->programs->pmcs[0];
 	u64 event = 0xc0 | ARCH_PERFMON_EVENTSEL_USR;
 
 	KUNIT_EXPECT_EQ(test, write_pmc(test, 0, 0, reg->reserved | event), 0);
@@ -63,7 +63,7 @@ static void kernel_mode_is_privileged(struct kunit *test)
 	file_of(test)->caller.opener_capable = false;
 	EXPECT_REFUSED(test, write_pmc(test, 0, 0, ARCH_PERFMON_EVENTSEL_OS),
 		       -EPERM, "PMC0");
-	KUNIT_EXPECT_EQ(test, set->program.pmcs[0], pfm_pmu.pmcs[0].dfl);
+	KUNIT_EXPECT_EQ(test, set->programs->pmcs[0], pfm_pmu.pmcs[0].dfl);
 	KUNIT_EXPECT_EQ(test, write_pmc(test, 1, 0, ARCH_PERFMON_EVENTSEL_USR),
 			0);
 	KUNIT_EXPECT_FALSE(test, set->privileged);

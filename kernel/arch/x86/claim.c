@@ -64,13 +64,15 @@ void pfm_arch_release(void)
 }
 
 /* Read the controls into @pmcs, and work out which counters they enable. */
-static struct pfm_program read_controls(u64 *pmcs)
+static struct pfm_program read_controls(unsigned int kind, u64 *pmcs)
 {
 	struct pfm_program found = { pmcs, &pfm_pmu.core_pmcs };
 	unsigned int n;
 
 	pfm_for_each_bit(n, pfm_pmu.core_pmcs)
-		pmcs[n] = native_rdmsrq(pfm_pmu.pmcs[n].addr);
+		pmcs[n] = pfm_pmu.pmcs[n].kinds & BIT(kind) ?
+				  native_rdmsrq(pfm_pmu.pmcs[n].addr) :
+				  0;
 	pfm_pmu.ops.prepare(&found);
 	return found;
 }
@@ -88,10 +90,10 @@ static unsigned long lost_with(const struct pfm_program *program,
  * perf may be counting now. Its counters interrupt, and firmware's cannot,
  * because that interrupt would go to the kernel.
  */
-unsigned long pfm_arch_survey(bool *perf)
+unsigned long pfm_arch_survey(unsigned int kind, bool *perf)
 {
 	u64 pmcs[PMC_FIXED + 1];
-	struct pfm_program found = read_controls(pmcs);
+	struct pfm_program found = read_controls(kind, pmcs);
 
 	*perf = found.counters & ~found.silent;
 	return lost_with(&found, found.silent);
@@ -146,29 +148,35 @@ static void clear_status(const struct pfm_x86_cpu *cpu)
  * do not work, perf's counters are known by their interrupts. Counters that we
  * have no number for are left alone too, whoever has them.
  */
-bool pfm_arch_claim_cpu(unsigned long *firmware)
+bool pfm_arch_claim_cpu(unsigned int kind, unsigned long *firmware)
 {
 	struct pfm_x86_cpu *cpu = this_cpu_ptr(&pfm_x86_cpu);
 	struct borrowed *saved = this_cpu_ptr(&borrowed);
 	u64 *shadow = this_cpu_ptr(&pfm_x86_shadow[0]);
-	struct pfm_program found = read_controls(shadow);
+	struct pfm_program found = read_controls(kind, shadow);
+	unsigned long absent = pfm_pmu.core_counters &
+			       ~pfm_pmu.kinds[kind].counters;
 
 	if (pfm_pmu.perf_intrudes && found.counters & ~found.silent) {
 		*firmware = found.silent;
 		return false;
 	}
 	*firmware = lost_with(&found, found.counters);
-	cpu->spared = *firmware | pfm_pmu.faulty_counters;
+	cpu->spared = *firmware | pfm_pmu.faulty_counters | absent;
 	if (cpu->spared == pfm_pmu.core_counters)
 		return false;
 
-	cpu->spared_fields = fields_in_use(shadow[PMC_FIXED]);
+	cpu->spared_fields = fields_in_use(shadow[PMC_FIXED]) |
+			     pfm_x86_fixed_fields(absent, FIXED_FIELD);
 	cpu->selected = 0;
 	cpu->paired = 0;
 	if (pfm_x86.global.control) {
 		saved->global_control = native_rdmsrq(pfm_x86.global.control);
 		cpu->idle_control = saved->global_control &
 				    (found.enable | ~pfm_x86.enable_bits);
+		cpu->overflow_bits =
+			(pfm_x86_global_bits(~absent) | pfm_x86.overflow_bits) &
+			~cpu->idle_control;
 		pfm_x86_enable(0);
 		clear_status(cpu);
 	}

@@ -24,18 +24,10 @@ static const struct pfm_pmu_ops *(*const processors[])(void)__initconst = {
  * so that it records as few of our own branches as it can.
  */
 static const pfm_detect_fn units[] __initconst = {
-	pfm_northbridge_detect, pfm_offcore_detect, pfm_uncore_detect,
-	pfm_pebs_detect,	pfm_lbr_detect,
+	pfm_northbridge_detect, pfm_offcore_detect, pfm_frontend_detect,
+	pfm_uncore_detect,	pfm_topdown_detect, pfm_pebs_detect,
+	pfm_lbr_detect,
 };
-
-/* A probe reads and restores an MSR, so it must stay on one CPU. */
-static void __init detect_units(void)
-{
-	preempt_disable();
-	for (unsigned int i = 0; i < ARRAY_SIZE(units); i++)
-		pfm_pmu_add_unit(units[i]);
-	preempt_enable();
-}
 
 static bool __init detect(void)
 {
@@ -44,11 +36,12 @@ static bool __init detect(void)
 	for (unsigned int i = 0; i < ARRAY_SIZE(processors); i++) {
 		const struct pfm_pmu_ops *ops = processors[i]();
 
-		if (ops) {
-			pfm_pmu.ops = *ops;
-			detect_units();
-			return true;
-		}
+		if (!ops)
+			continue;
+		pfm_pmu.ops = *ops;
+		for (unsigned int u = 0; u < ARRAY_SIZE(units); u++)
+			pfm_pmu_add_unit(units[u]);
+		return true;
 	}
 	return false;
 }
@@ -64,6 +57,8 @@ static u32 __init find_dead_msr(void)
 	u64 value;
 
 	pfm_for_each_bit(n, pfm_pmu.core_pmcs) {
+		if (pfm_pmu.pmcs[n].kinds != pfm_all_kinds())
+			continue;
 		if (rdmsrq_safe(pfm_pmu.pmcs[n].addr, &value))
 			return pfm_pmu.pmcs[n].addr;
 		if (pfm_x86.general & ~pfm_pmu.faulty_counters & BIT(n) &&

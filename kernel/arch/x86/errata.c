@@ -14,6 +14,7 @@
  * Errata HSD11 and BDM11: the event for retired instructions needs a period of
  * 128 or more. Erratum BDM55: on Broadwell, that must also be a multiple of 64.
  */
+#define COARSE_EVENT	      0x01c0
 #define COARSE_MIN_PERIOD     128
 #define HASWELL_PERIOD_STEP   1
 #define BROADWELL_PERIOD_STEP 64
@@ -77,6 +78,21 @@ void __init pfm_intel_find_errata(void)
 		pfm_pmu.faulty_counters = pfm_x86.general & BIT(TSX_COUNTER);
 		pfm_pmu.fault = "this microcode needs it for TSX";
 	}
+}
+
+/*
+ * Return the period that is nearest to @period among those that a unit may load
+ * into counter @n. The core rounds those of all events.
+ */
+u64 pfm_intel_safe_period(const struct pfm_program *program, unsigned int n,
+			  u64 period)
+{
+	if (pfm_pmu.min_period != COARSE_MIN_PERIOD ||
+	    !(pfm_x86.general & BIT(n)) ||
+	    (program->pmcs[n] & SELECT_EVENT) != COARSE_EVENT)
+		return period;
+	return round_up(max_t(u64, period, COARSE_MIN_PERIOD),
+			pfm_pmu.period_step);
 }
 
 static bool any_core_has_two_threads(void)

@@ -97,14 +97,17 @@ unsigned long pfm_x86_load_each(const struct pfm_program *program)
 	return 0;
 }
 
-/* Describe the general counters and their selects. */
+/* Describe general counters and their selects. */
 void __init pfm_x86_add_general(const struct pfm_x86_general *general)
 {
-	for (unsigned int n = 0; n < general->nr; n++) {
-		u32 offset = n * general->stride;
+	unsigned int end = general->first + general->nr;
+
+	for (unsigned int n = general->first; n < end; n++) {
+		u32 offset = (n - general->first) * general->stride;
 		struct pfm_reg select = {
 			.role = PFM_ROLE_GENERAL_SELECT,
 			.addr = general->select_msr + offset,
+			.kinds = general->kinds,
 			.dfl = SELECT_INTERRUPT,
 			.reserved = ~general->select_bits,
 			.interrupt = SELECT_INTERRUPT,
@@ -113,6 +116,7 @@ void __init pfm_x86_add_general(const struct pfm_x86_general *general)
 			.role = PFM_ROLE_GENERAL_COUNTER,
 			.addr = general->counter_msr + offset,
 			.width = general->width,
+			.kinds = general->kinds,
 		};
 
 		snprintf(select.name, sizeof(select.name), "%s%u",
@@ -125,10 +129,9 @@ void __init pfm_x86_add_general(const struct pfm_x86_general *general)
 					    general->write_msr + offset :
 					    0);
 	}
-	pfm_x86.general = BIT(general->nr) - 1;
+	pfm_x86.general = BIT(end) - 1;
 	pfm_pmu.general_counters = pfm_x86.general;
 	pfm_x86.enable_bits = pfm_x86.general;
-	pfm_x86.overflow_bits = pfm_x86.general;
 }
 
 void pfm_x86_start_global(const struct pfm_program *program)
@@ -181,8 +184,7 @@ void pfm_arch_deselect(void)
  */
 unsigned long pfm_x86_load_global(const struct pfm_program *program)
 {
-	unsigned long used = program->counters |
-			     (program->unit_counters & pfm_pmu.core_counters);
+	unsigned long used = pfm_core_running(program);
 	unsigned long stale = __this_cpu_read(pfm_x86_cpu.selected) & ~used;
 	unsigned int n;
 
@@ -197,8 +199,7 @@ unsigned long pfm_x86_load_global(const struct pfm_program *program)
 /* The status is cleared unread, because overflows are found in the counts. */
 void pfm_x86_acknowledge_global(void)
 {
-	u64 others = __this_cpu_read(pfm_x86_cpu.idle_control);
-
-	native_wrmsrq(pfm_x86.global.clear, pfm_x86.overflow_bits & ~others);
+	native_wrmsrq(pfm_x86.global.clear,
+		      __this_cpu_read(pfm_x86_cpu.overflow_bits));
 	pfm_x86_unmask_nmi();
 }

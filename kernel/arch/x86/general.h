@@ -7,7 +7,9 @@
 
 /**
  * struct pfm_x86_general - where a processor has its general counters
- * @nr: their number
+ * @first: the number of the first, if others have been added already
+ * @nr: how many there are
+ * @kinds: a bit for each kind of core that has them, or 0 for all
  * @width: the bits in each
  * @select_name: the manual's name for a select, without its number
  * @counter_name: the manual's name for a counter, without its number
@@ -19,7 +21,9 @@
  * @select_bits: the bits of a select that users may choose
  */
 struct pfm_x86_general {
+	unsigned int first;
 	unsigned int nr;
+	u8 kinds;
 	unsigned int width;
 	const char *select_name;
 	const char *counter_name;

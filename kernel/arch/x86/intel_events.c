@@ -12,6 +12,8 @@
 
 /* No select has this bit. It marks what only a fixed counter can count. */
 #define FIXED_ONLY BIT_ULL(63)
+/* Nor this one, which marks the slots if they also feed the top-down metrics. */
+#define WITH_METRICS BIT_ULL(62)
 
 /* A fixed counter offers these choices of a select, and no others. */
 #define FIXED_CHOICES \
@@ -32,9 +34,40 @@ static const u16 architectural_events[] = {
 bool pfm_intel_is_architectural(u64 select)
 {
 	for (unsigned int i = 0; i < ARRAY_SIZE(architectural_events); i++)
-		if ((select & SELECT_EVENT) == architectural_events[i])
+		if ((select & (SELECT_EVENT | SELECT_UMASK2)) ==
+		    architectural_events[i])
 			return true;
 	return false;
+}
+
+static bool is_among(u64 select, const u8 *codes, size_t count)
+{
+	return memchr(codes, FIELD_GET(SELECT_CODE, select), count);
+}
+
+/* Return true for the events whose PEBS records describe a load or a store. */
+bool pfm_intel_has_data_address(u64 select)
+{
+	static const u8 codes[] = { 0x0b, 0xcd, 0xd0, 0xd1, 0xd2, 0xd3, 0xd4 };
+
+	return is_among(select, codes, sizeof(codes));
+}
+
+/*
+ * From Ice Lake on any event can have PEBS records. Return true for those that
+ * are tied to an instruction as it retires, which Intel's lists call precise.
+ */
+bool pfm_intel_is_precise(enum pfm_core core, u64 event)
+{
+	static const u8 big[] = {
+		0x2a, 0x2b, 0xc0, 0xc4, 0xc5, 0xc6, 0xc9, 0xe4
+	};
+	static const u8 small[] = { 0x03, 0xb7, 0xc0, 0xc2, 0xc4, 0xc5, 0xe4 };
+
+	return pfm_intel_has_data_address(event) ||
+	       (pfm_core_is_small(core) ?
+			is_among(event, small, sizeof(small)) :
+			is_among(event, big, sizeof(big)));
 }
 
 static bool is_fixed(unsigned int counter)
@@ -62,13 +95,16 @@ static u64 fixed_event(unsigned int counter)
 
 u64 pfm_intel_event_of(const struct pfm_program *program, unsigned int counter)
 {
-	u64 field;
+	u64 field, metrics = 0;
 
 	if (!is_fixed(counter))
 		return pfm_x86_event_of(program, counter);
 
 	field = program->pmcs[PMC_FIXED] >> fixed_number(counter) * FIXED_BITS;
-	return fixed_event(counter) | SELECT_ENABLE |
+	if (program->enable & GLOBAL_METRICS &&
+	    fixed_number(counter) == FIXED_SLOTS)
+		metrics = WITH_METRICS;
+	return fixed_event(counter) | metrics | SELECT_ENABLE |
 	       (field & FIXED_KERNEL ? SELECT_KERNEL : 0) |
 	       (field & FIXED_USER ? SELECT_USER : 0) |
 	       (field & FIXED_ANY ? SELECT_ANY : 0) |
@@ -109,7 +145,8 @@ void pfm_intel_add_event(struct pfm_program *program, unsigned int counter,
 	n = fixed_number(counter);
 	program->pmcs[PMC_FIXED] |= fixed_field(event) << n * FIXED_BITS;
 	program->counters |= BIT(counter);
-	program->enable |= GLOBAL_FIXED(n);
+	program->enable |= GLOBAL_FIXED(n) |
+			   (event & WITH_METRICS ? GLOBAL_METRICS : 0);
 	if (!(event & SELECT_INTERRUPT))
 		program->silent |= BIT(counter);
 }

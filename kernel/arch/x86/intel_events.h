@@ -3,9 +3,11 @@
 #ifndef _PFM_X86_INTEL_EVENTS_H
 #define _PFM_X86_INTEL_EVENTS_H
 
-#include "x86.h"
+#include "cores.h"
 
 bool pfm_intel_is_architectural(u64 select);
+bool pfm_intel_has_data_address(u64 select);
+bool pfm_intel_is_precise(enum pfm_core core, u64 event);
 
 u64 pfm_intel_event_of(const struct pfm_program *program, unsigned int counter);
 unsigned long pfm_intel_unconstrained(u64 event);

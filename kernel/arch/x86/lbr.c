@@ -1,157 +1,293 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The last branch record: SDM, "Last Branch, Interrupt, and Exception Recording
- * for Processors based on Nehalem".
+ * Overview", and "Last Branch Records" for the architectural one.
  *
  * The stack records branches only while its set counts. Each stop copies it to
  * the member's records, and each start copies those back. So no thread ever
  * finds another's branches in it.
+ *
+ * Users see a ring with the index of its newest entry, as older processors have
+ * it. The architectural stack shifts its entries instead, and always has the
+ * newest in the first. It is shown backwards, as a ring whose top stays at 0.
  */
-#include "intel.h"
+#include "cores.h"
+#include "intel_shape.h"
+#include "lbr.h"
 #include "msr.h"
 #include "units.h"
 
-#define PMC_SELECT 30
-#define PMD_FIRST  31
+#define PMC_SELECT  30
+#define PMD_TOP	    31
+#define PMD_FROM(i) (32 + 2 * (i))
+#define PMD_TO(i)   (33 + 2 * (i))
+#define PMD_INFO(i) (96 + (i))
 
-#define DEPTH 16
+#define CALL_STACK_SELECT \
+	(PFM_LBR_CALL_STACK | PFM_LBR_CALLS_AND_RETURNS | PFM_LBR_NO_KERNEL)
 
-/*
- * The unit's records are the index of the newest entry, and then the entries.
- */
-#define TOP	0
-#define FROM(i) (1 + 2 * (i))
-#define TO(i)	(2 + 2 * (i))
-#define WORDS	(1 + 2 * DEPTH)
+/* In the architectural control, a bit that is set lets branches in. */
+#define CONTROL_ENABLE	   BIT_ULL(0)
+#define CONTROL_CALL_STACK BIT_ULL(3)
 
-/* A bit that is set in LBR_SELECT keeps a kind of branch out of the stack. */
-#define NO_KERNEL   BIT_ULL(0)
-#define NO_USER	    BIT_ULL(1)
-#define SELECT_BITS GENMASK_ULL(8, 0)
-
-#define CAPABILITY_LBR_FORMAT GENMASK_ULL(5, 0)
-#define FORMAT_WITH_FLAGS     3
-
-#define ADDRESS_SIGN	  47
-#define FROM_MISPREDICTED BIT_ULL(63)
-
-#define DEBUGCTL_RECORDING (DEBUGCTLMSR_LBR | DEBUGCTLMSR_FREEZE_LBRS_ON_PMI)
-
-/*
- * This is what the stopped hardware holds, so that a start writes only changes.
- */
-struct shadow {
-	bool valid;
-	u64 words[WORDS];
+static const u8 control_bits[] = {
+	[ilog2(PFM_LBR_NO_KERNEL)] = 1,
+	[ilog2(PFM_LBR_NO_USER)] = 2,
+	[ilog2(PFM_LBR_NO_CONDITIONAL)] = 16,
+	[ilog2(PFM_LBR_NO_DIRECT_JUMP)] = 17,
+	[ilog2(PFM_LBR_NO_INDIRECT_JUMP)] = 18,
+	[ilog2(PFM_LBR_NO_DIRECT_CALL)] = 19,
+	[ilog2(PFM_LBR_NO_INDIRECT_CALL)] = 20,
+	[ilog2(PFM_LBR_NO_RETURN)] = 21,
+	[ilog2(PFM_LBR_NO_FAR)] = 22,
 };
 
-static DEFINE_PER_CPU(struct shadow, shadows);
+#define DEBUGCTL_FREEZE DEBUGCTLMSR_FREEZE_LBRS_ON_PMI
 
-/* This is where the unit's words begin in pfm_run.records. */
-static unsigned int first_record __ro_after_init;
+/* From version 4 on, an overflow freezes the stack by this bit of the status. */
+#define STATUS_FROZEN BIT_ULL(58)
 
-static u32 msr_of(unsigned int word)
+/**
+ * struct shadow - what the stopped hardware holds, so that a start writes only
+ *	what differs
+ * @used: true if we have used the stack since we last wiped it
+ * @valid: true if the rest can be trusted
+ * @top: the index of the newest entry
+ * @entries: the entries, as users would see them
+ */
+struct shadow {
+	bool used;
+	bool valid;
+	unsigned int top;
+	struct pfm_lbr_entry entries[LBR_MAX_DEPTH];
+};
+
+static struct shadow __percpu *shadows __ro_after_init;
+static struct pfm_lbr lbr __ro_after_init;
+
+/*
+ * These are the indices in pfm_run.records of the top, which the sources and
+ * targets follow, and of the first entry's information. That is 0 if users get
+ * none.
+ */
+static unsigned int top_record __ro_after_init, info_record __ro_after_init;
+
+static bool is_architectural(void)
 {
-	return pfm_pmu.pmds[PMD_FIRST + word].addr;
+	return lbr.layout.format == LBR_ARCHITECTURAL;
 }
 
-static u64 address_in(u64 word)
+/* Return the hardware's number for what users see as entry @i. */
+static unsigned int slot_of(unsigned int i)
 {
-	return sign_extend64(word, ADDRESS_SIGN);
+	return is_architectural() ? -i & (lbr.depth - 1) : i;
 }
 
-/* Users can write any value to a record, but the MSRs fault on most of them. */
-static u64 make_canonical(unsigned int word, u64 value)
+static struct pfm_lbr_entry read_entry(unsigned int i)
 {
-	if (word == TOP)
-		return value % DEPTH;
-	if (word % 2 == FROM(0) % 2)
-		return (address_in(value) & ~FROM_MISPREDICTED) |
-		       (value & FROM_MISPREDICTED);
-	return address_in(value);
+	unsigned int slot = slot_of(i);
+	const struct pfm_lbr_entry raw = {
+		.from = native_rdmsrq(lbr.from + slot),
+		.to = lbr.to ? native_rdmsrq(lbr.to + slot) : 0,
+		.info = lbr.info ? native_rdmsrq(lbr.info + slot) : 0,
+	};
+
+	return pfm_lbr_decode(&lbr.layout, raw);
 }
 
-static void restore(struct shadow *shadow, const u64 *words)
+static void write_entry(unsigned int i, struct pfm_lbr_entry entry)
 {
-	for (unsigned int i = 0; i < WORDS; i++) {
-		if (!shadow->valid || shadow->words[i] != words[i])
-			native_wrmsrq(msr_of(i), make_canonical(i, words[i]));
+	const struct pfm_lbr_entry raw = pfm_lbr_encode(&lbr.layout, entry);
+	unsigned int slot = slot_of(i);
+
+	native_wrmsrq(lbr.from + slot, raw.from);
+	if (lbr.to)
+		native_wrmsrq(lbr.to + slot, raw.to);
+	if (lbr.info)
+		native_wrmsrq(lbr.info + slot, raw.info);
+}
+
+static struct pfm_lbr_entry get_record(const u64 *records, unsigned int i)
+{
+	const u64 *pair = records + top_record + 1 + 2 * i;
+
+	return (struct pfm_lbr_entry){ pair[0], pair[1],
+				       info_record ? records[info_record + i] :
+						     0 };
+}
+
+static void put_record(u64 *records, unsigned int i, struct pfm_lbr_entry entry)
+{
+	u64 *pair = records + top_record + 1 + 2 * i;
+
+	pair[0] = entry.from;
+	pair[1] = entry.to;
+	if (info_record)
+		records[info_record + i] = entry.info;
+}
+
+static bool differ(struct pfm_lbr_entry a, struct pfm_lbr_entry b)
+{
+	return a.from != b.from || a.to != b.to || a.info != b.info;
+}
+
+/* Deep sleep may have emptied the stack, and so cleared its newest entry. */
+static bool still_holds(const struct shadow *shadow)
+{
+	return shadow->valid &&
+	       !differ(read_entry(shadow->top), shadow->entries[shadow->top]);
+}
+
+static void restore(struct shadow *shadow, const u64 *records)
+{
+	unsigned int top = records[top_record] & (lbr.depth - 1);
+	bool valid = still_holds(shadow);
+
+	/* Firmware or another driver may have chosen another depth. */
+	if (!valid && is_architectural())
+		native_wrmsrq(MSR_ARCH_LBR_DEPTH, lbr.depth);
+	for (unsigned int i = 0; i < lbr.depth; i++) {
+		unsigned int from =
+			is_architectural() ? (top + i) & (lbr.depth - 1) : i;
+		struct pfm_lbr_entry entry = get_record(records, from);
+
+		if (!valid || differ(entry, shadow->entries[i]))
+			write_entry(i, entry);
 	}
+	if (!is_architectural())
+		pfm_x86_update_msr(MSR_LBR_TOS, top);
+	shadow->used = true;
 }
 
+static u64 architectural_control(u64 select)
+{
+	u64 control = CONTROL_ENABLE;
+
+	for (unsigned int bit = 0; bit < ARRAY_SIZE(control_bits); bit++)
+		if (!(select & BIT(bit)))
+			control |= BIT_ULL(control_bits[bit]);
+	return select & PFM_LBR_CALL_STACK ? control | CONTROL_CALL_STACK :
+					     control;
+}
+
+/* Return true if DEBUGCTL had the stack recording. */
+static bool stop_recording(void)
+{
+	if (is_architectural())
+		native_wrmsrq(lbr.control, 0);
+	return pfm_x86_update_debugctl(DEBUGCTLMSR_LBR | DEBUGCTL_FREEZE,
+				       false) &
+	       DEBUGCTLMSR_LBR;
+}
+
+/*
+ * A call stack is not frozen. That is of no use, since it ignores the kernel,
+ * and it could make the stack miss a call or a return for good.
+ */
 static void lbr_start(struct pfm_run *run)
 {
-	struct shadow *shadow = this_cpu_ptr(&shadows);
+	u64 select = run->program->pmcs[PMC_SELECT];
+	u64 freeze = select & PFM_LBR_CALL_STACK ? 0 : DEBUGCTL_FREEZE;
+	struct shadow *shadow = this_cpu_ptr(shadows);
 
+	if (is_architectural()) {
+		restore(shadow, run->records);
+		pfm_x86_update_debugctl(freeze, true);
+		native_wrmsrq(lbr.control, architectural_control(select));
+		return;
+	}
 	/*
 	 * The last stop may have come in an NMI, while the kernel was rewriting
 	 * DEBUGCTL for ptrace. The kernel then wrote our enable bit back, and
 	 * the stack has been recording other tasks since.
 	 */
-	if (pfm_x86_update_debugctl(DEBUGCTL_RECORDING, false) &
-	    DEBUGCTLMSR_LBR)
+	if (stop_recording())
 		shadow->valid = false;
-	pfm_x86_update_msr(MSR_LBR_SELECT, run->program->pmcs[PMC_SELECT]);
-	restore(shadow, run->records + first_record);
-	pfm_x86_update_debugctl(DEBUGCTL_RECORDING, true);
+	if (lbr.control)
+		pfm_x86_update_msr(lbr.control, select);
+	restore(shadow, run->records);
+	pfm_x86_update_debugctl(DEBUGCTLMSR_LBR | freeze, true);
 }
 
 /*
  * The hardware's filter looks at only one end of a branch. So a return from the
- * kernel is recorded with its kernel address, even under NO_KERNEL.
+ * kernel is recorded with its kernel address, even under PFM_LBR_NO_KERNEL.
  */
-static void hide_kernel(u64 *words)
+static bool is_unwanted(u64 select, struct pfm_lbr_entry entry)
 {
-	for (unsigned int i = 0; i < DEPTH; i++) {
-		if (pfm_x86_is_kernel(address_in(words[FROM(i)])) ||
-		    pfm_x86_is_kernel(words[TO(i)])) {
-			words[FROM(i)] = 0;
-			words[TO(i)] = 0;
-		}
-	}
+	if (pfm_x86_is_kernel(sign_extend64(entry.from, 62)) ||
+	    pfm_x86_is_kernel(entry.to))
+		return select & PFM_LBR_NO_KERNEL;
+	return select & PFM_LBR_NO_USER && !lbr.control;
 }
 
 static void lbr_stop(struct pfm_run *run)
 {
-	struct shadow *shadow = this_cpu_ptr(&shadows);
-	u64 *words = run->records + first_record;
+	u64 select = run->program->pmcs[PMC_SELECT];
+	struct shadow *shadow = this_cpu_ptr(shadows);
 
-	pfm_x86_update_debugctl(DEBUGCTL_RECORDING, false);
-	for (unsigned int i = 0; i < WORDS; i++) {
-		shadow->words[i] = native_rdmsrq(msr_of(i));
-		words[i] = shadow->words[i];
+	stop_recording();
+	shadow->top = is_architectural() ?
+			      0 :
+			      native_rdmsrq(MSR_LBR_TOS) & (lbr.depth - 1);
+	run->records[top_record] = shadow->top;
+	for (unsigned int i = 0; i < lbr.depth; i++) {
+		struct pfm_lbr_entry entry = read_entry(i);
+
+		shadow->entries[i] = entry;
+		if (is_unwanted(select, entry))
+			entry = (struct pfm_lbr_entry){};
+		put_record(run->records, i, entry);
 	}
 	shadow->valid = true;
-	if (run->program->pmcs[PMC_SELECT] & NO_KERNEL)
-		hide_kernel(words);
 }
 
 static void lbr_release_cpu(void)
 {
-	static const u64 empty[WORDS];
-	struct shadow *shadow = this_cpu_ptr(&shadows);
+	struct shadow *shadow = this_cpu_ptr(shadows);
 
-	if (!shadow->valid)
+	if (!shadow->used)
 		return;
-	pfm_x86_update_debugctl(DEBUGCTL_RECORDING, false);
-	restore(shadow, empty);
+	stop_recording();
+	for (unsigned int i = 0; i < lbr.depth; i++)
+		write_entry(i, (struct pfm_lbr_entry){});
+	if (!is_architectural())
+		native_wrmsrq(MSR_LBR_TOS, 0);
+	shadow->used = false;
 	shadow->valid = false;
 }
 
 /* The stack is in use unless the select keeps out both modes. */
 static bool lbr_prepare(struct pfm_program *program)
 {
-	return ~program->pmcs[PMC_SELECT] & (NO_KERNEL | NO_USER);
+	return ~program->pmcs[PMC_SELECT] &
+	       (PFM_LBR_NO_KERNEL | PFM_LBR_NO_USER);
+}
+
+/* In the kernel, our own calls and returns would not pair up. */
+static const char *lbr_unsupported(unsigned int pmc, u64 select, u32 flags,
+				   const struct pfm_program *program)
+{
+	if (!(select & PFM_LBR_CALL_STACK))
+		return NULL;
+	if (select != CALL_STACK_SELECT)
+		return "a call stack must have all calls and returns of user mode, and nothing else: write 0x3c5";
+	if (flags & PFM_FL_SYSTEM_WIDE)
+		return "a call stack belongs to a thread, so a system-wide context cannot have one";
+	return NULL;
 }
 
 static const char *lbr_privileged(unsigned int pmc, u64 select)
 {
-	return select & NO_KERNEL ? NULL : "recording branches in kernel mode";
+	return select & PFM_LBR_NO_KERNEL ? NULL :
+					    "recording branches in kernel mode";
 }
 
-static const struct pfm_unit lbr_unit __initconst = {
+static struct pfm_unit lbr_unit __initdata = {
 	.name = "branch stack",
-	.scope = PFM_SCOPE_CORE,
+	.state = (void __percpu **)&shadows,
+	.state_size = sizeof(struct shadow),
+	.unsupported = lbr_unsupported,
 	.privileged = lbr_privileged,
 	.prepare = lbr_prepare,
 	.start = lbr_start,
@@ -159,46 +295,62 @@ static const struct pfm_unit lbr_unit __initconst = {
 	.release_cpu = lbr_release_cpu,
 };
 
-static void __init add_entry(unsigned int i)
+static unsigned int __init add_word(unsigned int pmd, const char *role,
+				    const char *name, u32 first, unsigned int i)
 {
-	struct pfm_reg from = { .role = PFM_ROLE_LBR_FROM,
-				.addr = MSR_LBR_NHM_FROM + i,
-				.width = 64 };
-	struct pfm_reg to = { .role = PFM_ROLE_LBR_TO,
-			      .addr = MSR_LBR_NHM_TO + i,
-			      .width = 64 };
+	struct pfm_reg reg = { .role = role,
+			       .addr = first + slot_of(i),
+			       .width = 64 };
 
-	snprintf(from.name, sizeof(from.name), "LBR_FROM%u", i);
-	snprintf(to.name, sizeof(to.name), "LBR_TO%u", i);
-	pfm_pmu_add_record(PMD_FIRST + FROM(i), &from);
-	pfm_pmu_add_record(PMD_FIRST + TO(i), &to);
+	snprintf(reg.name, sizeof(reg.name), "%s%u", name, slot_of(i));
+	return pfm_pmu_add_record(pmd, &reg);
+}
+
+static void __init add_records(void)
+{
+	const struct pfm_reg top = {
+		.name = "LBR_TOS",
+		.role = PFM_ROLE_LBR_TOP,
+		.addr = is_architectural() ? 0 : MSR_LBR_TOS,
+		.width = ilog2(lbr.depth),
+	};
+
+	top_record = pfm_pmu_add_record(PMD_TOP, &top);
+	for (unsigned int i = 0; i < lbr.depth; i++) {
+		add_word(PMD_FROM(i), PFM_ROLE_LBR_FROM, "LBR_FROM", lbr.from,
+			 i);
+		add_word(PMD_TO(i), PFM_ROLE_LBR_TO, "LBR_TO",
+			 lbr.to ?: lbr.from, i);
+	}
+	if (lbr.layout.format <= LBR_FLAGS)
+		return;
+	info_record = pfm_pmu.nr_records;
+	for (unsigned int i = 0; i < lbr.depth; i++)
+		add_word(PMD_INFO(i), PFM_ROLE_LBR_INFO, "LBR_INFO",
+			 lbr.info ?: lbr.from, i);
 }
 
 const struct pfm_unit *__init pfm_lbr_detect(void)
 {
-	static const struct pfm_reg select __initconst = {
-		.name = "LBR_SELECT",
-		.role = PFM_ROLE_LBR_SELECT,
-		.addr = MSR_LBR_SELECT,
-		.reserved = ~SELECT_BITS,
-	};
-	static const struct pfm_reg top __initconst = {
-		.name = "LBR_TOS",
-		.role = PFM_ROLE_LBR_TOP,
-		.addr = MSR_LBR_TOS,
-		.width = ilog2(DEPTH),
-	};
+	struct pfm_reg select = { .name = "LBR_SELECT",
+				  .role = PFM_ROLE_LBR_SELECT };
+	const char *why_not;
 
-	if (pfm_x86.uarch == UARCH_OTHER ||
-	    FIELD_GET(CAPABILITY_LBR_FORMAT, pfm_intel_capabilities()) !=
-		    FORMAT_WITH_FLAGS ||
-	    !pfm_x86_msr_works(MSR_LBR_TOS, DEPTH - 1) ||
-	    !pfm_x86_msr_works(MSR_LBR_SELECT, NO_USER))
+	if (!pfm_intel_has_units())
 		return NULL;
+	why_not = pfm_lbr_find(&lbr);
+	if (why_not) {
+		pfm_pmu_miss_pmc(PMC_SELECT, select.role, why_not);
+		return NULL;
+	}
 
+	select.addr = lbr.control ?: MSR_IA32_DEBUGCTLMSR;
+	select.strict = !pfm_is_nehalem();
+	select.reserved = ~lbr.select_bits;
 	pfm_pmu_add_pmc(PMC_SELECT, &select);
-	first_record = pfm_pmu_add_record(PMD_FIRST + TOP, &top);
-	for (unsigned int i = 0; i < DEPTH; i++)
-		add_entry(i);
+	add_records();
+	if (pfm_intel_common_shape().version >= 4)
+		pfm_x86.overflow_bits |= STATUS_FROZEN;
+	lbr_unit.scope = pfm_is_nehalem() ? PFM_SCOPE_CORE : PFM_SCOPE_CPU;
 	return &lbr_unit;
 }

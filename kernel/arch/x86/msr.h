@@ -17,6 +17,7 @@
 DECLARE_PER_CPU(u64[PMC_FIXED + 1], pfm_x86_shadow);
 
 bool pfm_x86_msr_works(u32 msr, u64 bits);
+bool pfm_x86_msr_works_on(unsigned int kind, u32 msr, u64 bits);
 
 /* Write one of pfm_pmu.core_pmcs, unless it has the value already. */
 static __always_inline void pfm_x86_write_pmc(unsigned int n, u64 value)

@@ -1,25 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Nehalem and Westmere have an architectural PMU, and one serious erratum. */
+#include "cores.h"
 #include "general.h"
 #include "intel.h"
 #include "intel_events.h"
-#include "models.h"
 #include "msr.h"
 #include "processors.h"
 
 #define NR_GENERAL  4
 #define ALL_GENERAL GENMASK(NR_GENERAL - 1, 0)
-
-static const struct x86_cpu_id models[] __initconst = {
-	MATCH_INTEL(MODEL_NEHALEM_EP, UARCH_NEHALEM),
-	MATCH_INTEL(MODEL_NEHALEM, UARCH_NEHALEM),
-	MATCH_INTEL(MODEL_NEHALEM_G, UARCH_NEHALEM),
-	MATCH_INTEL(MODEL_NEHALEM_EX, UARCH_NEHALEM),
-	MATCH_INTEL(MODEL_WESTMERE, UARCH_WESTMERE),
-	MATCH_INTEL(MODEL_WESTMERE_EP, UARCH_WESTMERE),
-	MATCH_INTEL(MODEL_WESTMERE_EX, UARCH_WESTMERE),
-	{}
-};
 
 /*
  * Errata AAK100, AAP53 and BD53: a general counter that is given a new event
@@ -100,18 +89,17 @@ static const struct pfm_pmu_ops nehalem_ops __initconst = {
 
 const struct pfm_pmu_ops *__init pfm_nehalem_detect(void)
 {
-	const struct x86_cpu_id *model = x86_match_cpu(models);
+	enum pfm_core core = pfm_intel_design(0);
 	const struct pfm_pmu_ops *architectural;
 
-	if (!model)
+	if (core != CORE_NEHALEM && core != CORE_WESTMERE)
 		return NULL;
 	architectural = pfm_intel_detect();
 	/* A hypervisor may put any PMU, or none, behind this model number. */
 	if (pfm_x86.general != ALL_GENERAL || !pfm_x86.global.control)
 		return architectural;
 
-	pfm_x86.uarch = model->driver_data;
-	pfm_pmu.name = pfm_x86.uarch == UARCH_WESTMERE ? "Intel Westmere" :
-							 "Intel Nehalem";
+	pfm_pmu.name = core == CORE_WESTMERE ? "Intel Westmere" :
+					       "Intel Nehalem";
 	return &nehalem_ops;
 }

@@ -1,77 +1,87 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Offcore response: SDM, "Off-core Response Performance Monitoring in the
- * Processor Core". A general counter with one of two special event codes counts
- * the requests and responses that a register of this unit describes.
+ * Processor Core". A general counter with one of two special events counts the
+ * requests and responses that a register of this unit describes.
  */
-#include "msr.h"
+#include "models.h"
+#include "qualifier.h"
 #include "units.h"
 
-#define OFFCORE_BITS GENMASK_ULL(15, 0)
+/* Sandy and Ivy Bridge have these only in servers. */
+#define REMOTE_SUPPLIERS GENMASK_ULL(30, 23)
 
-/* Nehalem has the first of these registers, and Westmere has both. */
-static const struct offcore {
-	const char *name;
-	unsigned int pmc;
-	u32 msr;
-	u8 code;
-} offcores[] = {
-	{ "OFFCORE_RSP_0", 19, MSR_OFFCORE_RSP_0, 0xb7 },
-	{ "OFFCORE_RSP_1", 31, MSR_OFFCORE_RSP_1, 0xbb },
+static const struct pfm_qualifier first = {
+	"OFFCORE_RSP_0",
+	PFM_ROLE_OFFCORE_RESPONSE,
+	19,
+	MSR_OFFCORE_RSP_0,
+	{
+		[CORE_NEHALEM] = { 0xffff, { 0xb7 } },
+		[CORE_WESTMERE] = { 0xffff, { 0xb7 } },
+		[CORE_SANDY_BRIDGE] = { 0x3fffff8fff, { 0xb7 } },
+		[CORE_HASWELL] = { 0x3fffff8fff, { 0xb7 } },
+		[CORE_SKYLAKE] = { 0x3fffff8fff, { 0xb7 } },
+		[CORE_ICE_LAKE] = { 0x3fffffbfff, { 0xb7 } },
+		[CORE_GOLDEN_COVE] = { 0x3fffffffff, { 0x2a } },
+		[CORE_REDWOOD_COVE] = { 0x3fffffffff, { 0x2a } },
+		[CORE_LION_COVE] = { 0xfffffffffff, { 0x2a } },
+		[CORE_SILVERMONT] = { 0x768005ffff, { 0x01b7 } },
+		[CORE_KNIGHTS] = { 0x799ffbb6e7, { 0x01b7 } },
+		[CORE_GOLDMONT] = { 0x760005ffbf, { 0x01b7 } },
+		[CORE_GOLDMONT_PLUS] = { 0x760005ffbf, { 0x01b7 } },
+		[CORE_TREMONT] = { 0x800ff0ffffff9fff, { 0x01b7 } },
+		[CORE_GRACEMONT] = { 0x3fffffffff, { 0x01b7 } },
+		[CORE_CRESTMONT] = { 0x800ff3ffffffffff, { 0x01b7 } },
+		[CORE_SKYMONT] = { 0x800ff3ffffffffff, { 0x01b7 } },
+	},
 };
 
-/* This has a bit for each element of offcores[] that the processor has. */
-static unsigned long present __ro_after_init;
+static const struct pfm_qualifier second = {
+	"OFFCORE_RSP_1",
+	PFM_ROLE_OFFCORE_RESPONSE,
+	31,
+	MSR_OFFCORE_RSP_1,
+	{
+		[CORE_WESTMERE] = { 0xffff, { 0xbb } },
+		[CORE_SANDY_BRIDGE] = { 0x3fffff8fff, { 0xbb } },
+		[CORE_HASWELL] = { 0x3fffff8fff, { 0xbb } },
+		[CORE_SKYLAKE] = { 0x3fffff8fff, { 0xbb } },
+		[CORE_ICE_LAKE] = { 0x3fffffbfff, { 0xbb } },
+		[CORE_GOLDEN_COVE] = { 0x3fffffffff, { 0x2b } },
+		[CORE_REDWOOD_COVE] = { 0x3fffffffff, { 0x2b } },
+		[CORE_LION_COVE] = { 0xfffffffffff, { 0x2b } },
+		[CORE_SILVERMONT] = { 0x368005ffff, { 0x02b7 } },
+		[CORE_KNIGHTS] = { 0x399ffbffe7, { 0x02b7 } },
+		[CORE_GOLDMONT] = { 0x360005ffbf, { 0x02b7 } },
+		[CORE_GOLDMONT_PLUS] = { 0x360005ffbf, { 0x02b7 } },
+		[CORE_TREMONT] = { 0xff0ffffff9fff, { 0x02b7 } },
+		[CORE_GRACEMONT] = { 0x3fffffffff, { 0x02b7 } },
+		[CORE_CRESTMONT] = { 0xff3ffffffffff, { 0x02b7 } },
+		[CORE_SKYMONT] = { 0xff3ffffffffff, { 0x02b7 } },
+	},
+};
 
-/* A register that is 0 matches nothing, so a program does not depend on it. */
 static bool offcore_needs(const struct pfm_program *program, unsigned int pmc)
 {
 	return program->pmcs[pmc];
 }
 
-/*
- * Keep off the counters that have this event code. Their register is 0 in the
- * program, but the hardware's may hold the value of the core's other thread.
- */
-static void disable_counters(struct pfm_program *program, u8 code)
-{
-	unsigned int n;
-
-	pfm_for_each_bit(n, program->counters & pfm_x86.general) {
-		if (FIELD_GET(SELECT_CODE, program->pmcs[n]) != code)
-			continue;
-		program->counters &= ~BIT(n);
-		program->enable &= ~BIT_ULL(n);
-	}
-}
-
 static bool offcore_prepare(struct pfm_program *program)
 {
-	bool used = false;
-	unsigned int i;
+	bool used = pfm_qualifier_prepare(&first, program);
 
-	pfm_for_each_bit(i, present) {
-		if (offcore_needs(program, offcores[i].pmc))
-			used = true;
-		else
-			disable_counters(program, offcores[i].code);
-	}
-	return used;
+	return pfm_qualifier_prepare(&second, program) || used;
 }
 
 static void offcore_start(struct pfm_run *run)
 {
-	unsigned int i;
-
-	pfm_for_each_bit(i, present)
-		if (offcore_needs(run->program, offcores[i].pmc))
-			pfm_x86_update_msr(offcores[i].msr,
-					   run->program->pmcs[offcores[i].pmc]);
+	pfm_qualifier_start(&first, run->program);
+	pfm_qualifier_start(&second, run->program);
 }
 
-static const struct pfm_unit offcore_unit __initconst = {
+static struct pfm_unit offcore_unit __initdata = {
 	.name = "offcore response",
-	.scope = PFM_SCOPE_CORE,
 	.filters_events = true,
 	.prepare = offcore_prepare,
 	.needs = offcore_needs,
@@ -80,22 +90,13 @@ static const struct pfm_unit offcore_unit __initconst = {
 
 const struct pfm_unit *__init pfm_offcore_detect(void)
 {
-	unsigned int count = pfm_x86.uarch == UARCH_WESTMERE ? 2 : 1;
+	u64 absent = 0;
 
-	if (pfm_x86.uarch == UARCH_OTHER)
+	if (pfm_is_model(MODEL_SANDY_BRIDGE) || pfm_is_model(MODEL_IVY_BRIDGE))
+		absent = REMOTE_SUPPLIERS;
+	if (!pfm_qualifier_add(&first, absent))
 		return NULL;
-	for (unsigned int i = 0; i < count; i++) {
-		struct pfm_reg reg = {
-			.role = PFM_ROLE_OFFCORE_RESPONSE,
-			.addr = offcores[i].msr,
-			.reserved = ~OFFCORE_BITS,
-		};
-
-		if (!pfm_x86_msr_works(reg.addr, BIT(0)))
-			continue;
-		strscpy(reg.name, offcores[i].name, sizeof(reg.name));
-		pfm_pmu_add_pmc(offcores[i].pmc, &reg);
-		present |= BIT(i);
-	}
-	return present ? &offcore_unit : NULL;
+	pfm_qualifier_add(&second, absent);
+	offcore_unit.scope = pfm_is_nehalem() ? PFM_SCOPE_CORE : PFM_SCOPE_CPU;
+	return &offcore_unit;
 }

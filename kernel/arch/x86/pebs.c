@@ -1,48 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Precise events and load latency: SDM, "Processor Event Based Sampling (PEBS)"
- * for Nehalem.
+ * Precise events, loads and stores: SDM, "Processor Event Based Sampling
+ * (PEBS)".
  *
  * The overflow of a precise counter only arms it. At the next event, the
- * processor writes a record and reloads the counter. It does both through the
- * page tables of the moment, which under page-table isolation may be the
- * user's. The one page that those always map, and that we can use, is perf's
- * debug store in the CPU entry area. So the records go in the rest of that
- * page, and every stop takes them out and wipes them. In a guest, the page
- * tables of the moment are the guest's, so the unit must never run there.
+ * processor writes a record to the debug store and reloads the counter. Every
+ * stop takes the records out and wipes them. In a guest they would go through
+ * the guest's page tables, so the unit must never run there.
  *
- * There are two modes. With the pebs format, the processor reloads the period
- * by itself and interrupts once for a batch of records, which go into the
- * buffer as they are. In any other context it interrupts for each record, and
- * that only adds detail to the sample of an ordinary overflow.
+ * There are two modes. With one of the unit's own formats, the processor
+ * reloads the period by itself and interrupts once for a batch of records,
+ * which go into the buffer whole. In any other context it interrupts for each
+ * record, and that only adds detail to the sample of an ordinary overflow.
  */
 #include <linux/security.h>
-#include <asm/cpu_entry_area.h>
-#include <asm/cpufeature.h>
 
 #include "base/limits.h"
 #include "base/reason.h"
 #include "base/sample.h"
-#include "intel.h"
+#include "errata.h"
+#include "intel_events.h"
 #include "msr.h"
 #include "pebs_format.h"
+#include "pebs_store.h"
 #include "units.h"
 
-#define PMC_ENABLE  17
-#define PMC_LATENCY 18
+#define MIN_LATENCY 3
 
-#define CAPABILITY_PEBS_FORMAT GENMASK_ULL(11, 8)
-#define FORMAT_NEHALEM	       1
+/* These are the two latencies of a record that has both. */
+#define LATENCY_INSTRUCTION GENMASK_ULL(15, 0)
+#define LATENCY_ACCESS	    GENMASK_ULL(47, 32)
 
-/*
- * PEBS_ENABLE has a bit to make each counter precise, and one for load latency.
- */
-#define ENABLE_PRECISE	     GENMASK_ULL(PEBS_COUNTERS - 1, 0)
-#define ENABLE_LATENCY_SHIFT 32
-#define ENABLE_BITS	     (ENABLE_PRECISE | ENABLE_PRECISE << ENABLE_LATENCY_SHIFT)
-
-#define LATENCY_BITS GENMASK_ULL(15, 0)
-#define MIN_LATENCY  3
+/* These ask for adaptive records. The second is for fixed counter 0. */
+#define SELECT_ADAPTIVE BIT_ULL(34)
+#define FIXED_ADAPTIVE	BIT_ULL(32)
 
 /*
  * This bit of the global status says that the records have reached the
@@ -54,51 +45,54 @@
  * The processor does not work well if a counter starts closer to its overflow.
  */
 #define MIN_EVENTS 2
+/* Nor with shorter periods than this, on a counter that records promptly. */
+#define MIN_PROMPT_PERIOD 128
 
-/*
- * After a batch, each counter may add one more record before the interrupt
- * arrives.
- */
-#define BATCH	    16
-#define MAX_RECORDS (BATCH + PEBS_COUNTERS)
+#define BATCH 16
 
 /*
  * When every record interrupts, this is the period that the processor reloads.
- * It is longer than any that a counter starts with. So the counter's value at
- * the stop tells whether it has written a record.
+ * It is longer than any that a counter then starts with. So the counter's value
+ * at the stop tells whether it has written a record.
  */
 #define IDLE_PERIOD BIT_ULL(32)
-
-/*
- * The fields have 64 bits in every mode: SDM, "PEBS Programming Environment".
- */
-struct store {
-	u64 branch_trace[4];
-	u64 base;
-	u64 index;
-	u64 maximum;
-	u64 threshold;
-	u64 resets[PEBS_COUNTERS];
-	struct pfm_pebs_nhm_smpl_entry records[MAX_RECORDS] __aligned(64);
-};
+#define MAX_START   S32_MAX
 
 /**
- * struct pebs - one CPU's state
- * @store: its debug store, or NULL until it first needs that
- * @recorded: the counters for which the last stop found a record
- * @found: what each of those records said
+ * struct findings - what the last stop on one CPU found
+ * @recorded: the counters for which it found a record
+ * @of: what each of those records said
  */
-struct pebs {
-	struct store *store;
+struct findings {
 	unsigned long recorded;
-	struct pfm_precise found[PEBS_COUNTERS];
+	struct pfm_precise of[PFM_MAX_CORE_COUNTERS];
 };
 
-static DEFINE_PER_CPU(struct pebs, states);
+static struct findings __percpu *findings __ro_after_init;
 
+static const struct pfm_pebs_kind *kind_of(const struct pfm_program *program)
+{
+	return &pfm_pebs.kinds[program->kind];
+}
+
+/* Return the counters whose bits are set in a value of PEBS_ENABLE. */
+static unsigned long enabled_by(const struct pfm_program *program, u64 bits)
+{
+	unsigned long fixed = upper_32_bits(bits) &
+			      ~upper_32_bits(ENABLE_STORES);
+
+	return ((bits & pfm_x86.general) | fixed * (pfm_x86.general + 1)) &
+	       kind_of(program)->counters;
+}
+
+/* The top-down unit may have taken fixed counter 3 first. */
 static unsigned long precise_counters(const struct pfm_program *program)
 {
-	return program->unit_counters & ENABLE_PRECISE;
+	u64 bits = program->pmcs[PMC_PEBS_ENABLE];
+
+	if (program->enable & GLOBAL_METRICS)
+		bits &= ~GLOBAL_FIXED(FIXED_SLOTS);
+	return enabled_by(program, bits) & pfm_running(program);
 }
 
 static bool counts_kernel(const struct pfm_program *program)
@@ -106,177 +100,250 @@ static bool counts_kernel(const struct pfm_program *program)
 	unsigned int n;
 
 	pfm_for_each_bit(n, precise_counters(program))
-		if (program->pmcs[n] & SELECT_KERNEL)
+		if (pfm_intel_event_of(program, n) & SELECT_KERNEL)
 			return true;
 	return false;
 }
 
-static bool has_pebs_format(const struct pfm_run *run)
+/* Return those of the precise counters that count loads or stores. */
+static unsigned long memory_counters(const struct pfm_program *program)
 {
-	return run->buffer && run->buffer->format == &pfm_pebs_format;
+	unsigned long counters = 0;
+	unsigned int n;
+
+	pfm_for_each_bit(n, precise_counters(program) & pfm_x86.general)
+		if (pfm_intel_has_data_address(program->pmcs[n]))
+			counters |= BIT(n);
+	return counters;
 }
 
-static struct store *open_store(struct pebs *pebs)
+/* Return the events from an overflow of counter @n to its record: 0 or 1. */
+static unsigned int lag_of(const struct pfm_program *program, unsigned int n)
 {
-	struct store *store = pebs->store;
-
-	BUILD_BUG_ON(sizeof(*store) > PAGE_SIZE);
-	if (store)
-		return store;
-
-	store = (void *)&get_cpu_entry_area(smp_processor_id())->cpu_debug_store;
-	memset(store, 0, sizeof(*store));
-	store->base = (unsigned long)store->records;
-	store->maximum = (unsigned long)&store->records[MAX_RECORDS];
-	native_wrmsrq(MSR_IA32_DS_AREA, (unsigned long)store);
-	pebs->store = store;
-	return store;
+	return !(kind_of(program)->prompt & BIT(n) &&
+		 pfm_intel_is_precise(pfm_cores[program->kind],
+				      pfm_intel_event_of(program, n)));
 }
 
-static void pebs_release_cpu(void)
+static bool is_batched(const struct pfm_run *run)
 {
-	struct pebs *pebs = this_cpu_ptr(&states);
-
-	if (!pebs->store)
-		return;
-	native_wrmsrq(MSR_IA32_DS_AREA, 0);
-	memset(pebs->store, 0, sizeof(*pebs->store));
-	pebs->store = NULL;
+	return run->buffer && (run->buffer->format == &pfm_pebs_format ||
+			       run->buffer->format == &pfm_pebs_core_format);
 }
 
-/* Return the number of events after which counter @n is to be armed. */
-static u64 events_until_armed(struct pfm_run *run, unsigned int n)
+static u64 min_period(const struct pfm_program *program, unsigned int n)
 {
+	return lag_of(program, n) ? pfm_pmu.min_period : MIN_PROMPT_PERIOD;
+}
+
+/* Return the period with which the processor is to reload counter @n. */
+static u64 reload_period(struct pfm_run *run, unsigned int n)
+{
+	const struct pfm_counter *counter = &pfm_pmu.counters[n];
+	u64 period, least;
+
+	if (!is_batched(run))
+		return IDLE_PERIOD;
+	period = pfm_pebs_format_period(run->buffer, counter->pmd) ?:
+			 run->counters[n].period;
+	if (!period || period > counter->max_period)
+		return counter->max_period;
+	least = max(pfm_intel_safe_period(run->program, n, period),
+		    min_period(run->program, n));
+	if (period >= least)
+		return period;
+	pfm_limit_applied(run->limits, PFM_LIMIT_PERIOD);
+	return least;
+}
+
+/* Return the number of events after which counter @n is to overflow. */
+static u64 first_period(struct pfm_run *run, unsigned int n)
+{
+	const struct pfm_program *program = run->program;
 	u64 max = pfm_pmu.counters[n].max_period;
 	u64 left = run->counters[n].left;
 
+	if (!is_batched(run))
+		max = min_t(u64, max,
+			    round_down(MAX_START, pfm_pmu.period_step));
 	if (!left || left >= max)
 		return max;
 	if (run->throttled) {
 		pfm_limit_applied(run->limits, PFM_LIMIT_RATE);
 		return max;
 	}
-	if (has_pebs_format(run))
-		return max_t(u64, left, MIN_EVENTS);
-	if (run->program->silent & BIT(n))
-		return max;
-	/*
-	 * Only a period that is too short as a whole is stretched. Stretching
-	 * the remainder of a longer one would make its record late.
-	 */
-	if (run->counters[n].period < pfm_pmu.min_period)
-		left = max_t(u64, left, pfm_pmu.min_period);
-	/*
-	 * The event to record is the period's last, so arm one event earlier.
-	 */
-	return max_t(u64, left - 1, MIN_EVENTS);
+	if (!is_batched(run)) {
+		if (program->silent & BIT(n))
+			return max;
+		/*
+		 * Only a period that is too short as a whole is stretched.
+		 * Stretching the remainder of a longer one would make its
+		 * record late.
+		 */
+		if (run->counters[n].period < min_period(program, n))
+			left = max(left, min_period(program, n));
+		/* The event to record is the period's last. */
+		left -= lag_of(program, n);
+	}
+	return pfm_intel_safe_period(program, n, max_t(u64, left, MIN_EVENTS));
+}
+
+/* Make these counters write the right records, and not interrupt by themselves. */
+static void adapt_controls(const struct pfm_program *program,
+			   unsigned long precise)
+{
+	u64 adaptive = pfm_pebs_is_adaptive() ? SELECT_ADAPTIVE : 0;
+	u64 fixed = __this_cpu_read(pfm_x86_shadow[PMC_FIXED]);
+	unsigned int n;
+
+	pfm_for_each_bit(n, precise & pfm_x86.general)
+		pfm_x86_write_pmc(n, (program->pmcs[n] & ~SELECT_INTERRUPT) |
+					     adaptive);
+	if (precise & ~pfm_x86.general)
+		pfm_x86_write_fixed(
+			(fixed &
+			 ~pfm_x86_fixed_fields(precise, FIXED_INTERRUPT)) |
+			pfm_x86_fixed_fields(precise, FIXED_ADAPTIVE));
 }
 
 static void pebs_start(struct pfm_run *run)
 {
 	const struct pfm_program *program = run->program;
-	struct store *store = open_store(this_cpu_ptr(&states));
-	u64 precise = precise_counters(program), latency;
-	bool batched = has_pebs_format(run);
-	unsigned int n, batch = 1;
+	unsigned long precise = precise_counters(program);
+	u64 enable = pfm_x86_global_bits(precise), extras = 0;
+	bool batched = is_batched(run);
+	unsigned int n;
 
-	if (batched)
-		batch = clamp(pfm_pebs_format_room(run->buffer), 1U,
-			      (u32)BATCH);
-	/*
-	 * Drop any record that came just after the last stop. It is another
-	 * task's.
-	 */
-	store->index = store->base;
-	store->threshold = (unsigned long)&store->records[batch];
-
+	pfm_store_begin(batched,
+			batched ? min_t(u32, pfm_pebs_format_room(run->buffer),
+					BATCH) :
+				  1,
+			precise);
 	pfm_for_each_bit(n, precise) {
 		const struct pfm_counter *counter = &pfm_pmu.counters[n];
-		u64 period = batched ? pfm_pebs_format_period(run->buffer, n) :
-				       IDLE_PERIOD;
 
-		store->resets[n] = -period & counter->mask;
-		run->counters[n].start = -events_until_armed(run, n) &
-					 counter->mask;
+		pfm_store_set_reset(n, -reload_period(run, n) & counter->mask);
+		run->counters[n].start = -first_period(run, n) & counter->mask;
 		pfm_arch_write(counter, run->counters[n].start);
-		pfm_x86_write_pmc(n, program->pmcs[n] & ~SELECT_INTERRUPT);
 	}
+	adapt_controls(program, precise);
 
-	latency = program->pmcs[PMC_ENABLE] & precise << ENABLE_LATENCY_SHIFT;
-	if (latency)
+	if (!pfm_pebs_is_adaptive())
+		extras = program->pmcs[PMC_PEBS_ENABLE] &
+			 (enable << ENABLE_LATENCY_SHIFT | ENABLE_STORES);
+	if (kind_of(program)->has_threshold &&
+	    (extras || memory_counters(program)))
 		pfm_x86_update_msr(MSR_PEBS_LD_LAT_THRESHOLD,
 				   max_t(u64, program->pmcs[PMC_LATENCY],
 					 MIN_LATENCY));
-	native_wrmsrq(MSR_IA32_PEBS_ENABLE, precise | latency);
+	native_wrmsrq(MSR_IA32_PEBS_ENABLE, enable | extras);
+}
+
+/* Return those of the @precise counters that a record may be of. */
+static unsigned long named_by(const struct pfm_program *program,
+			      unsigned long precise,
+			      const struct pfm_pebs_exact_smpl_entry *record)
+{
+	/* If there is only one precise counter, its records may name none. */
+	if (is_power_of_2(precise))
+		return precise;
+	return enabled_by(program, record->nhm.ia32_perf_global_status) &
+	       precise;
 }
 
 /*
+ * Remove what @program may not see of a record of these @counters, or return
+ * false if it may not see the record at all.
+ *
  * A record holds the state after its instruction. After a system call, that is
- * the kernel's state. Remove what @program may not see, or return false if it
- * may not see the record at all.
+ * the kernel's state. The fields about data are undefined for an event that
+ * accesses none, and so may be left over from anybody.
  */
-static bool hide_kernel(const struct pfm_program *program,
-			struct pfm_pebs_nhm_smpl_entry *record)
+static bool censor(const struct pfm_program *program, unsigned long counters,
+		   struct pfm_pebs_exact_smpl_entry *record)
 {
+	struct pfm_pebs_nhm_smpl_entry *nhm = &record->nhm;
+
+	if (!(counters & memory_counters(program))) {
+		nhm->daddr = 0;
+		nhm->dsrc_enc = 0;
+		nhm->latency = 0;
+	}
 	if (counts_kernel(program))
 		return true;
-	if (pfm_x86_is_kernel(record->daddr))
-		record->daddr = 0;
-	return !pfm_x86_is_kernel(record->ip);
+	if (pfm_x86_is_kernel(nhm->daddr))
+		nhm->daddr = 0;
+	return !pfm_x86_is_kernel(nhm->ip) &&
+	       !pfm_x86_is_kernel(record->event_ip);
 }
 
-/*
- * Return counter @n's newest record among the first @count, or NULL. A record
- * names all the counters that were armed at the time. A counter is disarmed by
- * its own record, so that is the last one to name it. If there is only one
- * precise counter, its records may name none.
- */
-static struct pfm_pebs_nhm_smpl_entry *last_record(struct store *store,
-						   unsigned int count,
-						   unsigned long precise,
-						   unsigned int n)
+static struct pfm_precise
+summarize(const struct pfm_program *program,
+	  const struct pfm_pebs_exact_smpl_entry *record)
 {
-	while (count--)
-		if (precise == BIT(n) ||
-		    store->records[count].ia32_perf_global_status & BIT(n))
-			return &store->records[count];
-	return NULL;
+	struct pfm_precise precise = {
+		.exact = pfm_pebs.format >= PEBS_HASWELL,
+		.data_addr = record->nhm.daddr,
+		.data_source = record->nhm.dsrc_enc,
+		.data_latency = record->nhm.latency,
+	};
+
+	precise.ip = precise.exact ? record->event_ip : record->nhm.ip;
+	precise.kernel = pfm_x86_is_kernel(precise.ip);
+	if (kind_of(program)->two_latencies) {
+		precise.data_latency =
+			FIELD_GET(LATENCY_ACCESS, record->nhm.latency);
+		precise.instr_latency =
+			FIELD_GET(LATENCY_INSTRUCTION, record->nhm.latency);
+	}
+	return precise;
 }
 
-/*
- * Read counter @n, whose every record interrupts, and keep its record if it has
- * one.
- */
-static void read_counter(struct pfm_run *run, struct pebs *pebs,
-			 unsigned int count, unsigned int n)
+/* Read a counter whose every record interrupts. Return true if it wrote one. */
+static bool read_counter(struct pfm_run *run, unsigned int n)
 {
 	const struct pfm_counter *counter = &pfm_pmu.counters[n];
-	u64 raw = pfm_arch_read(counter), reset = pebs->store->resets[n];
+	u64 raw = pfm_arch_read(counter), reset = -IDLE_PERIOD & counter->mask;
 	struct pfm_run_counter *state = &run->counters[n];
-	struct pfm_pebs_nhm_smpl_entry *record;
 
 	if (raw < reset || raw >= state->start) {
 		state->events = (raw - state->start) & counter->mask;
-		return;
+		return false;
 	}
+	/* Add the events up to the overflow, up to the record, and after it. */
+	state->events = (-state->start & counter->mask) +
+			lag_of(run->program, n) + raw - reset;
+	return true;
+}
 
-	/*
-	 * Add the events up to the overflow, the recorded one, and those after
-	 * it.
-	 */
-	state->events = (-state->start & counter->mask) + 1 + raw - reset;
-	record = last_record(pebs->store, count, precise_counters(run->program),
-			     n);
-	if (!record || !hide_kernel(run->program, record))
-		return;
-	pebs->recorded |= BIT(n);
-	pebs->found[n] = (struct pfm_precise){
-		.ip = record->ip,
-		.kernel = pfm_x86_is_kernel(record->ip),
-		.data_addr = record->daddr,
-		.data_source = record->dsrc_enc,
-		.data_latency = record->latency,
-	};
+/*
+ * Read the counters, and keep the record of each that has one. Before Skylake,
+ * a record names all the counters that were armed at the time. A counter is
+ * disarmed by its own record, so that is the last one to name it.
+ */
+static void read_counters(struct pfm_run *run, unsigned long precise,
+			  unsigned int count)
+{
+	struct findings *found = this_cpu_ptr(findings);
+	struct pfm_pebs_exact_smpl_entry record;
+	unsigned long wanted = 0;
+	unsigned int n;
+
+	pfm_for_each_bit(n, precise)
+		if (read_counter(run, n))
+			wanted |= BIT(n);
+	while (wanted && count--) {
+		unsigned long named;
+
+		pfm_store_read(count, &record);
+		named = named_by(run->program, precise, &record) & wanted;
+		wanted &= ~named;
+		if (!named || !censor(run->program, named, &record))
+			continue;
+		found->recorded |= named;
+		pfm_for_each_bit(n, named)
+			found->of[n] = summarize(run->program, &record);
+	}
 }
 
 /*
@@ -285,11 +352,11 @@ static void read_counter(struct pfm_run *run, struct pebs *pebs,
  */
 static void pebs_annotate(struct pfm_sample *sample)
 {
-	struct pebs *pebs = this_cpu_ptr(&states);
+	const struct findings *found = this_cpu_ptr(findings);
 
-	if (!(pebs->recorded & BIT(sample->counter)))
+	if (!(found->recorded & BIT(sample->counter)))
 		return;
-	sample->precise = &pebs->found[sample->counter];
+	sample->precise = &found->of[sample->counter];
 	sample->place.ip = sample->precise->ip;
 	sample->place.kernel = sample->precise->kernel;
 	if (!sample->place.kernel)
@@ -297,16 +364,16 @@ static void pebs_annotate(struct pfm_sample *sample)
 }
 
 /*
- * With the pebs format, the processor runs the periods, so a PMD just follows
- * the hardware. @recorded says whether counter @n has written a record since
- * the start.
+ * In batches the processor runs the periods, so a PMD just follows the
+ * hardware. @recorded says whether counter @n has written a record since the
+ * start.
  */
 static void follow_counter(struct pfm_run *run, unsigned int n, bool recorded)
 {
 	const struct pfm_counter *counter = &pfm_pmu.counters[n];
 	struct pfm_run_counter *state = &run->counters[n];
-	u64 period = pfm_pebs_format_period(run->buffer, n);
 	u64 raw = pfm_arch_read(counter), left = -raw & counter->mask;
+	u64 period = reload_period(run, n);
 	/*
 	 * A counter that has wrapped was armed, and waiting for its next event.
 	 */
@@ -342,52 +409,53 @@ static void follow_counter(struct pfm_run *run, unsigned int n, bool recorded)
 	}
 }
 
-/* Move the store's first @count records to a buffer of the pebs format. */
-static void drain(struct pfm_run *run, struct store *store, unsigned int count)
+/* Move the store's first @count records to a buffer of the unit's own format. */
+static void drain(struct pfm_run *run, unsigned long precise,
+		  unsigned int count)
 {
-	unsigned long precise = precise_counters(run->program);
+	struct pfm_pebs_exact_smpl_entry record;
+	unsigned long recorded = 0;
 	unsigned int n;
 
 	for (unsigned int i = 0; i < count; i++) {
-		if (!run->buffer->full &&
-		    hide_kernel(run->program, &store->records[i]))
-			pfm_pebs_format_add(run->buffer, &store->records[i]);
+		unsigned long named;
+
+		pfm_store_read(i, &record);
+		named = named_by(run->program, precise, &record);
+		recorded |= named;
+		if (!run->buffer->full && censor(run->program, named, &record))
+			pfm_pebs_format_add(run->buffer, &record);
 		else
 			atomic64_inc(&run->limits->missed);
 	}
 	pfm_for_each_bit(n, precise)
-		follow_counter(run, n, last_record(store, count, precise, n));
+		follow_counter(run, n, recorded & BIT(n));
 }
 
 static void pebs_stop(struct pfm_run *run)
 {
 	unsigned long precise = precise_counters(run->program);
-	struct pebs *pebs = this_cpu_ptr(&states);
-	struct store *store = pebs->store;
-	unsigned int n, count;
+	unsigned int count;
+	bool interrupted;
 
 	native_wrmsrq(MSR_IA32_PEBS_ENABLE, 0);
 	native_wrmsrq(MSR_CORE_PERF_GLOBAL_OVF_CTRL,
-		      precise | STATUS_THRESHOLD);
-	count = (u32)(store->index - store->base) / sizeof(store->records[0]);
-	if (store->index >= store->threshold)
-		run->nmi_pending = true;
+		      pfm_x86_global_bits(precise) | STATUS_THRESHOLD);
+	count = pfm_store_count(&interrupted);
+	run->nmi_pending |= interrupted;
 
-	pebs->recorded = 0;
-	if (has_pebs_format(run)) {
-		drain(run, store, count);
-	} else {
-		pfm_for_each_bit(n, precise)
-			read_counter(run, pebs, count, n);
-	}
-	memset(store->records, 0, count * sizeof(store->records[0]));
+	__this_cpu_write(findings->recorded, 0);
+	if (is_batched(run))
+		drain(run, precise, count);
+	else
+		read_counters(run, precise, count);
+	pfm_store_wipe(count);
 }
 
 /* The unit takes over each running counter that is to be precise. */
 static bool pebs_prepare(struct pfm_program *program)
 {
-	unsigned long precise = program->pmcs[PMC_ENABLE] & program->counters &
-				ENABLE_PRECISE;
+	unsigned long precise = precise_counters(program);
 
 	program->counters &= ~precise;
 	program->unit_counters |= precise;
@@ -397,7 +465,8 @@ static bool pebs_prepare(struct pfm_program *program)
 static const char *pebs_unsupported(unsigned int pmc, u64 value, u32 flags,
 				    const struct pfm_program *program)
 {
-	if (pmc == PMC_ENABLE && value >> ENABLE_LATENCY_SHIFT & ~value)
+	if (pmc == PMC_PEBS_ENABLE && !pfm_pebs_is_adaptive() &&
+	    (value & ~ENABLE_STORES) >> ENABLE_LATENCY_SHIFT & ~value)
 		return "load latency needs the counter's PEBS bit too";
 	if (pmc == PMC_LATENCY && value && value < MIN_LATENCY)
 		return "the latency threshold must be at least 3";
@@ -417,10 +486,12 @@ static int pebs_check(const struct pfm_program *program, struct pfm_reason *why)
 	return 0;
 }
 
-static const struct pfm_unit pebs_unit __initconst = {
+static struct pfm_unit pebs_unit __initdata = {
 	.name = "PEBS unit",
 	.scope = PFM_SCOPE_CPU,
-	.format = &pfm_pebs_format,
+	.formats = { &pfm_pebs_format },
+	.state = (void __percpu **)&findings,
+	.state_size = sizeof(struct findings),
 	.host_only = true,
 	.unsupported = pebs_unsupported,
 	.prepare = pebs_prepare,
@@ -428,37 +499,14 @@ static const struct pfm_unit pebs_unit __initconst = {
 	.start = pebs_start,
 	.stop = pebs_stop,
 	.annotate = pebs_annotate,
-	.release_cpu = pebs_release_cpu,
+	.release_cpu = pfm_store_release,
 };
 
 const struct pfm_unit *__init pfm_pebs_detect(void)
 {
-	static const struct pfm_reg enable __initconst = {
-		.name = "PEBS_ENABLE",
-		.role = PFM_ROLE_PEBS_ENABLE,
-		.addr = MSR_IA32_PEBS_ENABLE,
-		.reserved = ~ENABLE_BITS,
-	};
-	static const struct pfm_reg threshold __initconst = {
-		.name = "PEBS_LD_LAT",
-		.role = PFM_ROLE_LOAD_LATENCY,
-		.addr = MSR_PEBS_LD_LAT_THRESHOLD,
-		.reserved = ~LATENCY_BITS,
-	};
-
-	/*
-	 * Without CONFIG_CPU_SUP_INTEL, the kernel does not map the debug
-	 * store.
-	 */
-	if (!IS_ENABLED(CONFIG_CPU_SUP_INTEL) || pfm_x86.uarch == UARCH_OTHER ||
-	    !boot_cpu_has(X86_FEATURE_PEBS) ||
-	    !boot_cpu_has(X86_FEATURE_DTES64) ||
-	    FIELD_GET(CAPABILITY_PEBS_FORMAT, pfm_intel_capabilities()) !=
-		    FORMAT_NEHALEM ||
-	    !pfm_x86_msr_works(threshold.addr, BIT(15)))
+	if (!pfm_pebs_add_registers())
 		return NULL;
-
-	pfm_pmu_add_pmc(PMC_ENABLE, &enable);
-	pfm_pmu_add_pmc(PMC_LATENCY, &threshold);
+	if (pfm_pebs.format == PEBS_CORE2)
+		pebs_unit.formats[1] = &pfm_pebs_core_format;
 	return &pebs_unit;
 }

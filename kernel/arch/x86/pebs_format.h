@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The "pebs" sampling format, which the PEBS unit fills directly. */
+/* The sampling formats that the PEBS unit fills directly. */
 #ifndef _PFM_X86_PEBS_FORMAT_H
 #define _PFM_X86_PEBS_FORMAT_H
 
@@ -7,14 +7,11 @@
 
 #include "base/format.h"
 
-/* This many general counters, from the first on, can be precise. */
-#define PEBS_COUNTERS 4
+extern const struct pfm_format pfm_pebs_format, pfm_pebs_core_format;
 
-extern const struct pfm_format pfm_pebs_format;
-
-u64 pfm_pebs_format_period(const struct pfm_buffer *buffer, unsigned int n);
+u64 pfm_pebs_format_period(const struct pfm_buffer *buffer, unsigned int pmd);
 unsigned int pfm_pebs_format_room(const struct pfm_buffer *buffer);
 void pfm_pebs_format_add(struct pfm_buffer *buffer,
-			 const struct pfm_pebs_nhm_smpl_entry *record);
+			 const struct pfm_pebs_exact_smpl_entry *record);
 
 #endif /* _PFM_X86_PEBS_FORMAT_H */

@@ -12,6 +12,7 @@
 #include <linux/topology.h>
 
 #include "base/limits.h"
+#include "cores.h"
 #include "models.h"
 #include "msr.h"
 #include "units.h"
@@ -316,8 +317,7 @@ const struct pfm_unit *__init pfm_uncore_detect(void)
 	};
 
 	/* The EX parts have another kind of uncore. */
-	if (pfm_x86.uarch == UARCH_OTHER ||
-	    boot_cpu_data.x86_model == MODEL_NEHALEM_EX ||
+	if (!pfm_is_nehalem() || boot_cpu_data.x86_model == MODEL_NEHALEM_EX ||
 	    boot_cpu_data.x86_model == MODEL_WESTMERE_EX)
 		return NULL;
 	/*

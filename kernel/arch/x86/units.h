@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The units. Each is one file, whose only export is a pfm_detect_fn. */
+/* The units. The file of each has one export, which is a pfm_detect_fn. */
 #ifndef _PFM_X86_UNITS_H
 #define _PFM_X86_UNITS_H
 
 struct pfm_unit;
 
+const struct pfm_unit *pfm_frontend_detect(void);
 const struct pfm_unit *pfm_lbr_detect(void);
 const struct pfm_unit *pfm_northbridge_detect(void);
 const struct pfm_unit *pfm_offcore_detect(void);
 const struct pfm_unit *pfm_pebs_detect(void);
+const struct pfm_unit *pfm_topdown_detect(void);
 const struct pfm_unit *pfm_uncore_detect(void);
 
 #endif /* _PFM_X86_UNITS_H */

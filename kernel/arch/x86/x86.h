@@ -35,6 +35,10 @@
 #define SELECT_INVERT	 BIT_ULL(23)
 #define SELECT_CMASK	 GENMASK_ULL(31, 24)
 
+/* CPUID says whether a processor has these. */
+#define SELECT_EQUAL  BIT_ULL(36)
+#define SELECT_UMASK2 GENMASK_ULL(47, 40)
+
 #define SELECT_EVENT (SELECT_CODE | SELECT_UMASK)
 #define SELECT_RINGS (SELECT_USER | SELECT_KERNEL)
 /*
@@ -56,6 +60,9 @@
 
 /* This is fixed counter @n's bit in the global control and status. */
 #define GLOBAL_FIXED(n) BIT_ULL(32 + (n))
+/* With this one, fixed counter 3 also feeds the top-down metrics. */
+#define GLOBAL_METRICS BIT_ULL(48)
+#define FIXED_SLOTS    3
 
 /**
  * struct pfm_x86_global - the MSRs that act on all of a core's counters at once
@@ -69,22 +76,15 @@ struct pfm_x86_global {
 	u32 clear;
 };
 
-/* Units are not architectural, so they look for the cores that they know. */
-enum pfm_x86_uarch {
-	UARCH_OTHER,
-	UARCH_NEHALEM,
-	UARCH_WESTMERE,
-};
-
 /**
  * struct pfm_x86 - what x86 knows about the processor, beyond struct pfm_pmu
  * @global: the global registers, or zeroes if there are none
  * @enable_bits: the bits of the global control for the counters that we know
- * @overflow_bits: the bits of the global status that an interrupt clears
+ * @overflow_bits: the bits of the global status, beyond the counters', that an
+ *	interrupt clears
  * @general: the general counters, and so also the PMCs that are their selects
  * @freeze_bits: the bits of DEBUGCTL with which the hardware would change the
  *	global control by itself
- * @uarch: the kind of core
  * @one_enable: true if one bit starts all counters, so that we cannot leave one
  *	of them to firmware
  * @rdpmc_unsafe: true if an erratum forbids RDPMC in user mode
@@ -95,7 +95,6 @@ struct pfm_x86 {
 	u64 overflow_bits;
 	unsigned long general;
 	u64 freeze_bits;
-	enum pfm_x86_uarch uarch;
 	bool one_enable;
 	bool rdpmc_unsafe;
 };
@@ -106,7 +105,8 @@ extern struct pfm_x86 pfm_x86;
  * struct pfm_x86_cpu - one CPU's registers, while they are ours
  * @idle_control: the global control while our counters are stopped. It has the
  *	bits of all counters that are not ours, as we found them
- * @spared: the counters that we must not touch
+ * @overflow_bits: the bits of the global status that an interrupt clears
+ * @spared: the counters that we must not touch, or that this core lacks
  * @spared_fields: the bits of the fixed control that we must not change
  * @selected: the counters that would count if the global control let them
  * @paired: the counters that have a partner in the program that is loaded
@@ -114,6 +114,7 @@ extern struct pfm_x86 pfm_x86;
  */
 struct pfm_x86_cpu {
 	u64 idle_control;
+	u64 overflow_bits;
 	unsigned long spared;
 	u64 spared_fields;
 	unsigned long selected;
@@ -122,6 +123,30 @@ struct pfm_x86_cpu {
 };
 
 DECLARE_PER_CPU(struct pfm_x86_cpu, pfm_x86_cpu);
+
+/* Return the fixed counters among these, with a bit for each one's number. */
+static inline unsigned long pfm_x86_fixed_among(unsigned long counters)
+{
+	return (counters & pfm_pmu.core_counters) / (pfm_x86.general + 1);
+}
+
+/* Return the bits of the global control and status for these counters. */
+static inline u64 pfm_x86_global_bits(unsigned long counters)
+{
+	return (counters & pfm_x86.general) |
+	       pfm_x86_fixed_among(counters) * GLOBAL_FIXED(0);
+}
+
+/* Return the fixed control with @bits in the fields of these counters. */
+static inline u64 pfm_x86_fixed_fields(unsigned long counters, u64 bits)
+{
+	unsigned int n;
+	u64 all = 0;
+
+	pfm_for_each_bit(n, pfm_x86_fixed_among(counters))
+		all |= bits << n * FIXED_BITS;
+	return all;
+}
 
 static inline bool pfm_x86_select_runs(u64 select)
 {

@@ -95,4 +95,10 @@ static __always_inline bool pfm_arch_may_run_guest(struct task_struct *task)
 #define PFM_ARCH_WRITE_TRACEPOINT write_msr
 #define PFM_ARCH_PERF_SWITCH	  MSR_CORE_PERF_GLOBAL_CTRL
 
+/*
+ * It writes this one unannounced, on every CPU, for its first event and after
+ * its last. A unit that depends on it needs a stop and a start then.
+ */
+#define PFM_ARCH_PERF_SETUP MSR_IA32_DS_AREA
+
 #endif /* _ASM_X86_PERFMON_H */

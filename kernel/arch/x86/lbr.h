@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What this processor's branch stack is like, for the unit that drives it. */
+#ifndef _PFM_X86_LBR_H
+#define _PFM_X86_LBR_H
+
+#include "lbr_entry.h"
+#include "x86.h"
+
+#define LBR_MAX_DEPTH 32
+
+/**
+ * struct pfm_lbr - the branch stack
+ * @layout: the layout of an entry
+ * @depth: the number of entries, a power of two
+ * @from: the first MSR for a source
+ * @to: the first for a target, or 0 if there are none
+ * @info: the first for an entry's information, or 0 if there are none
+ * @control: the MSR that filters branches, or 0 if there is none
+ * @select_bits: the PFM_LBR_* that work
+ */
+struct pfm_lbr {
+	struct pfm_lbr_layout layout;
+	unsigned int depth;
+	u32 from, to, info;
+	u32 control;
+	u64 select_bits;
+};
+
+const char *pfm_lbr_find(struct pfm_lbr *lbr);
+
+#endif /* _PFM_X86_LBR_H */

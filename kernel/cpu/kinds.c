@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Following a member between kinds of core, and what it counts on each. */
+#include "cpu/kinds.h"
+
+/* Have a member that has just been bound run the program of another kind. */
+void pfm_kind_enter(struct pfm_member *member, unsigned int kind)
+{
+	const struct pfm_program *program = &member->set->programs[kind];
+
+	member->gaps += program->partial;
+	member->kind = kind;
+	member->program = program;
+}
+
+/*
+ * Return true if RDPMC is safe for all of a running program's counters, which
+ * are where @map says unless that is NULL. A thread can move just before its
+ * RDPMC, and would get SIGSEGV if the new core lacked that counter.
+ */
+bool pfm_kind_may_read(const struct pfm_program *program, const u8 *map)
+{
+	unsigned int i;
+
+	pfm_for_each_bit(i, program->counters)
+		if (!(pfm_pmu.common_counters & BIT(map ? map[i] : i)))
+			return false;
+	return true;
+}
+
+static unsigned int cell(unsigned int row, unsigned int kind)
+{
+	return row * pfm_pmu.nr_kinds + kind;
+}
+
+/* Add to one row of a bound member's table, for its set and its kind. */
+void pfm_kind_add(struct pfm_member *member, unsigned int row, u64 amount)
+{
+	unsigned int n = cell(row, member->kind);
+
+	member->tally->by_kind[n] += amount;
+	if (pfm_in_group(member))
+		atomic64_add(amount, &member->set->total_by_kind[n]);
+}
+
+/* Return one cell of a member's table, or of all members' if that is NULL. */
+u64 pfm_kind_get(struct pfm_member *member, const struct pfm_set *set,
+		 unsigned int row, unsigned int kind)
+{
+	unsigned int n = cell(row, kind);
+
+	return pfm_tally_of(member, set)->by_kind[n] +
+	       (member ? 0 : atomic64_read(&set->total_by_kind[n]));
+}
+
+/*
+ * Zero a row of a member's table, and perhaps @subtract it from the totals. If
+ * @member is NULL, zero that row of the set's own table and of the totals.
+ */
+void pfm_kind_zero_row(struct pfm_member *member, struct pfm_set *set,
+		       unsigned int row, bool subtract)
+{
+	u64 *table = pfm_tally_of(member, set)->by_kind;
+
+	pfm_for_each_kind(kind) {
+		unsigned int n = cell(row, kind);
+
+		if (!member)
+			atomic64_set(&set->total_by_kind[n], 0);
+		else if (subtract)
+			pfm_subtract_from_total(&set->total_by_kind[n],
+						table[n]);
+		table[n] = 0;
+	}
+}
+
+void pfm_kind_zero_times(struct pfm_member *member, struct pfm_set *set)
+{
+	unsigned int count = member ? member->common->tally_counters :
+				      pfm_pmu.nr_counters;
+
+	if (!pfm_is_hybrid())
+		return;
+	pfm_kind_zero_row(member, set, PFM_ROW_DURATION, false);
+	pfm_kind_zero_row(member, set, PFM_ROW_WAITED, false);
+	for (unsigned int i = 0; i < count; i++)
+		pfm_kind_zero_row(member, set, PFM_ROW_APART(i), false);
+}
