@@ -19,6 +19,10 @@ static const char *const names[] = {
 	PFM_ROLE_LBR_TOP,
 	PFM_ROLE_LBR_FROM,
 	PFM_ROLE_LBR_TO,
+	PFM_ROLE_LBR_INFO,
+	PFM_ROLE_FRONTEND,
+	PFM_ROLE_TOPDOWN_ENABLE,
+	PFM_ROLE_TOPDOWN_COUNTER,
 	PFM_ROLE_UNCORE_SELECT,
 	PFM_ROLE_UNCORE_COUNTER,
 	PFM_ROLE_UNCORE_FIXED_CONTROL,
@@ -93,4 +97,6 @@ void add_lbr_pmds(uint64_t *bitmap)
 		add_register(bitmap, PMD_LBR_FROM(n));
 		add_register(bitmap, PMD_LBR_TO(n));
 	}
+	for (unsigned int n = 0; n < nr_registers(PFM_ROLE_LBR_INFO); n++)
+		add_register(bitmap, PMD_LBR_INFO(n));
 }

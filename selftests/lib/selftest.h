@@ -93,6 +93,7 @@ uint16_t nth_register(const char *role, unsigned int n);
 #define PMD_LBR_TOP	 nth_register(PFM_ROLE_LBR_TOP, 0)
 #define PMD_LBR_FROM(n)	 nth_register(PFM_ROLE_LBR_FROM, n)
 #define PMD_LBR_TO(n)	 nth_register(PFM_ROLE_LBR_TO, n)
+#define PMD_LBR_INFO(n)	 nth_register(PFM_ROLE_LBR_INFO, n)
 #define LBR_DEPTH	 nr_registers(PFM_ROLE_LBR_FROM)
 #define PMC_UNCORE(n)	 nth_register(PFM_ROLE_UNCORE_SELECT, n)
 #define PMD_UNCORE(n)	 nth_register(PFM_ROLE_UNCORE_COUNTER, n)
@@ -127,6 +128,48 @@ enum test_event {
 
 /* The value of a general PMC that counts @event in user mode. */
 uint64_t event_select(enum test_event event);
+
+/* Intel's cores (cores.c) */
+
+/* These events have other selectors on some cores than on others. */
+enum core_event {
+	CONDITIONALS,  /* conditional branches; on Core 2, instructions */
+	SLOW_LOADS,    /* those above PMC_LATENCY */
+	STORES,	       /* with their addresses */
+	OFFCORE_EVENT, /* for PMC_OFFCORE(0) */
+	OFFCORE_EVENT_1,
+	FRONTEND_EVENT,
+	NR_CORE_EVENTS
+};
+
+/* What the manuals say of one design of core. A field is 0 where it has none. */
+struct test_core {
+	const char *name;
+	uint16_t pmd_for_loads, pmd_for_stores;
+	uint32_t events[NR_CORE_EVENTS];
+};
+
+unsigned int nr_kinds(void);
+const struct test_core *core_of(unsigned int kind);
+
+/* The text of a file in /sys/kernel/perfmon/kinds/KIND, or NULL. */
+const char *kind_text(unsigned int kind, const char *file);
+
+/* How many registers of this kind have @role. */
+unsigned int nr_kind_registers(unsigned int kind, const char *role);
+
+/* The first @n for which nth_cpu(@n) is of this kind; the kind of nth_cpu(@n). */
+int first_of_kind(unsigned int kind);
+unsigned int kind_of_nth(int n);
+
+/* The value of a general PMC that counts @event in user mode on this kind. */
+uint64_t core_select(unsigned int kind, enum core_event event);
+
+void write_kind_pmc(int fd, unsigned int kind, unsigned int reg,
+		    uint64_t value);
+
+/* Has general counter @reg of set 0 count @event on each kind that has it. */
+void select_core_event(int fd, unsigned int reg, enum core_event event);
 
 /* Contexts (context.c) */
 

@@ -79,7 +79,7 @@ struct bouncer {
 	bool done;
 };
 
-static void *bounce(void *arg)
+static void *hop(void *arg)
 {
 	struct bouncer *bouncer = arg;
 
@@ -100,7 +100,7 @@ CASE(bouncing_between_cpus)
 
 	if (nr_cpus() < 2)
 		SKIP(return, "there is only one CPU");
-	ASSERT_EQ(pthread_create(&thread, NULL, bounce, &bouncer), 0);
+	ASSERT_EQ(pthread_create(&thread, NULL, hop, &bouncer), 0);
 	do {
 		ASSERT_TRUE(all_lengths_count(fd));
 	} while (__atomic_load_n(&bouncer.moves, __ATOMIC_RELAXED) < 30);

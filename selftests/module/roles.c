@@ -22,20 +22,49 @@
 #define AMD_SIX_COUNTERS (1u << 23)
 #define AMD_PERFMON_V2	 (1u << 0)
 
-/* The models of Intel's family 6 that have units. */
+/* What the units of a design of core are like. */
+struct units {
+	unsigned int nr_offcore, lbr_depth;
+	bool threshold, lbr_info, frontend;
+	unsigned int nr_topdown; /* on a hybrid, only the big cores have these */
+};
+
+/* clang-format off */
+static const struct units core2	   = { 0,  4, false, false, false, 0 };
+static const struct units bonnell  = { 0,  0, false, false, false, 0 };
+static const struct units nehalem  = { 1, 16, true,  false, false, 0 };
+static const struct units westmere = { 2, 16, true,  false, false, 0 };
+static const struct units haswell  = { 2, 16, true,  true,  false, 0 };
+static const struct units skylake  = { 2, 32, true,  true,  true,  0 };
+static const struct units cove	   = { 2, 32, true,  true,  true,  8 };
+static const struct units hybrid   = { 2, 32, true,  true,  false, 0 };
+/* clang-format on */
+
+#define ARCHITECTURAL "Intel architectural\n"
+
+/* The models of Intel's family 6 whose units this test knows. */
 static const struct model {
 	unsigned int number;
 	const char *name;
-	unsigned int nr_offcore;
+	const struct units *units;
 	bool uncore; /* The EX parts have another kind, which is not driven. */
 } models[] = {
-	{ 26, "Intel Nehalem\n", 1, true },
-	{ 30, "Intel Nehalem\n", 1, true },
-	{ 31, "Intel Nehalem\n", 1, true },
-	{ 46, "Intel Nehalem\n", 1, false },
-	{ 37, "Intel Westmere\n", 2, true },
-	{ 44, "Intel Westmere\n", 2, true },
-	{ 47, "Intel Westmere\n", 2, false },
+	{ 22, ARCHITECTURAL, &core2, false },
+	{ 23, ARCHITECTURAL, &core2, false },
+	{ 28, ARCHITECTURAL, &bonnell, false }, /* in an early stepping */
+	{ 26, "Intel Nehalem\n", &nehalem, true },
+	{ 30, "Intel Nehalem\n", &nehalem, true },
+	{ 31, "Intel Nehalem\n", &nehalem, true },
+	{ 46, "Intel Nehalem\n", &nehalem, false },
+	{ 37, "Intel Westmere\n", &westmere, true },
+	{ 44, "Intel Westmere\n", &westmere, true },
+	{ 47, "Intel Westmere\n", &westmere, false },
+	{ 42, ARCHITECTURAL, &westmere, false },
+	{ 60, ARCHITECTURAL, &haswell, false },
+	{ 94, ARCHITECTURAL, &skylake, false },
+	{ 143, ARCHITECTURAL, &cove, false },
+	{ 151, ARCHITECTURAL, &hybrid, false },
+	{ 189, ARCHITECTURAL, &hybrid, false },
 };
 
 enum kind {
@@ -50,7 +79,7 @@ struct role {
 	unsigned int count, first, step;
 };
 
-#define NR_ROLES 16
+#define NR_ROLES 20
 
 /* What the module must say. */
 static struct test_pmu pmu;
@@ -97,13 +126,13 @@ static void identify_intel(void)
 		pmu = (struct test_pmu){ .family = PMU_P6, .nr_general = 2 };
 		return;
 	}
-	model.name = "Intel architectural\n";
+	model.name = ARCHITECTURAL;
 	for (size_t i = 0; i < ARRAY_SIZE(models); i++)
 		if (family_6 && models[i].number == number)
 			model = models[i];
 	pmu = (struct test_pmu){
 		.family = PMU_INTEL,
-		.nehalem = model.number,
+		.nehalem = strcmp(model.name, ARCHITECTURAL),
 		.any_thread = version >= 3 && !(perfmon.edx & NO_ANY_THREAD),
 		.nr_general = perfmon.eax >> 8 & 0xff,
 		.nr_fixed = version > 1 ? perfmon.edx & 0x1f : 0,
@@ -122,19 +151,40 @@ static void identify_intel(void)
  */
 static bool has_unit(const char *off, const char *role)
 {
-	if (!pmu.nehalem)
+	if (pmu.family != PMU_INTEL)
 		return false;
 	if (on_model())
-		return !model_option(off);
+		return model.units && !model_option(off);
 	return !(cpuid(LEAF_SIGNATURE).ecx & UNDER_HYPERVISOR) ||
 	       nr_registers(role);
 }
 
+/* Of a model that is not in the list, only the numbering can be checked. */
+static struct units expected_units(void)
+{
+	if (model.units)
+		return *model.units;
+	return (struct units){
+		.nr_offcore = nr_registers(PFM_ROLE_OFFCORE_RESPONSE),
+		.lbr_depth = nr_registers(PFM_ROLE_LBR_FROM),
+		.threshold = nr_registers(PFM_ROLE_LOAD_LATENCY),
+		.lbr_info = nr_registers(PFM_ROLE_LBR_INFO),
+		.frontend = nr_registers(PFM_ROLE_FRONTEND),
+		.nr_topdown = nr_registers(PFM_ROLE_TOPDOWN_COUNTER),
+	};
+}
+
 static void work_out_roles(void)
 {
+	const struct units has = expected_units();
+	bool frontend = has.frontend &&
+			has_unit("pmu-offcore=off", PFM_ROLE_FRONTEND);
+	bool topdown = has.nr_topdown &&
+		       has_unit("pmu-metrics=off", PFM_ROLE_TOPDOWN_ENABLE);
 	bool pebs = has_unit("pmu-pebs=off", PFM_ROLE_PEBS_ENABLE);
 	bool offcore = has_unit("pmu-offcore=off", PFM_ROLE_OFFCORE_RESPONSE);
-	bool lbr = has_unit("pmu-lbr=off", PFM_ROLE_LBR_SELECT);
+	bool lbr = has.lbr_depth &&
+		   has_unit("pmu-lbr=off", PFM_ROLE_LBR_SELECT);
 	bool uncore = model.uncore &&
 		      has_unit("pmu-uncore=off", PFM_ROLE_UNCORE_SELECT);
 	/* The names are spelt out, because they too are part of the interface. */
@@ -142,19 +192,23 @@ static void work_out_roles(void)
 		{ "general_select", PMC, pmu.nr_general, 0, 1 },
 		{ "fixed_control", PMC, pmu.nr_fixed > 0, 16, 1 },
 		{ "pebs_enable", PMC, pebs, 17, 1 },
-		{ "load_latency", PMC, pebs, 18, 1 },
-		{ "offcore_response", PMC, offcore * model.nr_offcore, 19, 12 },
+		{ "load_latency", PMC, pebs && has.threshold, 18, 1 },
+		{ "offcore_response", PMC, offcore * has.nr_offcore, 19, 12 },
 		{ "uncore_fixed_control", PMC, uncore, 20, 1 },
 		{ "uncore_select", PMC, uncore * 8, 21, 1 },
 		{ "uncore_match", PMC, uncore, 29, 1 },
 		{ "lbr_select", PMC, lbr, 30, 1 },
+		{ "frontend", PMC, frontend, 32, 1 },
+		{ "topdown_enable", PMC, topdown, 33, 1 },
 		{ "general_counter", PMD, pmu.nr_general, 0, 1 },
 		{ "fixed_counter", PMD, pmu.nr_fixed, 16, 1 },
 		{ "uncore_fixed_counter", PMD, uncore, 20, 1 },
 		{ "uncore_counter", PMD, uncore * 8, 21, 1 },
 		{ "lbr_top", PMD, lbr, 31, 1 },
-		{ "lbr_from", PMD, lbr * 16, 32, 2 },
-		{ "lbr_to", PMD, lbr * 16, 33, 2 },
+		{ "lbr_from", PMD, lbr * has.lbr_depth, 32, 2 },
+		{ "lbr_to", PMD, lbr * has.lbr_depth, 33, 2 },
+		{ "lbr_info", PMD, lbr * has.lbr_info * has.lbr_depth, 96, 1 },
+		{ "topdown_counter", PMD, topdown * has.nr_topdown, 23, 1 },
 	};
 
 	memcpy(roles, released, sizeof(roles));
@@ -236,11 +290,14 @@ CASE(each_register_names_its_role_and_no_other_is_offered)
 			const char *role = role_of(kind, reg);
 			char line[32];
 
+			EXPECT_EQ(has_register(offered[kind], reg),
+				  *role != '\0');
+			/* pfm_hybrid checks those that only some cores have. */
+			if (!*role && nr_kinds() > 1)
+				continue;
 			snprintf(line, sizeof(line), "%s\n", role);
 			EXPECT_STREQ(read_sysfs_text(file) ?: "\n", line)
 			TH_LOG("the file is %s", file);
-			EXPECT_EQ(has_register(offered[kind], reg),
-				  *role != '\0');
 		}
 	}
 }

@@ -22,7 +22,7 @@ CASE(only_user_mode_is_left)
 	int early = pebs_context(0, 10, 1000), fd = pebs_context(0, 10, 1000);
 	const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 10);
 
-	sample_precisely(early, 0, kernel, 1000);
+	sample_select_precisely(early, 0, kernel, 1000);
 	lock_down();
 	EXPECT_REFUSED(try_load(early, gettid()), EPERM, "lockdown");
 

@@ -206,7 +206,7 @@ CASE(no_kernel_state_without_the_capability)
 	drop_privilege();
 	fd = pebs_context(0, 100, 100);
 	hdr = map_records(fd, 100);
-	sample_precisely(fd, 0, event_select(EVENT_INSNS), 100);
+	sample_select_precisely(fd, 0, event_select(EVENT_INSNS), 100);
 	load_on(fd, gettid());
 	run_counted(fd, syscalls, 80 * 101 / SYSCALLS_INSNS);
 	EXPECT_EQ(kernel_records(hdr), 0);
@@ -219,8 +219,9 @@ CASE(kernel_mode_with_it)
 	int fd = pebs_context(0, 100, EVENTS);
 	const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 100);
 
-	sample_precisely(fd, 0, event_select(EVENT_INSNS) | SELECT_KERNEL,
-			 EVENTS);
+	sample_select_precisely(fd, 0,
+				event_select(EVENT_INSNS) | SELECT_KERNEL,
+				EVENTS);
 	load_on(fd, gettid());
 	run_counted(fd, syscalls, 100);
 	EXPECT_GT(kernel_records(hdr), 10);
@@ -237,7 +238,8 @@ CASE(the_shortest_period_cannot_hang_the_kernel)
 	uint64_t before;
 
 	EXPECT_EQ(info_of(fd).limits, PFM_LIMIT_PERIOD);
-	sample_precisely(fd, 0, event_select(EVENT_INSNS) | SELECT_KERNEL, 1);
+	sample_select_precisely(fd, 0,
+				event_select(EVENT_INSNS) | SELECT_KERNEL, 1);
 	load_on(fd, gettid());
 	run_counted(fd, syscalls, 2000);
 	EXPECT_TRUE(info_of(fd).limits & PFM_LIMIT_RATE);

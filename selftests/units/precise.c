@@ -49,7 +49,8 @@ CASE(two_events_keep_their_own_records)
 	const struct pfm_ring_sample *sample;
 	uint64_t ips[2] = {};
 
-	sample_precisely(fd, 0, event_select(EVENT_INSNS), EVENTS * SPIN_INSNS);
+	sample_select_precisely(fd, 0, event_select(EVENT_INSNS),
+				EVENTS * SPIN_INSNS);
 	sample_precisely(fd, 1, CONDITIONALS, EVENTS);
 	write_pmc(fd, 0, PMC_PEBS, PEBS_ON(0) | PEBS_ON(1));
 	load_on(fd, gettid());
@@ -148,7 +149,7 @@ CASE(no_kernel_address_without_the_capability)
 	drop_privilege();
 	fd = empty_ring_context(0, 0);
 	rings = map_rings(fd);
-	sample_precisely(fd, 0, event_select(EVENT_INSNS), 101);
+	sample_select_precisely(fd, 0, event_select(EVENT_INSNS), 101);
 	load_on(fd, gettid());
 	run_counted(fd, syscalls, 80 * 101 / SYSCALLS_INSNS);
 	for (; (sample = next_sample(rings)); count++) {

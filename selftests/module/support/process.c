@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -116,4 +117,18 @@ bool log_has(int log, const char *text)
 		}
 	}
 	return false;
+}
+
+pid_t bounce(pid_t tid)
+{
+	pid_t child = must(fork());
+
+	/* It would get few turns on the CPU to which it has moved the thread. */
+	if (!child)
+		sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 });
+	for (int n = 0; !child; n++) {
+		pin_thread(tid, n);
+		usleep(100);
+	}
+	return child;
 }

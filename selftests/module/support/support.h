@@ -36,6 +36,9 @@ void reap(pid_t pid);
 void kill_and_reap(pid_t pid);
 void end_strays(void);
 
+/* A child that moves thread @tid from CPU to CPU until it is killed. */
+pid_t bounce(pid_t tid);
+
 /* Waits until a thread sleeps in the kernel. */
 void await_sleep(pid_t tid);
 

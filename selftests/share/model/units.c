@@ -40,7 +40,7 @@ CASE(pebs_beside_counting)
 	int counting = start_on(counting_context(SHARING), target->tid);
 	int fd = precise_context(PMD_BRANCHES), same = new_context(SHARING);
 
-	write_pmc(same, 0, 2, CONDITIONALS);
+	select_core_event(same, 2, CONDITIONALS);
 	write_pmd(same, 0, 2, 0);
 	start_on(same, target->tid);
 	start_on(fd, target->tid);

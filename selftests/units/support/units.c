@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include <perfmon/perfmon_group.h>
@@ -27,6 +29,8 @@ struct lbr lbr_from_pmds(const pfarg_pmr_t *pmds)
 	for (unsigned int i = 0; i < LBR_DEPTH; i++) {
 		lbr.pairs[i].from = values[PMD_LBR_FROM(i)];
 		lbr.pairs[i].to = values[PMD_LBR_TO(i)];
+		if (NR_LBR_INFO)
+			lbr.pairs[i].info = values[PMD_LBR_INFO(i)];
 	}
 	return lbr;
 }
@@ -64,10 +68,48 @@ int try_load(int fd, int target)
 	return pfm_load_context(fd, &(pfarg_load_t){ .load_pid = target });
 }
 
+unsigned int pebs_format(void)
+{
+	return strtoul(kind_text(0, "pebs_format"), NULL, 10);
+}
+
+size_t pebs_entry_size(void)
+{
+	static const size_t sizes[] = { 144, 176 };
+
+	return pebs_format() < 2 ? sizes[pebs_format()] : 200;
+}
+
+unsigned int nr_precise(void)
+{
+	if (pebs_format() >= 4)
+		return this_pmu()->nr_general;
+	return pebs_format() ? 4 : 1;
+}
+
+unsigned int pebs_lag(unsigned int reg)
+{
+	const char *core = core_of(0)->name;
+
+	if (!strcmp(core, "lion_cove"))
+		return reg > 1;
+	return reg > 0 || !strstr(core, "_cove");
+}
+
+uint32_t precise_flags(void)
+{
+	return PFM_SAMPLE_PRECISE | (pebs_format() >= 2 ? PFM_SAMPLE_EXACT : 0);
+}
+
 static size_t size_for(unsigned int records)
 {
-	return sizeof(pfm_pebs_smpl_hdr_t) +
-	       records * sizeof(pfm_pebs_nhm_smpl_entry_t);
+	return sizeof(pfm_pebs_smpl_hdr_t) + records * pebs_entry_size();
+}
+
+const struct pfm_pebs_exact_smpl_entry *
+record_at(const pfm_pebs_smpl_hdr_t *hdr, uint64_t n)
+{
+	return (const void *)(hdr + 1) + n * hdr->entry_size;
 }
 
 int pebs_context(uint32_t flags, unsigned int records, uint64_t period)
@@ -75,7 +117,7 @@ int pebs_context(uint32_t flags, unsigned int records, uint64_t period)
 	pfm_pebs_smpl_arg_t arg = { .buf_size = size_for(records) };
 	pfarg_ctx_t ctx = { .ctx_flags = flags };
 
-	for (unsigned int n = 0; n < this_pmu()->nr_general; n++)
+	for (unsigned int n = 0; n < PFM_PEBS_NUM_CNT_RESET; n++)
 		arg.cnt_reset[n] = -period;
 	return must(pfm_create_context(&ctx, PFM_PEBS_SMPL_NAME, &arg,
 				       sizeof(arg)));
@@ -96,24 +138,22 @@ const pfm_pebs_smpl_hdr_t *map_records(int fd, unsigned int records)
 	return (const void *)map_buffer(fd, size_for(records));
 }
 
-void sample_precisely(int fd, unsigned int reg, uint64_t select,
+void sample_precisely(int fd, unsigned int reg, enum core_event event,
 		      uint64_t period)
 {
-	write_pmc(fd, 0, reg, select);
-	write_pmc(fd, 0, PMC_PEBS,
-		  select == SLOW_LOADS ? PEBS_LATENCY(reg) : PEBS_ON(reg));
+	bool has_bit = event == SLOW_LOADS && pebs_format() < 4;
+
+	select_core_event(fd, reg, event);
+	write_pmc(fd, 0, PMC_PEBS, has_bit ? PEBS_LATENCY(reg) : PEBS_ON(reg));
 	set_period(fd, 0, reg, period, PFM_REGFL_OVFL_NOTIFY);
 }
 
-pid_t bounce(pid_t tid)
+void sample_select_precisely(int fd, unsigned int reg, uint64_t select,
+			     uint64_t period)
 {
-	pid_t child = must(fork());
-
-	for (int n = 0; !child; n++) {
-		pin_thread(tid, n);
-		usleep(100);
-	}
-	return child;
+	write_pmc(fd, 0, reg, select);
+	write_pmc(fd, 0, PMC_PEBS, PEBS_ON(reg));
+	set_period(fd, 0, reg, period, PFM_REGFL_OVFL_NOTIFY);
 }
 
 uint64_t synthetic_rate(uint64_t select, uint64_t qualifier)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the tests of Nehalem's units share. */
+/* What the tests of Intel's units share. */
 #ifndef UNITS_H
 #define UNITS_H
 
@@ -7,12 +7,11 @@
 
 #define NR_UNCORE     nr_registers(PFM_ROLE_UNCORE_COUNTER)
 #define MAX_LBR_DEPTH 32
-#define NR_LBR_PMDS   (1 + 2 * LBR_DEPTH)
-#define MAX_LBR_PMDS  (1 + 2 * MAX_LBR_DEPTH)
+#define NR_LBR_INFO   nr_registers(PFM_ROLE_LBR_INFO)
+#define NR_LBR_PMDS   (1 + 2 * LBR_DEPTH + NR_LBR_INFO)
+#define MAX_LBR_PMDS  (1 + 3 * MAX_LBR_DEPTH)
 
 #define USER_EVENT(code) ((code) | SELECT_USER | SELECT_ENABLE)
-#define CONDITIONALS	 USER_EVENT(0x01c4)
-#define SLOW_LOADS	 USER_EVENT(0x100b)
 
 #define PEBS_ON(n)	  (1ull << (n))
 #define PEBS_LATENCY(n)	  (PEBS_ON(n) | 1ull << (32 + (n)))
@@ -48,7 +47,7 @@ extern const struct branch chain_twin_branches[NR_BRANCH_KINDS];
 struct lbr {
 	uint64_t top;
 	struct {
-		uint64_t from, to;
+		uint64_t from, to, info;
 	} pairs[MAX_LBR_DEPTH];
 };
 
@@ -70,12 +69,27 @@ int pebs_context(uint32_t flags, unsigned int records, uint64_t period);
 int empty_ring_context(uint32_t flags, uint32_t ring_flags);
 const pfm_pebs_smpl_hdr_t *map_records(int fd, unsigned int records);
 
-/* Has general counter @reg sample precisely, and no other. */
-void sample_precisely(int fd, unsigned int reg, uint64_t select,
-		      uint64_t period);
+/* The @nth record there. Of the oldest formats, only the start is valid. */
+const struct pfm_pebs_exact_smpl_entry *
+record_at(const pfm_pebs_smpl_hdr_t *hdr, uint64_t n);
 
-/* A child that moves thread @tid from CPU to CPU until it is killed. */
-pid_t bounce(pid_t tid);
+unsigned int pebs_format(void);
+size_t pebs_entry_size(void);
+
+/* The general counters from 0 up to this can be precise on every kind of core. */
+unsigned int nr_precise(void);
+
+/* The events from a precise overflow of @reg to its record, on the first CPU. */
+unsigned int pebs_lag(unsigned int reg);
+
+/* The flags of a precise sample in user mode. */
+uint32_t precise_flags(void);
+
+/* Each has general counter @reg sample precisely, and no other. */
+void sample_precisely(int fd, unsigned int reg, enum core_event event,
+		      uint64_t period);
+void sample_select_precisely(int fd, unsigned int reg, uint64_t select,
+			     uint64_t period);
 
 /* The model's rate for a synthetic event, for each 1024 instructions. */
 uint64_t synthetic_rate(uint64_t select, uint64_t qualifier);
