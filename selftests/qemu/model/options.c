@@ -98,8 +98,6 @@ static const char *choose_pebs_format(struct chip *chip, uint8_t format)
 		[1] = &sandy_bridge_pebs, &haswell_pebs, &skylake_pebs
 	};
 
-	if (format == UNSET)
-		return NULL;
 	if (chip->pebs_format < 2)
 		return "only haswell and later processors have pmu-pebs-format";
 	if (format < 1 || format > HIGHEST_PEBS_FORMAT)
@@ -118,6 +116,18 @@ static const char *choose_pebs_format(struct chip *chip, uint8_t format)
 	if (format == FIRST_ADAPTIVE_FORMAT && chip->version >= 6)
 		return "pmu-pebs-format=4 has no room for lunar-lake's counters";
 	return NULL;
+}
+
+static const char *choose_pebs(struct chip *chip, const struct options *options)
+{
+	const char *problem = NULL;
+
+	if (options->pebs_format != UNSET)
+		problem = choose_pebs_format(chip, options->pebs_format);
+	/* Version 1 has no status register, in which to report a full buffer. */
+	if (!options->pebs || !options->core || chip->version < 2)
+		chip->pebs = NULL;
+	return problem;
 }
 
 static const char *choose_lbr(struct chip *chip, const struct options *options)
@@ -169,6 +179,8 @@ static const char *choose_microcode(struct chip *chip, const char *option)
 const char *options_choose_chip(struct pmu *pmu)
 {
 	const struct options *options = &pmu->options;
+	unsigned int model = object_property_get_int(OBJECT(pmu->cpu), "model",
+						     &error_abort);
 	unsigned int core_id = pmu->cpu->core_id;
 	const struct chip *stock = chip_find(options->model ?: "none", core_id);
 	struct chip *chip = &pmu->chip;
@@ -187,18 +199,14 @@ const char *options_choose_chip(struct pmu *pmu)
 		if (options->perfmon_v2 == ON_OFF_AUTO_OFF)
 			chip->version = 0;
 	}
-	problem = reshape(chip, options)				 ?:
-			  choose_pebs_format(chip, options->pebs_format) ?:
-			  choose_lbr(chip, options)			 ?:
-			  choose_metrics(chip, options->metrics);
+	problem = reshape(chip, options);
+	problem = problem ?: choose_pebs(chip, options);
+	problem = problem ?: choose_lbr(chip, options);
+	problem = problem ?: choose_metrics(chip, options->metrics);
 	if (problem)
 		return problem;
-	if (!options->pebs || !options->core || chip->version < 2)
-		chip->pebs = NULL;
 	chip->enable_erratum &= options->erratum;
-	qualifiers_follow_model(chip,
-				object_property_get_int(OBJECT(pmu->cpu),
-							"model", &error_abort));
+	qualifiers_follow_model(chip, model);
 
 	if (options->firmware & ~counters_mask(chip))
 		return "pmu-firmware names a counter that this PMU lacks";

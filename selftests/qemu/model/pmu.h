@@ -5,7 +5,8 @@
  * Translated code tallies what the guest does (translate.c). Now and then the
  * tally is folded into running totals (activity.c). A meter turns totals into
  * the count of one event (meter.c), and a counter follows its meter
- * (counter.c). Everything else is registers.
+ * (counter.c). chips.c describes each processor by the tables that it takes from
+ * the other files, and options.c adjusts that. Each unit has its own files.
  *
  * A struct pmu belongs to its CPU's thread. Other CPUs only read its totals and
  * DEBUGCTL, set its uncore status bit, and add to its counters' stray events. A

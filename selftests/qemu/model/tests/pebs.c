@@ -90,6 +90,26 @@ TEST(cycles_can_be_precise)
 	}
 }
 
+/* With page-table isolation, the kernel runs under two sets of page tables. */
+TEST(the_kernel_can_be_sampled)
+{
+	for (int cpu = 0; move_to_kind(cpu); cpu++) {
+		struct perf_event_attr attr = precise(INSNS, 2, 10 * PERIOD);
+		const struct samples *samples;
+		int in_kernel = 0;
+
+		attr.exclude_user = 1;
+		attr.exclude_kernel = 0;
+		samples = perf_sample(attr, system_call, TURNS / 10);
+		for (int i = 0; i < samples->count; i++)
+			in_kernel += *samples->sample[i] >> 63;
+		/* A system call has more than 100 instructions. */
+		EXPECT_LE(100 * TURNS / 10 / (10 * PERIOD), samples->count);
+		/* Only an eventing IP is sure to be in the counter's ring. */
+		EXPECT_LE(pebs_format() >= 2 ? samples->count : 1, in_kernel);
+	}
+}
+
 /* The rest is not for Core 2, whose branches cannot be precise. */
 TEST(the_first_counters_of_recent_cores_need_no_arming)
 {

@@ -17,6 +17,8 @@
 
 #define OTHER_SOCKET 2
 
+#define CLIENTS "haswell skylake alder-lake "
+
 #define MSR_UNITS    (cpu_is("zen") ? 0xc0010299 : 0x606)
 #define MSR_PACKAGE  (cpu_is("zen") ? 0xc001029b : 0x611)
 #define MSR_ZEN_CORE 0xc001029a
@@ -34,11 +36,11 @@ static const struct domain {
 	const char *cpus;
 	double watts, step_joules, access_joules;
 } domains[] = {
-	{ CORES, "haswell skylake", 0, 10e-9, 0 },
-	{ PACKAGE, "haswell skylake zen", 5, 10e-9, 0 },
-	{ DRAM, "haswell skylake", 2, 0, 5e-9 },
-	{ GRAPHICS, "haswell skylake", 1, 0, 0 },
-	{ PLATFORM, "skylake", 10, 10e-9, 5e-9 },
+	{ CORES, CLIENTS, 0, 10e-9, 0 },
+	{ PACKAGE, CLIENTS "sapphire-rapids zen", 5, 10e-9, 0 },
+	{ DRAM, CLIENTS "sapphire-rapids", 2, 0, 5e-9 },
+	{ GRAPHICS, CLIENTS, 1, 0, 0 },
+	{ PLATFORM, "skylake alder-lake", 10, 10e-9, 5e-9 },
 };
 
 static struct perf_event_attr energy(int config)
@@ -131,7 +133,7 @@ TEST(the_registers_are_read_only)
 	EXPECT_EQ(cpu_is("zen") ? 0xa1000 : 0xa0e03, rdmsr(MSR_UNITS));
 	EXPECT_TRUE(write_faults(MSR_UNITS, rdmsr(MSR_UNITS)));
 	EXPECT_TRUE(write_faults(MSR_PACKAGE, 0));
-	EXPECT_EQ(!cpu_is("skylake"), read_faults(0x64d));
+	EXPECT_EQ(!cpu_is("skylake alder-lake"), read_faults(0x64d));
 	EXPECT_EQ(!cpu_is("zen"), read_faults(MSR_ZEN_CORE));
 }
 

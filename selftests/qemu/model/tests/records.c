@@ -12,11 +12,13 @@
 
 #define INSNS	     0x00c0
 #define CALLS	     0x02c4
+#define FAR_BRANCHES 0x40c4
 #define LOAD_LATENCY 0x01cd
 #define AUXILIARY    0x8203
 #define ADAPTIVE     BIT(34)
 
 #define MSR_LATENCY_THRESHOLD 0x3f6
+#define MSR_SYSCALL_ENTRY     0xc0000082
 
 #define GROUP_MEMORY	BIT(0)
 #define GROUP_REGISTERS BIT(1)
@@ -70,6 +72,15 @@ static size_t record_event(int counter, uint64_t select, workload *work)
 
 TEST(the_capabilities_name_the_format)
 {
+	static const struct {
+		const char *cpu;
+		uint64_t value;
+	} stock[] = {
+		{ "skylake", 0x33c5 },
+		{ "sapphire-rapids", 0xf4ff },
+		{ "alder-lake", 0x74ff },
+	};
+
 	for (int cpu = 0; move_to_kind(cpu); cpu++) {
 		uint64_t capabilities;
 
@@ -77,6 +88,9 @@ TEST(the_capabilities_name_the_format)
 		capabilities = rdmsr(MSR_CAPABILITIES);
 		EXPECT_EQ(pebs_format(), capabilities >> 8 & 0xf);
 		EXPECT_EQ(pebs_format() >= 4, !!(capabilities & BIT(14)));
+		for (size_t i = 0; i < ARRAY_SIZE(stock); i++)
+			if (cpu_is(stock[i].cpu) && !model_has("pmu-"))
+				EXPECT_EQ(stock[i].value, capabilities);
 	}
 }
 
@@ -121,7 +135,19 @@ TEST(some_events_are_precise_only_on_some_counters)
 	EXPECT_EQ(0, record_event(0, 0x01c0, loop));
 }
 
-/* The next four tests need adaptive records. */
+/* The next five tests need adaptive records. */
+TEST(a_system_calls_record_has_the_kernels_entry_point)
+{
+	const int eventing_ip = 1, next_ip = 4 + 1;
+
+	msr_use(0);
+	wrmsr(MSR_PEBS_GROUPS, GROUP_REGISTERS);
+	ASSERT_LT(0, record_event(2, FAR_BRANCHES | ADAPTIVE, system_call));
+	EXPECT_GT(64, buffer[eventing_ip] - (uintptr_t)system_call);
+	EXPECT_EQ(rdmsr(MSR_SYSCALL_ENTRY), buffer[next_ip]);
+	wrmsr(MSR_PEBS_GROUPS, 0);
+}
+
 TEST(the_groups_need_the_counters_own_bit)
 {
 	const uint64_t groups = GROUP_MEMORY | GROUP_REGISTERS | GROUP_XMM;
