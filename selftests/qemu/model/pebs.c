@@ -21,9 +21,6 @@
 #define ENABLE_PRECISE_STORE BIT_ULL(63)
 #define THRESHOLD_BITS	     MAKE_64BIT_MASK(0, 16)
 #define MIN_THRESHOLD	     3
-#define GROUP_BITS                                                \
-	(GROUP_MEMORY | GROUP_REGISTERS | GROUP_XMM | GROUP_LBR | \
-	 GROUP_LBR_ENTRIES)
 
 /* Offsets in the debug store */
 #define DS_INDEX	 0x28
@@ -49,6 +46,19 @@ static uint64_t enable_bits(const struct chip *chip)
 	if (has_latency_enable(chip))
 		bits |= bits << ENABLE_LATENCY_SHIFT;
 	return bits | (chip->pebs->precise_store ? ENABLE_PRECISE_STORE : 0);
+}
+
+static uint64_t group_bits(const struct chip *chip)
+{
+	uint64_t bits = GROUP_MEMORY | GROUP_REGISTERS | GROUP_XMM | GROUP_LBR |
+			GROUP_LBR_ENTRIES;
+
+	if (chip->pebs_format < 6)
+		return bits;
+	return bits | GROUP_COUNTERS |
+	       (chip->metric_levels ? GROUP_METRICS : 0) |
+	       MAKE_64BIT_MASK(GROUP_GENERAL_SHIFT, chip->nr_general) |
+	       (uint64_t)chip_fixed_mask(chip) << GROUP_FIXED_SHIFT;
 }
 
 /* Before Ice Lake, some reports need an enable bit of their own. */
@@ -243,7 +253,8 @@ void pebs_access(struct pmu *pmu, struct access *access)
 		break;
 	case MSR_PEBS_GROUPS:
 		if (chip_has_adaptive_pebs(chip))
-			access_register(access, &regs->pebs_groups, GROUP_BITS);
+			access_register(access, &regs->pebs_groups,
+					group_bits(chip));
 		break;
 	case MSR_LATENCY_THRESHOLD:
 		if (chip->pebs_format >= 1)

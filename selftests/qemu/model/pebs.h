@@ -9,12 +9,16 @@
 #include "pmu.h"
 
 /* The register that chooses the groups of an adaptive record */
-#define GROUP_MEMORY	  BIT_ULL(0)
-#define GROUP_REGISTERS	  BIT_ULL(1)
-#define GROUP_XMM	  BIT_ULL(2)
-#define GROUP_LBR	  BIT_ULL(3)
-#define GROUP_LBR_SHIFT	  24
-#define GROUP_LBR_ENTRIES MAKE_64BIT_MASK(GROUP_LBR_SHIFT, 8) /* minus 1 */
+#define GROUP_MEMORY	    BIT_ULL(0)
+#define GROUP_REGISTERS	    BIT_ULL(1)
+#define GROUP_XMM	    BIT_ULL(2)
+#define GROUP_LBR	    BIT_ULL(3)
+#define GROUP_COUNTERS	    BIT_ULL(4) /* Format 6 has this one and the next. */
+#define GROUP_METRICS	    BIT_ULL(5)
+#define GROUP_LBR_SHIFT	    24
+#define GROUP_LBR_ENTRIES   MAKE_64BIT_MASK(GROUP_LBR_SHIFT, 8) /* minus 1 */
+#define GROUP_GENERAL_SHIFT 32 /* a bit for each counter in GROUP_COUNTERS */
+#define GROUP_FIXED_SHIFT   48
 
 /* A select whose @mask bits equal @event. The first row that matches holds. */
 struct precise_event {
@@ -41,7 +45,8 @@ struct pebs {
 };
 
 /* The basic group, and the most that the others can add to it */
-#define MAX_RECORD_WORDS (4 + 4 + 18 + 32 + 3 * 256)
+#define MAX_RECORD_WORDS \
+	(4 + 4 + 18 + 32 + 3 * 256 + 4 + MAX_GENERAL + MAX_FIXED)
 
 struct record {
 	unsigned int length;

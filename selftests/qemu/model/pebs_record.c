@@ -18,6 +18,9 @@
 #define HEADER_RETIRE_LATENCY_SHIFT 32
 #define HEADER_SIZE_SHIFT	    48
 
+/* The counts include the slots and the metrics register. */
+#define COUNTS_WITH_METRICS 0x3
+
 #define NR_REGISTERS 16
 
 /* Formats 0 to 3. An adaptive record has them in the order of their numbers. */
@@ -145,6 +148,27 @@ static void add_branches(struct record *record, const struct pmu *pmu,
 	}
 }
 
+/* The counters that caused the record have not been reloaded yet. */
+static void add_counts(struct record *record, const struct pmu *pmu,
+		       uint64_t groups)
+{
+	uint64_t chosen = groups & GROUP_COUNTERS ? groups : 0;
+	uint64_t general = extract64(chosen, GROUP_GENERAL_SHIFT, MAX_GENERAL);
+	uint64_t fixed = extract64(chosen, GROUP_FIXED_SHIFT, MAX_FIXED);
+	const struct registers *regs = &pmu->regs;
+
+	add(record, general | fixed << 32);
+	add(record, groups & GROUP_METRICS ? COUNTS_WITH_METRICS : 0);
+	for (; general; general &= general - 1)
+		add(record, regs->general[ctz64(general)].count);
+	for (; fixed; fixed &= fixed - 1)
+		add(record, regs->fixed[ctz64(fixed)].count);
+	if (groups & GROUP_METRICS) {
+		add(record, regs->fixed[FIXED_SLOTS].count);
+		add(record, metrics_read(pmu));
+	}
+}
+
 /* icount forbids this in mid-block, as the answer includes the whole block. */
 static uint64_t time_stamp(CPUX86State *env)
 {
@@ -185,7 +209,7 @@ static void make_adaptive(struct record *record, const struct pmu *pmu,
 	uint64_t latency = pmu->chip.retire_latency ? pmu->regs.last.cycles : 0;
 	CPUX86State *env = &pmu->cpu->env;
 
-	add(record, groups | latency << HEADER_RETIRE_LATENCY_SHIFT);
+	add(record, (uint32_t)groups | latency << HEADER_RETIRE_LATENCY_SHIFT);
 	add(record, pmu_live(env)->block_ip);
 	add(record, counters);
 	add(record, time_stamp(env));
@@ -198,7 +222,10 @@ static void make_adaptive(struct record *record, const struct pmu *pmu,
 	if (groups & GROUP_XMM)
 		add_xmm(record, env);
 	if (groups & GROUP_LBR)
-		add_branches(record, pmu, (groups >> GROUP_LBR_SHIFT) + 1);
+		add_branches(record, pmu,
+			     extract64(groups, GROUP_LBR_SHIFT, 8) + 1);
+	if (groups & (GROUP_COUNTERS | GROUP_METRICS))
+		add_counts(record, pmu, groups);
 	record->words[0] |= record->length * sizeof(uint64_t)
 			    << HEADER_SIZE_SHIFT;
 }

@@ -20,6 +20,7 @@ struct domain {
 	uint32_t msr; /* 0 ends the list */
 	unsigned int watts, step_nanojoules, access_nanojoules;
 	bool per_core;
+	bool whole_joules; /* whatever the unit register says */
 };
 
 struct rapl {
@@ -46,6 +47,7 @@ const struct rapl skylake_rapl = { 0x606, 0xa0e03, {
 
 const struct rapl sapphire_rapids_rapl = { 0x606, 0xa0e03, {
 	PACKAGE(0x611), DRAM(0x619),
+	{ 0x64d, .watts = 10, .step_nanojoules = 10, .access_nanojoules = 5, .whole_joules = true },
 } };
 
 const struct rapl zen_rapl = { 0xc0010299, 0xa1000, {
@@ -86,7 +88,10 @@ static uint64_t nanojoules(const struct domain *domain, GSList *cpus)
 static uint32_t read_domain(struct pmu *pmu, int index)
 {
 	const struct domain *domain = &pmu->chip.rapl->domains[index];
-	uint32_t per_joule = BIT(extract32(pmu->chip.rapl->units, 8, 5));
+	uint32_t per_joule =
+		domain->whole_joules ?
+			1 :
+			BIT(extract32(pmu->chip.rapl->units, 8, 5));
 	GSList *cpus = domain->per_core ? pmu->core->cpus : pmu->socket->cpus;
 	struct energy *energy = domain->per_core ? &pmu->core->energy :
 						   &pmu->socket->energy[index];

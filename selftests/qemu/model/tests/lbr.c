@@ -117,7 +117,8 @@ TEST(perf_can_name_the_eventing_instruction)
 
 	pin(0);
 	attr.precise_ip = 2;
-	attr.sample_period = 100 * LOOP_INSNS;
+	/* Arming adds one more, except on the counter that Lion Cove gives it. */
+	attr.sample_period = 100 * LOOP_INSNS + cpu_is("lunar-lake");
 	/* Asking for the count makes each record interrupt, while the LBR fits it. */
 	attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_READ;
 	samples = perf_sample(attr, loop, TURNS);

@@ -178,4 +178,33 @@ TEST(a_record_has_its_time)
 	}
 }
 
+struct counts {
+	uint64_t members, branches, calls;
+};
+
+/* Newer kernels take the counts from the record, where the format has them. */
+TEST(a_sample_has_the_counts_of_its_group)
+{
+	for (int cpu = 0; move_to_kind(cpu); cpu++) {
+		struct perf_event_attr calls = precise(CALLS(cpu), 1, PERIOD);
+		int leader = perf_open(on_core(BRANCHES), -1, -1);
+		const struct samples *samples;
+		const struct counts *first, *last;
+
+		/* A call chain makes perf drain each record while the leader runs. */
+		calls.sample_type = PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN;
+		calls.read_format = PERF_FORMAT_GROUP;
+		samples = perf_sample_with(leader, calls, loop, TURNS);
+		ASSERT_LE(TURNS / PERIOD - 1, samples->count);
+		first = (const void *)samples->sample[0];
+		last = (const void *)samples->sample[10];
+		/* The counter may need arming. */
+		EXPECT_GE(10 * LOOP_BRANCHES,
+			  last->branches - first->branches -
+				  10 * LOOP_BRANCHES * PERIOD);
+		EXPECT_GE(10, last->calls - first->calls - 10 * PERIOD);
+		close(leader);
+	}
+}
+
 TEST_HARNESS_MAIN

@@ -115,6 +115,13 @@ TEST(each_domain_follows_its_own_socket)
 				 (LOOP_LOADS + LOOP_STORES) * d->access_joules);
 		double measured, duration;
 
+		if (d->config == PLATFORM && cpu_is("sapphire-rapids")) {
+			/* This one counts whole joules. */
+			measured = joules(d->config, 0, nap, 2, &duration);
+			EXPECT_GE(1,
+				  abs((int)(d->watts * duration - measured)));
+			continue;
+		}
 		if (!cpu_is(d->cpus)) {
 			EXPECT_EQ(-1, perf_try(energy(d->config), 0, -1));
 			continue;
@@ -133,7 +140,7 @@ TEST(the_registers_are_read_only)
 	EXPECT_EQ(cpu_is("zen") ? 0xa1000 : 0xa0e03, rdmsr(MSR_UNITS));
 	EXPECT_TRUE(write_faults(MSR_UNITS, rdmsr(MSR_UNITS)));
 	EXPECT_TRUE(write_faults(MSR_PACKAGE, 0));
-	EXPECT_EQ(!cpu_is("skylake alder-lake"), read_faults(0x64d));
+	EXPECT_EQ(cpu_is("haswell zen"), read_faults(0x64d));
 	EXPECT_EQ(!cpu_is("zen"), read_faults(MSR_ZEN_CORE));
 }
 

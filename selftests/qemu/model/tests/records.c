@@ -20,6 +20,8 @@
 #define MSR_LATENCY_THRESHOLD 0x3f6
 #define MSR_SYSCALL_ENTRY     0xc0000082
 
+#define PRECISE_STORE BIT(63)
+
 #define GROUP_MEMORY	BIT(0)
 #define GROUP_REGISTERS BIT(1)
 #define GROUP_XMM	BIT(2)
@@ -96,21 +98,29 @@ TEST(the_capabilities_name_the_format)
 
 TEST(only_the_formats_own_bits_can_be_set)
 {
+	/* The global bits of a big and a small core, before Lunar Lake and on it */
+	static const uint64_t counters[2][2] = {
+		{ 0xf000000ff, 0x70000003f },
+		{ 0xf000003ff, 0x77000000ff },
+	};
 	bool adaptive = pebs_format() >= 4;
 
 	for (int cpu = 0; move_to_kind(cpu); cpu++) {
-		uint64_t enable =
-			pebs_format() == 1 ? 0x8000000f0000000f :
-			!adaptive	   ? 0xf0000000f :
-			!cpu_is("lunar-lake") ?
-				    (cpu ? 0x70000003f : 0xf000000ff) :
-				    (cpu ? 0x77000000ff : 0xf000003ff);
+		uint64_t enable = adaptive ?
+					  counters[cpu_is("lunar-lake")][cpu] :
+					  0xf0000000f;
+		uint64_t groups = adaptive ? 0xff00000f : 0;
 
+		if (pebs_format() == 1)
+			enable |= PRECISE_STORE;
+		/* A snapshot of the counters, and on a big core of the metrics */
+		if (pebs_format() == 6)
+			groups |= enable << 32 | enable >> 32 << 48 |
+				  (cpu ? 0x10 : 0x30);
 		msr_use(cpu);
 		wrmsr(MSR_GLOBAL_CONTROL, 0);
 		EXPECT_EQ(enable, writable_bits(MSR_PEBS_ENABLE));
-		EXPECT_EQ(adaptive ? 0xff00000f : 0,
-			  writable_bits(MSR_PEBS_GROUPS));
+		EXPECT_EQ(groups, writable_bits(MSR_PEBS_GROUPS));
 		EXPECT_EQ(0xffff, writable_bits(MSR_LATENCY_THRESHOLD));
 		EXPECT_EQ(adaptive ? ADAPTIVE : 0,
 			  writable_bits(MSR_SELECT) & ADAPTIVE);
