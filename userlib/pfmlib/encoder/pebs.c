@@ -126,7 +126,7 @@ static pfm_err_t lacks_exact_address(const struct pfmlib_hw_event *hw)
 {
 	return pfmlib_refuse(
 		hw->spec, PFMLIB_ERR_NOTSUPP,
-		":pp needs the instruction's own address, and %s records only the next one's; write :p",
+		":ppp needs the instruction's own address, and %s records only the next one's; write :p",
 		hw->pmu->name);
 }
 
@@ -179,6 +179,9 @@ pfm_err_t pfmlib_prepare_pebs(struct pfmlib_hw_event *hw)
 	if (!(hw->traits & PFM_TRAIT_PRECISE))
 		return pfmlib_refuse(spec, PFMLIB_ERR_FEATCOMB,
 				     "this event cannot be sampled precisely");
+	/* In perf, :pp only asks for the exact address, and :ppp insists on it. */
+	if (precision == 2 && pebs->precision == 1)
+		precision = 1;
 	if (precision > 1 && pebs->precision == 1)
 		return lacks_exact_address(hw);
 	if (precision > pebs->precision)
@@ -198,7 +201,7 @@ pfm_err_t pfmlib_prepare_pebs(struct pfmlib_hw_event *hw)
 pfm_err_t pfmlib_plan_pebs(const struct pfmlib_request *request,
 			   struct pfmlib_hw_event *hw)
 {
-	if (hw->precision > 1 && request->pebs_format < PEBS_FORMAT_EXACT)
+	if (hw->precision > 2 && request->pebs_format < PEBS_FORMAT_EXACT)
 		return lacks_exact_address(hw);
 	if (!(hw->counters & request->precise_pmds))
 		return pfmlib_refuse(

@@ -72,7 +72,7 @@ const char *pfm_event_reason(void);
 #define PFM_EVENT_EXTRA	     0x100 /* :offcore=N, with N in @event.reserved */
 #define PFM_EVENT_LISTED     0x200 /* @pmds is from the maker's list of events */
 #define PFM_EVENT_EXACT \
-	0x400 /* :pp, precise and with the instruction's own address */
+	0x400 /* :pp, and with the instruction's own address if possible */
 #define PFM_EVENT_EVEN 0x800 /* :ppp, that and with no instruction favoured */
 #define PFM_EVENT_EQUAL \
 	0x1000 /* :eq, compare with the counter mask for equality */
