@@ -13,7 +13,8 @@ $(call objects,server.c): override CFLAGS += -fno-omit-frame-pointer
 
 $(call test,tool_branch_stack,branch_stack.c)
 $(call objects,branch_stack.c): override CPPFLAGS += -iquote tools/perfmon -Iuserlib
-$(O)/tests/tool_branch_stack: $(call objects,../../tools/perfmon/machine/branch_stack.c)
+$(O)/tests/tool_branch_stack: $(call objects,$(addprefix ../../tools/perfmon/, \
+	machine/branch_stack.c record/branches.c record/bytes.c util/alloc.c))
 
 $(call test,tool_event_names,event_names.c,pfm3)
 $(call objects,event_names.c): override CPPFLAGS += -iquote tools/perfmon -Iuserlib

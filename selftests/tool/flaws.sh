@@ -18,10 +18,21 @@ pmu-interrupt=off)
 	;;
 pmu-lbr=off,pmu-pebs=off)
 	check "units that are hidden are skipped" ends 0 "0 failed, 3 skipped" perfmon check
+	check "with the module's reason" contains "$(perfmon check | grep '^precise sampling')" \
+		"skipped  $(cat /sys/kernel/perfmon/unavailable_roles/pebs_enable)"
 	check "info leaves them out" same "$(perfmon info | sed -n 's/^Units *//p')" \
 		"offcore response, uncore"
 	check "record says that they are not there" \
 		refuses "not available" perfmon record --precise true
+	;;
+pmu-pebs-format=15,pmu-lbr-format=62)
+	check "units of an unknown format are skipped, and the rest works" \
+		ends 0 "0 failed, 6 skipped" perfmon check
+	for role in pebs_enable:--precise lbr_select:-b; do
+		reason=$(cat "/sys/kernel/perfmon/unavailable_roles/${role%:*}")
+		check "check has the reason for ${role%:*}" ends 0 "skipped  ${reason:-?}" perfmon check
+		check "and so has record" refuses "${reason:-?}" perfmon record "${role#*:}" true
+	done
 	;;
 pmu-hybrid=on)
 	check "two kinds of core are no failure" ends 0 "0 failed, 0 skipped" perfmon check

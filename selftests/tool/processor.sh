@@ -11,10 +11,14 @@
 case $PERFMON_CPU in
 p6 | pentium-m) counters=2 units=0 kinds="2 general" ;;
 k8) counters=4 units=0 kinds="4 general" ;;
-core2) counters=5 units=0 kinds="2 general, 3 fixed" ;;
+core2) counters=5 units=2 kinds="2 general, 3 fixed" ;;
 zen) counters=6 units=0 kinds="6 general" ;;
-haswell | skylake) counters=7 units=0 kinds="4 general, 3 fixed" ;;
-lunar-lake) counters=11 units=0 kinds="8 general, 3 fixed" ;;
+haswell) counters=7 units=7 kinds="4 general, 3 fixed" ;;
+skylake) counters=7 units=8 kinds="4 general, 3 fixed" ;;
+sapphire-rapids) counters=12 units=9 kinds="8 general, 4 fixed" ;;
+# Both kinds of core have their counters and units, and there is a test of moving.
+alder-lake) counters=21 units=17 kinds="6 general, 3 fixed" ;;
+lunar-lake) counters=25 units=17 kinds="8 general, 3 fixed" ;;
 nehalem | westmere) counters=7 units=5 kinds="4 general, 3 fixed, 9 uncore" ;;
 esac
 
@@ -67,6 +71,6 @@ done
 if [ "$units" = 0 ]; then
 	check "--precise is refused" refuses "needs PEBS" perfmon record --precise true
 	check "-b is refused" refuses "needs the LBR" perfmon record -b true
-	check "--mem is refused" refuses "needs load-latency" perfmon record --mem true
+	check "--mem is refused" refuses "cannot sample mem-loads" perfmon record --mem true
 fi
 finish

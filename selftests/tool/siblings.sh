@@ -16,6 +16,9 @@ check "it counts the other four" same "$(echo "$report" | grep -c '[0-9] .*-load
 check "exactly" worked "$(echo "$report" | count_of instructions:u)" 5
 check "JSON has the note too" contains "$(perfmon stat -d --json -o - true)" "left out"
 check "to name the event is refused" refuses "smt/control" perfmon stat -e L1-dcache-loads true
+check "record --mem leaves out the stores, and says why" ends 0 "only loads are sampled, because PMC" \
+	as-user perfmon record --mem -o /dev/null true
+check "check skips them" contains "$(perfmon check | grep '^store addresses *skipped')" erratum
 
 echo off >/sys/devices/system/cpu/smt/control
 report=$(as-user perfmon stat -d -e instructions subject plain 20 2>&1)

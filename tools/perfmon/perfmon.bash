@@ -24,6 +24,13 @@ _perfmon_metrics() {
 		-W "$("$1" list --names metric metricgroup 2>/dev/null)" -- "${cur##*,}")
 }
 
+# Complete the last branch filter of a list.
+_perfmon_filters() {
+	mapfile -t COMPREPLY < <(compgen -P "${cur%"${cur##*,}"}" -W 'any any_call any_ret call
+		ind_call ind_jmp cond stack abort_tx in_tx no_tx u k save_type no_flags no_cycles
+		hw_index' -- "${cur##*,}")
+}
+
 _perfmon_options() {
 	mapfile -t COMPREPLY < <(compgen -W "$("$1" "$2" --help 2>/dev/null |
 		grep -E '^ {2,6}-' | grep -oE -- '(^ +-.,| --[a-z-]+)' | tr -d ,)" -- "$cur")
@@ -40,9 +47,12 @@ _perfmon_command_index() {
 			--interval-print | --repeat | --output | --field-separator | \
 			--count | --freq | --call-graph | --mmap-pages | --tid | --delay | \
 			--clockid | --metrics | --cgroup | --control | --timeout | --pre | --post | \
-			--interval-count | --log-fd | --csv-separator | --td-level)
+			--interval-count | --log-fd | --csv-separator | --td-level | \
+			--branch-filter | --type | --ldlat)
 			[[ ${COMP_WORDS[i + 1]-} == = ]] || ((i++))
 			;;
+		# For stat, -j stands for JSON, and has no argument.
+		-j) [[ ${COMP_WORDS[1]} == stat ]] || ((i++)) ;;
 		# The shell splits words at these, and what follows is their rest.
 		: | =) ((i++)) ;;
 		-*) ;;
@@ -69,12 +79,15 @@ _perfmon() {
 		fi
 	fi
 
+	[[ ${words[1]}$prev != record-j ]] || prev=--branch-filter
 	case $prev in
+	--branch-filter) _perfmon_filters ;;
 	-e | -[aAdjgbq]e | --event) _perfmon_events "$1" ;;
 	-M | -[aAdjv]M | --metrics) _perfmon_metrics "$1" ;;
 	-p | -[aAdjgbq]p | --pid) _pids ;;
 	-o | -[aAdjgbq]o | --output) _filedir ;;
-	--call-graph) mapfile -t COMPREPLY < <(compgen -W 'fp dwarf' -- "$cur") ;;
+	--call-graph) mapfile -t COMPREPLY < <(compgen -W 'fp dwarf lbr' -- "$cur") ;;
+	--type) mapfile -t COMPREPLY < <(compgen -W 'load store' -- "$cur") ;;
 	-k | --clockid) COMPREPLY=(mono) ;;
 	*)
 		if [[ $cur == -* ]]; then

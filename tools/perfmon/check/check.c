@@ -12,7 +12,10 @@
 #include <perfmon/perfmon.h>
 
 #include "check/check.h"
+#include "check/probe.h"
+#include "check/units.h"
 #include "machine/describe.h"
+#include "machine/kinds.h"
 #include "machine/pmu.h"
 #include "subcommands.h"
 #include "util/alloc.h"
@@ -27,6 +30,7 @@ static const char help[] =
 	"\n"
 	"Test every counter against a loop of known length, then overflows, context\n"
 	"switches, sampling, event sets, and each further unit that the processor has.\n"
+	"On a hybrid processor, it does so on each kind of core.\n"
 	"The output is fit for a bug report. As root, it tests a few things more.\n"
 	"The status is 0 if nothing failed, and 1 if something did.\n"
 	"\n"
@@ -46,8 +50,24 @@ enum verdict {
 
 static const char *const verdicts[] = { "ok", "FAILED", "skipped" };
 
-/* Run @check, or test the counter @pmd if @check is NULL. Output goes to @out. */
-static void run_child(const struct check *check, unsigned int pmd, int out)
+/**
+ * struct test - what one line of the report is about
+ * @name: the name at its start
+ * @run: a test of the whole processor. If it is NULL, the rest holds
+ * @kind: the kind of core to test
+ * @unit: the unit to test there, or NULL
+ * @pmd: or else the counter
+ */
+struct test {
+	const char *name;
+	void (*run)(void);
+	unsigned int kind;
+	const struct unit *unit;
+	unsigned int pmd;
+};
+
+/* The test's output goes to @out. */
+static void run_child(const struct test *test, int out)
 {
 	/*
 	 * If perfmon is killed, a test that hangs must not keep holding the
@@ -57,12 +77,15 @@ static void run_child(const struct check *check, unsigned int pmd, int out)
 	dup2(out, STDOUT_FILENO);
 	dup2(out, STDERR_FILENO);
 	alarm(TIMEOUT_S);
-	if (check && check->unit)
-		skip_without_unit(check->unit);
-	if (check)
-		check->run();
+	if (test->run) {
+		test->run();
+		exit(EXIT_SUCCESS);
+	}
+	probe_keep_to_kind(test->kind);
+	if (test->unit)
+		unit_check(test->unit, test->kind);
 	else
-		check_counter(pmd);
+		check_counter(test->pmd);
 	exit(EXIT_SUCCESS);
 }
 
@@ -82,8 +105,7 @@ static void print_finding(char *text)
 	free(prefix);
 }
 
-static enum verdict run(const char *name, const struct check *check,
-			unsigned int pmd)
+static enum verdict run(const struct test *test)
 {
 	char finding[FINDING_SIZE] = "";
 	enum verdict verdict = FAILED;
@@ -91,13 +113,13 @@ static enum verdict run(const char *name, const struct check *check,
 	pid_t child;
 
 	/* If the machine hangs, the last line says in which test. */
-	printf("%-20s", name);
+	printf("%-20s", test->name);
 	fflush(stdout);
 	if (pipe2(ends, O_NONBLOCK))
 		die_errno("cannot start a test");
 	child = fork();
 	if (!child)
-		run_child(check, pmd, ends[1]);
+		run_child(test, ends[1]);
 	if (child < 0 || waitpid(child, &status, 0) < 0)
 		die_errno("cannot start a test");
 	if (read(ends[0], finding, sizeof(finding) - 1) < 0)
@@ -120,22 +142,57 @@ static enum verdict run(const char *name, const struct check *check,
 	return verdict;
 }
 
-static void run_list(const struct check *check, unsigned int *totals)
+static void run_counters(unsigned int kind, unsigned int *totals)
 {
-	for (; check->name; check++)
-		if (!check->unit || unit_is_expected(check->unit))
-			totals[run(check->name, check, 0)]++;
+	char name[sizeof("counter PMD65535")];
+	struct test test = { .name = name, .kind = kind };
+
+	for (; test.pmd < PFM_MAX_PMDS; test.pmd++) {
+		snprintf(name, sizeof(name), "counter PMD%u", test.pmd);
+		if (is_core_counter(test.pmd, kind))
+			totals[run(&test)]++;
+	}
 }
 
-static void run_counters(unsigned int *totals)
+static void run_units(unsigned int kind, unsigned int *totals)
 {
-	for (unsigned int pmd = 0; pmd < PFM_MAX_PMDS; pmd++) {
-		char name[sizeof("counter PMD65535")];
+	for (const struct unit *unit = units; unit->name; unit++)
+		if (unit_is_expected(unit, kind))
+			totals[run(&(struct test){ .name = unit->name,
+						   .kind = kind,
+						   .unit = unit })]++;
+}
 
-		snprintf(name, sizeof(name), "counter PMD%u", pmd);
-		if (is_core_counter(pmd))
-			totals[run(name, NULL, pmd)]++;
+static void run_core(unsigned int *totals)
+{
+	for (const struct check *check = core_checks; check->name; check++)
+		totals[run(&(struct test){ .name = check->name,
+					   .run = check->run })]++;
+}
+
+/* After what holds for the whole processor comes a section for each kind of core. */
+static void run_hybrid(unsigned int *totals)
+{
+	run_core(totals);
+	totals[run(&(struct test){ .name = "kinds of core",
+				   .run = check_migration })]++;
+	for_each_kind(kind, pfmlib_all_kinds()) {
+		printf("\n%s (%s)\n", pfmlib_kind_name(kind),
+		       kind_design(kind));
+		run_counters(kind, totals);
+		run_units(kind, totals);
 	}
+}
+
+static void run_all(unsigned int *totals)
+{
+	if (pfmlib_nr_kinds() > 1) {
+		run_hybrid(totals);
+		return;
+	}
+	run_counters(0, totals);
+	run_core(totals);
+	run_units(0, totals);
 }
 
 static void check_access(void)
@@ -148,7 +205,7 @@ static void check_access(void)
 
 int check_main(int argc, char **argv)
 {
-	static const struct check access = { "access", check_access, NULL };
+	static const struct test access = { "access", .run = check_access };
 	unsigned int totals[NR_VERDICTS] = { 0 };
 
 	cli_option(argc, argv, "h", options, help);
@@ -158,12 +215,9 @@ int check_main(int argc, char **argv)
 	signal(SIGCHLD, SIG_DFL);
 	machine_describe();
 	putchar('\n');
-	totals[run(access.name, &access, 0)]++;
-	if (!totals[FAILED]) {
-		run_counters(totals);
-		run_list(core_checks, totals);
-		run_list(unit_checks, totals);
-	}
+	totals[run(&access)]++;
+	if (!totals[FAILED])
+		run_all(totals);
 	printf("\n%u passed, %u failed, %u skipped\n", totals[PASSED],
 	       totals[FAILED], totals[SKIPPED]);
 	return totals[FAILED] ? EXIT_FAILURE : EXIT_SUCCESS;

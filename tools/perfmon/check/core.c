@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <perfmon/perfmon_fast.h>
+#include <pfmlib/api/parse.h>
 
 #include "check/check.h"
 #include "check/probe.h"
@@ -15,7 +16,6 @@
 #include "util/base.h"
 #include "util/format.h"
 
-#define LOOP_COUNT	((uint64_t)LOOP_ITERATIONS * LOOP_INSNS)
 #define LONG_ITERATIONS (10 * LOOP_ITERATIONS)
 #define LONG_COUNT	(10 * LOOP_COUNT)
 
@@ -29,33 +29,37 @@
  * Return: an event that @pmd can count, or NULL if it is not a counter of the
  * core.
  */
-static const char *event_for(unsigned int pmd)
+static const char *event_for(unsigned int pmd, unsigned int kind)
 {
 	static const char *const events[] = { "instructions:u", "cycles:u",
-					      "ref-cycles:u" };
+					      "ref-cycles:u", "slots:u" };
 	struct pfm_event_traits traits;
-	struct pfm_event_spec spec;
+	struct pfmlib_event event;
 
 	for (size_t i = 0; counter_mask(pmd) && i < ARRAY_SIZE(events); i++)
-		if (!pfm_parse_event(events[i], &spec) &&
-		    !pfm_get_event_traits(&spec, &traits) &&
+		if (!pfmlib_read_event(events[i], &event) &&
+		    event.kinds & BIT(kind) &&
+		    !pfm_get_event_traits(&event.specs[kind], &traits) &&
 		    traits.pmds & counter_mask(pmd))
 			return events[i];
 	return NULL;
 }
 
-bool is_core_counter(unsigned int pmd)
+bool is_core_counter(unsigned int pmd, unsigned int kind)
 {
-	return event_for(pmd);
+	return event_for(pmd, kind);
 }
 
-static bool module_offers_counter(unsigned int pmd)
+static bool has_role(unsigned int pmd, const char *role)
 {
-	struct register_set counters = { 0 };
+	uint16_t pmds[MAX_REGISTERS];
+	int count = pfm_find_kind_registers(probe_kind(), role, pmds,
+					    MAX_REGISTERS);
 
-	registers_add_role(&counters, PFM_ROLE_GENERAL_COUNTER);
-	registers_add_role(&counters, PFM_ROLE_FIXED_COUNTER);
-	return register_bit(counters.bits, pmd);
+	for (int i = 0; i < count; i++)
+		if (pmds[i] == pmd)
+			return true;
+	return false;
 }
 
 /* Return: a mask that confines a probe's events to one general counter. */
@@ -74,7 +78,7 @@ static uint64_t first_general_counter(void)
 
 static void expect_overflow(unsigned int pmd)
 {
-	struct probe probe = { .event = event_for(pmd),
+	struct probe probe = { .event = event_for(pmd, probe_kind()),
 			       .pmds = counter_mask(pmd) };
 	pfarg_pmr_t value = { .reg_num = pmd,
 			      .reg_flags = PFM_REGFL_OVFL_NOTIFY,
@@ -104,13 +108,14 @@ static void expect_overflow(unsigned int pmd)
 
 void check_counter(unsigned int pmd)
 {
-	struct probe probe = { .event = event_for(pmd),
+	struct probe probe = { .event = event_for(pmd, probe_kind()),
 			       .pmds = counter_mask(pmd) };
 	const char *unavailable = registers_why_unavailable(pmd);
 	uint64_t count = LOOP_COUNT;
 	bool exact;
 
-	if (!module_offers_counter(pmd))
+	if (!has_role(pmd, PFM_ROLE_GENERAL_COUNTER) &&
+	    !has_role(pmd, PFM_ROLE_FIXED_COUNTER))
 		skip("the module does not offer it");
 	if (unavailable)
 		skip("%s", unavailable);
@@ -375,14 +380,14 @@ static void check_system_wide(void)
 }
 
 const struct check core_checks[] = {
-	{ "64-bit counts", check_wide, NULL },
-	{ "every CPU", check_cpus, NULL },
-	{ "context switches", check_switches, NULL },
-	{ "children", check_children, NULL },
-	{ "sampling", check_sampling, NULL },
-	{ "event sets", check_sets, NULL },
-	{ "fast read", check_fast_read, NULL },
-	{ "kernel mode", check_kernel_mode, NULL },
-	{ "system-wide", check_system_wide, NULL },
+	{ "64-bit counts", check_wide },
+	{ "every CPU", check_cpus },
+	{ "context switches", check_switches },
+	{ "children", check_children },
+	{ "sampling", check_sampling },
+	{ "event sets", check_sets },
+	{ "fast read", check_fast_read },
+	{ "kernel mode", check_kernel_mode },
+	{ "system-wide", check_system_wide },
 	{},
 };

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -12,9 +13,11 @@
 #include "events/assign.h"
 #include "events/events.h"
 #include "events/program.h"
+#include "machine/kinds.h"
 #include "machine/privilege.h"
 #include "target/shortfall.h"
 #include "util/base.h"
+#include "util/format.h"
 
 #define RING_SIZE (64 * 1024)
 
@@ -28,6 +31,9 @@
 /* probe_near() allows SLACK extra events, plus one for every SLACK_DIVISOR. */
 #define SLACK	      20000
 #define SLACK_DIVISOR 1000
+
+/* These are the kinds of core that the current test is for. */
+static unsigned int kinds = UINT_MAX;
 
 bool probe_in_loop(uint64_t address)
 {
@@ -43,9 +49,17 @@ void probe_open(struct probe *probe)
 	bool system_wide = probe->flags & PFM_FL_SYSTEM_WIDE;
 
 	probe->events.branches = probe->branches;
+	probe->events.branch_filter = probe->branch_filter;
+	probe->events.branch_plm = PFM_PLM3;
 	events_add(&probe->events, probe->event);
-	for (size_t i = 0; i < probe->events.count; i++)
-		event_set_counters(&probe->events.list[i], probe->pmds);
+	for (size_t i = 0; i < probe->events.count; i++) {
+		struct event *event = &probe->events.list[i];
+
+		if (!event_set_kinds(event, kinds))
+			skip("%s is not known for this kind of core",
+			     event->name);
+		event_set_counters(event, probe->pmds);
+	}
 	probe->events.list->period = probe->period;
 	events_assign(&probe->events, probe->events.count > 1);
 
@@ -170,6 +184,20 @@ void probe_near(uint64_t count, uint64_t expected)
 		    expected);
 }
 
+void probe_expect_counts(struct probe *probe, probe_work *work,
+			 unsigned long iterations)
+{
+	probe_open(probe);
+	probe_run(probe, work, iterations);
+	for (size_t i = 0; i < probe->events.count; i++)
+		if (!probe_read(probe, i))
+			die("%s counted nothing", probe->events.list[i].name);
+	for (size_t i = 0; i < probe->events.count; i++)
+		printf("%s%s %s", i ? ", " : "",
+		       with_commas(probe_read(probe, i)),
+		       probe->events.list[i].name);
+}
+
 const struct pfm_ring_sample *probe_sample(const struct probe *probe)
 {
 	static union {
@@ -199,6 +227,35 @@ bool probe_pin(int cpu)
 	CPU_ZERO(&set);
 	CPU_SET(cpu, &set);
 	return !sched_setaffinity(0, sizeof(set), &set);
+}
+
+int probe_cpu_of(unsigned int kind)
+{
+	uint16_t *cpus;
+	size_t count = kind_cpus(kind, &cpus);
+
+	for (size_t i = 0; i < count; i++) {
+		int cpu = cpus[i];
+
+		if (probe_pin(cpu)) {
+			free(cpus);
+			return cpu;
+		}
+	}
+	skip("no CPU of %s is online, and allowed to us",
+	     pfmlib_kind_name(kind));
+}
+
+void probe_keep_to_kind(unsigned int kind)
+{
+	kinds = BIT(kind);
+	if (pfmlib_nr_kinds() > 1)
+		probe_pin(probe_cpu_of(kind));
+}
+
+unsigned int probe_kind(void)
+{
+	return pfmlib_lowest(kinds);
 }
 
 void probe_need_privilege(void)

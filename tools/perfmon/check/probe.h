@@ -17,6 +17,7 @@
 
 /* Most tests run this many iterations. */
 #define LOOP_ITERATIONS 50000
+#define LOOP_COUNT	((uint64_t)LOOP_ITERATIONS * LOOP_INSNS)
 
 /**
  * probe_loop() - run a loop whose instructions are known exactly
@@ -33,7 +34,14 @@ void probe_loop(unsigned long iterations);
 bool probe_in_loop(uint64_t address);
 
 /* The loop has a single branch, which jumps back to probe_loop_start. */
-extern const char probe_loop_start[], probe_loop_end[];
+extern const char probe_loop_start[], probe_loop_branch[], probe_loop_end[];
+
+/*
+ * probe_outer() makes a call that returns at once. Then it calls probe_inner(), which
+ * calls probe_loop().
+ */
+void probe_outer(unsigned long iterations);
+void probe_inner(unsigned long iterations);
 
 /**
  * struct probe - a context that measures the calling thread, or its CPU
@@ -44,6 +52,7 @@ extern const char probe_loop_start[], probe_loop_end[];
  *	current CPU, and that CPU is measured
  * @sampling: the context is to have sample rings
  * @branches: the samples are to include the branch stack
+ * @branch_filter: the PFM_LBR_* bits that choose its branches, which are user mode's
  * @events: the parsed events. probe_open() fills in this field and those below
  *	it
  * @fd: the context
@@ -56,6 +65,7 @@ struct probe {
 	uint32_t flags;
 	bool sampling;
 	bool branches;
+	unsigned int branch_filter;
 
 	struct events events;
 	int fd;
@@ -138,6 +148,17 @@ void probe_exact(const struct probe *probe, probe_work *work,
 void probe_near(uint64_t count, uint64_t expected);
 
 /**
+ * probe_expect_counts() - fail unless a workload makes each event count, and print them
+ * @probe: a probe that has not been opened
+ * @work: the workload
+ * @iterations: its argument
+ *
+ * This is for events whose counts depend on the machine.
+ */
+void probe_expect_counts(struct probe *probe, probe_work *work,
+			 unsigned long iterations);
+
+/**
  * probe_sample() - take the next sample from any of a probe's rings
  * @probe: the probe
  *
@@ -152,6 +173,27 @@ const struct pfm_ring_sample *probe_sample(const struct probe *probe);
  * Return: false if the thread may not run there.
  */
 bool probe_pin(int cpu);
+
+/**
+ * probe_cpu_of() - find a CPU of one kind, or skip the current test
+ * @kind: the kind of core
+ *
+ * Return: a CPU to which the calling thread can be pinned.
+ */
+int probe_cpu_of(unsigned int kind);
+
+/**
+ * probe_keep_to_kind() - run the rest of the current test on one kind of core
+ * @kind: the kind
+ *
+ * On a hybrid, the thread is pinned, and its probes' events are for that kind alone.
+ */
+void probe_keep_to_kind(unsigned int kind);
+
+/**
+ * probe_kind() - get the argument of probe_keep_to_kind(), or 0
+ */
+unsigned int probe_kind(void);
 
 /**
  * probe_need_privilege() - skip the current test unless we have CAP_PERFMON

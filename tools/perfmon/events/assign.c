@@ -77,17 +77,6 @@ bool event_is_available(const char *alias)
 	return !pfmlib_read_event(alias, &event.parsed) && fits_alone(&event);
 }
 
-unsigned int event_most_precise(const struct event *event)
-{
-	struct event copy = *event;
-	unsigned int precision;
-
-	for (precision = MAX_PRECISION; precision; precision--)
-		if (event_set_precision(&copy, precision) && fits_alone(&copy))
-			break;
-	return precision;
-}
-
 /* Each event group gets a set of its own. The other events fill as few as they can. */
 static void split_into_sets(struct events *events)
 {

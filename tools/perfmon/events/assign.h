@@ -22,17 +22,6 @@ bool events_fit(const struct events *events);
 bool event_is_available(const char *alias);
 
 /**
- * event_most_precise() - find the most precision that this machine gives an event
- * @event: the event
- *
- * This is what :P stands for. At 3 an event may need one particular counter, so two
- * such events need not fit together.
- *
- * Return: from 0 to MAX_PRECISION, for event_set_precision().
- */
-unsigned int event_most_precise(const struct event *event);
-
-/**
  * events_assign() - give each event a set and a counter, and compute the PMCs
  * @events: the list
  * @multiplex: allow several sets, if the events do not fit in one

@@ -198,7 +198,7 @@ unsigned int event_precision(const struct event *event);
 /**
  * event_set_precision() - ask for another precision, and update the traits
  * @event: the event
- * @precision: from 0 to MAX_PRECISION. See also event_most_precise()
+ * @precision: from 0 to MAX_PRECISION
  *
  * An event that works only with PEBS stays at 1 or more.
  *

@@ -5,48 +5,50 @@
 #include "machine/registers.h"
 #include "util/base.h"
 
-/* In a source address, this flag replaces the top bit, a copy of the one below. */
-#define MISPREDICTED BIT(63)
+enum part {
+	TOP,
+	FROM,
+	TO,
+	INFO,
+	NR_PARTS
+};
+
+static const char *const roles[NR_PARTS] = {
+	[TOP] = PFM_ROLE_LBR_TOP,
+	[FROM] = PFM_ROLE_LBR_FROM,
+	[TO] = PFM_ROLE_LBR_TO,
+	[INFO] = PFM_ROLE_LBR_INFO,
+};
 
 /**
  * struct layout - where the stack's registers are among the PMDs of a sample
  * @pmds: the registers
  * @nr_pmds: how many there are
- * @depth: the number of branches in the stack
- * @top: the position of the register with the index of the newest branch
- * @from: the position of each branch's source
- * @to: the position of each branch's destination
+ * @counts: how many there are of each part
+ * @positions: the position of each of those
  */
 struct layout {
 	struct register_set pmds;
 	unsigned int nr_pmds;
-	unsigned int depth;
-	uint16_t top;
-	uint16_t from[MAX_BRANCHES];
-	uint16_t to[MAX_BRANCHES];
+	unsigned int counts[NR_PARTS];
+	uint16_t positions[NR_PARTS][PFM_MAX_PMDS];
 };
 
 /* A sample lists its PMDs in ascending order, without gaps. */
 static void find_layout(struct layout *layout)
 {
-	struct register_set top = { 0 }, from = { 0 }, to = { 0 };
-	unsigned int nr_from = 0, nr_to = 0;
+	struct register_set parts[NR_PARTS] = { 0 };
 
-	registers_add_role(&top, PFM_ROLE_LBR_TOP);
-	registers_add_role(&from, PFM_ROLE_LBR_FROM);
-	registers_add_role(&to, PFM_ROLE_LBR_TO);
-	for (size_t i = 0; i < ARRAY_SIZE(layout->pmds.bits); i++)
-		layout->pmds.bits[i] = top.bits[i] | from.bits[i] | to.bits[i];
-
-	for (unsigned int pmd = 0; pmd < PFM_MAX_PMDS; pmd++) {
-		if (register_bit(top.bits, pmd))
-			layout->top = layout->nr_pmds++;
-		else if (register_bit(from.bits, pmd))
-			layout->from[nr_from++] = layout->nr_pmds++;
-		else if (register_bit(to.bits, pmd))
-			layout->to[nr_to++] = layout->nr_pmds++;
+	for (enum part part = 0; part < NR_PARTS; part++) {
+		registers_add_role(&parts[part], roles[part]);
+		for (size_t i = 0; i < ARRAY_SIZE(layout->pmds.bits); i++)
+			layout->pmds.bits[i] |= parts[part].bits[i];
 	}
-	layout->depth = MIN(nr_from, nr_to);
+	for (unsigned int pmd = 0; pmd < PFM_MAX_PMDS; pmd++)
+		for (enum part part = 0; part < NR_PARTS; part++)
+			if (register_bit(parts[part].bits, pmd))
+				layout->positions[part][layout->counts[part]++] =
+					layout->nr_pmds++;
 }
 
 static const struct layout *get_layout(void)
@@ -63,27 +65,52 @@ const struct register_set *branch_stack_pmds(void)
 	return &get_layout()->pmds;
 }
 
-unsigned int branch_stack_read(const struct pfm_ring_sample *sample,
-			       struct branch branches[MAX_BRANCHES])
+unsigned int branch_stack_depth(void)
+{
+	return MIN(get_layout()->counts[FROM], get_layout()->counts[TO]);
+}
+
+static uint64_t value_of(const uint64_t *values, enum part part,
+			 unsigned int index)
+{
+	const struct layout *layout = get_layout();
+
+	return index < layout->counts[part] ?
+		       values[layout->positions[part][index]] :
+		       0;
+}
+
+/* In a source, the flag replaces the top bit, which is a copy of the one below. */
+static struct branch read_entry(const uint64_t *values, unsigned int index)
+{
+	uint64_t from = value_of(values, FROM, index);
+
+	return (struct branch){
+		.from = (from & ~PFM_LBR_FROM_MISPREDICTED) |
+			(from << 1 & PFM_LBR_FROM_MISPREDICTED),
+		.to = value_of(values, TO, index),
+		.info = value_of(values, INFO, index),
+		.mispredicted = from & PFM_LBR_FROM_MISPREDICTED,
+	};
+}
+
+void branch_stack_read(const struct pfm_ring_sample *sample,
+		       struct branch_stack *stack)
 {
 	const uint64_t *values = (const uint64_t *)(sample + 1);
-	const struct layout *layout = get_layout();
-	unsigned int index;
+	unsigned int depth = branch_stack_depth();
 
-	if (!layout->depth || sample->nr_pmds < layout->nr_pmds)
-		return 0;
-	values += sample->nr_pmds - layout->nr_pmds;
-	index = values[layout->top] % layout->depth;
-	for (unsigned int age = 0; age < layout->depth; age++) {
-		uint64_t from = values[layout->from[index]];
+	stack->top = 0;
+	stack->count = 0;
+	if (!depth || sample->nr_pmds < get_layout()->nr_pmds)
+		return;
+	values += sample->nr_pmds - get_layout()->nr_pmds;
+	stack->top = value_of(values, TOP, 0) % depth;
+	for (unsigned int age = 0; age < depth; age++) {
+		struct branch branch =
+			read_entry(values, (stack->top + depth - age) % depth);
 
-		branches[age] = (struct branch){
-			.from = (from & ~MISPREDICTED) |
-				(from << 1 & MISPREDICTED),
-			.to = values[layout->to[index]],
-			.mispredicted = from & MISPREDICTED,
-		};
-		index = (index ?: layout->depth) - 1;
+		if (branch.from && branch.to)
+			stack->branches[stack->count++] = branch;
 	}
-	return layout->depth;
 }

@@ -3,69 +3,30 @@
 
 #include <perfmon/perfmon_ring.h>
 
-#include "machine/branch_stack.h"
+#include "record/branches.h"
 #include "record/convert.h"
+#include "record/memory.h"
 #include "record/perfdata.h"
 #include "util/alloc.h"
 #include "util/base.h"
 
-/* These bits are in the third word of a struct perf_branch_entry. */
-#define BRANCH_MISPREDICTED BIT(0)
-#define BRANCH_PREDICTED    BIT(1)
-
-#define SOURCE_KINDS 16
-#define HIT(level, number, snoop)                        \
-	(PERF_MEM_S(LVL, HIT) | PERF_MEM_S(LVL, level) | \
-	 PERF_MEM_S(LVLNUM, number) | PERF_MEM_S(SNOOP, snoop))
-#define REMOTE PERF_MEM_S(REMOTE, REMOTE)
-
-/*
- * The index is Nehalem's code for where a load found its data, and the value is
- * perf's. The meanings are those that pfm_nhm_data_src_desc() gives.
- */
-static const uint64_t sources[SOURCE_KINDS] = {
-	[0x0] = PERF_MEM_S(LVL, MISS) | PERF_MEM_S(LVL, L3) |
-		PERF_MEM_S(LVLNUM, L3) | PERF_MEM_S(SNOOP, NA),
-	[0x1] = HIT(L1, L1, NONE),
-	[0x2] = HIT(LFB, LFB, NONE),
-	[0x3] = HIT(L2, L2, NONE),
-	[0x4] = HIT(L3, L3, NONE),
-	[0x5] = HIT(L3, L3, HIT),
-	[0x6] = HIT(L3, L3, HITM),
-	[0x8] = HIT(REM_CCE1, L3, HIT) | REMOTE,
-	[0xa] = HIT(LOC_RAM, RAM, HIT),
-	[0xb] = HIT(REM_RAM1, RAM, HIT) | REMOTE,
-	[0xc] = HIT(LOC_RAM, RAM, MISS),
-	[0xd] = HIT(REM_RAM1, RAM, MISS) | REMOTE,
-	[0xf] = HIT(UNC, NA, NONE),
-};
-
-static uint64_t data_source(const struct pfm_ring_sample *sample)
-{
-	uint64_t unknown = PERF_MEM_S(LVL, NA) | PERF_MEM_S(LVLNUM, NA) |
-			   PERF_MEM_S(SNOOP, NA);
-	uint64_t rest = PERF_MEM_S(TLB, NA) | PERF_MEM_S(LOCK, NA) |
-			PERF_MEM_S(BLK, NA);
-
-	/* Only load-latency sampling fills in the sample's data_* fields. */
-	if (!sample->data_latency)
-		return PERF_MEM_S(OP, NA) | unknown | rest;
-	return PERF_MEM_S(OP, LOAD) | rest |
-	       (sources[sample->data_source % SOURCE_KINDS] ?: unknown);
-}
-
 /*
  * Return: the events of a leader's @nth follower since the previous sample. A
- * sample has those in the order of their PMDs.
+ * sample has the followers' PMDs in ascending order. On a hybrid, one event may
+ * have a PMD for each kind of core.
  */
 static uint64_t follower_events(const struct pfm_ring_sample *sample,
 				const struct event *leader, unsigned int nth)
 {
 	const uint64_t *values = (const uint64_t *)(sample + 1);
+	uint64_t pmds = 0, sum = 0;
 
 	for (unsigned int n = 1; n <= leader->nr_followers; n++)
-		values += leader[n].pmd < leader[nth].pmd;
-	return *values;
+		pmds |= event_counters(&leader[n]);
+	for (; pmds; pmds &= pmds - 1, values++)
+		if (event_counters(&leader[nth]) & BIT(pfmlib_lowest(pmds)))
+			sum += *values;
+	return sum;
 }
 
 /* perf wants running totals, and takes their differences again. */
@@ -99,36 +60,60 @@ static void put_frames(struct bytes *out, uint64_t context,
 	put(out, frames, count * sizeof(*frames));
 }
 
-static void put_callchain(struct bytes *out,
-			  const struct pfm_ring_sample *sample)
+static const uint64_t *frames_of(const struct pfm_ring_sample *sample)
 {
-	const uint64_t *frames =
-		(const uint64_t *)(sample + 1) + sample->nr_pmds;
-	unsigned int kernel = sample->nr_kernel_frames;
-	unsigned int user = sample->nr_user_frames;
-
-	put64(out, !!kernel + kernel + !!user + user);
-	put_frames(out, PERF_CONTEXT_KERNEL, frames, kernel);
-	put_frames(out, PERF_CONTEXT_USER, frames + kernel, user);
+	return (const uint64_t *)(sample + 1) + sample->nr_pmds;
 }
 
-/* Entries that are unused, or that the module has hidden from us, are left out. */
-static void put_branches(struct bytes *out,
-			 const struct pfm_ring_sample *sample)
+/* The chain has all of the kernel's frames, and the first @user of the others. */
+static void put_callchain(struct bytes *out,
+			  const struct pfm_ring_sample *sample,
+			  unsigned int user)
 {
-	struct branch branches[MAX_BRANCHES];
-	unsigned int depth = branch_stack_read(sample, branches), count = 0;
+	unsigned int kernel = sample->nr_kernel_frames;
 
-	for (unsigned int i = 0; i < depth; i++)
-		if (branches[i].from && branches[i].to)
-			branches[count++] = branches[i];
-	put64(out, count);
-	for (unsigned int i = 0; i < count; i++) {
-		put64(out, branches[i].from);
-		put64(out, branches[i].to);
-		put64(out, branches[i].mispredicted ? BRANCH_MISPREDICTED :
-						      BRANCH_PREDICTED);
+	put64(out, !!kernel + kernel + !!user + user);
+	put_frames(out, PERF_CONTEXT_KERNEL, frames_of(sample), kernel);
+	put_frames(out, PERF_CONTEXT_USER, frames_of(sample) + kernel, user);
+}
+
+/*
+ * perf replaces whatever follows PERF_CONTEXT_USER with the processor's call stack.
+ * It reads the first entry of that even if there is none, as when we have attached to
+ * a thread that has made no call since. Then the marker must be left out.
+ */
+static void put_callchain_for(struct bytes *out,
+			      const struct pfm_ring_sample *sample,
+			      const struct branch_stack *calls)
+{
+	if (calls->count || sample->flags & PFM_SAMPLE_KERNEL) {
+		put_callchain(out, sample,
+			      calls->count && sample->nr_user_frames);
+		return;
 	}
+	put64(out, 1);
+	put64(out, sample->ip);
+}
+
+static void put_callers_and_branches(struct bytes *out,
+				     const struct pfm_ring_sample *sample,
+				     const struct recording *recording)
+{
+	const struct branch_plan *plan = &recording->branches;
+	static struct branch_stack stack;
+
+	if (plan->wanted) {
+		branch_stack_read(sample, &stack);
+		branches_select(&stack, plan);
+	}
+	if (recording->fields & PERF_SAMPLE_CALLCHAIN) {
+		if (plan->wanted & PERF_SAMPLE_BRANCH_CALL_STACK)
+			put_callchain_for(out, sample, &stack);
+		else
+			put_callchain(out, sample, sample->nr_user_frames);
+	}
+	if (plan->wanted)
+		branches_put(out, &stack, plan);
 }
 
 /*
@@ -156,6 +141,14 @@ static void put_stack(struct bytes *out, const struct pfm_ring_stack *stack)
 		put64(out, size);
 }
 
+static uint16_t misc_of(const struct pfm_ring_sample *sample)
+{
+	return (sample->flags & PFM_SAMPLE_KERNEL ? PERF_RECORD_MISC_KERNEL :
+						    PERF_RECORD_MISC_USER) |
+	       (sample->flags & PFM_SAMPLE_EXACT ? PERF_RECORD_MISC_EXACT_IP :
+						   0);
+}
+
 /*
  * The order of the fields is that of PERF_RECORD_SAMPLE in
  * <linux/perf_event.h>.
@@ -163,10 +156,7 @@ static void put_stack(struct bytes *out, const struct pfm_ring_stack *stack)
 void convert_sample(const struct pfm_ring_sample *sample,
 		    struct recording *recording)
 {
-	struct bytes *out = perfdata_begin(PERF_RECORD_SAMPLE,
-					   sample->flags & PFM_SAMPLE_KERNEL ?
-						   PERF_RECORD_MISC_KERNEL :
-						   PERF_RECORD_MISC_USER);
+	struct bytes *out = perfdata_begin(PERF_RECORD_SAMPLE, misc_of(sample));
 	uint64_t fields = recording->fields;
 
 	put64(out, recording_id(recording, sample->eventid, sample->cpu));
@@ -179,16 +169,17 @@ void convert_sample(const struct pfm_ring_sample *sample,
 	put64(out, pfm_ring_weight(sample));
 	if (recording->events.list[sample->eventid].wishes.with_counts)
 		put_counts(out, sample, recording);
-	if (fields & PERF_SAMPLE_CALLCHAIN)
-		put_callchain(out, sample);
-	if (fields & PERF_SAMPLE_BRANCH_STACK)
-		put_branches(out, sample);
+	put_callers_and_branches(out, sample, recording);
 	if (fields & STACK_FIELDS)
 		put_stack(out, pfm_ring_user_stack(sample));
-	if (fields & PERF_SAMPLE_WEIGHT)
-		put64(out, sample->data_latency);
+	if (fields & WEIGHT_FIELDS)
+		put64(out,
+		      (union perf_sample_weight){
+			      .var1_dw = sample->data_latency,
+			      .var2_w = sample->instr_latency }
+			      .full);
 	if (fields & PERF_SAMPLE_DATA_SRC)
-		put64(out, data_source(sample));
+		put64(out, memory_data_source(sample, recording));
 	perfdata_end(NULL, NULL);
 
 	if (!recording->first_sample || sample->time < recording->first_sample)

@@ -5,6 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "machine/branch_stack.h"
 #include "machine/cpus.h"
 #include "record/features.h"
 #include "record/files.h"
@@ -26,10 +27,13 @@ enum feature {
 	CPU_TOPOLOGY,
 	NUMA_TOPOLOGY,
 	BRANCH_STACK,
-	GROUPS = 17,
+	PMU_MAPPINGS,
+	GROUPS,
 	SAMPLE_TIMES = 21,
 	CLOCK_RESOLUTION = 23,
-	CLOCK_REFERENCE = 29,
+	CPU_PMU_CAPABILITIES = 28,
+	CLOCK_REFERENCE,
+	HYBRID_TOPOLOGY,
 };
 
 /* perf works out where some features end from strings that are padded so. */
@@ -235,6 +239,37 @@ static void put_numa_topology(struct bytes *out)
 	}
 }
 
+static void put_pmu_mappings(struct bytes *out)
+{
+	put32(out, pfmlib_nr_kinds());
+	for_each_kind(kind, pfmlib_all_kinds()) {
+		put32(out, recording_pmu_type(kind));
+		put_string(out, pfmlib_kind_name(kind));
+	}
+}
+
+static void put_hybrid_topology(struct bytes *out)
+{
+	put32(out, pfmlib_nr_kinds());
+	for_each_kind(kind, pfmlib_all_kinds()) {
+		put_string(out, pfmlib_kind_name(kind));
+		put_read_string(out,
+				read_line(MODULE_SYSFS "/kinds/%u/cpus", kind));
+	}
+}
+
+/* From the depth and each sample's index, --stitch-lbr rebuilds deeper call stacks. */
+static bool put_stack_depth(struct bytes *out,
+			    const struct recording *recording)
+{
+	if (!recording->branches.wanted || recording->branches.architectural)
+		return false;
+	put32(out, 1);
+	put_string(out, "branches");
+	put_read_string(out, xasprintf("%u", branch_stack_depth()));
+	return true;
+}
+
 static bool put_machine_feature(struct bytes *out, enum feature feature)
 {
 	static struct utsname kernel;
@@ -267,6 +302,13 @@ static bool put_machine_feature(struct bytes *out, enum feature feature)
 	case NUMA_TOPOLOGY:
 		put_numa_topology(out);
 		return true;
+	case PMU_MAPPINGS:
+		put_pmu_mappings(out);
+		return true;
+	case HYBRID_TOPOLOGY:
+		if (pfmlib_nr_kinds() > 1)
+			put_hybrid_topology(out);
+		return pfmlib_nr_kinds() > 1;
 	default:
 		return false;
 	}
@@ -291,7 +333,11 @@ bool feature_put(struct bytes *out, unsigned int feature,
 		put_event_descriptions(out, recording);
 		return true;
 	case BRANCH_STACK:
-		return recording->fields & PERF_SAMPLE_BRANCH_STACK;
+		/* This makes perf report sort by branch, and not by caller. */
+		return recording->branches.wanted &&
+		       !recording->branches.for_callers;
+	case CPU_PMU_CAPABILITIES:
+		return put_stack_depth(out, recording);
 	case GROUPS:
 		put_groups(out, &recording->events);
 		return true;

@@ -12,7 +12,7 @@
 #include "record/recording.h"
 
 /* Every feature that we write has a lower number than this. */
-#define NR_FEATURES 30
+#define NR_FEATURES 31
 
 /**
  * feature_put() - append the contents of one feature

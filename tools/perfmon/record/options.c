@@ -3,6 +3,10 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include <pfmlib/base/text.h>
+#include <pfmlib/pmu/x86.h>
+
+#include "record/branch_filter.h"
 #include "record/options.h"
 #include "target/options.h"
 #include "util/base.h"
@@ -22,12 +26,17 @@ static const char help[] =
 	"  -c, --count PERIOD     take a sample every PERIOD events, such as 100k or 1M\n"
 	"  -F, --freq HZ          or HZ samples a second of CPU time (default: 4000)\n"
 	"  -g                     add the callers, by frame pointers\n"
-	"      --call-graph HOW   the same with fp; or by a copy of the stack, with dwarf\n"
-	"                         or dwarf,BYTES. That works on distributions' programs\n"
-	"  -b, --branch-any       add the last 16 branches (Nehalem, Westmere)\n"
-	"      --precise          sample without skid, by PEBS (Nehalem, Westmere)\n"
-	"      --mem              sample loads, with address, source and latency (same)\n"
-	"  -d, --data             add data addresses, for the events that have them\n" TARGET_HELP
+	"      --call-graph HOW   the same with fp; by a copy of the stack, with dwarf or\n"
+	"                         dwarf,BYTES; or by the processor's call stack, with lbr.\n"
+	"                         The last two work on distributions' programs\n"
+	"  -b, --branch-any       add the last taken branches\n"
+	"  -j, --branch-filter F  only some: any_call, any_ret, cond, u, k and so on\n"
+	"      --precise          sample without skid, as :p or :pp does for one event\n"
+	"      --mem              sample loads and stores: address, source and latency\n"
+	"      --type load|store  the same, for only one of the two\n"
+	"      --ldlat CYCLES     the same, for only the loads that take longer than this\n"
+	"  -d, --data             add data addresses, for the events that have them\n"
+	"  -W, --weight           add latencies, likewise\n" TARGET_HELP
 	"  -D, --delay MS         begin to sample that many milliseconds after the start\n"
 	"  -k, --clockid mono     the clock of the samples, which is the only one\n"
 	"  -o, --output FILE      default: perf.data. An earlier one becomes FILE.old.\n"
@@ -43,11 +52,13 @@ enum {
 	OPT_CALL_GRAPH = 256,
 	OPT_PRECISE,
 	OPT_MEM,
+	OPT_TYPE,
+	OPT_LDLAT,
 	OPT_NO_PTRACE,
 	OPT_DRY_RUN,
 };
 
-static const char letters[] = "+e:c:F:gbdD:k:o:m:Nqh" TARGET_LETTERS;
+static const char letters[] = "+e:c:F:gbj:dWD:k:o:m:Nqh" TARGET_LETTERS;
 
 static const struct option options[] = {
 	{ "event", required_argument, NULL, 'e' },
@@ -55,9 +66,13 @@ static const struct option options[] = {
 	{ "freq", required_argument, NULL, 'F' },
 	{ "call-graph", required_argument, NULL, OPT_CALL_GRAPH },
 	{ "branch-any", no_argument, NULL, 'b' },
+	{ "branch-filter", required_argument, NULL, 'j' },
 	{ "precise", no_argument, NULL, OPT_PRECISE },
 	{ "mem", no_argument, NULL, OPT_MEM },
+	{ "type", required_argument, NULL, OPT_TYPE },
+	{ "ldlat", required_argument, NULL, OPT_LDLAT },
 	{ "data", no_argument, NULL, 'd' },
+	{ "weight", no_argument, NULL, 'W' },
 	{ "pid", required_argument, NULL, 'p' },
 	{ "tid", required_argument, NULL, 't' },
 	{ "all-cpus", no_argument, NULL, 'a' },
@@ -76,8 +91,6 @@ static const struct option options[] = {
 
 static const struct absent absent[] = {
 	{ "--all-user --all-kernel", "end each event in :u, or in :k" },
-	{ "-j --branch-filter", "-b records every kind of branch" },
-	{ "-W --weight", "--mem records the latency of loads" },
 	{ "-P --period -T --timestamp --sample-cpu --sample-identifier --buildid-all "
 	  "--buildid-mmap",
 	  "leave it out, as every recording has that" },
@@ -128,11 +141,13 @@ static void parse_call_graph(struct recording *recording, const char *text)
 	const char *comma = strchr(text, ',');
 
 	recording->fields |= PERF_SAMPLE_CALLCHAIN | STACK_FIELDS;
-	if (is_word(text, strlen(text), "fp")) {
+	recording->branches.for_callers = is_word(text, strlen(text), "lbr");
+	if (recording->branches.for_callers ||
+	    is_word(text, strlen(text), "fp")) {
 		recording->fields &= ~STACK_FIELDS;
 		recording->stack_size = 0;
 	} else if (!is_word(text, strcspn(text, ","), "dwarf")) {
-		die("--call-graph takes fp, dwarf or dwarf,BYTES, not \"%s\"",
+		die("--call-graph takes fp, dwarf, dwarf,BYTES or lbr, not \"%s\"",
 		    text);
 	} else if (comma) {
 		uint32_t size = cli_number("--call-graph dwarf", comma + 1, 1,
@@ -142,6 +157,37 @@ static void parse_call_graph(struct recording *recording, const char *text)
 	} else {
 		recording->stack_size = DEFAULT_STACK_SIZE;
 	}
+}
+
+static void set_branches(struct recording *recording, uint64_t wanted)
+{
+	if (recording->branches.wanted && recording->branches.wanted != wanted)
+		die("choose one of -b and -j");
+	recording->branches.wanted = wanted;
+}
+
+static void use_branches_for_callers(struct recording *recording)
+{
+	if (recording->branches.wanted)
+		die("--call-graph lbr needs the branch stack to itself: leave out -b and -j, or use dwarf or fp");
+	recording->branches.wanted =
+		branch_filter_parse("stack,u,no_cycles,no_flags,hw_index");
+}
+
+static unsigned int parse_types(const char *text)
+{
+	struct pfmlib_word rest = pfmlib_word(text), word;
+	unsigned int types = 0;
+
+	while (pfmlib_cut(&rest, ",", &word))
+		if (pfmlib_is(word, "load") || pfmlib_is(word, "loads"))
+			types |= PERF_MEM_OP_LOAD;
+		else if (pfmlib_is(word, "store") || pfmlib_is(word, "stores"))
+			types |= PERF_MEM_OP_STORE;
+		else
+			die("--type takes load, store or load,store, not \"%s\"",
+			    text);
+	return types;
 }
 
 static void check_clock(const char *text)
@@ -179,8 +225,13 @@ static void take_sample_option(struct record_options *o, int option)
 		parse_call_graph(recording, optarg);
 		break;
 	case 'b':
-		recording->events.branches = true;
-		recording->fields |= PERF_SAMPLE_BRANCH_STACK;
+		set_branches(recording, PERF_SAMPLE_BRANCH_ANY);
+		break;
+	case 'j':
+		set_branches(recording, branch_filter_parse(optarg));
+		break;
+	case 'W':
+		recording->fields |= PERF_SAMPLE_WEIGHT;
 		break;
 	case 'd':
 		recording->fields |= DATA_FIELDS;
@@ -190,6 +241,15 @@ static void take_sample_option(struct record_options *o, int option)
 		break;
 	case OPT_MEM:
 		o->mem = true;
+		break;
+	case OPT_TYPE:
+		o->mem = true;
+		o->mem_types = parse_types(optarg);
+		break;
+	case OPT_LDLAT:
+		o->mem = true;
+		o->ldlat =
+			cli_number("--ldlat", optarg, MIN_LATENCY, UINT16_MAX);
 		break;
 	case 'k':
 		check_clock(optarg);
@@ -241,6 +301,8 @@ void record_parse_options(struct record_options *o, int argc, char **argv)
 	cli_set_absent(absent);
 	while ((option = cli_option(argc, argv, letters, options, help)) >= 0)
 		take_option(o, option);
+	if (o->recording.branches.for_callers)
+		use_branches_for_callers(&o->recording);
 	if (!o->dry_run)
 		target_resolve(&o->target, argv + optind);
 }

@@ -17,7 +17,9 @@
  * @frequency: the argument of -F, or 0
  * @ring_size: the argument of -m in bytes, or 0
  * @precise: --precise was given
- * @mem: --mem was given
+ * @mem: --mem was given, or one of the next two
+ * @mem_types: the argument of --type as PERF_MEM_OP_* bits, or 0
+ * @ldlat: the argument of --ldlat, or 0
  * @no_cache: -N was given
  * @dry_run: --dry-run was given
  * @quiet: -q was given
@@ -31,6 +33,8 @@ struct record_options {
 	uint32_t ring_size;
 	bool precise;
 	bool mem;
+	unsigned int mem_types;
+	unsigned int ldlat;
 	bool no_cache;
 	bool dry_run;
 	bool quiet;

@@ -9,32 +9,26 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include <perfmon/perfmon_group.h>
-
 #include "events/dry_run.h"
 #include "machine/pmu.h"
 #include "record/cache.h"
 #include "record/datafile.h"
 #include "record/kernel.h"
+#include "record/losses.h"
 #include "record/options.h"
 #include "record/perfdata.h"
 #include "record/rings.h"
 #include "record/sampling.h"
 #include "record/sizes.h"
 #include "subcommands.h"
-#include "target/notes.h"
 #include "target/options.h"
 #include "target/shortfall.h"
-#include "target/signals.h"
 #include "util/base.h"
 #include "util/clock.h"
 #include "util/format.h"
-#include "util/share.h"
 
 /* No sample waits longer than this to be written. */
 #define BATCH_NS (20 * NSEC_PER_MSEC)
-
-#define SHORT_PREFIX "the recording is short"
 
 static void open_contexts(struct record_options *o)
 {
@@ -82,69 +76,6 @@ static void sample(struct rings *rings)
 	while (perfdata_flush() && target_wait(rings->target, due));
 	target_stop(rings->target);
 	rings_drain(rings);
-}
-
-/* Return: the share of the target's time in which it had the counters. */
-static double sampled_share(const struct record_options *o)
-{
-	uint64_t running = 0, enabled = 0;
-
-	for (size_t i = 0; i < o->target.nr_contexts; i++) {
-		struct pfarg_timed pmd = {
-			.reg_num = o->recording.events.list->pmd
-		};
-
-		if (pfm_read_timed(o->target.contexts[i].fd, 0, &pmd, 1))
-			die("cannot read the times: %s", pfm_reason());
-		running += pmd.reg_running;
-		enabled += pmd.reg_enabled;
-	}
-	return time_share(running, enabled);
-}
-
-static const char *why_no_samples(const struct record_options *o)
-{
-	if (o->target.start_deadline != NO_DEADLINE)
-		return "the run ended before the delay of -D did";
-	if (o->recording.events.list->frequency)
-		return "the event came too seldom; try a higher -F, or a longer run";
-	return "the event came too seldom; try a smaller -c";
-}
-
-static void warn_of_losses(const struct record_options *o,
-			   const struct rings *rings,
-			   const struct shortfall *losses)
-{
-	struct notes notes = { 0 };
-
-	shortfall_explain(losses, SHORT_PREFIX, &notes);
-	if (losses->waited)
-		notes_add(
-			&notes,
-			SHORT_PREFIX
-			": it sampled for %.2f%% of the time, because " WAITING_CAUSE
-			".",
-			share_percent(sampled_share(o)));
-	for (size_t i = 0; i < notes.count; i++)
-		warnx("%s", notes.list[i]);
-	if (signals_killed_command())
-		warnx("the command was killed, because SIGTERM did not end it");
-	if (rings->lost)
-		warnx("%s samples were lost to full buffers: raise -m, or sample less often",
-		      with_commas(rings->lost));
-	if (losses->missed_samples)
-		warnx("%s samples were lost to the limits on interrupts: sample less often",
-		      with_commas(losses->missed_samples));
-	if (rings->imprecise)
-		warnx("%s samples were not precise, and were left out: sample less often",
-		      with_commas(rings->imprecise));
-	if (rings->lost_reports)
-		warnx("%s reports of tasks and mappings were lost to a full buffer, so some symbols may be missing or wrong",
-		      with_commas(rings->lost_reports));
-	if (!rings->samples && !rings->lost && !rings->imprecise &&
-	    !losses->missed_samples && !notes.count)
-		warnx("there are no samples: %s", why_no_samples(o));
-	notes_clear(&notes);
 }
 
 static void summarize(const struct rings *rings, uint64_t size)
@@ -198,7 +129,7 @@ static int run(struct record_options *o)
 	perfdata_flush();
 	cache_finish();
 	size = perfdata_finish();
-	warn_of_losses(o, &rings, &losses);
+	losses_warn(&rings, &losses);
 	if (size && !o->quiet)
 		summarize(&rings, size);
 	else if (!size && !datafile_is_stream())

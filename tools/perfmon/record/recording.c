@@ -18,7 +18,7 @@ struct perf_event_attr recording_attr(const struct recording *recording,
 	bool with_stack = recording->fields & STACK_FIELDS;
 
 	return (struct perf_event_attr){
-		.type = PERF_TYPE_RAW,
+		.type = recording_pmu_type(pfmlib_lowest(event_kinds(event))),
 		.size = ATTR_SIZE,
 		.config = event_traits(event)->selector,
 		.config1 = event_spec(event)->ldlat ?:
@@ -44,10 +44,7 @@ struct perf_event_attr recording_attr(const struct recording *recording,
 		.sample_id_all = 1,
 		.use_clockid = 1,
 		.clockid = CLOCK_MONOTONIC,
-		.branch_sample_type = recording->fields &
-						      PERF_SAMPLE_BRANCH_STACK ?
-					      PERF_SAMPLE_BRANCH_ANY :
-					      0,
+		.branch_sample_type = recording->branches.wanted,
 		.exclude_callchain_user = with_stack,
 		.sample_regs_user = with_stack ? STACK_REGS : 0,
 		.sample_stack_user = recording->stack_size,
@@ -60,5 +57,5 @@ bool recording_has_kernel(const struct recording *recording)
 		if (event_spec(&recording->events.list[i])->event.plm &
 		    PFM_PLM0)
 			return true;
-	return false;
+	return recording->events.branch_plm & PFM_PLM0;
 }

@@ -8,6 +8,8 @@
 #include <linux/perf_event.h>
 
 #include "events/events.h"
+#include "record/branches.h"
+#include "record/data_source.h"
 
 /*
  * Every sample has these fields. The last four also end every other record, as
@@ -17,9 +19,11 @@
 	(PERF_SAMPLE_IP | PERF_SAMPLE_PERIOD | PERF_SAMPLE_TID | \
 	 PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 
-/* Samples of -d have the first two too, and those of load latency all three. */
-#define DATA_FIELDS    (PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC)
-#define LATENCY_FIELDS (DATA_FIELDS | PERF_SAMPLE_WEIGHT)
+/* Samples of -d have these too. */
+#define DATA_FIELDS (PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC)
+
+/* Those of -W have one of these. The second has room for two latencies. */
+#define WEIGHT_FIELDS (PERF_SAMPLE_WEIGHT | PERF_SAMPLE_WEIGHT_STRUCT)
 
 /* A reader unwinds the user's stack from these. */
 #define STACK_FIELDS (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER)
@@ -38,6 +42,9 @@
  * @events: the events
  * @fields: the PERF_SAMPLE_* fields that all their samples have
  * @stack_size: with STACK_FIELDS, the most bytes of stack in a sample
+ * @branches: with PERF_SAMPLE_BRANCH_STACK, what is recorded of branches
+ * @accesses: what each event's samples say about data, on each kind of core
+ * @sources: with DATA_FIELDS, how each kind of core writes its data sources
  * @with_counts: the samples of some events have counts, as :S asks
  * @nr_ids: the ids that each event has. perf takes the difference of two counts
  *	with the same id, and only each CPU's samples are in order of time. So
@@ -52,6 +59,9 @@ struct recording {
 	struct events events;
 	uint64_t fields;
 	uint32_t stack_size;
+	struct branch_plan branches;
+	enum access (*accesses)[PFM_MAX_KINDS];
+	const struct source_format *sources[PFM_MAX_KINDS];
 	bool with_counts;
 	unsigned int nr_ids;
 	uint64_t clock_time;
@@ -76,9 +86,24 @@ static inline uint64_t recording_id(const struct recording *recording,
 }
 
 /**
+ * recording_pmu_type() - get the number by which the recording refers to a kind of core
+ * @kind: the kind
+ *
+ * As in Linux, the first kind's events are raw ones, and any other is a PMU of its own.
+ *
+ * Return: the type of its events' attributes.
+ */
+static inline uint32_t recording_pmu_type(unsigned int kind)
+{
+	return kind ? PERF_TYPE_MAX + kind : PERF_TYPE_RAW;
+}
+
+/**
  * recording_attr() - describe an event as perf does
  * @recording: the recording
  * @index: the event's index in its list
+ *
+ * An event that counts on several kinds of core is one event, with its first kind's code.
  *
  * Return: the description, of which the first ATTR_SIZE bytes count.
  */
@@ -89,7 +114,7 @@ struct perf_event_attr recording_attr(const struct recording *recording,
  * recording_has_kernel() - find out whether samples may be in the kernel
  * @recording: the recording, whose events have been assigned
  *
- * Return: whether any event counts in kernel mode.
+ * Return: whether any event counts, or any branch is recorded, in kernel mode.
  */
 bool recording_has_kernel(const struct recording *recording);
 

@@ -3,7 +3,8 @@
 #include <unistd.h>
 
 #include "events/assign.h"
-#include "machine/pmu.h"
+#include "record/branch_filter.h"
+#include "record/memory.h"
 #include "record/sampling.h"
 #include "util/base.h"
 
@@ -16,6 +17,9 @@
  */
 #define STEADY_RATE 1000000000
 #define OTHER_RATE  10000000
+
+/* At this precision, a sample has the address of the instruction itself. */
+#define EXACT 2
 
 /* All events' names must fit in one of perf's records. */
 #define MAX_NAME 1024
@@ -44,18 +48,60 @@ static void choose_rate(const struct record_options *o, struct event *event)
 		event->period = first_period(event);
 }
 
+/* All kinds of core of one processor agree on this. */
+static bool has_exact_addresses(void)
+{
+	const struct pfmlib_pebs *pebs = pfmlib_kind(0)->units->pebs;
+
+	return pebs && pebs->precision >= EXACT;
+}
+
 static void prepare_sampled(struct record_options *o, struct event *event)
 {
-	bool has_latency = event_traits(event)->flags & PFM_TRAIT_LATENCY;
+	bool needs_address = o->mem &&
+			     event_traits(event)->flags & PFM_TRAIT_ADDRESS;
 
-	if (has_latency)
-		o->recording.fields |= LATENCY_FIELDS;
-	if (event->wishes.most_precise)
-		event_set_precision(event, event_most_precise(event));
-	if (o->precise && !event_precision(event) &&
+	if (event_precision(event) == EXACT && !has_exact_addresses() &&
+	    event_set_precision(event, 1))
+		warnx("%s is sampled as with :p, because this processor records only the next instruction's address",
+		      event->name);
+	if ((o->precise || needs_address) && !event_precision(event) &&
 	    !event_set_precision(event, 1))
 		die("%s", pfm_event_reason());
 	choose_rate(o, event);
+}
+
+/* Return: the precision to which an event is raised, as far as that is possible. */
+static unsigned int hoped_precision(const struct record_options *o,
+				    const struct event *event)
+{
+	if (!event->period)
+		return 0;
+	if (!has_exact_addresses())
+		return event->wishes.most_precise;
+	if (event->wishes.most_precise)
+		return MAX_PRECISION;
+	return o->precise || (o->mem && event_precision(event)) ? EXACT : 0;
+}
+
+/*
+ * Each step may confine an event to fewer counters. So all take one step before any
+ * takes the next, and an event stays where it is if the list would no longer fit.
+ */
+static void raise_precisions(struct record_options *o)
+{
+	struct events *events = &o->recording.events;
+
+	for (unsigned int step = 1; step <= MAX_PRECISION; step++)
+		for (size_t i = 0; i < events->count; i++) {
+			struct event *event = &events->list[i], before = *event;
+
+			if (step > event_precision(event) &&
+			    step <= hoped_precision(o, event) &&
+			    event_set_precision(event, step) &&
+			    !events_fit(events))
+				*event = before;
+		}
 }
 
 static void check_event(const struct event *event)
@@ -108,19 +154,18 @@ void sampling_choose(struct record_options *o)
 
 	if (o->period && o->frequency)
 		die("choose one of -c and -F");
-	if (!events->count && o->mem && !event_is_available("mem-loads"))
-		die("--mem needs load-latency sampling, which perfmon drives on Nehalem and Westmere, and not here (%s)",
-		    pmu_name());
-	if (!events->count)
-		events_add(events, o->mem ? "mem-loads" : "cycles");
+	if (events->count && (o->mem_types || o->ldlat))
+		die("--type and --ldlat choose the events of --mem, and so does -e: write mem-loads:ldlat=N or mem-stores there");
+	events->placing = PLACE_APART;
+	if (!events->count && o->mem)
+		memory_add_events(o);
+	else if (!events->count)
+		events_add(events, "cycles");
 	prepare_events(o);
-
-	if (o->mem && !(recording->fields & PERF_SAMPLE_WEIGHT))
-		die("--mem needs the event mem-loads: add it, or leave out -e");
-	if ((recording->fields & LATENCY_FIELDS) == DATA_FIELDS)
-		warnx("only mem-loads has data addresses, so those of -d will be 0");
+	branch_filter_choose(o);
+	raise_precisions(o);
+	memory_choose_fields(o);
 	recording->nr_ids =
 		recording->with_counts ? sysconf(_SC_NPROCESSORS_CONF) : 1;
-	events->placing = PLACE_APART;
 	events_assign(events, false);
 }
