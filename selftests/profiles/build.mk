@@ -3,3 +3,8 @@ $(call test,profiled,profiled.c generated.c,selftest perfmon)
 $(call test,plugin_a.so,plugin_a.c,-shared)
 $(call test,plugin_b.so,plugin_b.c,-shared)
 $(O)/tests/profiled: | $(O)/tests/plugin_a.so $(O)/tests/plugin_b.so
+
+$(call test,known,known.c known_loops.S,selftest perfmon)
+# On i386, lazy binding jumps by a return, which takes a caller off the branch stack.
+$(O)/tests/known: private override LDFLAGS += -Wl,-z,now
+$(call objects,known.c): override CFLAGS += -fomit-frame-pointer -fno-optimize-sibling-calls

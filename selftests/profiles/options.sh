@@ -27,7 +27,7 @@ record large --call-graph dwarf,65528 -e instructions:u -c 500009 \
 check "the largest size still fits a record" same "$(in_main large)" 100
 check "a larger one is refused" refuses 65528 perfmon record --call-graph dwarf,65529 true
 check "so is a buffer that is too small" refuses "-m 32K" perfmon record --call-graph dwarf -m 4 true
-check "and another method" refuses "fp, dwarf" perfmon record --call-graph lbr true
+check "and another method" refuses "fp, dwarf" perfmon record --call-graph orc true
 exactly fp --call-graph dwarf --call-graph fp subject split 2
 check "--call-graph fp" contains "$(script fp -F ip,sym | xargs)" nest_middle
 
