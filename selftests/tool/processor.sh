@@ -48,15 +48,14 @@ check "record takes a sample each period" same \
 	"$(perfmon record -o /dev/null -e instructions:u -c 500000 subject plain 10 2>&1 |
 		samples_of)" 20
 
-# One of them can only be sampled, and on K8 those of the node need -a.
-[ "$PERFMON_CPU" = k8 ] && others='mem-loads|node-' || others=mem-loads
+# Two of them can only be sampled, and on K8 those of the node need -a.
+[ "$PERFMON_CPU" = k8 ] && others='mem-|node-' || others=mem-
 aliases=$(perfmon list --names hw cache | grep -vE "$others" | sed 's/^/-e /')
-# A hybrid has only the architectural events, and so only the last of these.
-[ "$PERFMON_CPU" = lunar-lake ] && known=1 || known=3
 check "there are aliases for caches, TLBs and branches" same \
-	"$(echo "$aliases" | grep -cE 'L1-icache-load-misses|iTLB-load-misses|branch-misses')" "$known"
+	"$(echo "$aliases" | grep -cE 'L1-icache-load-misses|iTLB-load-misses|branch-misses')" 3
+# On a hybrid, CPU 0 is a big core, which has them all.
 # shellcheck disable=SC2086
-check "every alias counts" same "$(perfmon stat --csv -o - $aliases subject loads 40 |
+check "every alias counts" same "$(taskset 1 perfmon stat --csv -o - $aliases subject loads 40 |
 	awk -F, 'NR > 1 && $9 > 0' | wc -l)" "$(echo "$aliases" | wc -l)"
 # The subject makes a million loads and branches, in 8 million instructions or fewer.
 for share in branch-misses:128 cache-references:128 cache-misses:1024 \
@@ -65,7 +64,7 @@ for share in branch-misses:128 cache-references:128 cache-misses:1024 \
 	event=${share%:*} most=$((1100000 / ${share#*:}))
 	echo "$aliases" | grep -qx -e "-e $event" || continue
 	check "$event is the model's share" between \
-		"$(perfmon stat -e "$event:u" subject loads 8 2>&1 | count_of "$event:u")" \
+		"$(taskset 1 perfmon stat -e "$event:u" subject loads 8 2>&1 | count_of "$event:u")" \
 		$((most / 2)) $most
 done
 if [ "$units" = 0 ]; then

@@ -17,19 +17,22 @@
  */
 #define MAX_STRAYS 2
 
-/* Return: the code with which PEBS samples branches here, or NULL if it cannot. */
+/* Return: the event with which PEBS samples branches here, or NULL if it cannot. */
 static const char *precise_branches(void)
 {
-	static const char *const with_own_code[] = { "nehalem", "westmere",
-						     "sandy_bridge", "haswell",
-						     "skylake" };
-	const char *design = kind_design(probe_kind());
+	static const char *const exceptions[][2] = {
+		{ "core2", NULL },
+		{ "bonnell", NULL },
+		{ "nehalem", "BR_INST_RETIRED.ALL_BRANCHES" },
+		{ "westmere", "BR_INST_RETIRED.ALL_BRANCHES" },
+		{ "sandy_bridge", "event=0xc4,umask=4" },
+		{ "haswell", "event=0xc4,umask=4" },
+		{ "skylake", "event=0xc4,umask=4" },
+	};
 
-	if (!strcmp(design, "core2") || !strcmp(design, "bonnell"))
-		return NULL;
-	for (size_t i = 0; i < ARRAY_SIZE(with_own_code); i++)
-		if (!strcmp(design, with_own_code[i]))
-			return "event=0xc4,umask=4";
+	for (size_t i = 0; i < ARRAY_SIZE(exceptions); i++)
+		if (!strcmp(kind_design(probe_kind()), exceptions[i][0]))
+			return exceptions[i][1];
 	return "branches";
 }
 
