@@ -4,6 +4,8 @@ $(call test,libraries-kvm,kvm.c ../kvm/support/*.c ../kvm/support/*.S \
 	../pmapi/common.c,selftest pmapi pfm3)
 $(call test,libraries-siblings,siblings.c ../pmapi/common.c,selftest pmapi pfm3)
 $(call test,libraries-unavailable,unavailable.c ../pmapi/common.c,selftest pmapi pfm3)
+$(call test,libraries-hybrid,hybrid.c ../meter/common.c ../pmapi/common.c,selftest pfmeter pmapi pfm3 -lm)
+$(O)/tests/libraries-hybrid: private override LDLIBS += $(jansson)
 $(call test,libraries-roles,roles.c,selftest pmapi pfm3)
 
 # It finds the plug-ins beside itself, and the shared libraries in ../lib.

@@ -19,40 +19,51 @@ struct reading {
 	unsigned int retries;
 };
 
-/* The times show each gap that a kind of core or another context has caused. */
-static void add_times(const struct meter_thread *thread, struct reading *r)
+/* Epochs only grow, so their sum changes whenever one of them does. */
+static uint32_t sum_epochs(const struct meter_thread *thread)
+{
+	bool missing = false;
+	uint32_t sum = 0;
+
+	for (unsigned int i = 0; i < thread->nr_counters; i++) {
+		missing |= !thread->regs[i].reg_epoch;
+		sum += thread->regs[i].reg_epoch;
+	}
+	return missing ? 0 : (sum ?: UINT32_MAX);
+}
+
+/*
+ * The times show each gap that a kind of core or another context has caused, so the
+ * epoch that this returns has to show only those that firmware has.
+ */
+static uint32_t add_times(const struct meter_thread *thread, struct reading *r)
 {
 	unsigned int count = thread->nr_counters;
-	struct pfarg_info info;
+	struct pfarg_info info = { 0 };
 
 	for (unsigned int i = 0; i < count; i++)
 		r->values[meter_missed_clock(count, 1 + i)] =
 			thread->regs[i].reg_enabled -
 			thread->regs[i].reg_running;
 	r->values[meter_ran_clock(count)] = thread->regs->reg_enabled;
-	r->epoch = !pfm_ioctl(thread->fd, PFM_IOC_GET_INFO, &info) &&
-		   !(info.limits & PFM_LIMIT_TAKEN);
+	return !pfm_ioctl(thread->fd, PFM_IOC_GET_INFO, &info) &&
+	       !(info.limits & PFM_LIMIT_TAKEN);
 }
 
 static void read_by_ioctl(const struct meter_thread *thread, struct reading *r)
 {
 	struct pfarg_vec vec = { (uintptr_t)thread->regs, thread->nr_counters,
 				 0 };
-	bool missing = false;
-	uint32_t sum = 0;
 
+	r->epoch = 0;
 	r->has_counts = thread->fd >= 0 &&
 			!pfm_ioctl(thread->fd, PFM_IOC_READ_TIMED, &vec);
-	for (unsigned int i = 0; r->has_counts && i < thread->nr_counters;
-	     i++) {
+	if (!r->has_counts)
+		return;
+	for (unsigned int i = 0; i < thread->nr_counters; i++)
 		r->values[1 + i] = thread->regs[i].reg_value;
-		missing |= !thread->regs[i].reg_epoch;
-		sum += thread->regs[i].reg_epoch;
-	}
-	/* Epochs only grow, so their sum changes whenever one of them does. */
-	r->epoch = missing || !r->has_counts ? 0 : (sum ?: UINT32_MAX);
-	if (r->has_counts && meter_is_timed(thread))
-		add_times(thread, r);
+	r->epoch = meter_is_timed(thread) ? add_times(thread, r) :
+					    sum_epochs(thread);
 }
 
 /* Returns false if RDPMC cannot be used. */
@@ -116,8 +127,11 @@ struct meter_thread *meter_pause_slowly(struct meter_thread *thread,
 {
 	struct reading r;
 
-	if (!read_by_rdpmc(thread, &r))
+	if (!read_by_rdpmc(thread, &r)) {
 		read_by_ioctl(thread, &r);
+		if (r.has_counts && meter_is_timed(thread))
+			allow_for_missed_time(thread, &r, way);
+	}
 
 	/*
 	 * The clocks have stopped already if the expression for a mark's name has
@@ -130,9 +144,9 @@ struct meter_thread *meter_pause_slowly(struct meter_thread *thread,
 	thread->running_seq = 0;
 	thread->gaps += !r.epoch || r.epoch != thread->epoch ||
 			!thread->is_calibrated;
-	if (r.has_counts && meter_is_timed(thread))
-		allow_for_missed_time(thread, &r, way);
 
+	/* The last readings are then from an earlier mark, and perhaps an earlier pass. */
+	r.has_counts &= !thread->is_blind;
 	for (unsigned int i = 0; i <= (r.has_counts ? thread->nr_events : 0);
 	     i++) {
 		struct meter_clock *clock = &thread->clocks[i];
@@ -177,6 +191,7 @@ static void resume_by_ioctl(struct meter_thread *thread)
 		thread->clocks[i].source =
 			(struct pfm_fast_counter){ .value = r.values[i] };
 	thread->epoch = r.epoch;
+	thread->is_blind = !r.has_counts;
 	thread->running_seq = UINT32_MAX;
 	thread->clocks[0].raw.whole = __builtin_ia32_rdtsc();
 }
@@ -195,6 +210,7 @@ bool meter_refresh(struct meter_thread *thread)
 	for (unsigned int i = 0; i < thread->nr_events; i++)
 		thread->clocks[1 + i].source = fast->page.counters[i];
 	thread->epoch = fast->page.epoch;
+	thread->is_blind = false;
 	thread->seq = seq;
 	thread->whole_seq = thread->epoch && thread->is_calibrated ? seq : ~seq;
 	return true;

@@ -103,6 +103,7 @@ static int get_counters(struct meter_thread *thread)
 {
 	const struct meter_events *events = &meter_settings.events;
 	struct pfm_counters counters;
+	struct pfm_fast *fast;
 
 	thread->fd = pfmlib_open(events->list, events->count, CONTEXT_FLAGS,
 				 &counters);
@@ -111,16 +112,20 @@ static int get_counters(struct meter_thread *thread)
 	if (pfm_attach(thread->fd, 0, thread->tid) ||
 	    pfm_start(thread->fd, NULL))
 		return refused();
-	thread->fast = meter_is_timed(thread) ?
-			       &never_valid :
-			       pfm_fast_open(thread->fd, counters.pmds,
-					     counters.count);
-	if (!thread->fast)
+	fast = meter_is_timed(thread) ?
+		       &never_valid :
+		       pfm_fast_open(thread->fd, counters.pmds, counters.count);
+	if (!fast)
 		return refused();
-	thread->usual = counters.count == USUAL_EVENTS ? thread->fast :
-							 &never_valid;
-	thread->seq = ~__pfm_fast_seq(thread->fast);
-	if (!__pfm_fast_seq(thread->fast))
+	/* The page may become valid later, but one calibration serves only one way. */
+	if (fast != &never_valid && !__pfm_fast_seq(fast)) {
+		pfm_fast_close(fast);
+		fast = &never_valid;
+	}
+	thread->fast = fast;
+	thread->usual = counters.count == USUAL_EVENTS ? fast : &never_valid;
+	thread->seq = ~__pfm_fast_seq(fast);
+	if (fast == &never_valid)
 		return prepare_ioctl(thread, &counters);
 
 	/* The page keeps the context, so the program has all its descriptors. */

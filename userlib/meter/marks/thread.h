@@ -61,6 +61,7 @@ struct meter_clock {
  * @fd: its context, if the counters are read by ioctl, and otherwise -1
  * @regs: in that case, the argument of the ioctl
  * @has_lfence: the processor has LFENCE
+ * @is_blind: the counters could not be read when the latest mark ended
  * @is_calibrated: the costs are known of all clocks that run on this kind of core
  * @uncalibrated: bit n is set if the cost of clock n is not known yet
  * @force_retry: if not 0, a slow read is repeated once, to measure that
@@ -88,6 +89,7 @@ struct meter_thread {
 	int fd;
 	struct pfarg_timed *regs;
 	bool has_lfence;
+	bool is_blind;
 	bool is_calibrated;
 	uint64_t uncalibrated;
 	uint32_t force_retry;
