@@ -389,6 +389,11 @@ TEST(core_2_dispatches_pebs)
 	in.pfp_event_count = 1;
 	ASSERT_EQ(0, pfm_dispatch_events(&in, &options, &regs, NULL));
 	EXPECT_STREQ("0=51412e", pmcs());
+
+	/* Its own examples ask for this, which it leaves on a fixed counter. */
+	ASSERT_EQ(0, pfm_find_full_event("INSTRUCTIONS_RETIRED", &in.pfp_events[0]));
+	ASSERT_EQ(0, pfm_dispatch_events(&in, &options, &regs, NULL));
+	EXPECT_STREQ("0=5100c0 17=1", pmcs());
 }
 
 TEST_HARNESS_MAIN

@@ -58,11 +58,11 @@ for version in v2 v3; do
 		hurry=
 		try $version/${name}_whole case_$name
 	done
-	try $version/smpl_core_pebs foreign smpl_core_pebs 'only works with an Intel Core'
+	try $version/smpl_core_pebs case_smpl_core_pebs
 	try $version/smpl_p4_pebs foreign smpl_p4_pebs "$not_p4"
 	try $version/smpl_amd64_ibs foreign smpl_amd64_ibs "$not_ibs"
 done
-try v3/smpl_core_pebs_sys foreign smpl_core_pebs_sys 'only works with an Intel Core'
+try v3/smpl_core_pebs_sys case_smpl_core_pebs_sys
 
 version=v2 bin=/clients/v2
 for name in task_attach_timeout_np syst_np syst_multi_np syst_smp self_smpl; do

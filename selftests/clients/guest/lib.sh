@@ -8,6 +8,7 @@
 # shellcheck source=selftests/clients/guest/company.sh
 . /checks/company.sh
 set -o noglob
+PATH=/opt/$ARCH/tests:$PATH
 patterns=$* library=$(cat /checks/expect.awk)
 
 # selected CASE: it matches no -PATTERN, and a PATTERN if there is any.

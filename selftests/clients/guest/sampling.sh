@@ -149,6 +149,37 @@ case_smpl_pebs() {
 		}'
 }
 
+# core_pebs PROGRAM: every 100,000 instructions, a record has the state
+# after one, and EAX counts the iterations down. Two of the programs count kernel mode
+# too, and chance decides which records fall there. One that cannot block its command
+# loses some at each full buffer, and one for a whole CPU has its own instructions too.
+core_pebs() {
+	if [ "$PERFMON_CPU" != core2 ]; then
+		foreign "$1" 'only works with an Intel Core'
+		return
+	fi
+	rounds 30 | runs taskset -c 0 "$bin/$1" client-workload || return
+	expect '
+		/^entry/ && after(" IP") >= AT_CALL && after(" IP") <= AT_RET {
+			ip = after(" IP")
+			is("address is an instruction of the loop",
+			   ip == AT_CALL || ip == AT_DEC || ip == AT_JNZ || ip == AT_RET, 1)
+			within("EAX", after("EAX"), 0, ITERATIONS)
+			apart = (eax - after("EAX") + ITERATIONS) % ITERATIONS
+			regular += apart >= 0.8 * 100000 / INSNS && apart <= 100000 / INSNS + 1
+			eax = after("EAX")
+			n++
+		}
+		END {
+			all = 30 * ROUND / 100000
+			within("records in the loop", n + 0, 0.9 * all, 1.1 * all)
+			within("records a period after the one before", regular + 0, 0.9 * n, n)
+		}'
+}
+
+case_smpl_core_pebs() { core_pebs smpl_core_pebs; }
+case_smpl_core_pebs_sys() { core_pebs smpl_core_pebs_sys; }
+
 # Every 100,000 branches, it prints 15 of the last 16, from the oldest on. A return
 # from an interrupt is among them now and then, blanked. Each of its two full buffers
 # can cost the rest of a round.

@@ -9,6 +9,7 @@
 
 #include "../base/bits.h"
 #include "../encoder/emit.h"
+#include "../encoder/pebs.h"
 #include "../pmu/backend.h"
 #include "../pmu/cpu.h"
 #include "../pmu/pmu.h"
@@ -101,15 +102,26 @@ static int init(void)
 	return PFMLIB_SUCCESS;
 }
 
-/* Only counter 0 can be precise, so that goes to the first event that can be. */
-static void use_pebs(struct pfmlib_dispatch *call)
+static bool make_precise(struct pfmlib_dispatch *call,
+			 bool (*is_chosen)(const pfmlib_event_t *e))
 {
 	for (unsigned int i = 0; i < call->request.count; i++) {
-		if (pfmlib_is_precise(&call->specs[i].event)) {
+		if (is_chosen(&call->specs[i].event)) {
 			call->specs[i].flags |= PFM_EVENT_PRECISE;
-			return;
+			return true;
 		}
 	}
+	return false;
+}
+
+/*
+ * Only counter 0 can be precise, so that goes to the first event that the table
+ * marks. Failing that, INSTRUCTIONS_RETIRED leaves its fixed counter for it.
+ */
+static void use_pebs(struct pfmlib_dispatch *call)
+{
+	if (!make_precise(call, pfmlib_is_precise))
+		make_precise(call, pfmlib_is_marked_precise);
 }
 
 static int dispatch_coreduo(pfmlib_input_param_t *in, void *model_in,
