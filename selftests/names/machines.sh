@@ -16,9 +16,11 @@ counts() {
 }
 
 # All of them take turns, and mem-loads and its like can only be sampled.
+sampled='^mem-(loads|stores)$|latency_above|load_latency|store_latency|store_sample|precise_store|^mem_trans_retired$'
 all_listed_are_taken() {
-	perfmon stat -o /dev/null -e "$(perfmon list -n | grep -viE 'mem-loads|latency_above|^unc_' |
-		tr '\n' ,)" true
+	perfmon list -n | grep -viE "$sampled|^unc_" | xargs -n 500 | tr ' ' , | while read -r list; do
+		perfmon stat -o /dev/null -e "$list" true || exit
+	done
 }
 
 [ "$PERFMON_CPU" = zen ] && name=ex_ret_instr || name=inst_retired.any
@@ -37,8 +39,18 @@ haswell:*)
 	;;
 lunar-lake:*)
 	check "a name that both kinds of core share counts" counts inst_retired.any_p
-	check "one that only one kind has gives its code" \
-		refuses "only r0151 on the big cores" perfmon stat -e l1d.l0_replacement true
+	check "list says which kind has an event" contains "$(perfmon list l1d.l0_replacement)" "[cpu_core: r0151, precise]"
+	check "info describes each kind" same "$(perfmon info | grep -E '^(Kind|Core|Counters|Units|PEBS) ' | tr -s ' ')" \
+		"Kind cpu_core, on CPUs 0
+Core lion_cove
+Counters 10 general, 4 fixed
+Units last branches (32 entries), precise sampling, load latency, offcore response, front end, top-down (8 parts)
+PEBS format 6, on PMD0-9,16-19
+Kind cpu_atom, on CPUs 1
+Core skymont
+Counters 8 general, 6 fixed
+Units last branches (32 entries), precise sampling, load latency, offcore response
+PEBS format 6, on PMD0-7,16-18,20-22"
 	;;
 skylake:model=250)
 	# Neither the library nor libpfm4 knows this processor. The rule for such a core

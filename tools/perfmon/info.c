@@ -24,26 +24,47 @@ static const struct option options[] = {
 	{},
 };
 
-/* The processor has a unit if the module has a register with the unit's role. */
-static const struct {
+/*
+ * A kind of core has a unit if the module has registers with the unit's @role. Their
+ * number is shown with @things, if that is not NULL. @control is the role under which
+ * the module says why it does not drive the unit.
+ */
+static const struct unit {
 	const char *name;
 	const char *role;
+	const char *things;
+	const char *control;
 } units[] = {
-	{ "last branches", PFM_ROLE_LBR_SELECT },
-	{ "precise sampling", PFM_ROLE_PEBS_ENABLE },
-	{ "load latency", PFM_ROLE_LOAD_LATENCY },
-	{ "offcore response", PFM_ROLE_OFFCORE_RESPONSE },
-	{ "uncore", PFM_ROLE_UNCORE_SELECT },
+	{ "last branches", PFM_ROLE_LBR_FROM, "entries", PFM_ROLE_LBR_SELECT },
+	{ "precise sampling", PFM_ROLE_PEBS_ENABLE, NULL,
+	  PFM_ROLE_PEBS_ENABLE },
+	{ "load latency", PFM_ROLE_LOAD_LATENCY, NULL, PFM_ROLE_LOAD_LATENCY },
+	{ "offcore response", PFM_ROLE_OFFCORE_RESPONSE, NULL,
+	  PFM_ROLE_OFFCORE_RESPONSE },
+	{ "front end", PFM_ROLE_FRONTEND, NULL, PFM_ROLE_FRONTEND },
+	{ "top-down", PFM_ROLE_TOPDOWN_COUNTER, "parts",
+	  PFM_ROLE_TOPDOWN_ENABLE },
+	{ "uncore", PFM_ROLE_UNCORE_SELECT, NULL, PFM_ROLE_UNCORE_SELECT },
 };
 
-static void print_counters(void)
+static unsigned int count_on(unsigned int kind, const char *role)
 {
-	unsigned int general = registers_count(PFM_ROLE_GENERAL_COUNTER);
-	unsigned int fixed = registers_count(PFM_ROLE_FIXED_COUNTER);
-	unsigned int uncore = registers_count(PFM_ROLE_UNCORE_COUNTER) +
-			      registers_count(PFM_ROLE_UNCORE_FIXED_COUNTER);
+	int count = pfm_find_kind_registers(kind, role, NULL, 0);
 
-	printf("%-14s%u general", "Counters", general);
+	if (count < 0)
+		die("cannot find the registers with the role %s: %s", role,
+		    pfm_reason());
+	return count;
+}
+
+static void print_counters(unsigned int kind)
+{
+	unsigned int fixed = count_on(kind, PFM_ROLE_FIXED_COUNTER);
+	unsigned int uncore = count_on(kind, PFM_ROLE_UNCORE_COUNTER) +
+			      count_on(kind, PFM_ROLE_UNCORE_FIXED_COUNTER);
+
+	printf("%-14s%u general", "Counters",
+	       count_on(kind, PFM_ROLE_GENERAL_COUNTER));
 	if (fixed)
 		printf(", %u fixed", fixed);
 	if (uncore)
@@ -64,15 +85,65 @@ static void print_unavailable(void)
 	free(list);
 }
 
-static void print_units(void)
+static void print_units(unsigned int kind)
 {
 	unsigned int count = 0;
 
 	printf("%-14s", "Units");
-	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
-		if (registers_count(units[i].role))
-			printf("%s%s", count++ ? ", " : "", units[i].name);
+	for (const struct unit *unit = units; unit < units + ARRAY_SIZE(units);
+	     unit++) {
+		unsigned int size = count_on(kind, unit->role);
+
+		if (size)
+			printf("%s%s", count++ ? ", " : "", unit->name);
+		if (size && unit->things)
+			printf(" (%u %s)", size, unit->things);
+	}
 	puts(count ? "" : "none beside the counters");
+}
+
+static void print_missing_units(void)
+{
+	char reason[PFM_REASON_MAX];
+	unsigned int count = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
+		if (pfm_why_unavailable(units[i].control, reason,
+					sizeof(reason)) > 0)
+			printf("%-14s%s: %s\n", count++ ? "" : "Not driven",
+			       units[i].name, reason);
+}
+
+static void print_kind(unsigned int number, const struct pfm_kind *kind,
+		       bool is_hybrid)
+{
+	char *cpus = read_line(MODULE_SYSFS "/kinds/%u/cpus", number);
+	char *precise =
+		read_line(MODULE_SYSFS "/kinds/%u/precise_pmds", number);
+
+	if (is_hybrid)
+		printf("\n%-14s%s, on CPUs %s\n", "Kind", kind->name,
+		       cpus && *cpus ? cpus : "(none yet)");
+	if (*kind->core)
+		printf("%-14s%s\n", "Core", kind->core);
+	print_counters(number);
+	print_units(number);
+	if (kind->pebs_format >= 0)
+		printf("%-14sformat %d, on PMD%s\n", "PEBS", kind->pebs_format,
+		       precise ?: "?");
+	free(precise);
+	free(cpus);
+}
+
+static void print_kinds(void)
+{
+	struct pfm_kind kind;
+	bool is_hybrid = !pfm_get_kind(1, &kind);
+
+	for (unsigned int n = 0; !pfm_get_kind(n, &kind); n++)
+		print_kind(n, &kind, is_hybrid);
+	if (is_hybrid)
+		putchar('\n');
 }
 
 static void print_sessions(void)
@@ -147,9 +218,9 @@ int info_main(int argc, char **argv)
 		pmu_name();
 		die("the perfmon module is not loaded: run \"modprobe perfmon\" as root");
 	}
-	print_counters();
+	print_kinds();
 	print_unavailable();
-	print_units();
+	print_missing_units();
 	print_sessions();
 	print_registers();
 	return EXIT_SUCCESS;

@@ -334,7 +334,7 @@ static char *find_name(const struct hw_event *events, unsigned int kinds)
 	bool has_names = !pfm_initialize();
 	char *name;
 
-	if (has_names && !candidates)
+	if (has_names && !nr_candidates)
 		for_each_kind(kind, pfmlib_all_kinds())
 			list_candidates(kind);
 	name = has_names ? find_known_name(&wanted) : NULL;
