@@ -70,12 +70,14 @@ static const struct modifier *find_modifier(struct pfmlib_word name)
 	return NULL;
 }
 
+/* As in perf, a term replaces the value that a name of the tables has. */
 static pfm_err_t set_extra(struct pfmlib_parser *p, uint64_t value)
 {
 	struct pfm_event_spec *spec = &p->event->spec;
 
 	if (!(spec->flags & PFM_EVENT_RAW) ||
-	    (spec->flags & PFM_EVENT_EXTRA && pfmlib_extra(spec) != value))
+	    (spec->flags & PFM_EVENT_EXTRA && pfmlib_extra(spec) != value &&
+	     !p->has_terms))
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_FEATCOMB,
 			"the name decides what is in the offcore register; give offcore= to a raw code");
