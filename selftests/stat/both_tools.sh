@@ -6,7 +6,7 @@
 
 set -e
 echo 2 >/proc/sys/kernel/perf_event_paranoid
-insmod /opt/modules/rapl.ko
+[ "$PERFMON_CPU" = lunar-lake ] || insmod /opt/modules/rapl.ko
 mount -t tracefs none /sys/kernel/tracing
 export PERFMON_EVENT_DIR=/tables
 

@@ -10,7 +10,15 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 TOP = HERE.parent.parent
-FOLDERS = {"skylake": ("skylake", "skylake"), "zen": ("amdzen4", "amdzen3")}
+
+# These have each processor's newest tables, and those of Debian's perf.
+FOLDERS = {
+    "skylake": ("skylake", "skylake"),
+    "zen": ("amdzen4", "amdzen3"),
+    "sapphire-rapids": ("sapphirerapids", "sapphirerapids"),
+    "alder-lake": ("alderlake",),
+    "lunar-lake": ("lunarlake",),
+}
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@
 
 #define MILLION	   1000000UL
 #define PAGE_BYTES 4096
+#define VISITS	   100
 
 /* These are the words from the next step on. */
 static char **rest;
@@ -135,6 +136,24 @@ static void hops(const char *text)
 		pin_thread(0, n % 2);
 }
 
+/* Half of the work is branchy, on the first CPU, and half has loads, on the second. */
+static void bounce(const char *millions)
+{
+	unsigned long each = number(millions) * (MILLION / VISITS);
+
+	for (int visit = 0; visit < VISITS; visit += 2) {
+		pin_thread(0, 0);
+		spin(each / SPIN_INSNS);
+		pin_thread(0, 1);
+		touch(each / TOUCH_INSNS);
+	}
+}
+
+static void move_to(const char *cpu)
+{
+	pin_thread(0, (int)number(cpu));
+}
+
 static void *be_thread(void *name)
 {
 	prctl(PR_SET_NAME, name);
@@ -221,6 +240,8 @@ static const struct {
 	{ "sleeps", sleeps },
 	{ "doze", doze }, /* milliseconds */
 	{ "hops", hops },
+	{ "bounce", bounce }, /* millions of instructions */
+	{ "cpu", move_to },   /* its number */
 	{ "thread",
 	  in_thread },	       /* the name of one that takes the other steps */
 	{ "child", in_child }, /* likewise */

@@ -1,10 +1,11 @@
 #!/usr/bin/python3 -B
 # SPDX-License-Identifier: MIT
-"""usage: table_metrics.py newest|perf CPU
+"""usage: table_metrics.py newest|perf CPU [STEP]
 
 Every metric of perf's tables has a value on a steady loop, or says what it lacks. With the
 newest tables, all that can be had are counted in one run. With the tables of Debian's perf,
-each has a run of its own with both tools, and the values must agree.
+each has a run of its own with both tools, and the values must agree; with a STEP of N, only
+every Nth has. That perf cannot work out a hybrid's metrics.
 """
 
 import json
@@ -21,26 +22,46 @@ TOLERANCE = 0.02
 # Rounds of the loop. The short one gives some 30 turns to events that do not fit at once.
 SHORT, LONG = 5_000, 100_000
 
-# Each is a cause that lies with the machine, or with a unit that is not driven.
+# Each is a cause that lies with the machine, or with the tables.
 LACKS = (
-    r"has no PMU|has no event or term|does not drive|divides by a count of 0|"
-    r"counts for the whole machine|wrong unit of energy"
+    r"has no PMU|has no event or term|divides by a count of 0|"
+    r"counts for the whole machine|wrong unit of energy|only samples give"
 )
 
 
-def names_in(folder: Path) -> list[str]:
+# On a hybrid, this CPU is of each kind.
+KIND_CPUS = {"cpu_core": 0, "cpu_atom": 1}
+
+
+@dataclass(frozen=True, order=True)
+class Metric:
+    """A metric of the tables, and on a hybrid the kind of core that it is for."""
+
+    name: str
+    kind: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}/{self.name}/" if self.kind else self.name
+
+
+def metrics_in(folder: Path) -> list[Metric]:
     rows = [
         row for file in folder.glob("*.json") for row in json.loads(file.read_text())
     ]
-    return sorted(row["MetricName"] for row in rows if "MetricName" in row)
+    return sorted(
+        Metric(row["MetricName"], row["Unit"] if row.get("Unit") in KIND_CPUS else "")
+        for row in rows
+        if "MetricName" in row
+    )
 
 
-def command(metrics: str, rounds: int) -> str:
+def command(options: str, rounds: int, kinds: list[str]) -> str:
     """Leave out the program's start, which is not steady.
 
     On the program's own CPU, perf would read the clock only after a time slice of that.
     """
-    return f"taskset 3 perf stat -j -D 5 -M {metrics} job steady {rounds}"
+    work = " ".join(f"cpu {KIND_CPUS[kind]} steady {rounds}" for kind in kinds if kind)
+    return f"taskset 3 perf stat -D 5 {options} job {work or f'steady {rounds}'}"
 
 
 def records_in(result: Result) -> list[perf_output.Record]:
@@ -57,7 +78,8 @@ def value_in(result: Result, name: str) -> float | None:
 
 def lack_in(result: Result, name: str) -> str | None:
     match = re.search(
-        rf"\b{name}(?: is left out| has no value)?: .*?({LACKS})", result.output
+        rf"\b{re.escape(name)}(?: is left out| has no value)?: .*?({LACKS})",
+        result.output,
     )
     return match[1] if match else None
 
@@ -67,42 +89,54 @@ def report(cpu: str, lacks: list[str], total: int) -> None:
     print(f"# {cpu}: {total - len(lacks)} of {total} metrics have a value; {causes}")
 
 
+def listed_lack(listing: str, metric: Metric) -> str:
+    """Return what "perfmon list" says that the tables' metric lacks."""
+    where = f"  on {metric.kind}" if metric.kind else ""
+    entry = re.search(
+        rf"^{metric.name}\b{where}.*\n( .*\n)*",
+        listing.partition("perf's metrics:")[2],
+        re.MULTILINE,
+    )
+    text = re.sub(r"\s+", " ", entry[0]) if entry else ""
+    return text.partition("Not supported:")[2]
+
+
 def all_at_once(cpu: str, tap: Tap) -> None:
     folder = tables(cpu, of_debians_perf=False)
+    metrics = metrics_in(folder)
+    kinds = sorted({metric.kind for metric in metrics})
+    options = "--json -M $(tr '\\n' , <usable)"
     usable = Run("perfmon", "root", "perf list --names metric >usable; cat usable")
     listed = Run("perfmon", "root", "perf list --all metric")
-    run = Run("perfmon", "root", command("$(tr '\\n' , <usable)", 2 * SHORT))
+    run = Run("perfmon", "root", command(options, 2 * SHORT, kinds))
     results = run_all(cpu, folder, [usable, listed, run])
+    if results[run].status:
+        sys.exit(results[run].output)
 
-    names, lacks = names_in(folder), []
-    for name in names:
-        entry = re.search(
-            rf"^{name}\b.*\n( .*\n)*", results[listed].output, re.MULTILINE
-        )
-        why = (
-            re.sub(r"\s+", " ", entry[0]).partition("Not supported:")[2]
-            if entry
-            else ""
-        )
-        lack = lack_in(Result(0, f"{name}: {why}"), name) or lack_in(results[run], name)
-        has_value = value_in(results[run], name) is not None
+    found = json.loads(results[run].output)
+    values = {row["name"] for row in found["metrics"] if row["value"] is not None}
+    notes = Result(0, "\n".join(found["notes"]))
+    lacks = []
+    for metric in metrics:
+        name, why = str(metric), listed_lack(results[listed].output, metric)
+        lack = lack_in(Result(0, f"{name}: {why}"), name) or lack_in(notes, name)
         lacks += [lack] if lack else []
-        tap.check(
-            name, None if has_value != bool(lack) else f"no value, and no cause: {why}"
-        )
-    report(cpu, lacks, len(names))
+        is_right = (name in values) != bool(lack)
+        tap.check(name, None if is_right else f"no value, and no cause: {why}")
+    report(cpu, lacks, len(metrics))
 
 
 @dataclass
 class Comparison:
     """One metric, from both tools."""
 
-    name: str
+    metric: Metric
     ours: Result
     perfs: Result
 
     def values(self) -> tuple[float | None, float | None]:
-        return value_in(self.ours, self.name), value_in(self.perfs, self.name)
+        name = self.metric.name
+        return value_in(self.ours, name), value_in(self.perfs, name)
 
     def apart(self) -> float:
         our, their = self.values()
@@ -114,21 +148,24 @@ class Comparison:
         return any(record.percent != 100 for record in records_in(self.perfs))
 
 
-def compare(cpu: str, names: list[str], rounds: int) -> dict[str, Comparison]:
+def compare(cpu: str, metrics: list[Metric], rounds: int) -> dict[Metric, Comparison]:
     runs = {
-        name: [Run(tool, "root", command(name, rounds)) for tool in ("perfmon", "perf")]
-        for name in names
+        metric: [
+            Run(tool, "root", command(f"-j -M {metric}", rounds, []))
+            for tool in ("perfmon", "perf")
+        ]
+        for metric in metrics
     }
     folder = tables(cpu, of_debians_perf=True)
     results = run_all(cpu, folder, [run for pair in runs.values() for run in pair])
     return {
-        name: Comparison(name, results[ours], results[perfs])
-        for name, (ours, perfs) in runs.items()
+        metric: Comparison(metric, results[ours], results[perfs])
+        for metric, (ours, perfs) in runs.items()
     }
 
 
-def against_perf(cpu: str, tap: Tap) -> None:
-    names = names_in(tables(cpu, of_debians_perf=True))
+def against_perf(cpu: str, step: int, tap: Tap) -> None:
+    names = metrics_in(tables(cpu, of_debians_perf=True))[::step]
     found = compare(cpu, names, SHORT)
 
     # Where events take turns, both tools estimate, and the program's exit falls into one
@@ -146,7 +183,7 @@ def against_perf(cpu: str, tap: Tap) -> None:
     lacks = []
     for name, both in found.items():
         our, their = both.values()
-        lack, fault = lack_in(both.ours, name), None
+        lack, fault = lack_in(both.ours, name.name), None
         if our is None and lack:
             lacks.append(lack)
         elif our is None or their is None or both.apart() > TOLERANCE:
@@ -160,9 +197,12 @@ def against_perf(cpu: str, tap: Tap) -> None:
     print(f"# they are at most {worst:.2%} from perf's")
 
 
-def main(which: str, cpu: str) -> None:
+def main(which: str, cpu: str, step: str = "1") -> None:
     tap = Tap()
-    {"newest": all_at_once, "perf": against_perf}[which](cpu, tap)
+    if which == "newest":
+        all_at_once(cpu, tap)
+    else:
+        against_perf(cpu, int(step), tap)
     tap.finish()
 
 

@@ -48,7 +48,7 @@ _perfmon_command_index() {
 			--count | --freq | --call-graph | --mmap-pages | --tid | --delay | \
 			--clockid | --metrics | --cgroup | --control | --timeout | --pre | --post | \
 			--interval-count | --log-fd | --csv-separator | --td-level | \
-			--branch-filter | --type | --ldlat)
+			--branch-filter | --type | --ldlat | --cputype | --pmu-filter)
 			[[ ${COMP_WORDS[i + 1]-} == = ]] || ((i++))
 			;;
 		# For stat, -j stands for JSON, and has no argument.
@@ -88,6 +88,7 @@ _perfmon() {
 	-o | -[aAdjgbq]o | --output) _filedir ;;
 	--call-graph) mapfile -t COMPREPLY < <(compgen -W 'fp dwarf lbr' -- "$cur") ;;
 	--type) mapfile -t COMPREPLY < <(compgen -W 'load store' -- "$cur") ;;
+	--cputype | --pmu-filter) mapfile -t COMPREPLY < <(compgen -W 'core atom lowpower' -- "$cur") ;;
 	-k | --clockid) COMPREPLY=(mono) ;;
 	*)
 		if [[ $cur == -* ]]; then

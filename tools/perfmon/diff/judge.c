@@ -37,7 +37,7 @@ static bool is_judged_by_default(const struct comparison *c,
 {
 	enum nature nature = nature_of(change);
 
-	if (change->kind != ROW_EVENT)
+	if (change->kind != ROW_EVENT || *change->what->part_of)
 		return false;
 	return nature <= steadiest ||
 	       (nature == NATURE_VARYING && comparison_has_one_pmu(c) &&
@@ -87,6 +87,8 @@ static const char *find_obstacle(const struct comparison *c,
 		return "the new report counts it in other modes; give both runs the same, such as :u";
 	if (!new->figure)
 		return "the new report lacks it";
+	if (*change->what->part_of)
+		return "the scheduler decides what each kind of core does; judge the total";
 	for (const struct operand *side = old; side <= new; side++) {
 		if (!side->figure->is_counted)
 			return "it was not counted";

@@ -22,6 +22,17 @@ static bool matches(const char *pattern, const char *bare_name)
 	return !fnmatch(pattern, bare_name, FNM_EXTMATCH);
 }
 
+/* Turn a name such as "cpu_atom/cycles/" into "cycles". */
+static char *skip_kind(char *bare)
+{
+	char *slash = strchr(bare, '/');
+
+	if (!slash || strncmp(bare, "cpu_", strlen("cpu_")) != 0)
+		return bare;
+	*strchrnul(slash + 1, '/') = '\0';
+	return slash + 1;
+}
+
 enum nature name_nature(const struct quantity *what)
 {
 	char *bare = name_without_modes(what->name);
@@ -32,7 +43,7 @@ enum nature name_nature(const struct quantity *what)
 		nature = NATURE_TIME;
 	else if (*what->unit || matches(SYSTEM_NAMES, bare))
 		nature = NATURE_SYSTEM;
-	else if (matches(VARYING_NAMES, bare))
+	else if (matches(VARYING_NAMES, skip_kind(bare)))
 		nature = NATURE_VARYING;
 	free(bare);
 	return nature;

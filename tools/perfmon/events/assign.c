@@ -89,8 +89,6 @@ static void split_into_sets(struct events *events)
 	for (size_t i = 0; i < events->count; i++)
 		if (!events->list[i].group)
 			ungrouped[count++] = events->list[i].parsed;
-	/* The sets take turns anyway, so no kind of core needs to be crowded. */
-	setup.may_crowd = false;
 	if (pfmlib_split(ungrouped, count, &setup, set_of, &nr_sets))
 		die("%s", pfm_event_reason());
 

@@ -167,6 +167,13 @@ static char *read_named(struct delegated *event, const char *source,
 		       NULL;
 }
 
+/* A hybrid's metrics use this for the time-stamp counters of one kind of core. */
+static bool is_kind(const char *source, struct pfmlib_word value)
+{
+	return !strcmp(strrchr(source, '/'), "/msr") && value.start &&
+	       pfmlib_find_kind(value) >= 0;
+}
+
 /* A name among @terms stands for further terms, if @may_name. */
 static char *set_terms(struct delegated *event, const char *source,
 		       struct pfmlib_word terms, bool may_name)
@@ -189,6 +196,8 @@ static char *set_terms(struct delegated *event, const char *source,
 		} else if (!strcmp(term, "name") && value.start) {
 			value = pfmlib_unquote(pfmlib_trim(value), '\'');
 			replace(&event->label, word_copy(value));
+		} else if (!strcmp(term, "cpu") && is_kind(source, value)) {
+			event->kinds = 1U << pfmlib_find_kind(value);
 		} else if (*term || value.start) {
 			error = set_field(source, term, value, attr);
 		}

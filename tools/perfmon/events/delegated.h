@@ -29,6 +29,7 @@ struct instance {
  * struct delegated - a delegated event, which starts zeroed
  * @instances: one for each PMU that counts it, such as each memory controller
  * @count: the length of @instances
+ * @kinds: with cpu=, the bit of the kind of core whose CPUs are to count it; or 0
  * @label: the value of name=, or NULL
  * @unit: the unit that @scale converts its count to, or NULL
  * @scale: the size of one step of its count, or 0 if the PMU does not say
@@ -36,6 +37,7 @@ struct instance {
 struct delegated {
 	struct instance *instances;
 	size_t count;
+	unsigned int kinds;
 	char *label;
 	char *unit;
 	double scale;

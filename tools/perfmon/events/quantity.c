@@ -279,6 +279,9 @@ static char *add_any(struct quantities *quantities, const struct parts *parts)
 				     xasprintf("%s", pfm_event_reason()));
 	new = add(quantities, parts->item, BY_COUNTER);
 	new->event = event;
+	if (parts->terms.start)
+		new->names_kind = pfmlib_find_kind(pfmlib_word(parts->head)) >=
+				  0;
 	new->levels = event_spec(&event)->event.plm;
 	rename_to(new, event.name);
 	return NULL;
@@ -384,26 +387,44 @@ char *quantity_try(const struct quantity *quantity, int trial)
 	return NULL;
 }
 
-/* Metrics have other names than users for the three commonest events. */
-bool quantities_equal(const struct quantity *a, const struct quantity *b)
+/*
+ * Metrics have other names than users for the three commonest events, and for those that
+ * have a counter of their own, such as the slots.
+ */
+static bool is_same_by_other_name(const struct event *a, const struct event *b)
 {
 	static const char *const common[] = { "cycles", "instructions",
 					      "ref-cycles" };
+	unsigned int kind = pfmlib_lowest(event_kinds(b));
+	struct event part;
 
-	if (a->by != b->by || a->levels != b->levels)
+	if (a->traits[kind].selector != b->traits[kind].selector)
 		return false;
-	if (!strcasecmp(a->text, b->text))
+	if (event_kinds(b) == 1U << kind && !event_is_uncore(b) &&
+	    !(b->traits[kind].pmds & pfmlib_kind(kind)->general))
 		return true;
-	if (a->by != BY_COUNTER ||
-	    event_kinds(&a->event) != event_kinds(&b->event) ||
-	    event_traits(&a->event)->selector !=
-		    event_traits(&b->event)->selector)
-		return false;
+	part = *a;
+	event_set_kinds(&part, event_kinds(b));
 	for (size_t i = 0; i < ARRAY_SIZE(common); i++)
-		if (event_is(&a->event, common[i]) &&
-		    event_is(&b->event, common[i]))
+		if (event_is(&part, common[i]) && event_is(b, common[i]))
 			return true;
 	return false;
+}
+
+bool quantity_serves(const struct quantity *counted,
+		     const struct quantity *wanted)
+{
+	unsigned int kinds = event_kinds(&wanted->event);
+
+	if (counted->by != wanted->by || counted->levels != wanted->levels)
+		return false;
+	if (wanted->by != BY_COUNTER)
+		return !strcasecmp(counted->text, wanted->text);
+	if (kinds != event_kinds(&counted->event) &&
+	    (!wanted->names_kind || !(kinds & event_kinds(&counted->event))))
+		return false;
+	return !strcasecmp(counted->text, wanted->text) ||
+	       is_same_by_other_name(&counted->event, &wanted->event);
 }
 
 bool quantity_is_machine_wide(const struct quantity *quantity)

@@ -7,6 +7,7 @@
 #define EVENTS_QUANTITY_H
 
 #include <stdbool.h>
+#include <string.h>
 
 #include <pfmlib/syntax/list.h>
 
@@ -30,6 +31,7 @@ enum counted_by {
  * @by: who counts it
  * @levels: PFM_PLM0 and PFM_PLM3; 0 if none were typed, or if they do not apply
  * @lacks_privilege: it is limited to user mode, because we may count no more
+ * @names_kind: it is for one kind of core, and says so, as in "cpu_core/cycles/"
  * @unit: the unit of its count times @scale, or ""
  * @scale: the size of one step of its count
  * @event: with BY_COUNTER, the event
@@ -43,6 +45,7 @@ struct quantity {
 	enum counted_by by;
 	unsigned int levels;
 	bool lacks_privilege;
+	bool names_kind;
 	const char *unit;
 	double scale;
 	struct event event;
@@ -83,11 +86,12 @@ char *quantities_parse(struct quantities *quantities,
 char *quantity_try(const struct quantity *quantity, int trial);
 
 /**
- * quantities_equal() - tell whether one count can serve for two quantities
- * @a: one quantity
- * @b: the other
+ * quantity_serves() - tell whether the count of one quantity gives that of another
+ * @counted: the quantity that is counted
+ * @wanted: the other. It may be what one kind of core counts of @counted
  */
-bool quantities_equal(const struct quantity *a, const struct quantity *b);
+bool quantity_serves(const struct quantity *counted,
+		     const struct quantity *wanted);
 
 /**
  * quantity_is_machine_wide() - tell whether a quantity ignores which task runs
@@ -105,6 +109,16 @@ static inline bool quantity_is_clock(const struct quantity *quantity)
 {
 	return quantity->by == BY_SOFTWARE &&
 	       quantity->software == SOFTWARE_CLOCK;
+}
+
+/**
+ * quantity_is_topdown() - tell whether a quantity is topdown-retiring, or its like
+ * @quantity: the quantity
+ */
+static inline bool quantity_is_topdown(const struct quantity *quantity)
+{
+	return quantity->by == BY_COUNTER &&
+	       strcasestr(quantity->text, "topdown-");
 }
 
 #endif /* EVENTS_QUANTITY_H */

@@ -12,7 +12,8 @@
 /* Return: why @metric cannot be had for a command of ours, or NULL if it can. */
 static const char *judge(const struct listing *listing, struct metric *metric)
 {
-	metric_prepare(metric, &(struct conditions){ .trial = listing->trial });
+	metric_prepare(metric, &(struct conditions){ .kinds = ANY_KIND,
+						     .trial = listing->trial });
 	return metric->lack;
 }
 
@@ -25,7 +26,9 @@ static void print_indented(const struct listing *listing, const char *before,
 	free(paragraph);
 }
 
-static void list_metric(struct listing *listing, struct metric *metric)
+/* On a hybrid, several metrics may have one name. @named has those that were listed. */
+static void list_metric(struct listing *listing, struct metric *metric,
+			json_t *named)
 {
 	const struct definition *is = &metric->is;
 	const char *lack;
@@ -33,11 +36,17 @@ static void list_metric(struct listing *listing, struct metric *metric)
 	if (!listing_matches(listing, is->name, is->description) &&
 	    !listing_matches(listing, is->groups, ""))
 		return;
+	if (listing->names_only && json_object_get(named, is->name))
+		return;
 	lack = judge(listing, metric);
+	if (!lack || listing->all)
+		json_object_set_new(named, is->name, json_true());
 	if (!listing_admit(listing, is->name, !lack))
 		return;
 
 	fputs(is->name, listing->out);
+	for_each_kind(kind, is_some_kinds(metric->kinds) ? metric->kinds : 0)
+		fprintf(listing->out, "  on %s", pfmlib_kind_name(kind));
 	if (*is->groups)
 		fprintf(listing->out, "  [%s]", is->groups);
 	fputs(lack ? "  [not supported]\n" : "\n", listing->out);
@@ -50,6 +59,7 @@ static void list_metric(struct listing *listing, struct metric *metric)
 void list_metrics(struct listing *listing)
 {
 	struct metrics all = metrics_all();
+	json_t *named = json_object();
 
 	for (size_t i = 0; i < all.count; i++) {
 		if (!i ||
@@ -57,8 +67,9 @@ void list_metrics(struct listing *listing)
 			listing->heading = all.list[i].is_built_in ?
 						   "Built-in metrics" :
 						   "perf's metrics";
-		list_metric(listing, &all.list[i]);
+		list_metric(listing, &all.list[i], named);
 	}
+	json_decref(named);
 	free(all.list);
 }
 

@@ -13,7 +13,7 @@
 #include "util/alloc.h"
 #include "util/base.h"
 
-#define MAX_LISTS  5
+#define MAX_LISTS  8
 #define MAX_MODELS 8
 
 #define PART(part, text)                          \
@@ -22,17 +22,21 @@
 	}
 #define RAW_EVENT(event, code) PART(event, code "@name\\=" event "@")
 
-#define FLOPS(text, note)                                                  \
-	{                                                                  \
-		"flops", (text), GROUP_FLOPS, NULL,                        \
-			"Floating-point operations; an FMA is two", (note) \
+#define FLOPS(text, note)                                                   \
+	{                                                                   \
+		"flops", (text), GROUP_FLOPS, NULL,                         \
+			"Floating-point operations; an FMA is two", (note), \
+			false                                               \
 	}
 
-#define SHARE(share, slots, meaning)                                   \
-	{                                                              \
-		(share), "(" slots ") / slots", GROUP_TOPDOWN, "100%", \
-			(meaning), NULL                                \
+#define SHARE_IN(group, share, slots, meaning)                              \
+	{                                                                   \
+		(share), "(" slots ") / slots", (group), "100%", (meaning), \
+			NULL, true                                          \
 	}
+#define SHARE(...)   SHARE_IN(GROUP_TOPDOWN, __VA_ARGS__)
+#define SHARE_2(...) SHARE_IN(GROUP_TOPDOWN_2, __VA_ARGS__)
+
 #define RETIRING    "Slots that did useful work"
 #define SPECULATION "Slots lost to wrong guesses"
 #define FRONTEND    "Slots that waited for instructions"
@@ -41,7 +45,8 @@
 /* A processor that has flops has this too. */
 static const struct definition gflops = {
 	"gflops",   "flops / duration_time / 1e9",   GROUP_FLOPS,
-	"1GFLOP/s", "Billions of flops in a second", NULL
+	"1GFLOP/s", "Billions of flops in a second", NULL,
+	false
 };
 
 static const struct definition core2_flops[] = {
@@ -148,49 +153,127 @@ static const struct definition skylake_recovery[] = {
 
 /* The later cores count three shares, and wrong guesses have had the rest. */
 static const struct definition three_shares[] = {
+	PART("guessed", "max(slots - retired - unfetched - stalled, 0)"),
 	SHARE("tma_retiring", "retired", RETIRING),
-	SHARE("tma_bad_speculation",
-	      "max(slots - retired - unfetched - stalled, 0)", SPECULATION),
+	SHARE("tma_bad_speculation", "guessed", SPECULATION),
 	SHARE("tma_frontend_bound", "unfetched", FRONTEND),
 	SHARE("tma_backend_bound", "stalled", BACKEND),
 	{},
 };
 
-static const struct definition counted_slots[] = {
+/*
+ * From Ice Lake on, the big cores have the metrics register. Its fractions are coarse, so
+ * their sum stands for the slots. Where a hypervisor hides it, general counters will do.
+ */
+#define OR_COUNTED(part, from_register, counted) \
+	PART(part,                               \
+	     from_register " if has_event(topdown\\-retiring) else " counted)
+
+static const struct definition big_core[] = {
 	RAW_EVENT("topdown.slots_p", "r01a4"),
 	RAW_EVENT("topdown.backend_bound_slots", "r02a4"),
 	RAW_EVENT("uops_retired.slots", "r02c2"),
 	RAW_EVENT("idq_bubbles.core", "r019c"),
-	PART("slots", "topdown.slots_p"),
-	PART("retired", "uops_retired.slots"),
-	PART("unfetched", "idq_bubbles.core - int_misc.uop_dropping"),
+	OR_COUNTED("slots",
+		   "topdown\\-retiring + topdown\\-bad\\-spec + "
+		   "topdown\\-fe\\-bound + topdown\\-be\\-bound",
+		   "topdown.slots_p"),
+	OR_COUNTED("retired", "topdown\\-retiring", "uops_retired.slots"),
+	OR_COUNTED("frontend", "topdown\\-fe\\-bound", "idq_bubbles.core"),
+	OR_COUNTED("backend", "topdown\\-be\\-bound",
+		   "topdown.backend_bound_slots"),
+	PART("unfetched", "max(frontend - dropped, 0)"),
 	{},
 };
 
+/* One of these three lists follows big_core, with the corrections that Intel gives. */
 static const struct definition ice_lake[] = {
 	RAW_EVENT("int_misc.uop_dropping", "r100d"),
 	RAW_EVENT("int_misc.clears_count", "r104010d"),
-	PART("stalled",
-	     "topdown.backend_bound_slots + 5 * int_misc.clears_count"),
+	PART("dropped", "int_misc.uop_dropping"),
+	PART("stalled", "backend + 5 * int_misc.clears_count"),
 	{},
 };
 
 static const struct definition golden_cove[] = {
 	RAW_EVENT("int_misc.uop_dropping", "r10ad"),
-	PART("stalled", "topdown.backend_bound_slots"),
+	PART("dropped", "int_misc.uop_dropping"),
+	PART("stalled", "backend"),
 	{},
 };
 
-#define SMALL_CORE(width, retiring, frontend, backend)       \
-	((const struct definition[]){                        \
-		RAW_EVENT("topdown_retiring.all", retiring), \
-		RAW_EVENT("topdown_fe_bound.all", frontend), \
-		RAW_EVENT("topdown_be_bound.all", backend),  \
-		PART("slots", #width " * cycles"),           \
-		PART("retired", "topdown_retiring.all"),     \
-		PART("unfetched", "topdown_fe_bound.all"),   \
-		PART("stalled", "topdown_be_bound.all"),     \
-		{} })
+static const struct definition lion_cove[] = {
+	PART("dropped", "0"),
+	PART("stalled", "backend"),
+	{},
+};
+
+/* At the second level, one part of a share is counted, and the other is the rest. */
+static const struct definition second_level[] = {
+	SHARE_2("tma_branch_mispredicts", "min(mispredicted, guessed)",
+		"Wrong guesses of branches"),
+	SHARE_2("tma_machine_clears", "max(guessed - mispredicted, 0)",
+		"Other wrong guesses"),
+	SHARE_2("tma_fetch_latency", "min(late, unfetched)",
+		"The front end delivered nothing"),
+	SHARE_2("tma_fetch_bandwidth", "max(unfetched - late, 0)",
+		"It delivered too little"),
+	{},
+};
+
+static const struct definition big_second_level[] = {
+	PART("mispredicted", "topdown\\-br\\-mispredict"),
+	PART("late", "max(topdown\\-fetch\\-lat - dropped, 0)"),
+	SHARE_2("tma_memory_bound", "min(topdown\\-mem\\-bound, stalled)",
+		"The back end waited for memory"),
+	SHARE_2("tma_core_bound", "max(stalled - topdown\\-mem\\-bound, 0)",
+		"It waited for a unit or a result"),
+	SHARE_2("tma_heavy_operations", "min(topdown\\-heavy\\-ops, retired)",
+		"Useful work in several steps"),
+	SHARE_2("tma_light_operations",
+		"max(retired - topdown\\-heavy\\-ops, 0)",
+		"Useful work in one step"),
+	{},
+};
+
+/* A small core splits its back end in another way, and does not split its useful work. */
+static const struct definition small_second_level[] = {
+	RAW_EVENT("topdown_bad_speculation.mispredict", "r0473"),
+	RAW_EVENT("topdown_fe_bound.frontend_latency", "r7271"),
+	RAW_EVENT("topdown_be_bound.alloc_restrictions", "r0174"),
+	PART("mispredicted", "topdown_bad_speculation.mispredict"),
+	PART("late", "topdown_fe_bound.frontend_latency"),
+	SHARE_2("tma_resource_bound",
+		"max(stalled - topdown_be_bound.alloc_restrictions, 0)",
+		"A queue of the back end was full"),
+	SHARE_2("tma_allocation_restriction",
+		"min(topdown_be_bound.alloc_restrictions, stalled)",
+		"It could not take those together"),
+	{},
+};
+
+/* @all is the end of the events' names. */
+#define SMALL_CORE(width, all, retiring, frontend, backend)           \
+	{                                                             \
+		RAW_EVENT("topdown_retiring." all, retiring),         \
+			RAW_EVENT("topdown_fe_bound." all, frontend), \
+			RAW_EVENT("topdown_be_bound." all, backend),  \
+			PART("slots", #width " * cycles"),            \
+			PART("retired", "topdown_retiring." all),     \
+			PART("unfetched", "topdown_fe_bound." all),   \
+			PART("stalled", "topdown_be_bound." all),     \
+		{                                                     \
+		}                                                     \
+	}
+
+static const struct definition tremont[] =
+	SMALL_CORE(4, "all", "r00c2", "r0071", "r0074");
+static const struct definition gracemont[] =
+	SMALL_CORE(5, "all", "r00c2", "r0071", "r0074");
+static const struct definition crestmont[] =
+	SMALL_CORE(6, "all", "r0072", "r0071", "r0074");
+static const struct definition skymont[] =
+	SMALL_CORE(8, "all_p", "r02c2", "r019c", "r02a4");
 
 static const struct definition zen[] = {
 	RAW_EVENT("ex_ret_ops", "r00c1"),
@@ -235,26 +318,50 @@ static const struct {
 	{ { 85 }, { broadwell_flops, avx512, four_wide, skylake_recovery } },
 	/* Ice to Rocket Lake */
 	{ { 106, 108, 125, 126, 140, 141, 157, 167 },
-	  { broadwell_flops, avx512, three_shares, counted_slots, ice_lake } },
+	  { broadwell_flops, avx512, three_shares, big_core, ice_lake } },
 	/* Sapphire to Granite Rapids */
 	{ { 143, 207, 173, 174 },
-	  { broadwell_flops, avx512, three_shares, counted_slots,
-	    golden_cove } },
+	  { broadwell_flops, avx512, three_shares, big_core, golden_cove,
+	    second_level, big_second_level } },
 	/* Alder and Raptor Lake, without their small cores; early ones then have AVX-512 */
 	{ { 151, 154, 183, 186, 191, 215 },
-	  { broadwell_flops, avx512, three_shares, counted_slots,
-	    golden_cove } },
+	  { broadwell_flops, avx512, three_shares, big_core, golden_cove,
+	    second_level, big_second_level } },
 	/* Tremont */
-	{ { 134, 150, 156 },
-	  { three_shares, SMALL_CORE(4, "r00c2", "r0071", "r0074") } },
+	{ { 134, 150, 156 }, { three_shares, tremont } },
 	/* Gracemont */
-	{ { 190 }, { three_shares, SMALL_CORE(5, "r00c2", "r0071", "r0074") } },
+	{ { 190 },
+	  { three_shares, gracemont, second_level, small_second_level } },
 	/* Crestmont */
 	{ { 175, 182 },
-	  { crestmont_flops, three_shares,
-	    SMALL_CORE(6, "r0072", "r0071", "r0074") } },
+	  { crestmont_flops, three_shares, crestmont, second_level,
+	    small_second_level } },
 	/* Clearwater Forest */
 	{ { 221 }, { crestmont_flops } },
+};
+
+/* These are the cores of Intel's hybrids, by the encoder's names for them. */
+static const struct {
+	const char *core;
+	const struct definition *lists[MAX_LISTS];
+} hybrid[] = {
+	{ "adl_glc",
+	  { broadwell_flops, avx2, three_shares, big_core, golden_cove,
+	    second_level, big_second_level } },
+	{ "adl_grt",
+	  { three_shares, gracemont, second_level, small_second_level } },
+	{ "redwood_cove",
+	  { broadwell_flops, avx2, three_shares, big_core, golden_cove,
+	    second_level, big_second_level } },
+	{ "crestmont",
+	  { crestmont_flops, three_shares, crestmont, second_level,
+	    small_second_level } },
+	{ "lion_cove",
+	  { broadwell_flops, avx2, three_shares, big_core, lion_cove,
+	    second_level, big_second_level } },
+	{ "skymont",
+	  { crestmont_flops, three_shares, skymont, second_level,
+	    small_second_level } },
 };
 
 /* The first line that has the processor's family and model is for it. */
@@ -275,12 +382,14 @@ static const struct {
 	{ 0x1a, 0x00, 0xff, { AMD_FLOPS("r0f03"), zen, ZEN_WIDTH(8) } },
 };
 
-/* Return: this processor's MAX_LISTS lists, of which the last may be NULL; or NULL. */
-static const struct definition *const *find_lists(void)
+/* Return: a kind of core's MAX_LISTS lists, of which the last may be NULL; or NULL. */
+static const struct definition *const *find_lists(unsigned int kind)
 {
 	const struct pfmlib_cpu *cpu = &pfmlib_pmu.cpu;
 
-	pmu_name();
+	for (size_t i = 0; cpu->hybrid && i < ARRAY_SIZE(hybrid); i++)
+		if (!strcmp(hybrid[i].core, pfmlib_kind(kind)->model->table))
+			return hybrid[i].lists;
 	for (size_t i = 0; i < ARRAY_SIZE(amd); i++)
 		if (cpu->vendor == PFMLIB_AMD && cpu->family == amd[i].family &&
 		    cpu->model >= amd[i].first_model &&
@@ -295,9 +404,9 @@ static const struct definition *const *find_lists(void)
 	return NULL;
 }
 
-const struct definition *built_in_get(unsigned int index)
+const struct definition *built_in_get(unsigned int kind, unsigned int index)
 {
-	const struct definition *const *lists = find_lists();
+	const struct definition *const *lists = find_lists(kind);
 
 	for (size_t i = 0; lists && i < MAX_LISTS && lists[i]; i++) {
 		for (const struct definition *d = lists[i]; d->name; d++) {
@@ -323,7 +432,7 @@ char *built_in_why_not(const char *group)
 		return NULL;
 	if (pfmlib_pmu.cpu.hybrid)
 		return xasprintf(
-			"the two kinds of core of a hybrid processor need different events for %s, and a thread may move between them",
+			"the events for %s are not known on this hybrid processor's cores; perf's tables may have them, as \"perfmon list metric\" shows",
 			is_flops ? "flops" : "top-down");
 	if (is_flops)
 		return xasprintf(

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Our own metrics: floating-point operations, and the first level of top-down. They
+ * Our own metrics: floating-point operations, and two levels of top-down. They
  * need neither perf's tables nor any privilege.
  */
 #ifndef METRICS_BUILT_IN_H
@@ -8,8 +8,9 @@
 
 #include <stdbool.h>
 
-#define GROUP_FLOPS   "flops"
-#define GROUP_TOPDOWN "TopdownL1"
+#define GROUP_FLOPS	"flops"
+#define GROUP_TOPDOWN	"TopdownL1"
+#define GROUP_TOPDOWN_2 "TopdownL2"
 
 /**
  * struct definition - a metric, or a name that metrics use
@@ -20,6 +21,7 @@
  * @scale_unit: a factor for its value and a unit, such as "100%"; or NULL
  * @description: what it means
  * @caveat: a sentence to print with its value, or NULL
+ * @is_share: it is one of ours, and its formula ends by dividing by the slots
  */
 struct definition {
 	const char *name;
@@ -28,15 +30,17 @@ struct definition {
 	const char *scale_unit;
 	const char *description;
 	const char *caveat;
+	bool is_share;
 };
 
 /**
  * built_in_get() - go through the definitions that this processor has
+ * @kind: one of its kinds of core
  * @index: 0 for the first, and so on
  *
  * Return: the definition, or NULL after the last.
  */
-const struct definition *built_in_get(unsigned int index);
+const struct definition *built_in_get(unsigned int kind, unsigned int index);
 
 /**
  * built_in_counts_apart() - tell whether an event needs no turn with its metric's others

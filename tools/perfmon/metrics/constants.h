@@ -10,12 +10,14 @@
  * @on_cpus: for CPUs, and not for threads
  * @whole_cores: for everything that runs on whole cores
  * @forced: the level that --all-user or --all-kernel has chosen, or 0
+ * @kinds: the kinds of core that --cputype has chosen, or ANY_KIND
  * @trial: a context in which to try events, or -1
  */
 struct conditions {
 	bool on_cpus;
 	bool whole_cores;
 	unsigned int forced;
+	unsigned int kinds;
 	int trial;
 };
 

@@ -71,3 +71,11 @@ double formula_evaluate(const struct formula *formula, const double *counts)
 	free(values);
 	return result;
 }
+
+double formula_divisor(const struct formula *formula, const double *counts)
+{
+	struct formula divisor = *formula;
+
+	divisor.result = formula->steps[formula->result].operands[1];
+	return formula_evaluate(&divisor, counts);
+}

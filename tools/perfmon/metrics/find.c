@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <meter/names/tables.h>
+#include <meter/names/names.h>
 #include <pfmlib/base/nearest.h>
 
 #include "machine/pmu.h"
@@ -11,58 +11,87 @@
 #include "util/alloc.h"
 #include "util/base.h"
 
-static void add_built_in(struct metrics *metrics, const char *group)
+/* The metric is for @kind, unless that is -1 or the processor has only one. */
+static struct metric *add(struct metrics *metrics, struct definition is,
+			  int kind)
 {
-	const struct definition *definition;
+	struct metric *metric = append(metrics->list, metrics->count);
+	bool is_for_kind = kind >= 0 && pfmlib_nr_kinds() > 1;
 
-	for (unsigned int i = 0; (definition = built_in_get(i)); i++)
-		if (definition->groups &&
-		    (!group || !strcmp(definition->groups, group)))
-			*append(metrics->list, metrics->count) =
-				(struct metric){
-					.is = *definition,
-					.is_built_in = true,
-				};
+	metric->is = is;
+	metric->kinds = is_for_kind ? 1U << kind : ANY_KIND;
+	metric->label = is_for_kind ? name_on_kind(is.name, kind) : is.name;
+	return metric;
+}
+
+static struct metrics find_built_in(const char *group)
+{
+	const struct definition *is;
+	struct metrics found = { 0 };
+
+	pmu_name();
+	for_each_kind(kind, pfmlib_all_kinds())
+		for (unsigned int i = 0; (is = built_in_get(kind, i)); i++)
+			if (is->groups &&
+			    (!group || !strcmp(is->groups, group)))
+				add(&found, *is, (int)kind)->is_built_in = true;
+	return found;
+}
+
+static struct definition read_row(const json_t *row)
+{
+	return (struct definition){
+		.name = meter_field(row, "MetricName"),
+		.formula = meter_field(row, "MetricExpr") ?: "",
+		.groups = meter_field(row, "MetricGroup") ?: "",
+		.scale_unit = meter_field(row, "ScaleUnit"),
+		.description = meter_field(row, "BriefDescription") ?: "",
+	};
+}
+
+/* A hybrid's tables have a row for each kind of core, of which some may be turned off. */
+static void add_rows(struct metrics *metrics, const json_t *rows)
+{
+	const json_t *first = json_array_get(rows, 0);
+
+	if (pfmlib_find_kind(pfmlib_word(meter_field(first, "Unit") ?: "")) <
+	    0) {
+		add(metrics, read_row(first), -1);
+		return;
+	}
+	for_each_kind(kind, pfmlib_all_kinds())
+		if (meter_row_for(rows, kind))
+			add(metrics, read_row(meter_row_for(rows, kind)),
+			    (int)kind);
 }
 
 static int by_name(const void *a, const void *b)
 {
-	return strcasecmp(((const struct metric *)a)->is.name,
-			  ((const struct metric *)b)->is.name);
+	const struct metric *x = a, *y = b;
+
+	return strcasecmp(x->is.name, y->is.name) ?:
+						    (int)x->kinds - (int)y->kinds;
 }
 
 struct metrics metrics_all(void)
 {
-	struct metrics all = { 0 };
+	struct metrics all = find_built_in(NULL);
+	size_t nr_ours = all.count;
 	const char *key;
-	size_t nr_ours;
 	json_t *rows;
 
-	add_built_in(&all, NULL);
-	nr_ours = all.count;
-	json_object_foreach(events_tables()->metrics, key, rows) {
-		const json_t *row = json_array_get(rows, 0);
-
-		append(all.list, all.count)->is = (struct definition){
-			.name = meter_field(row, "MetricName"),
-			.formula = meter_field(row, "MetricExpr") ?: "",
-			.groups = meter_field(row, "MetricGroup") ?: "",
-			.scale_unit = meter_field(row, "ScaleUnit"),
-			.description = meter_field(row, "BriefDescription") ?:
-									      "",
-		};
-	}
+	json_object_foreach(events_tables()->metrics, key, rows)
+		add_rows(&all, rows);
 	if (all.count > nr_ours)
 		qsort(all.list + nr_ours, all.count - nr_ours,
 		      sizeof(*all.list), by_name);
 	return all;
 }
 
-struct metrics metrics_find_built_in(const char *group)
+static struct metrics need_built_in(const char *group)
 {
-	struct metrics found = { 0 };
+	struct metrics found = find_built_in(group);
 
-	add_built_in(&found, group);
 	if (!found.count)
 		die("%s", built_in_why_not(group));
 	return found;
@@ -132,7 +161,7 @@ struct metrics metrics_find(const char *word, bool *is_group)
 	/* The commonest word is not worth the time that it takes to read the tables. */
 	*is_group = true;
 	if (!strcmp(word, GROUP_FLOPS))
-		return metrics_find_built_in(word);
+		return need_built_in(word);
 
 	all = metrics_all();
 	found = pick(&all, word, false, false, is_group);
@@ -143,5 +172,26 @@ struct metrics metrics_find(const char *word, bool *is_group)
 	if (!found.count)
 		die_unknown(&all, word);
 	free(all.list);
+	return found;
+}
+
+struct metrics metrics_find_topdown(unsigned int level)
+{
+	struct metrics found = { 0 };
+	bool is_group;
+	char *group;
+
+	if (level == 1)
+		return need_built_in(GROUP_TOPDOWN);
+	if (level == 2)
+		found = find_built_in(GROUP_TOPDOWN_2);
+	if (found.count)
+		return found;
+	group = xasprintf("%sL%u",
+			  pfmlib_pmu.cpu.vendor == PFMLIB_AMD ? "Pipeline" :
+								"Topdown",
+			  level);
+	found = metrics_find(group, &is_group);
+	free(group);
 	return found;
 }

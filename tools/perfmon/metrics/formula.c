@@ -138,6 +138,7 @@ static void expect(struct compiler *c, const char *token)
 /* Return: the next word, spelt as -e would, which the caller frees; or NULL. */
 static char *take_word(struct compiler *c, const char *wanted)
 {
+	bool in_terms = false;
 	size_t size;
 	char *word;
 	FILE *out;
@@ -147,7 +148,8 @@ static char *take_word(struct compiler *c, const char *wanted)
 		return NULL;
 	}
 	out = memstream_open(&word, &size);
-	for (; is_in_word(*c->at); c->at++) {
+	for (; is_in_word(*c->at) || (in_terms && *c->at == '='); c->at++) {
+		in_terms ^= *c->at == '@';
 		if (*c->at == '\\' && c->at[1])
 			fputc(*++c->at, out);
 		else

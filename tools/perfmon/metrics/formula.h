@@ -81,6 +81,15 @@ struct formula formula_compile(const char *text,
 double formula_evaluate(const struct formula *formula, const double *counts);
 
 /**
+ * formula_divisor() - work out what a formula divides by, as its last step
+ * @formula: a formula that has no error, and has the form "(A) / B"
+ * @counts: the count of each of its events
+ *
+ * Return: the value of B.
+ */
+double formula_divisor(const struct formula *formula, const double *counts);
+
+/**
  * formula_free() - free what a formula holds
  * @formula: the formula
  */

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "events/narrow.h"
 #include "events/quantity.h"
 #include "metrics/built_in.h"
 #include "metrics/constants.h"
@@ -14,6 +15,9 @@
  * struct metric - one metric
  * @is: its definition
  * @is_built_in: it is ours, and not from the tables
+ * @kinds: on a hybrid, the kind of core that it is defined for; otherwise ANY_KIND. Then
+ *	metric_prepare() may narrow it to the kinds that have all of its events
+ * @label: the name to print, which says if it is for one kind
  * @scale: what its formula's value is multiplied by. metric_prepare() fills in this
  *	field and those below it
  * @unit: the unit of that product, or NULL if it has none
@@ -24,6 +28,8 @@
 struct metric {
 	struct definition is;
 	bool is_built_in;
+	unsigned int kinds;
+	const char *label;
 
 	double scale;
 	const char *unit;
@@ -44,6 +50,8 @@ struct metrics {
 
 /**
  * metrics_all() - get all metrics, ours first, and then the tables' by name
+ *
+ * On a hybrid, a name has a metric for each kind of core that defines it.
  */
 struct metrics metrics_all(void);
 
@@ -60,15 +68,18 @@ struct metrics metrics_all(void);
 struct metrics metrics_find(const char *word, bool *is_group);
 
 /**
- * metrics_find_built_in() - get the metrics of one of our groups, or exit
- * @group: GROUP_FLOPS or GROUP_TOPDOWN
+ * metrics_find_topdown() - get the metrics of one level of top-down, or exit
+ * @level: the level, from 1
+ *
+ * Return: ours, or for a level that we lack, the tables'.
  */
-struct metrics metrics_find_built_in(const char *group);
+struct metrics metrics_find_topdown(unsigned int level);
 
 /**
  * metric_prepare() - compile a metric, and find out whether it can be had here
  * @metric: the metric
- * @conditions: how it would be counted. They must be the same in every call
+ * @conditions: how it would be counted. They must be the same in every call, and have
+ *	one of its kinds of core
  */
 void metric_prepare(struct metric *metric, const struct conditions *conditions);
 

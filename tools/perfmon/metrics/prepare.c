@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <meter/names/tables.h>
+#include <meter/names/names.h>
 
 #include "metrics/metrics.h"
 #include "util/alloc.h"
@@ -31,29 +31,45 @@ struct meanings {
 /**
  * struct input - an event that a formula has named
  * @text: its name
+ * @kinds: the kinds of core that it is wanted for
  * @parsed: one quantity, unless there is a @lack
  * @lack: why it cannot be counted, or NULL
  */
 struct input {
 	const char *text;
+	unsigned int kinds;
 	struct quantities parsed;
 	char *lack;
 };
 
 static int by_text(const void *a, const void *b)
 {
-	return strcmp(((const struct input *)a)->text,
-		      ((const struct input *)b)->text);
+	const struct input *x = a, *y = b;
+
+	return strcmp(x->text, y->text) ?: (int)x->kinds - (int)y->kinds;
+}
+
+/* From Redwood Cove on, the modifier R turns an event into the mean latency of its samples. */
+static bool is_retire_latency(const char *text)
+{
+	const char *end = text + strlen(text);
+
+	return end - text > 2 && end[-1] == 'R' && strchr("/:", end[-2]);
 }
 
 static char *find_lack(struct input *input, const struct conditions *conditions)
 {
 	const struct pfmlib_item item = { .text = pfmlib_word(input->text) };
-	char *why = quantities_parse(&input->parsed, &item, conditions->forced);
-	char *lack;
+	char *why, *lack;
 
+	if (is_retire_latency(input->text))
+		return xasprintf(
+			"%s, a latency that only samples give: use perf's --record-tpebs",
+			input->text);
+	why = quantities_parse(&input->parsed, &item, conditions->forced);
 	if (!why && input->parsed.count > 1)
 		why = xasprintf("it stands for several events");
+	why = why ?: quantity_narrow(input->parsed.list, input->kinds);
 	why = why ?: quantity_try(input->parsed.list, conditions->trial);
 	if (!why || !strncmp(why, input->text, strlen(input->text)))
 		return why;
@@ -63,17 +79,19 @@ static char *find_lack(struct input *input, const struct conditions *conditions)
 }
 
 /* Metrics share most of their events, so each is tried only once. */
-static const struct input *get_input(const char *text,
+static const struct input *get_input(const char *text, unsigned int kinds,
 				     const struct conditions *conditions)
 {
 	static void *inputs;
-	void **node = tfind(&(struct input){ .text = text }, &inputs, by_text);
+	void **node = tfind(&(struct input){ .text = text, .kinds = kinds },
+			    &inputs, by_text);
 	struct input *input;
 
 	if (node)
 		return *node;
 	input = xcalloc(1, sizeof(*input));
 	input->text = xasprintf("%s", text);
+	input->kinds = kinds;
 	input->lack = find_lack(input, conditions);
 	node = allocated(tsearch(input, &inputs, by_text));
 	return *node;
@@ -82,17 +100,21 @@ static const struct input *get_input(const char *text,
 static const char *define(const struct vocabulary *words, const char *name)
 {
 	const struct meanings *meanings = (const struct meanings *)words;
+	unsigned int kind = pfmlib_lowest(meanings->metric->kinds);
 	const struct definition *definition;
 	const json_t *rows;
 
 	if (meanings->metric->is_built_in) {
-		for (unsigned int i = 0; (definition = built_in_get(i)); i++)
+		for (unsigned int i = 0; (definition = built_in_get(kind, i));
+		     i++)
 			if (!strcmp(definition->name, name))
 				return definition->formula;
 		return NULL;
 	}
 	rows = meter_tables_get(events_tables()->metrics, pfmlib_word(name));
-	return meter_field(json_array_get(rows, 0), "MetricExpr");
+	return meter_field(meter_other_unit(rows) ? json_array_get(rows, 0) :
+						    meter_row_for(rows, kind),
+			   "MetricExpr");
 }
 
 static double answer(const struct vocabulary *words, enum question question,
@@ -103,7 +125,7 @@ static double answer(const struct vocabulary *words, enum question question,
 
 	if (question == ASK_CONSTANT)
 		return constant_value(word, meanings->conditions);
-	input = get_input(word, meanings->conditions);
+	input = get_input(word, meanings->metric->kinds, meanings->conditions);
 	if (input->lack)
 		return 0;
 	if (question == ASK_SOURCE_COUNT && input->parsed.list->by == BY_PERF)
@@ -122,13 +144,48 @@ static void read_scale_unit(struct metric *metric)
 	metric->unit = unit;
 }
 
+static void narrow(struct metric *metric, unsigned int kinds)
+{
+	if (metric->kinds == kinds)
+		return;
+	metric->kinds = kinds;
+	if (is_one_kind(kinds))
+		metric->label =
+			name_on_kind(metric->is.name, pfmlib_lowest(kinds));
+}
+
+/* Return: the kinds of core that count all of the inputs that do not name their own. */
+static unsigned int find_inputs(struct metric *metric,
+				const struct conditions *conditions)
+{
+	unsigned int common = metric->kinds;
+
+	for (size_t i = 0; !metric->lack && i < metric->formula.nr_events;
+	     i++) {
+		const struct input *input = get_input(metric->formula.events[i],
+						      metric->kinds,
+						      conditions);
+		const struct quantity *quantity = input->parsed.list;
+
+		metric->inputs[i] = quantity;
+		if (input->lack)
+			metric->lack = xasprintf("it needs %s", input->lack);
+		else if (!quantity->names_kind &&
+			 is_some_kinds(quantity_kinds(quantity)))
+			common &= quantity_kinds(quantity);
+	}
+	return common;
+}
+
 void metric_prepare(struct metric *metric, const struct conditions *conditions)
 {
 	const struct meanings meanings = { { define, answer },
 					   metric,
 					   conditions };
 	const struct formula *formula = &metric->formula;
+	unsigned int common;
 
+	narrow(metric, metric->kinds & conditions->kinds);
 	read_scale_unit(metric);
 	metric->formula = formula_compile(metric->is.formula, &meanings.words);
 	if (formula->error)
@@ -139,12 +196,13 @@ void metric_prepare(struct metric *metric, const struct conditions *conditions)
 			"its formula has the wrong unit of energy; -e power/energy-pkg/ shows the watts");
 
 	metric->inputs = xcalloc(formula->nr_events, sizeof(struct quantity *));
-	for (size_t i = 0; !metric->lack && i < formula->nr_events; i++) {
-		const struct input *input =
-			get_input(formula->events[i], conditions);
-
-		metric->inputs[i] = input->parsed.list;
-		if (input->lack)
-			metric->lack = xasprintf("it needs %s", input->lack);
+	common = find_inputs(metric, conditions);
+	/* Counts of different kinds of core would make a ratio that means nothing. */
+	if (common && common != metric->kinds) {
+		narrow(metric, common);
+		find_inputs(metric, conditions);
+	} else if (!common && !metric->lack) {
+		metric->lack =
+			xasprintf("no one kind of core has all its events");
 	}
 }

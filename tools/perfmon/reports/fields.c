@@ -100,6 +100,7 @@ struct quantity need_quantity(const struct saved_report *report,
 		.cgroup = optional_text(report, count, "cgroup"),
 		.unit = optional_text(report, count, "count_unit"),
 		.scale = 1,
+		.part_of = optional_text(report, count, "part_of"),
 	};
 
 	if (json_object_get(count, "scale"))

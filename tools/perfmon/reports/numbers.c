@@ -38,5 +38,7 @@ json_t *quantity_json(const struct quantity *what)
 		map_set(&object, "scale", json_real(what->scale));
 	if (*what->unit)
 		map_set(&object, "count_unit", json_string(what->unit));
+	if (*what->part_of)
+		map_set(&object, "part_of", json_string(what->part_of));
 	return object;
 }

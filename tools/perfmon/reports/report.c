@@ -28,8 +28,8 @@ struct region *region_get(struct saved_report *report, const char *name)
 	map_count(&report->index, name, report->nr_regions);
 	region = append(report->regions, report->nr_regions);
 	region->name = allocated(strdup(name));
-	region->calls.what = (struct quantity){ "calls", "", "", 1 };
-	region->time.what = (struct quantity){ "seconds", "", "", 1 };
+	region->calls.what = (struct quantity){ "calls", "", "", 1, "" };
+	region->time.what = (struct quantity){ "seconds", "", "", 1, "" };
 	return region;
 }
 
@@ -66,6 +66,7 @@ struct figure *figure_get(struct figures *figures, const struct quantity *what)
 		.cgroup = allocated(strdup(what->cgroup)),
 		.unit = allocated(strdup(what->unit)),
 		.scale = what->scale,
+		.part_of = allocated(strdup(what->part_of)),
 	};
 	return figure;
 }
@@ -139,6 +140,7 @@ static void free_figures(struct figures *figures)
 		free((char *)figure->what.name);
 		free((char *)figure->what.cgroup);
 		free((char *)figure->what.unit);
+		free((char *)figure->what.part_of);
 		free_strings(figure);
 	}
 	free(figures->list);

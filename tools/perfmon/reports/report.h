@@ -23,12 +23,14 @@ typedef long double figure_t;
  * @cgroup: the cgroup that it was counted in, or ""
  * @unit: such as "msec" or "Joules", or "" for a plain count
  * @scale: how much of @unit one step of the count is
+ * @part_of: if it is what one kind of core has of a total, the name of that; else ""
  */
 struct quantity {
 	const char *name;
 	const char *cgroup;
 	const char *unit;
 	double scale;
+	const char *part_of;
 };
 
 /**

@@ -73,6 +73,14 @@ static bool is_first_count(struct run *run, const json_t *row,
 	return is_first;
 }
 
+/* The parts of a total lack nothing between them, but any other count of one kind may. */
+static bool misses_a_kind(const struct saved_report *report, const json_t *row)
+{
+	return json_object_get(row, "kind_share") &&
+	       need_number(report, row, "kind_share") < 1 &&
+	       !json_object_get(row, "part_of");
+}
+
 /* With a row for each thread, CPU, core or socket, a count is the sum of its rows. */
 static void add_count(struct run *run, struct region *region, const json_t *row)
 {
@@ -81,7 +89,8 @@ static void add_count(struct run *run, struct region *region, const json_t *row)
 		.is_counted = !json_is_null(json_object_get(row, "count")),
 	};
 
-	part.is_short = run->is_short || !part.is_counted;
+	part.is_short = run->is_short || !part.is_counted ||
+			misses_a_kind(run->report, row);
 	if (part.is_counted) {
 		part.total = need_number(run->report, row, "count");
 		part.inexact = need_number(run->report, row, "share") < 1;
@@ -100,7 +109,8 @@ static void add_metric(const struct run *run, const json_t *row)
 		.what = { .name = need_text(report, row, "name"),
 			  .cgroup = optional_text(report, row, "cgroup"),
 			  .unit = optional_text(report, row, "unit"),
-			  .scale = 1 },
+			  .scale = 1,
+			  .part_of = optional_text(report, row, "part_of") },
 		.is_counted = !json_is_null(json_object_get(row, "value")),
 	};
 

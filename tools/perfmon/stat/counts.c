@@ -7,6 +7,7 @@
 
 #include "stat/counts.h"
 #include "stat/estimate.h"
+#include "stat/kinds.h"
 #include "stat/readout.h"
 #include "target/target.h"
 #include "util/alloc.h"
@@ -56,16 +57,8 @@ static void add_row(const struct counts *counts, struct row *sum,
 		    const struct row *row)
 {
 	sum->cpu_time += row->cpu_time;
-	for (size_t i = 0; i < counts->selection->count; i++) {
-		const struct reading *reading = &row->readings[i];
-
-		sum->readings[i].count += reading->count;
-		sum->readings[i].raw += reading->raw;
-		sum->readings[i].running += reading->running;
-		sum->readings[i].enabled += reading->enabled;
-		sum->readings[i].counted |= reading->counted;
-		sum->readings[i].present |= reading->present;
-	}
+	for (size_t i = 0; i < counts->selection->count; i++)
+		reading_add(&sum->readings[i], &row->readings[i]);
 }
 
 /*
@@ -89,6 +82,7 @@ static void collect(const struct counts *counts, const struct source *source,
 	add_row(counts, sum, &row);
 	for (size_t i = 0; i < counts->selection->count; i++) {
 		sum->readings[i].partial |=
+			row.readings[i].partial ||
 			!reading_is_counted(&row.readings[i]);
 		sum->readings[i].parts += row.readings[i].present;
 	}
@@ -115,11 +109,31 @@ static void read_delegated(const struct counts *counts,
 
 		if (entry->is.by == BY_PERF && !now->readings[i].present &&
 		    entry->scope == source->context->scope &&
-		    !quantity_is_machine_wide(&entry->is))
+		    !quantity_is_machine_wide(&entry->is) &&
+		    (per_thread || !entry->is.delegated.kinds))
 			now->readings[i] = (struct reading){
 				.enabled = now->cpu_time,
 				.present = true,
 			};
+	}
+}
+
+/* Turn @readings, which are since the start, into those of the interval. */
+static void estimate_all(const struct counts *counts, struct source *source,
+			 struct reading *readings, bool last)
+{
+	const struct reading *earlier = source->total.readings;
+	const struct selection *selection = counts->selection;
+
+	/* A total comes before its parts, and needs their estimates. */
+	for (size_t i = selection->count; i--;) {
+		size_t nr_parts = selection->entries[i].nr_parts;
+
+		if (nr_parts)
+			kinds_add_up(&readings[i], &earlier[i], nr_parts, last);
+		else if (readings[i].present)
+			readings[i] = estimate(&source->estimators[i],
+					       &readings[i], &earlier[i], last);
 	}
 }
 
@@ -139,15 +153,12 @@ static void read_source(const struct counts *counts, struct source *source,
 	absent = source->context->was_offline && !row.cpu_time;
 	row.cpu_time -= source->total.cpu_time;
 
-	for (size_t i = 0; i < counts->selection->count; i++) {
-		struct reading *reading = &row.readings[i];
-
-		if (absent)
-			reading->present = false;
-		else if (reading->present)
-			*reading = estimate(&source->estimators[i], reading,
-					    &source->total.readings[i], last);
-	}
+	if (!absent)
+		estimate_all(counts, source, row.readings, last);
+	for (size_t i = 0; i < counts->selection->count; i++)
+		if (absent || (counts->o->split >= SPLIT_CPU &&
+			       reading_is_elsewhere(&row.readings[i])))
+			row.readings[i].present = false;
 	add_row(counts, &source->total, &row);
 	collect(counts, source, row, rows);
 	free(row.readings);

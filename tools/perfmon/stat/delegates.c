@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "machine/cpus.h"
+#include "machine/kinds.h"
 #include "stat/delegates.h"
 #include "util/alloc.h"
 #include "util/base.h"
@@ -94,13 +95,20 @@ static void open_on_tasks(struct opener *p)
 			open_on_process(p, target->contexts[i].pid);
 }
 
+static bool is_of_kinds(int cpu, unsigned int kinds)
+{
+	return !kinds || kinds & 1U << kind_of_cpu(cpu);
+}
+
 static void open_on_cpus(const struct opener *p)
 {
 	const struct target *target = p->target;
 	const struct scope *scope = &target->scopes[p->entry->scope];
 
 	for (size_t i = 0; i < target->nr_contexts; i++)
-		if (target->contexts[i].scope == p->entry->scope)
+		if (target->contexts[i].scope == p->entry->scope &&
+		    is_of_kinds(target->contexts[i].cpu,
+				p->entry->is.delegated.kinds))
 			open_one(p, i, scope->cgroup_fd,
 				 target->contexts[i].cpu,
 				 scope->cgroup ? PERF_FLAG_PID_CGROUP : 0);

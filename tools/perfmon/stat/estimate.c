@@ -26,6 +26,7 @@ struct reading estimate(struct estimator *estimator, const struct reading *now,
 		.raw = now->raw - before->raw,
 		.running = now->running - before->running,
 		.enabled = now->enabled - before->enabled,
+		.elsewhere = now->elsewhere - before->elsewhere,
 		.present = true,
 	};
 

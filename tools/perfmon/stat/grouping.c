@@ -32,7 +32,7 @@ static bool is_in(const struct entry *entry, unsigned int group)
 
 static bool fits(const struct selection *selection, unsigned int group)
 {
-	struct events events = { 0 };
+	struct events events = { .placing = PLACE_BY_KIND };
 	bool result;
 
 	for (size_t i = 0; i < selection->count; i++)
@@ -57,7 +57,7 @@ static size_t find(const struct selection *selection,
 	for (size_t i = 0; i < selection->count; i++)
 		if ((quantity->by != BY_COUNTER ||
 		     is_in(&selection->entries[i], group)) &&
-		    quantities_equal(&selection->entries[i].is, quantity))
+		    quantity_serves(&selection->entries[i].is, quantity))
 			return i;
 	return NOT_FOUND;
 }

@@ -15,6 +15,7 @@
 
 #define MAX_INTERVAL_MS (24 * 60 * 60 * 1000)
 #define MAX_RUNS	1000000
+#define MAX_TD_LEVEL	6
 
 static const char help[] =
 	"usage: perfmon stat [OPTION]... [--] COMMAND [ARGUMENT]...\n"
@@ -28,11 +29,13 @@ static const char help[] =
 	"  -d, --detailed         add the caches and the TLBs; -dd and -ddd add more\n"
 	"  -M, --metrics LIST     metrics or groups of them, such as flops\n"
 	"      --topdown          where the pipeline's time goes, in four shares\n"
+	"      --td-level N       split those further, down to level N\n"
 	"      --all-user, --all-kernel  only that mode\n"
 	"      --no-multiplex     take no turns, among the events or with other\n"
 	"                         measurements; fail if that cannot be had\n"
 	"Where:\n" TARGET_HELP
 	"  -G, --cgroup NAME,...  with -a or -C, only a cgroup; or one for each event\n"
+	"      --cputype KIND     on a hybrid, only its big or small cores: core or atom\n"
 	"  -i, --no-inherit       no new threads or children\n"
 	"When:\n"
 	"  -D, --delay MS         begin that many milliseconds late; with -1, on request\n"
@@ -44,6 +47,7 @@ static const char help[] =
 	"      --per-thread       a count for each thread\n"
 	"  -A, --per-cpu          a count for each CPU, with -a or -C\n"
 	"      --per-core, --per-die, --per-socket, --per-node  likewise\n"
+	"      --per-kind         on a hybrid, a count for each kind of core\n"
 	"  -I, --interval-print MS  also print the counts every MS milliseconds\n"
 	"      --interval-count N end after N of those\n"
 	"  -o, --output FILE      write there, or with - to stdout, not to stderr. %p, %h\n"
@@ -67,6 +71,7 @@ static const char help[] =
 enum {
 	OPT_TOPDOWN = 256,
 	OPT_TD_LEVEL,
+	OPT_CPUTYPE,
 	OPT_ALL_USER,
 	OPT_ALL_KERNEL,
 	OPT_METRIC_NO_GROUP,
@@ -81,6 +86,8 @@ enum {
 	OPT_PER_DIE,
 	OPT_PER_SOCKET,
 	OPT_PER_NODE,
+	OPT_PER_KIND,
+	OPT_HYBRID_MERGE,
 	OPT_APPEND,
 	OPT_LOG_FD,
 	OPT_JSON,
@@ -113,6 +120,8 @@ static const struct option options[] = {
 	{ "all-cpus", no_argument, NULL, 'a' },
 	{ "cpu", required_argument, NULL, 'C' },
 	{ "cgroup", required_argument, NULL, 'G' },
+	{ "cputype", required_argument, NULL, OPT_CPUTYPE },
+	{ "pmu-filter", required_argument, NULL, OPT_CPUTYPE },
 	{ "no-inherit", no_argument, NULL, 'i' },
 	{ "delay", required_argument, NULL, 'D' },
 	{ "control", required_argument, NULL, OPT_CONTROL },
@@ -128,6 +137,8 @@ static const struct option options[] = {
 	{ "per-die", no_argument, NULL, OPT_PER_DIE },
 	{ "per-socket", no_argument, NULL, OPT_PER_SOCKET },
 	{ "per-node", no_argument, NULL, OPT_PER_NODE },
+	{ "per-kind", no_argument, NULL, OPT_PER_KIND },
+	{ "hybrid-merge", no_argument, NULL, OPT_HYBRID_MERGE },
 	{ "interval-print", required_argument, NULL, 'I' },
 	{ "interval-count", required_argument, NULL, OPT_INTERVAL_COUNT },
 	{ "output", required_argument, NULL, 'o' },
@@ -161,13 +172,12 @@ static const struct absent absent[] = {
 	{ "--quiet", "use -o /dev/null" },
 	{ "--interval-clear", "use \"watch perfmon stat\"" },
 	{ "--hide-zero-events", "leave it out, and filter the output of -x" },
-	{ "--no-merge", "name each PMU, as in uncore_imc_0/cas_count_read/" },
+	{ "--no-merge",
+	  "use --per-kind for a hybrid's cores, or name each PMU, as in uncore_imc_0/cas_count_read/" },
 	{ "--metric-no-merge",
 	  "leave it out; a metric's events are counted together wherever they fit" },
 	{ "--per-cache --per-cluster --percore-show-thread",
 	  "use --per-core, --per-die or -A" },
-	{ "--cputype --hybrid-merge --pmu-filter",
-	  "choose the CPUs of one kind with -C" },
 	{ "--bpf-counters --bpf-attr-map",
 	  "leave it out; measurements of one event always share a counter" },
 	{ "-T --transaction --smi-cost --iostat --filter -b --bpf-prog --affinity "
@@ -206,6 +216,8 @@ static void choose_level(struct stat_options *o, unsigned int level)
 /* Return: false if @option does not say what to count. */
 static bool take_what(struct stat_options *o, int option)
 {
+	unsigned int level;
+
 	switch (option) {
 	case 'e':
 		add_argument(&o->events, optarg);
@@ -219,11 +231,15 @@ static bool take_what(struct stat_options *o, int option)
 		add_words(&o->metrics, optarg, false);
 		return true;
 	case OPT_TD_LEVEL:
-		if (cli_number("--td-level", optarg, 0, UINT_MAX) > 1)
-			die("--td-level is 1 at most: for the next level, use -M TopdownL2, or on Zen -M PipelineL2");
+		level = cli_number("--td-level", optarg, 0, MAX_TD_LEVEL);
+		if (level > 1)
+			o->topdown = level;
 		return true;
 	case OPT_TOPDOWN:
-		o->topdown = true;
+		o->topdown = o->topdown ?: 1;
+		return true;
+	case OPT_CPUTYPE:
+		o->kind = optarg;
 		return true;
 	case 'n':
 		o->no_events = true;
@@ -298,6 +314,13 @@ static bool take_split(struct stat_options *o, int option)
 		[SPLIT_SOCKET] = OPT_PER_SOCKET, [SPLIT_NODE] = OPT_PER_NODE,
 	};
 
+	if (option == OPT_PER_KIND || option == OPT_HYBRID_MERGE) {
+		*(option == OPT_PER_KIND ? &o->per_kind : &o->merges_kinds) =
+			true;
+		if (o->per_kind && o->merges_kinds)
+			die("choose one of --per-kind and --hybrid-merge");
+		return true;
+	}
 	for (enum split split = 0; split < ARRAY_SIZE(option_of); split++) {
 		if (option != option_of[split])
 			continue;
@@ -431,8 +454,7 @@ static void check_combinations(const struct stat_options *o)
 		die("-D -1 needs --control, or nothing could turn the counting on");
 	if (o->path && o->log_fd >= 0)
 		die("choose one of -o and --log-fd");
-	if (o->metric_only &&
-	    (o->format == FORMAT_JSON || o->format == FORMAT_CSV))
+	if (o->metric_only && is_for_storing(o))
 		die("--json and --csv always have the counts: leave out --metric-only, or use -j or -x");
 	if (o->no_events &&
 	    (o->events.count || o->metrics.count || o->topdown || o->detail))

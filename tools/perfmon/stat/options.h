@@ -29,13 +29,16 @@ struct arguments {
  * @events: the arguments of -e
  * @metrics: the words of -M
  * @cgroups: the words of -G, of which some may be empty
- * @topdown: --topdown was given
+ * @topdown: the deepest level of top-down to show, or 0 without --topdown
+ * @kind: the argument of --cputype or --pmu-filter, or NULL
  * @detail: how often -d was given
  * @forced: the level of --all-user or --all-kernel, or 0
  * @no_events: -n was given
  * @no_metric_groups: --metric-no-group was given
  * @no_multiplex: --no-multiplex was given
  * @split: what gets a count of its own
+ * @per_kind: --per-kind was given
+ * @merges_kinds: --hybrid-merge was given
  * @interval: the argument of -I in nanoseconds, or 0
  * @nr_intervals: the argument of --interval-count, or 0
  * @timeout: the argument of --timeout in nanoseconds, or 0
@@ -62,7 +65,8 @@ struct stat_options {
 	struct arguments events;
 	struct arguments metrics;
 	struct arguments cgroups;
-	bool topdown;
+	unsigned int topdown;
+	const char *kind;
 	unsigned int detail;
 	unsigned int forced;
 	bool no_events;
@@ -70,6 +74,8 @@ struct stat_options {
 	bool no_multiplex;
 
 	enum split split;
+	bool per_kind;
+	bool merges_kinds;
 	uint64_t interval;
 	unsigned int nr_intervals;
 	uint64_t timeout;
@@ -107,6 +113,15 @@ void stat_parse_options(struct stat_options *o, int argc, char **argv);
 static inline bool has_perfs_format(const struct stat_options *o)
 {
 	return o->format == FORMAT_PERF_CSV || o->format == FORMAT_PERF_JSON;
+}
+
+/**
+ * is_for_storing() - tell whether --json or --csv was given
+ * @o: the options
+ */
+static inline bool is_for_storing(const struct stat_options *o)
+{
+	return o->format == FORMAT_JSON || o->format == FORMAT_CSV;
 }
 
 #endif /* STAT_OPTIONS_H */

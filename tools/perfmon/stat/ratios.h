@@ -17,12 +17,18 @@
  * @unit: the words after the value, or NULL if the entry has no ratio
  * @factor: the number that the entry's count is multiplied by
  * @divisor: what it is divided by
+ * @parts: if only some of a hybrid's kinds of core count the entry, bit n stands for the
+ *	entry @divisor + n. Those parts are added up, in place of the whole divisor
+ * @by_clock: the divisor is a clock, of which only the time on the entry's kinds of
+ *	core matters
  * @decimals: how many perf prints
  */
 struct ratio {
 	const char *unit;
 	double factor;
 	int divisor;
+	unsigned int parts;
+	bool by_clock;
 	int decimals;
 };
 

@@ -15,6 +15,8 @@
  * @raw: the number of events that the counter saw
  * @running: the nanoseconds for which the event had a counter
  * @enabled: the nanoseconds for which the event was to be counted
+ * @elsewhere: the further nanoseconds on kinds of core that do not count it. @count has
+ *	nothing for those
  * @stddev: the standard deviation of @count over repeated runs
  * @parts: the number of CPUs, or other sources, whose readings add up to this one
  * @counted: @count is a measurement or an estimate of some time. An estimate
@@ -22,13 +24,15 @@
  * @partial: the event was not counted on some or all of the row's CPUs or
  *	processes, so @count has nothing for those
  * @present: the reading is to be shown. It is not for a CPU that has never been
- *	online, nor for an event of a whole socket that another CPU counts
+ *	online, nor for an event of a whole socket that another CPU counts, nor in a
+ *	row of CPUs whose kind does not count it
  */
 struct reading {
 	uint64_t count;
 	uint64_t raw;
 	uint64_t running;
 	uint64_t enabled;
+	uint64_t elsewhere;
 	double stddev;
 	unsigned int parts;
 	bool counted;
@@ -56,6 +60,43 @@ static inline bool reading_is_counted(const struct reading *reading)
 static inline double reading_share(const struct reading *reading)
 {
 	return time_share(reading->running, reading->enabled);
+}
+
+/**
+ * reading_kind_share() - get the share of the time on the kinds of core that count an event
+ * @reading: the reading
+ *
+ * Return: a number from 0 to 1, which is 1 unless the processor is a hybrid.
+ */
+static inline double reading_kind_share(const struct reading *reading)
+{
+	return time_share(reading->enabled,
+			  reading->enabled + reading->elsewhere);
+}
+
+/**
+ * reading_is_elsewhere() - tell whether all the time was on other kinds of core
+ * @reading: the reading
+ */
+static inline bool reading_is_elsewhere(const struct reading *reading)
+{
+	return reading->elsewhere && !reading->enabled && !reading->count;
+}
+
+/**
+ * reading_add() - add up the readings of several intervals, sources or kinds of core
+ * @sum: the sum so far, which starts zeroed
+ * @more: the one to add
+ */
+static inline void reading_add(struct reading *sum, const struct reading *more)
+{
+	sum->count += more->count;
+	sum->raw += more->raw;
+	sum->running += more->running;
+	sum->enabled += more->enabled;
+	sum->elsewhere += more->elsewhere;
+	sum->counted |= more->counted;
+	sum->present |= more->present;
 }
 
 /**

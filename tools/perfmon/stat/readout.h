@@ -12,7 +12,8 @@
  * @context: the context
  * @member: the id of one of its members, or 0 for all of it
  * @selection: what is counted
- * @readings: one for each entry. Those that the context counts become present
+ * @readings: one for each entry. Those that the context counts become present, but for
+ *	the totals of a hybrid's parts
  *
  * Return: the nanoseconds of CPU time.
  */

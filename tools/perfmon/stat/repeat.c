@@ -10,7 +10,7 @@
 #include "util/alloc.h"
 
 struct reading_series {
-	struct series count, raw, running, enabled;
+	struct series count, raw, running, enabled, elsewhere;
 	unsigned int parts;
 	bool partial;
 	bool present;
@@ -47,6 +47,7 @@ static void add_reading(struct reading_series *series,
 	add(&series->raw, reading->raw);
 	add(&series->running, reading->running);
 	add(&series->enabled, reading->enabled);
+	add(&series->elsewhere, reading->elsewhere);
 	series->parts = reading->parts;
 	series->present |= reading->present;
 }
@@ -109,6 +110,7 @@ static struct reading mean_reading(const struct reading_series *series)
 		.raw = mean(&series->raw),
 		.running = mean(&series->running),
 		.enabled = mean(&series->enabled),
+		.elsewhere = mean(&series->elsewhere),
 		.stddev = stddev(&series->count),
 		.parts = series->parts,
 		.counted = series->count.count,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "events/narrow.h"
 #include "stat/counts.h"
 #include "stat/figures.h"
 #include "stat/output.h"
@@ -39,20 +40,24 @@ enum column {
 	USER_TIME,
 	SYSTEM_TIME,
 	NOTES,
-	/* The rest are written only in a run that needs one of them. */
+	/* These are written only in a run that needs one of them. */
 	SCALE,
 	COUNT_UNIT,
 	CGROUP,
 	PLACE,
+	/* And these only if some count is not of all a hybrid's kinds of core. */
+	KINDS,
+	KIND_SHARE,
+	PART_OF,
 	NR_COLUMNS
 };
 
 static const char *const titles[NR_COLUMNS] = {
-	"type",	     "elapsed",	    "target", "cpu",   "pid",
-	"tid",	     "thread",	    "event",  "count", "raw",
-	"share",     "stddev",	    "metric", "unit",  "cpu_time",
-	"user_time", "system_time", "notes",  "scale", "count_unit",
-	"cgroup",    "place",
+	"type",	     "elapsed",	    "target", "cpu",	    "pid",
+	"tid",	     "thread",	    "event",  "count",	    "raw",
+	"share",     "stddev",	    "metric", "unit",	    "cpu_time",
+	"user_time", "system_time", "notes",  "scale",	    "count_unit",
+	"cgroup",    "place",	    "kinds",  "kind_share", "part_of",
 };
 
 /**
@@ -171,6 +176,17 @@ static void finish_record(struct table *table, const struct row *row, size_t i,
 	free(notes);
 }
 
+/* @whole is the name of the total that the record is a part of, or NULL. */
+static void fill_kinds(char **fields, unsigned int kinds, double share,
+		       const char *whole)
+{
+	if (!is_some_kinds(kinds))
+		return;
+	fields[KINDS] = kinds_text(kinds);
+	fields[KIND_SHARE] = xasprintf("%.6f", share);
+	fields[PART_OF] = text_field(whole ?: "");
+}
+
 static void put_count(struct table *table, const struct row *row, size_t i)
 {
 	const struct report *report = table->report;
@@ -194,6 +210,9 @@ static void put_count(struct table *table, const struct row *row, size_t i)
 		fields[METRIC] = xasprintf("%.6f", value);
 		fields[UNIT] = text_field(report->ratios[i].unit);
 	}
+	fill_kinds(fields, quantity_kinds(quantity),
+		   reading_kind_share(reading),
+		   report->selection->entries[i].part_of);
 	finish_record(table, row, i, fields);
 }
 
@@ -208,23 +227,35 @@ static void put_metric(struct table *table, const struct row *row,
 		return;
 	fields[TYPE] =
 		xasprintf("%s_metric", report->interval ? "interval" : "total");
-	fields[EVENT] = text_field(figure->metric.is.name);
+	fields[EVENT] = text_field(figure->metric.label);
 	fields[SHARE] = xasprintf("%.6f", result.share);
 	fields[UNIT] = text_field(figure->metric.unit ?: "");
 	if (result.kind == RESULT_KNOWN)
 		fields[METRIC] = xasprintf("%.6f", result.value);
+	fill_kinds(fields, figure->metric.kinds, result.kind_share,
+		   figure->is_part ? figure->metric.is.name : NULL);
 	finish_record(table, row, figure->leader, fields);
 }
 
 /* Clocks and times are in nanoseconds, and need no column to say so. */
-static bool needs_all_columns(const struct report *report)
+static int count_columns(const struct report *report)
 {
 	const struct selection *selection = report->selection;
+	bool is_wide = report->o->split >= SPLIT_CORE ||
+		       report->o->cgroups.count;
 
-	for (size_t i = 0; i < selection->count; i++)
-		if (selection->entries[i].is.by == BY_PERF)
-			return true;
-	return report->o->split >= SPLIT_CORE || report->o->cgroups.count;
+	for (size_t i = 0; i < selection->count; i++) {
+		const struct entry *entry = &selection->entries[i];
+
+		if (!entry->is_hidden &&
+		    is_some_kinds(quantity_kinds(&entry->is)))
+			return NR_COLUMNS;
+		is_wide |= entry->is.by == BY_PERF;
+	}
+	for (size_t i = 0; i < selection->nr_figures; i++)
+		if (is_some_kinds(selection->figures[i].metric.kinds))
+			return NR_COLUMNS;
+	return is_wide ? PLACE + 1 : NOTES + 1;
 }
 
 void report_csv(const struct report *report, FILE *out)
@@ -233,8 +264,7 @@ void report_csv(const struct report *report, FILE *out)
 	struct table table = {
 		.report = report,
 		.target = name_target(report),
-		.nr_columns = needs_all_columns(report) ? NR_COLUMNS :
-							  NOTES + 1,
+		.nr_columns = count_columns(report),
 		.out = out,
 	};
 

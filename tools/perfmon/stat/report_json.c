@@ -6,6 +6,7 @@
 
 #include <jansson.h>
 
+#include "events/narrow.h"
 #include "machine/pmu.h"
 #include "stat/counts.h"
 #include "stat/figures.h"
@@ -62,6 +63,23 @@ static json_t *pack_place(const struct report *report, const struct row *row,
 	return object;
 }
 
+/* @whole is the name of the total that this is a part of, or NULL. */
+static void put_kinds(json_t *object, unsigned int kinds, double share,
+		      const char *whole)
+{
+	json_t *names;
+
+	if (!is_some_kinds(kinds))
+		return;
+	names = json_array();
+	for_each_kind(kind, kinds)
+		array_push(names, json_string(pfmlib_kind_name(kind)));
+	json_object_set_new(object, "kinds", names);
+	put_real(object, "kind_share", share);
+	if (whole)
+		put_text(object, "part_of", whole);
+}
+
 static json_t *pack_count(const struct report *report, const struct row *row,
 			  size_t i)
 {
@@ -77,6 +95,8 @@ static json_t *pack_count(const struct report *report, const struct row *row,
 				    json_null());
 	put_integer(count, "raw", reading->raw);
 	put_real(count, "share", reading_share(reading));
+	put_kinds(count, quantity_kinds(quantity), reading_kind_share(reading),
+		  report->selection->entries[i].part_of);
 	if (report->runs > 1)
 		put_real(count, "stddev", reading->stddev);
 	if (*quantity->unit || quantity->scale != 1) {
@@ -115,14 +135,16 @@ static void push_metric(json_t *metrics, const struct report *report,
 
 	if (result.kind == RESULT_ABSENT)
 		return;
-	metric = pack_place(report, row, figure->leader);
-	put_text(metric, "name", figure->metric.is.name);
+	metric = pack_place(report, row, figure_leader(figure, row));
+	put_text(metric, "name", figure->metric.label);
 	json_object_set_new(metric, "value",
 			    result.kind == RESULT_KNOWN ?
 				    json_real(result.value) :
 				    json_null());
 	put_text(metric, "unit", figure->metric.unit ?: "");
 	put_real(metric, "share", result.share);
+	put_kinds(metric, figure->metric.kinds, result.kind_share,
+		  figure->is_part ? figure->metric.is.name : NULL);
 	array_push(metrics, metric);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "events/narrow.h"
 #include "stat/figures.h"
 #include "stat/perf_fields.h"
 #include "stat/ratios.h"
@@ -47,13 +48,19 @@ static struct derived derive_ratio(const struct report *report,
 	return derived;
 }
 
-static char *figure_unit(const struct figure *figure)
+/* perf leaves it to the event on the line to tell which kind of core a metric is for. */
+static char *figure_unit(const struct report *report,
+			 const struct figure *figure)
 {
+	const struct entry *leader =
+		&report->selection->entries[figure->leader];
 	const struct metric *metric = &figure->metric;
+	bool is_plain = !metric->is_built_in && !report->o->metric_only &&
+			quantity_kinds(&leader->is) == metric->kinds;
 
 	return xasprintf("%s%s%s", metric->unit ?: "",
 			 metric->unit && *metric->unit ? "  " : "",
-			 metric->is.name);
+			 is_plain ? metric->is.name : metric->label);
 }
 
 static struct derived derive_figure(const struct report *report,
@@ -64,7 +71,7 @@ static struct derived derive_figure(const struct report *report,
 
 	if (result.kind != RESULT_KNOWN)
 		return (struct derived){ 0 };
-	return (struct derived){ figure_unit(figure), result.value,
+	return (struct derived){ figure_unit(report, figure), result.value,
 				 figure->metric.unit ? 1 : 2 };
 }
 
@@ -126,7 +133,10 @@ static void put_count(struct perf_line *line, const struct row *row, size_t i)
 	perf_number(line, "event-runtime",
 		    xasprintf("%" PRIu64, reading->running));
 	perf_number(line, "pcnt-running",
-		    xasprintf("%.2f", share_percent(reading_share(reading))));
+		    xasprintf("%.2f",
+			      share_percent(time_share(
+				      reading->running,
+				      reading->enabled + reading->elsewhere))));
 	free(count);
 }
 
@@ -154,7 +164,7 @@ static void put_entry(const struct report *report, const struct row *row,
 	for (size_t n = 0; n < selection->nr_figures; n++) {
 		struct derived next = { 0 };
 
-		if (selection->figures[n].leader == i)
+		if (figure_leader(&selection->figures[n], row) == i)
 			next = derive_figure(report, row,
 					     &selection->figures[n]);
 		if (!next.unit)
@@ -224,12 +234,15 @@ static char *column_title(const struct report *report, size_t i)
 	const char *unit;
 
 	if (i >= selection->count)
-		return figure_unit(&selection->figures[i - selection->count]);
+		return figure_unit(report,
+				   &selection->figures[i - selection->count]);
 	unit = report->ratios[i].unit;
-	if (!unit || selection->nr_figures || !strcmp(unit, PER_SECOND) ||
+	if (!unit || selection->nr_figures || selection->entries[i].is_hidden ||
+	    !strcmp(unit, PER_SECOND) ||
 	    quantity_is_clock(&selection->entries[i].is))
 		return NULL;
-	if (strncmp(unit, "of all", strlen("of all")) != 0)
+	if (strncmp(unit, "of all", strlen("of all")) != 0 &&
+	    !selection->entries[i].is.names_kind)
 		return xasprintf("%s", unit);
 	return xasprintf("%s %s", selection->entries[i].is.perf_name, unit);
 }
@@ -292,6 +305,14 @@ static void put_columns(const struct report *report, const struct row *row,
 	perf_line_end(&line);
 }
 
+static bool has_readings(const struct report *report, const struct row *row)
+{
+	for (size_t i = 0; i < report->selection->count; i++)
+		if (row->readings[i].present)
+			return true;
+	return false;
+}
+
 static void put_metrics_only(const struct report *report, FILE *out)
 {
 	if (!report->selection->count)
@@ -299,7 +320,7 @@ static void put_metrics_only(const struct report *report, FILE *out)
 	if (report->first && report->o->format == FORMAT_PERF_CSV)
 		put_titles(report, out);
 	for (size_t n = 0; n < report->rows.count; n++)
-		if (report->rows.list[n].readings->present)
+		if (has_readings(report, &report->rows.list[n]))
 			put_columns(report, &report->rows.list[n], out);
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "events/narrow.h"
 #include "stat/counts.h"
 #include "stat/figures.h"
 #include "stat/ratios.h"
@@ -82,6 +83,20 @@ static void share(struct line *line, double part)
 	column(line, 0, xasprintf("(%.2f%%)", share_percent(part)));
 }
 
+/* What only some kinds of core count is marked with their share of the time. */
+static void kind_share(struct line *line, unsigned int kinds, double part)
+{
+	char *names;
+
+	if (part == 1)
+		return;
+	names = kinds == ANY_KIND ? xasprintf("some cores") : kinds_text(kinds);
+	column(line, 0,
+	       xasprintf("(%.2f%% of the time on %s)", share_percent(part),
+			 names));
+	free(names);
+}
+
 static char *number(const struct page *page, long double value, int decimals)
 {
 	char *plain = xasprintf("%.*Lf", decimals, value), *text;
@@ -140,7 +155,7 @@ static void print_entry(const struct page *page, const struct row *row,
 	double value;
 
 	quantity(&line, page,
-		 reading_is_counted(reading) ?
+		 reading_is_counted(reading) && !reading_is_elsewhere(reading) ?
 			 number(page,
 				(long double)reading->count * entry->is.scale,
 				entry->is.scale == floor(entry->is.scale) ? 0 :
@@ -154,9 +169,12 @@ static void print_entry(const struct page *page, const struct row *row,
 	else
 		line.blanks += RATIO_WIDTH + 2;
 	spread(&line, report, reading->count, reading->stddev);
-	if ((entry->event && scope->events->nr_sets > 1) ||
+	if ((entry->event && scope->events->nr_sets > 1 &&
+	     !reading_is_elsewhere(reading)) ||
 	    reading_share(reading) < 1)
 		share(&line, reading_share(reading));
+	kind_share(&line, quantity_kinds(&entry->is),
+		   reading_kind_share(reading));
 	fputc('\n', page->out);
 }
 
@@ -183,7 +201,7 @@ static void print_ratio(const struct page *page, const struct row *row,
 static char *format_result(const struct page *page, struct result result,
 			   const char *unit)
 {
-	if (result.kind == RESULT_NOT_COUNTED)
+	if (result.kind <= RESULT_NOT_COUNTED)
 		return xasprintf("<not counted>");
 	if (result.kind == RESULT_UNDEFINED)
 		return xasprintf("<undefined>");
@@ -204,9 +222,9 @@ static void print_figure(const struct page *page, const struct row *row,
 
 	if (result.kind == RESULT_ABSENT)
 		return;
-	line = start_line(page, row, figure->leader);
+	line = start_line(page, row, figure_leader(figure, row));
 	quantity(&line, page, format_result(page, result, unit), unit,
-		 metric->is.name);
+		 metric->label);
 	cgroup(&line, page, figure->leader);
 	/* The tables' descriptions are paragraphs, which "perfmon list" shows. */
 	if (metric->is_built_in)
@@ -216,6 +234,7 @@ static void print_figure(const struct page *page, const struct row *row,
 		line.blanks += RATIO_WIDTH + 2;
 	if (result.share < 1)
 		share(&line, result.share);
+	kind_share(&line, metric->kinds, result.kind_share);
 	fputc('\n', page->out);
 }
 
@@ -321,11 +340,12 @@ void report_text(const struct report *report, FILE *out)
 	struct page page = { report, out, COUNT_WIDTH, NAME_WIDTH };
 
 	for (size_t i = 0; !report->o->metric_only && i < selection->count; i++)
-		widen(&page, selection->entries[i].is.unit,
-		      selection->entries[i].is.name);
+		if (!selection->entries[i].is_hidden)
+			widen(&page, selection->entries[i].is.unit,
+			      selection->entries[i].is.name);
 	for (size_t i = 0; i < selection->nr_figures; i++)
 		widen(&page, selection->figures[i].metric.unit ?: "",
-		      selection->figures[i].metric.is.name);
+		      selection->figures[i].metric.label);
 
 	if (!report->interval)
 		print_title(report, out);

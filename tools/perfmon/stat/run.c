@@ -83,7 +83,7 @@ static void take_interval(struct runner *runner, struct counts *counts,
 		return;
 	shortfall_add(&shortfall, target);
 	shortfall_explain(&shortfall, SHORT_COUNTS_PREFIX, &report->notes);
-	turns_explain(report, shortfall.waited);
+	turns_explain(report, &shortfall);
 	run_print(runner);
 }
 

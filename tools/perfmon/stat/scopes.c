@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <pfmlib/encoder/prepare.h>
+
 #include "events/assign.h"
 #include "machine/cgroups.h"
 #include "machine/pmu.h"
@@ -55,6 +57,31 @@ static bool has_counter(const struct entry *entry, size_t scope)
 	return entry->scope == scope && entry->is.by == BY_COUNTER;
 }
 
+static bool uses_unit_on_small_core(const struct event *event)
+{
+	struct pfmlib_hw_event hw;
+
+	for_each_kind(kind, event_kinds(event) & ~(1U << PFM_KIND_BIG))
+		if (pfmlib_prepare(&event->parsed.specs[kind], PFM_PLM3, &hw) ||
+		    hw.needs_pmcs)
+			return true;
+	return false;
+}
+
+/*
+ * A set can fill a big core's counters if its events may take turns on a small one's.
+ * The module does not let them if they must stay together, or if one uses a unit.
+ */
+static bool may_crowd(const struct events *events, bool multiplex)
+{
+	if (pfmlib_nr_kinds() == 1 || !multiplex || events->nr_groups)
+		return false;
+	for (size_t i = 0; i < events->count; i++)
+		if (uses_unit_on_small_core(&events->list[i]))
+			return false;
+	return true;
+}
+
 /* Groups are numbered afresh, since one may have no hardware event in this scope. */
 static void fill_scope(struct selection *selection, size_t index,
 		       bool multiplex)
@@ -81,6 +108,8 @@ static void fill_scope(struct selection *selection, size_t index,
 		events->count++;
 	}
 	free(numbers);
+	events->placing = PLACE_BY_KIND;
+	events->may_crowd = may_crowd(events, multiplex);
 	events_assign(events, multiplex);
 }
 

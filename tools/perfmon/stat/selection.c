@@ -4,12 +4,18 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include <pfmlib/api/parse.h>
+#include <pfmlib/base/report.h>
+
 #include "events/advice.h"
 #include "events/assign.h"
+#include "events/narrow.h"
 #include "events/program.h"
 #include "machine/pmu.h"
 #include "machine/topology.h"
+#include "stat/figures.h"
 #include "stat/grouping.h"
+#include "stat/kinds.h"
 #include "stat/scopes.h"
 #include "stat/selection.h"
 #include "util/alloc.h"
@@ -60,6 +66,49 @@ struct chooser {
 	struct conditions conditions;
 };
 
+/* As in perf, the "cpu_" of a kind's name may be left out. */
+static unsigned int find_kinds(const char *name)
+{
+	struct pfmlib_word word = pfmlib_trim(pfmlib_word(name));
+	bool is_hybrid;
+
+	pmu_name();
+	is_hybrid = pfmlib_nr_kinds() > 1;
+	if (!is_hybrid && pfmlib_is(word, "cpu"))
+		return ANY_KIND;
+	for_each_kind(kind, is_hybrid ? pfmlib_all_kinds() : 0)
+		if (pfmlib_is(word, pfmlib_kind_name(kind)) ||
+		    pfmlib_is(word, pfmlib_kind_name(kind) + strlen("cpu_")))
+			return 1U << kind;
+	die("this processor has no kind of core \"%s\" for --cputype or --pmu-filter, only %s; any other PMU goes in its event, as in uncore_imc_0/cas_count_read/",
+	    name, kinds_text(pfmlib_all_kinds()));
+}
+
+/* Return: whether any of the chosen kinds of core has the event of this name. */
+static bool is_known(const struct chooser *c, const char *name)
+{
+	bool was_quiet = pfmlib_set_quiet(true);
+	struct pfmlib_event event;
+	pfm_err_t error = pfmlib_read_event(name, &event);
+
+	pfmlib_set_quiet(was_quiet);
+	return !error && event.kinds & c->conditions.kinds;
+}
+
+/* As in perf, an event keeps the name that its name= has given it. */
+static void apply_cputype(struct quantity *quantity, unsigned int kinds)
+{
+	char *name = quantity->name, *perf_name = quantity->perf_name;
+	const char *refusal = quantity_narrow(quantity, kinds);
+
+	if (refusal)
+		die("%s; leave out --cputype", refusal);
+	if (strncmp(name, quantity->text, strlen(quantity->text)) != 0) {
+		quantity->name = name;
+		quantity->perf_name = perf_name;
+	}
+}
+
 static void add_item(const struct pfmlib_item *item, void *chooser)
 {
 	const struct chooser *c = chooser;
@@ -68,8 +117,11 @@ static void add_item(const struct pfmlib_item *item, void *chooser)
 
 	if (refusal)
 		die("%s\n%s", refusal, advice_for(item->text));
-	for (size_t i = 0; i < parsed.count; i++)
+	for (size_t i = 0; i < parsed.count; i++) {
+		if (c->o->kind)
+			apply_cputype(&parsed.list[i], c->conditions.kinds);
 		grouping_add(c->selection, &parsed.list[i], item->group);
+	}
 	free(parsed.list);
 }
 
@@ -137,11 +189,9 @@ static void add_details(struct chooser *c)
 	struct pfmlib_text unknown = { 0 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(details); i++) {
-		struct pfm_event_spec spec;
-
 		if (details[i].level > c->o->detail)
 			continue;
-		if (pfm_parse_event(details[i].name, &spec))
+		if (!is_known(c, details[i].name))
 			pfmlib_add(&unknown, "%s%s", unknown.len ? ", " : "",
 				   details[i].name);
 		else
@@ -157,7 +207,8 @@ static bool is_chosen(const struct selection *selection,
 		      const struct metric *metric)
 {
 	for (size_t i = 0; i < selection->nr_figures; i++)
-		if (selection->figures[i].metric.is.name == metric->is.name)
+		if (selection->figures[i].metric.is.name == metric->is.name &&
+		    selection->figures[i].metric.kinds == metric->kinds)
 			return true;
 	return false;
 }
@@ -187,15 +238,17 @@ static void add_metrics(struct chooser *c, const char *word,
 	for (size_t i = 0; i < found.count; i++) {
 		struct metric *metric = &found.list[i];
 
+		if (!(metric->kinds & c->conditions.kinds))
+			continue;
+		metric_prepare(metric, &c->conditions);
 		if (is_chosen(selection, metric)) {
 			has_any = true;
 			continue;
 		}
-		metric_prepare(metric, &c->conditions);
 		lack = find_lack(c, metric);
 		if (lack) {
 			notes_add(&selection->warnings, "%s is left out: %s.",
-				  metric->is.name, lack);
+				  metric->label, lack);
 			continue;
 		}
 		has_any = true;
@@ -205,6 +258,9 @@ static void add_metrics(struct chooser *c, const char *word,
 			notes_add(&selection->warnings, "%s",
 				  metric->is.caveat);
 	}
+	if (!has_any && !lack)
+		die("cannot work out %s on %s; leave out --cputype", word,
+		    kinds_text(c->conditions.kinds));
 	if (!has_any && !is_group)
 		die("cannot work out %s: %s", word, lack);
 	if (!has_any)
@@ -217,9 +273,9 @@ static void add_all_metrics(struct chooser *c)
 {
 	const struct stat_options *o = c->o;
 
-	if (o->topdown)
-		add_metrics(c, "--topdown",
-			    metrics_find_built_in(GROUP_TOPDOWN), true);
+	for (unsigned int level = 1; level <= o->topdown; level++)
+		add_metrics(c, level > 1 ? "--td-level" : "--topdown",
+			    metrics_find_topdown(level), true);
 	for (size_t i = 0; i < o->metrics.count; i++) {
 		bool is_group;
 		struct metrics found =
@@ -290,6 +346,7 @@ void selection_make(struct selection *selection, const struct stat_options *o)
 				       !o->cgroups.count &&
 				       cpus_are_whole_cores(target->cpu_list ?: ""),
 			.forced = o->forced,
+			.kinds = o->kind ? find_kinds(o->kind) : ANY_KIND,
 			.trial = has_metrics || o->detail ? trial_open() : -1,
 		},
 	};
@@ -309,6 +366,10 @@ void selection_make(struct selection *selection, const struct stat_options *o)
 		check_entry(o, &selection->entries[i].is);
 	scopes_make(selection, o);
 	remark_on_reach(selection, o);
+	if (pfmlib_nr_kinds() > 1) {
+		kinds_add_parts(selection, o);
+		figures_add_totals(selection, o);
+	}
 }
 
 unsigned int selection_sets(const struct selection *selection)

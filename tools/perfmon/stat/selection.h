@@ -16,8 +16,11 @@
  * @is: the quantity
  * @scope: the index of its scope
  * @group: entries that have the same number here, other than 0, are counted together
- * @is_hidden: it repeats an earlier entry, for the sake of another metric
+ * @is_hidden: it has no line. It repeats an earlier entry for the sake of another metric,
+ *	or it is a total or a part that has not been asked for
  * @event: with BY_COUNTER, its event among those of its scope, which has its counter
+ * @nr_parts: on a hybrid, how many of the next entries it is the total of. See kinds.h
+ * @part_of: for one of those, the name of the total; otherwise NULL
  */
 struct entry {
 	struct quantity is;
@@ -25,6 +28,8 @@ struct entry {
 	unsigned int group;
 	bool is_hidden;
 	const struct event *event;
+	size_t nr_parts;
+	const char *part_of;
 };
 
 /**
@@ -32,11 +37,18 @@ struct entry {
  * @metric: the metric
  * @entries: for each of its formula's events, the index of an entry
  * @leader: the entry beside which perf would print it
+ * @parts: if it is a hybrid's total, the same metric on each kind of core. It then has no
+ *	formula of its own
+ * @nr_parts: the length of @parts
+ * @is_part: it is one of those
  */
 struct figure {
 	struct metric metric;
 	size_t *entries;
 	size_t leader;
+	const struct figure *parts[PFM_MAX_KINDS];
+	size_t nr_parts;
+	bool is_part;
 };
 
 /**

@@ -5,7 +5,7 @@
  *	options.c    what the user has asked for
  *	selection.c  what is therefore counted: with grouping.c and scopes.c
  *	run.c        one run: with control.c, and delegates.c for perf_event
- *	counts.c     its rows of counts: with readout.c, estimate.c and places.c
+ *	counts.c     its rows of counts: with readout.c, estimate.c, kinds.c and places.c
  *	report.h     the formats, which show ratios.c's and figures.c's results too
  */
 #include <stdlib.h>
@@ -15,6 +15,7 @@
 
 #include "machine/pmu.h"
 #include "stat/figures.h"
+#include "stat/kinds.h"
 #include "stat/output.h"
 #include "stat/repeat.h"
 #include "stat/run.h"
@@ -117,7 +118,9 @@ static void print_total(struct stat_state *s)
 	shortfall_explain(&repeat->shortfall, SHORT_COUNTS_PREFIX, notes);
 	copy_notes(notes, &runner->selection.warnings);
 	figures_explain(&runner->selection, &report->rows, notes);
-	turns_explain(report, repeat->shortfall.waited);
+	if (repeat->shortfall.kind_fell_short)
+		kinds_explain(report);
+	turns_explain(report, &repeat->shortfall);
 	if (!has_perfs_format(&runner->o))
 		add_remarks(runner);
 	run_print(runner);

@@ -26,14 +26,16 @@ static bool any_reading(const struct report *report,
 {
 	for (size_t n = 0; n < report->rows.count; n++)
 		for (size_t i = 0; i < report->selection->count; i++)
-			if (test(&report->rows.list[n].readings[i]))
+			if (test(&report->rows.list[n].readings[i]) &&
+			    !report->selection->entries[i].part_of)
 				return true;
 	return false;
 }
 
-void turns_explain(struct report *report, bool waited)
+void turns_explain(struct report *report, const struct shortfall *shortfall)
 {
 	struct notes *notes = &report->notes;
+	bool waited = shortfall->waited;
 
 	if (report->interval && !waited)
 		return;
@@ -55,6 +57,12 @@ void turns_explain(struct report *report, bool waited)
 			"The events took turns in %u sets, so the counts are estimates, scaled up from "
 			"each one's share of the time.",
 			selection_sets(report->selection));
+	else if (shortfall->kind_fell_short && !waited &&
+		 any_reading(report, is_scaled))
+		notes_add(
+			notes,
+			"The small cores have too few counters, so the events took turns there. A "
+			"count that has a share of the time is an estimate, scaled up from that.");
 	if (waited && any_reading(report, is_scaled))
 		notes_add(
 			notes,

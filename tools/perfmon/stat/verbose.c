@@ -39,6 +39,18 @@ static void show_without_counter(const struct quantity *quantity, FILE *out)
 	}
 }
 
+static void show_formula(const struct figure *figure, FILE *out)
+{
+	for (size_t i = 0; i < figure->nr_parts; i++)
+		show_formula(figure->parts[i], out);
+	if (figure->nr_parts)
+		return;
+	put_name(figure->metric.label, out);
+	fputs(" = ", out);
+	put_name(figure->metric.is.formula, out);
+	fputc('\n', out);
+}
+
 void verbose_selection(const struct selection *selection, FILE *out)
 {
 	for (size_t i = 0; i < selection->nr_scopes; i++) {
@@ -52,12 +64,8 @@ void verbose_selection(const struct selection *selection, FILE *out)
 	}
 	for (size_t i = 0; i < selection->count; i++)
 		show_without_counter(&selection->entries[i].is, out);
-	for (size_t i = 0; i < selection->nr_figures; i++) {
-		put_name(selection->figures[i].metric.is.name, out);
-		fputs(" = ", out);
-		put_name(selection->figures[i].metric.is.formula, out);
-		fputc('\n', out);
-	}
+	for (size_t i = 0; i < selection->nr_figures; i++)
+		show_formula(&selection->figures[i], out);
 }
 
 void verbose_readings(const struct report *report, FILE *out)

@@ -36,6 +36,7 @@ void shortfall_add(struct shortfall *shortfall, const struct target *target)
 		shortfall->no_memory |= !!(info.limits & PFM_LIMIT_MEMORY);
 		shortfall->counters_taken |= !!(info.limits & PFM_LIMIT_TAKEN);
 		shortfall->waited |= !!(info.limits & PFM_LIMIT_SHARED);
+		shortfall->kind_fell_short |= !!(info.limits & PFM_LIMIT_KIND);
 		shortfall->ran_guest |= !!(info.limits & PFM_LIMIT_GUEST);
 		shortfall->missed_samples += info.missed;
 		if (target_has_exited(target))

@@ -26,6 +26,8 @@
  * @cut_off: a signal ended the run while the command was still running
  * @waited: other measurements held counters that we needed. A count is scaled
  *	to make up for that, so each subcommand explains it in its own way
+ * @kind_fell_short: one of a hybrid's kinds of core lacked an event, or had too few
+ *	counters. That touches only some events, so each subcommand explains it too
  * @ran_guest: KVM ran a guest, which was not measured. That work is not the
  *	target's own, so it does not make a count short
  * @missed_samples: the number of overflows that produced no sample. This
@@ -39,6 +41,7 @@ struct shortfall {
 	uint64_t left_running;
 	bool cut_off;
 	bool waited;
+	bool kind_fell_short;
 	bool ran_guest;
 	uint64_t missed_samples;
 };

@@ -9,6 +9,8 @@
 #include <stdint.h>
 #include <sys/param.h>
 
+#define NEARLY_WHOLE 0.999999
+
 /**
  * time_share() - compute a share, to be printed with six decimals or more
  * @running: the time for which the event had a counter
@@ -18,7 +20,9 @@
  */
 static inline double time_share(uint64_t running, uint64_t enabled)
 {
-	return running < enabled ? MIN((double)running / enabled, 0.999999) : 1;
+	return running < enabled ?
+		       MIN((double)running / enabled, NEARLY_WHOLE) :
+		       1;
 }
 
 /**
