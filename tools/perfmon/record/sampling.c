@@ -2,6 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <pfmlib/pmu/numbering.h>
+
 #include "events/assign.h"
 #include "record/branch_filter.h"
 #include "record/memory.h"
@@ -147,6 +149,24 @@ static void prepare_events(struct record_options *o)
 	}
 }
 
+/* Neither the top-down counters can overflow, nor that of the slots beside them. */
+static void check_top_down(const struct events *events, unsigned int kind)
+{
+	uint64_t parts = pfmlib_kind(kind)->topdown, used = 0;
+
+	for (size_t i = 0; i < events->count; i++)
+		if (event_kinds(&events->list[i]) & BIT(kind))
+			used |= counter_mask(events->list[i].pmds[kind]);
+	for (size_t i = 0; used & parts && i < events->count; i++) {
+		const struct event *event = &events->list[i];
+
+		if (event->period && event_kinds(event) & BIT(kind) &&
+		    counter_mask(event->pmds[kind]) & (parts | BIT(PMD_SLOTS)))
+			die("%s cannot take samples while top-down is counted: let another event lead, as in -e '{cycles,slots,topdown-retiring}:S'",
+			    event->name);
+	}
+}
+
 void sampling_choose(struct record_options *o)
 {
 	struct recording *recording = &o->recording;
@@ -168,4 +188,6 @@ void sampling_choose(struct record_options *o)
 	recording->nr_ids =
 		recording->with_counts ? sysconf(_SC_NPROCESSORS_CONF) : 1;
 	events_assign(events, false);
+	for_each_kind(kind, pfmlib_all_kinds())
+		check_top_down(events, kind);
 }
