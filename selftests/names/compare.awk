@@ -48,6 +48,8 @@ function is_exception(name, reason,    code) {
 	code = selector[name]
 	if (reason ~ /has no value for that/)
 		return code == "1b7" && extra[name] == "0"
+	if (reason ~ /lacks the bits/)
+		return name ~ /^cpu_atom.ocr.(full|partial)_streaming_wr/
 	if (reason ~ /instruction-based sampling/)
 		return code ~ /^1......cf$/
 	# On Nehalem and Westmere, perf refuses the generic name of this one too.
@@ -55,6 +57,12 @@ function is_exception(name, reason,    code) {
 }
 
 NR == FNR && /^  [^ ]/ { name = $1 }
+# A long encoding goes on in the next line.
+NR == FNR && /^ +cpu[a-z_]*\/[^ ]*, *$/ {
+	start = $1
+	getline
+	$0 = " " start $1
+}
 NR == FNR && /^ +(cpu(_[a-z]+)?|default_core)\/[^ ]*\/ *$/ {
 	split($1, parts, "/")
 	read_terms((parts[1] ~ /^cpu_/ ? parts[1] : "cpu") "/" name "/", parts[2])

@@ -7,6 +7,8 @@
 #include <perfmon/pfmlib_gen_ia32.h>
 
 #include "../base/bits.h"
+#include "../encoder/pebs.h"
+#include "../encoder/prepare.h"
 #include "../pmu/backend.h"
 #include "../pmu/cpu.h"
 #include "../pmu/generated.h"
@@ -360,6 +362,15 @@ static int dispatch(pfmlib_input_param_t *in, void *model_in,
 			model->pfp_gen_ia32_counters[i].cnt_mask,
 			model->pfp_gen_ia32_counters[i].flags,
 			OPTION_FILTERS | PFM_EVENT_ANY_THREAD);
+
+	/* This type's options have no way to ask for PEBS. */
+	for (unsigned int i = 0; !err && i < in->pfp_event_count; i++) {
+		struct pfmlib_hw_event hw;
+
+		err = pfmlib_prepare(&call.specs[i], in->pfp_dfl_plm, &hw);
+		if (!err && hw.needs_pebs)
+			pfmlib_turn_on_pebs(&call.specs[i], &hw);
+	}
 	return err ?: pfmlib_end_dispatch(&call, out);
 }
 

@@ -46,6 +46,14 @@ bool pfmlib_is_marked_precise(const pfmlib_event_t *e);
 pfm_err_t pfmlib_prepare_pebs(struct pfmlib_hw_event *hw);
 
 /**
+ * pfmlib_turn_on_pebs() - complete an event that would count nothing without PEBS
+ * @spec: the event. For load latency, it also gets the threshold that its unit masks
+ *	name, or else the least, unless it has one
+ * @hw: the same, prepared as it was
+ */
+void pfmlib_turn_on_pebs(struct pfm_event_spec *spec, const struct pfmlib_hw_event *hw);
+
+/**
  * pfmlib_plan_pebs() - keep a precise event to what the module has found
  * @request: a request that has confirmed PMC_PEBS
  * @hw: the event

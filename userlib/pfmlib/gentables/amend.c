@@ -43,7 +43,7 @@ static const struct old_name {
 /*
  * libpfm4 4.13 gives these masks a selector that would count nothing,
  * another event, or only a part of theirs. The right ones are from Intel's event
- * lists. @extra is for the front-end register.
+ * lists. @extra is for the front-end or the latency register.
  */
 static const struct correction {
 	const char *pmu;
@@ -79,6 +79,7 @@ static const struct correction {
 	{ "@(spr|emr|gnr|adl_glc)", "INT_MISC", "UNKNOWN_BRANCH_CYCLES", 0x40ad,
 	  0x7 },
 	{ "@(spr|emr|gnr|adl_glc)", "UOPS_RETIRED", "MS", 0x04c2, 0x8 },
+	{ "adl_glc", "MEM_TRANS_RETIRED", "LOAD_LATENCY_GT_512", 0x01cd, 512 },
 	{ "gnr", "EXE", "AMX_BUSY", 0x02b7, 0 },
 };
 

@@ -97,8 +97,10 @@ void add_architectural(struct pmu *pmu);
 /**
  * note_table() - record that libpfm4 has a table for a PMU
  * @pmu: the PMU
+ *
+ * Return: whether it is a core of a hybrid processor.
  */
-void note_table(const struct pmu *pmu);
+bool note_table(const struct pmu *pmu);
 
 /**
  * print_lasting() - add a short table for each hybrid's core that has had none

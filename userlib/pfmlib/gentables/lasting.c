@@ -75,10 +75,15 @@ static const struct row {
 
 /* clang-format on */
 
-void note_table(const struct pmu *pmu)
+bool note_table(const struct pmu *pmu)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(cores); i++)
-		cores[i].has_table |= !strcmp(cores[i].name, pmu->name);
+	for (size_t i = 0; i < ARRAY_SIZE(cores); i++) {
+		if (!strcmp(cores[i].name, pmu->name)) {
+			cores[i].has_table = true;
+			return true;
+		}
+	}
+	return false;
 }
 
 /* On a small core a mask is a list of exceptions, so none of them combine. */

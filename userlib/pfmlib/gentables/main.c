@@ -37,10 +37,11 @@ static void convert(const pfm_pmu_info_t *info)
 	pmu.nr_events = 0;
 	read_events(&pmu, info->first_event);
 	amend(&pmu);
+	if (note_table(&pmu))
+		add_architectural(&pmu);
 	for (unsigned int i = 0; i < pmu.nr_events; i++)
 		relate_masks(&pmu, &pmu.events[i]);
 	print_pmu(&pmu);
-	note_table(&pmu);
 	if (derive_generic_amd(&pmu))
 		print_pmu(&pmu);
 }

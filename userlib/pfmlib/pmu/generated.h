@@ -22,7 +22,7 @@
  * @selector: what it sets in the selector, the event's code included
  * @excludes: bit n is set if it does not combine with the event's mask n
  * @implies: the default masks that complete it, when it is given alone
- * @extra: what libpfm4 then writes to the offcore or the front-end register
+ * @extra: what libpfm4 then writes to the offcore, front-end or latency register
  * @name: the offset of its name in pfmlib_strings
  * @desc: the offset of its description in pfmlib_strings
  * @code: its published value, which for an offcore event goes to another PMC

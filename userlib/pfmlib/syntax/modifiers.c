@@ -296,10 +296,6 @@ pfm_err_t pfmlib_settle(struct pfmlib_parser *p)
 	err = err ?: check_zeros(p, hw.selector);
 	if (err || !hw.needs_pebs)
 		return err;
-
-	/* Without a threshold, the load-latency event would count nothing. */
-	if (hw.traits & PFM_TRAIT_LATENCY)
-		spec->ldlat = spec->ldlat ?: MIN_LATENCY;
-	spec->flags |= PFM_EVENT_PRECISE;
+	pfmlib_turn_on_pebs(spec, &hw);
 	return pfmlib_prepare(spec, PFM_PLM3, &hw);
 }
