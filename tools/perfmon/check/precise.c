@@ -23,8 +23,6 @@ static const char *precise_branches(void)
 	static const char *const exceptions[][2] = {
 		{ "core2", NULL },
 		{ "bonnell", NULL },
-		{ "nehalem", "BR_INST_RETIRED.ALL_BRANCHES" },
-		{ "westmere", "BR_INST_RETIRED.ALL_BRANCHES" },
 		{ "sandy_bridge", "event=0xc4,umask=4" },
 		{ "haswell", "event=0xc4,umask=4" },
 		{ "skylake", "event=0xc4,umask=4" },
