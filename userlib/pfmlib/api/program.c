@@ -30,7 +30,7 @@ static void add_counter(struct pfmlib_program *program,
 	/* The module itself knows what the fixed counters can count. */
 	move.reg_num = (uint16_t)hw->pmd;
 	move.reg_value = hw->counters & pmu->general & request->pmds;
-	if (move.reg_value)
+	if (move.reg_value && !(pmu->fixed & BIT(hw->pmd)))
 		program->moves[program->nr_moves++] = move;
 }
 
