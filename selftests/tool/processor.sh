@@ -17,8 +17,8 @@ haswell) counters=7 units=7 kinds="4 general, 3 fixed" ;;
 skylake) counters=7 units=8 kinds="4 general, 3 fixed" ;;
 sapphire-rapids) counters=12 units=9 kinds="8 general, 4 fixed" ;;
 # Both kinds of core have their counters and units, and there is a test of moving.
-alder-lake) counters=21 units=17 kinds="6 general, 3 fixed" ;;
-lunar-lake) counters=25 units=17 kinds="8 general, 3 fixed" ;;
+alder-lake) counters=21 units=17 kinds="8 general, 4 fixed 6 general, 3 fixed" ;;
+lunar-lake) counters=25 units=17 kinds="10 general, 4 fixed 8 general, 6 fixed" ;;
 nehalem | westmere) counters=7 units=5 kinds="4 general, 3 fixed, 9 uncore" ;;
 esac
 
@@ -30,7 +30,7 @@ check "with their roles" same \
 	"$(perfmon info | awk '$1 == "PMC1" || $1 == "PMD1" { print $NF }' | xargs)" \
 	"general_select general_counter"
 check "and says how many counters there are" \
-	same "$(perfmon info | sed -n 's/^Counters *//p')" "$kinds"
+	same "$(perfmon info | sed -n 's/^Counters *//p' | xargs)" "$kinds"
 
 report=$(perfmon stat -- subject family 2 2>&1)
 check "the default events do not take turns" same "$(echo "$report" | grep -c '%)$')" 0
