@@ -107,34 +107,43 @@ TEST(a_bad_argument_is_refused)
 	EXPECT_EQ(EINVAL, errno);
 }
 
-/* The numbers are those of Documentation/events.md. Any user may ask. */
+/* The numbers are those of Documentation/intel.md. Any user may ask. */
 TEST(the_module_numbers_registers_as_libpfm3_does)
 {
 	static const struct {
 		const char *name;
 		bool is_pmc;
-		uint64_t numbers;
+		unsigned int first, last, step;
 	} roles[] = {
-		{ PFM_ROLE_GENERAL_SELECT, true, 0xffff },
-		{ PFM_ROLE_FIXED_CONTROL, true, 1 << 16 },
-		{ PFM_ROLE_PEBS_ENABLE, true, 1 << 17 },
-		{ PFM_ROLE_LOAD_LATENCY, true, 1 << 18 },
-		{ PFM_ROLE_OFFCORE_RESPONSE, true, 1 << 19 | 1U << 31 },
-		{ PFM_ROLE_UNCORE_FIXED_CONTROL, true, 1 << 20 },
-		{ PFM_ROLE_UNCORE_SELECT, true, 0xff << 21 },
-		{ PFM_ROLE_UNCORE_MATCH, true, 1 << 29 },
-		{ PFM_ROLE_LBR_SELECT, true, 1 << 30 },
-		{ PFM_ROLE_GENERAL_COUNTER, false, 0xffff },
-		{ PFM_ROLE_FIXED_COUNTER, false, 0xf << 16 },
-		{ PFM_ROLE_UNCORE_FIXED_COUNTER, false, 1 << 20 },
-		{ PFM_ROLE_UNCORE_COUNTER, false, 0xff << 21 },
-		{ PFM_ROLE_LBR_TOP, false, 1U << 31 },
-		{ PFM_ROLE_LBR_FROM, false, 0x55555555ULL << 32 },
-		{ PFM_ROLE_LBR_TO, false, 0xaaaaaaaaULL << 32 },
+		{ PFM_ROLE_GENERAL_SELECT, true, 0, 15, 1 },
+		{ PFM_ROLE_FIXED_CONTROL, true, 16, 16, 1 },
+		{ PFM_ROLE_PEBS_ENABLE, true, 17, 17, 1 },
+		{ PFM_ROLE_LOAD_LATENCY, true, 18, 18, 1 },
+		{ PFM_ROLE_OFFCORE_RESPONSE, true, 19, 31, 12 },
+		{ PFM_ROLE_UNCORE_FIXED_CONTROL, true, 20, 20, 1 },
+		{ PFM_ROLE_UNCORE_SELECT, true, 21, 28, 1 },
+		{ PFM_ROLE_UNCORE_MATCH, true, 29, 29, 1 },
+		{ PFM_ROLE_LBR_SELECT, true, 30, 30, 1 },
+		{ PFM_ROLE_FRONTEND, true, 32, 32, 1 },
+		{ PFM_ROLE_TOPDOWN_ENABLE, true, 33, 33, 1 },
+		{ PFM_ROLE_GENERAL_COUNTER, false, 0, 15, 1 },
+		{ PFM_ROLE_FIXED_COUNTER, false, 16, 19, 1 },
+		{ PFM_ROLE_UNCORE_FIXED_COUNTER, false, 20, 20, 1 },
+		{ PFM_ROLE_UNCORE_COUNTER, false, 21, 28, 1 },
+		{ PFM_ROLE_TOPDOWN_COUNTER, false, 23, 30, 1 },
+		{ PFM_ROLE_LBR_TOP, false, 31, 31, 1 },
+		{ PFM_ROLE_LBR_FROM, false, 32, 94, 2 },
+		{ PFM_ROLE_LBR_TO, false, 33, 95, 2 },
+		{ PFM_ROLE_LBR_INFO, false, 96, 127, 1 },
 	};
+	/* No processor has both, so they share their numbers. */
+	const char *absent = this_pmu()->nehalem ? "topdown" : "uncore";
 	pfmlib_regmask_t pmcs, pmds;
+	struct pfm_kind small;
+	bool is_hybrid;
 
 	drop_privilege();
+	is_hybrid = !pfm_get_kind(PFM_KIND_SMALL, &small);
 	ASSERT_EQ(0, pfm_initialize());
 	ASSERT_EQ(0, pfm_get_impl_pmcs(&pmcs) ?: pfm_get_impl_pmds(&pmds));
 	for (size_t i = 0; i < ARRAY_SIZE(roles); i++) {
@@ -142,9 +151,16 @@ TEST(the_module_numbers_registers_as_libpfm3_does)
 		pfmlib_regmask_t found = with_role(roles[i].name);
 
 		for (unsigned int n = 0; n < PFM_MAX_PMDS; n++) {
-			bool expected = n < 64 && roles[i].numbers >> n & 1 &&
+			bool is_its_number =
+				n >= roles[i].first && n <= roles[i].last &&
+				(n - roles[i].first) % roles[i].step == 0 &&
+				!strstr(roles[i].name, absent);
+			bool expected = is_its_number &&
 					pfm_regmask_isset(known, n);
 
+			/* On a hybrid, libpfm-3's calls have only the counters. */
+			if (is_hybrid && is_its_number && n > 16 && !expected)
+				continue;
 			/* A real machine may lack a unit that its model has. */
 			if (expected && !on_model())
 				continue;

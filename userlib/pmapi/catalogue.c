@@ -71,12 +71,14 @@ static bool counts_socket(const struct pfm_event_traits *traits)
 }
 
 static const char *find_caveat(const struct pfm_event_traits *traits,
-			       unsigned int kinds)
+			       const struct pfmlib_event *event)
 {
-	if (kinds != pfmlib_all_kinds())
+	if (event->kinds != pfmlib_all_kinds())
 		return "some kinds of core do not count it";
 	if (traits->flags & PFM_TRAIT_LATENCY)
 		return "the processor looks at a random share of the loads";
+	if (event->specs->flags & PFM_EVENT_PRECISE)
+		return "it counts only the stores that the processor looks at";
 	if (traits->selector & SEL_ANY_THREAD)
 		return "it counts for the whole core, and needs CAP_PERFMON";
 	if (traits->flags & PFM_TRAIT_PAIR)
@@ -168,7 +170,7 @@ static int add_event(struct pmapi_catalogue *all, const char *name)
 	    counts_socket(&traits))
 		return 0;
 
-	caveat = find_caveat(&traits, parsed.kinds);
+	caveat = find_caveat(&traits, &parsed);
 	verified = is_tested(known, traits.selector);
 	event->name = describe(name, &parsed.specs[pfmlib_lowest(parsed.kinds)],
 			       caveat);
