@@ -209,6 +209,15 @@ static const struct definition lion_cove[] = {
 };
 
 /* At the second level, one part of a share is counted, and the other is the rest. */
+static const struct definition big_retiring[] = {
+	SHARE_2("tma_heavy_operations", "min(topdown\\-heavy\\-ops, retired)",
+		"Useful work in several steps"),
+	SHARE_2("tma_light_operations",
+		"max(retired - topdown\\-heavy\\-ops, 0)",
+		"Useful work in one step"),
+	{},
+};
+
 static const struct definition second_level[] = {
 	SHARE_2("tma_branch_mispredicts", "min(mispredicted, guessed)",
 		"Wrong guesses of branches"),
@@ -228,11 +237,6 @@ static const struct definition big_second_level[] = {
 		"The back end waited for memory"),
 	SHARE_2("tma_core_bound", "max(stalled - topdown\\-mem\\-bound, 0)",
 		"It waited for a unit or a result"),
-	SHARE_2("tma_heavy_operations", "min(topdown\\-heavy\\-ops, retired)",
-		"Useful work in several steps"),
-	SHARE_2("tma_light_operations",
-		"max(retired - topdown\\-heavy\\-ops, 0)",
-		"Useful work in one step"),
 	{},
 };
 
@@ -322,11 +326,11 @@ static const struct {
 	/* Sapphire to Granite Rapids */
 	{ { 143, 207, 173, 174 },
 	  { broadwell_flops, avx512, three_shares, big_core, golden_cove,
-	    second_level, big_second_level } },
+	    big_retiring, second_level, big_second_level } },
 	/* Alder and Raptor Lake, without their small cores; early ones then have AVX-512 */
 	{ { 151, 154, 183, 186, 191, 215 },
 	  { broadwell_flops, avx512, three_shares, big_core, golden_cove,
-	    second_level, big_second_level } },
+	    big_retiring, second_level, big_second_level } },
 	/* Tremont */
 	{ { 134, 150, 156 }, { three_shares, tremont } },
 	/* Gracemont */
@@ -347,18 +351,18 @@ static const struct {
 } hybrid[] = {
 	{ "adl_glc",
 	  { broadwell_flops, avx2, three_shares, big_core, golden_cove,
-	    second_level, big_second_level } },
+	    big_retiring, second_level, big_second_level } },
 	{ "adl_grt",
 	  { three_shares, gracemont, second_level, small_second_level } },
 	{ "redwood_cove",
 	  { broadwell_flops, avx2, three_shares, big_core, golden_cove,
-	    second_level, big_second_level } },
+	    big_retiring, second_level, big_second_level } },
 	{ "crestmont",
 	  { crestmont_flops, three_shares, crestmont, second_level,
 	    small_second_level } },
 	{ "lion_cove",
 	  { broadwell_flops, avx2, three_shares, big_core, lion_cove,
-	    second_level, big_second_level } },
+	    big_retiring, second_level, big_second_level } },
 	{ "skymont",
 	  { crestmont_flops, three_shares, skymont, second_level,
 	    small_second_level } },
