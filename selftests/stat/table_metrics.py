@@ -65,7 +65,8 @@ def command(options: str, rounds: int, kinds: list[str]) -> str:
 
 
 def records_in(result: Result) -> list[perf_output.Record]:
-    lines = "\n".join(re.findall(r"^\{.*\}$", result.output, re.MULTILINE))
+    # After a part of the slots, perf 6.1 puts half of another object on the line.
+    lines = "\n".join(re.findall(r"^\{.*?\}", result.output, re.MULTILINE))
     return perf_output.read(lines, "-j")
 
 
