@@ -72,9 +72,12 @@ void kinds_add_parts(struct selection *selection, const struct stat_options *o)
 {
 	struct entry *entries = selection->entries;
 	size_t count = selection->count;
-	size_t *moved = xcalloc(count, sizeof(*moved));
 	bool with_slots = has_slots(selection);
+	size_t *moved;
 
+	if (!count)
+		return;
+	moved = xcalloc(count, sizeof(*moved));
 	selection->entries = NULL;
 	selection->count = 0;
 	for (size_t i = 0; i < count; i++) {
