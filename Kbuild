@@ -37,8 +37,9 @@ perfmon-y += $(addprefix kernel/base/, \
 	headroom.o quota.o reason.o settings.o threads.o)
 
 perfmon-$(if $(PERFMON_KUNIT),y) += $(addprefix kernel/tests/, \
-	buffers.o build_id.o carry.o fixture.o nmis.o notes.o obstacles.o \
-	pace.o placement.o queue.o registers.o sets.o states.o unit.o)
+	buffers.o build_id.o carry.o fixture.o lbr.o nmis.o notes.o \
+	obstacles.o pace.o placement.o queue.o registers.o sets.o states.o \
+	unit.o)
 
 ccflags-y := -I$(src)/uapi -I$(src)/kernel -I$(src)/kernel/arch/x86/include
 ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'

@@ -11,7 +11,7 @@
 #define UMASK2_SHIFT 40
 
 static const struct test_core cores[] = {
-	{ "core2", 0, 0, { 0x00c0 } },
+	{ "core2", 0, 0, {} },
 	{ "nehalem", 3, 0, { 0x01c4, 0x100b, 0, 0x01b7 } },
 	{ "westmere", 3, 0, { 0x01c4, 0x100b, 0, 0x01b7, 0x01bb } },
 	{ "sandy_bridge", 3, 3, { 0x01c4, 0x01cd, 0x02cd, 0x01b7, 0x01bb } },

@@ -89,6 +89,7 @@ uint16_t nth_register(const char *role, unsigned int n);
 #define PMC_PEBS	 nth_register(PFM_ROLE_PEBS_ENABLE, 0)
 #define PMC_LATENCY	 nth_register(PFM_ROLE_LOAD_LATENCY, 0)
 #define PMC_OFFCORE(n)	 nth_register(PFM_ROLE_OFFCORE_RESPONSE, n)
+#define PMC_FRONTEND	 nth_register(PFM_ROLE_FRONTEND, 0)
 #define PMC_LBR		 nth_register(PFM_ROLE_LBR_SELECT, 0)
 #define PMD_LBR_TOP	 nth_register(PFM_ROLE_LBR_TOP, 0)
 #define PMD_LBR_FROM(n)	 nth_register(PFM_ROLE_LBR_FROM, n)
@@ -133,12 +134,12 @@ uint64_t event_select(enum test_event event);
 
 /* These events have other selectors on some cores than on others. */
 enum core_event {
-	CONDITIONALS,  /* conditional branches; on Core 2, instructions */
-	SLOW_LOADS,    /* those above PMC_LATENCY */
-	STORES,	       /* with their addresses */
-	OFFCORE_EVENT, /* for PMC_OFFCORE(0) */
-	OFFCORE_EVENT_1,
-	FRONTEND_EVENT,
+	CONDITIONALS,	 /* conditional branches */
+	SLOW_LOADS,	 /* those above PMC_LATENCY */
+	PRECISE_STORES,	 /* with their addresses */
+	OFFCORE_FIRST,	 /* what PMC_OFFCORE(0) describes */
+	OFFCORE_SECOND,	 /* and PMC_OFFCORE(1) */
+	FRONTEND_STALLS, /* and PMC_FRONTEND */
 	NR_CORE_EVENTS
 };
 

@@ -6,6 +6,7 @@
 
 #include "../module/support/case.h"
 #include "../stress/machine.h"
+#include "../units/support/units.h"
 
 #define TURNS 100000
 #define LOOP  (TURNS * SPIN_INSNS)
@@ -128,6 +129,74 @@ CASE(sampling_beside_perf_on_another_cpu)
 		samples++;
 	EXPECT_EQ(samples, 50);
 	EXPECT_EQ(info_of(fd).limits, 0);
+}
+
+static int precise_samples(struct pfm_ring_smpl_hdr *rings)
+{
+	const struct pfm_ring_sample *sample;
+	int count = 0;
+
+	while ((sample = next_sample(rings)))
+		count += sample->flags == precise_flags();
+	return count;
+}
+
+/* Returns how many precise samples perf takes of spin(), on the big core. */
+static uint64_t perf_samples_precisely(unsigned int periods)
+{
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = PERF_TYPE_HARDWARE,
+		.config = PERF_COUNT_HW_INSTRUCTIONS,
+		.sample_period = PERIOD,
+		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ADDR,
+		.precise_ip = 2,
+		.exclude_kernel = true,
+	};
+	int event = must(syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0));
+	struct perf_event_mmap_page *page =
+		mmap(NULL, 2 * PAGE_BYTES, PROT_READ, MAP_SHARED, event, 0);
+	const uint64_t *words = (void *)page + PAGE_BYTES;
+	uint64_t count = 0;
+
+	spin(TURNS_FOR(periods));
+	must(ioctl(event, PERF_EVENT_IOC_DISABLE, 0));
+	/* Each has a header, the instruction's address and that of its data. */
+	for (uint64_t i = 0; i < page->data_head / sizeof(*words); i += 3)
+		count += IN_WORKLOAD(spin, words[i + 1]);
+	must(munmap(page, 2 * PAGE_BYTES));
+	close(event);
+	return count;
+}
+
+/*
+ * perf's first event sets up its debug store on every CPU, even on those where
+ * it never counts, and its last takes that down again.
+ */
+CASE(both_sample_precisely_in_turn)
+{
+	int fd = empty_ring_context(0, 0), event;
+	struct pfm_ring_smpl_hdr *rings = map_rings(fd);
+
+	pin_thread(0, 1);
+	sample_precisely(fd, 0, CONDITIONALS, TURNS / 10);
+	load_on(fd, gettid());
+	must(pfm_start(fd, NULL));
+	spin(TURNS);
+	event = perf_branches(-1, 0, true);
+	spin(TURNS);
+	must(pfm_stop(fd));
+	EXPECT_EQ(precise_samples(rings), 20);
+
+	pin_thread(0, 0);
+	close(event);
+	for (int round = 0; round < 2; round++) {
+		event = perf_branches(-1, 1, true);
+		run_counted(fd, spin, TURNS);
+		EXPECT_EQ(precise_samples(rings), 10);
+		EXPECT_EQ(perf_samples_precisely(20), 20);
+		close(event);
+	}
 }
 
 static int arm(int fd)

@@ -178,9 +178,9 @@ static void work_out_roles(void)
 {
 	const struct units has = expected_units();
 	bool frontend = has.frontend &&
-			has_unit("pmu-offcore=off", PFM_ROLE_FRONTEND);
+			has_unit("pmu-frontend=off", PFM_ROLE_FRONTEND);
 	bool topdown = has.nr_topdown &&
-		       has_unit("pmu-metrics=off", PFM_ROLE_TOPDOWN_ENABLE);
+		       has_unit("pmu-metrics=0", PFM_ROLE_TOPDOWN_ENABLE);
 	bool pebs = has_unit("pmu-pebs=off", PFM_ROLE_PEBS_ENABLE);
 	bool offcore = has_unit("pmu-offcore=off", PFM_ROLE_OFFCORE_RESPONSE);
 	bool lbr = has.lbr_depth &&

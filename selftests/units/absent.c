@@ -16,4 +16,36 @@ CASE(the_rest_works)
 	EXPECT_COUNT(insns(fd), 1000 * SPIN_INSNS + COUNTED_INSNS);
 }
 
+/* Each run hides at least one of these, or gives it a format of the future. */
+CASE(the_refusal_and_sysfs_say_why)
+{
+	static const struct {
+		const char *role;
+		unsigned int pmc;
+	} units[] = {
+		{ PFM_ROLE_PEBS_ENABLE, 17 },
+		{ PFM_ROLE_OFFCORE_RESPONSE, 19 },
+		{ PFM_ROLE_LBR_SELECT, 30 },
+	};
+	bool unknown = model_option("pmu-pebs-format=15") ||
+		       model_option("model=250");
+	int fd = new_context(0), missing = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
+		const char *why = unknown ? "does not know" : "hypervisor";
+		char file[64];
+
+		snprintf(file, sizeof(file), "unavailable_roles/%s",
+			 units[i].role);
+		if (nr_registers(units[i].role)) {
+			EXPECT_EQ(read_sysfs_text(file), NULL);
+			continue;
+		}
+		missing++;
+		EXPECT_REFUSED(try_pmc(fd, 0, units[i].pmc, 1), EINVAL, why);
+		EXPECT_NE(strstr(read_sysfs_text(file) ?: "", why), NULL);
+	}
+	EXPECT_GT(missing, 0);
+}
+
 TEST_HARNESS_MAIN

@@ -8,7 +8,7 @@
 #define ALL_KINDS (LBR_WITHOUT(NR_BRANCH_KINDS) - LBR_WITHOUT(0))
 #define ONLY_FAR  (LBR_NO_KERNEL | (ALL_KINDS & ~LBR_WITHOUT(BRANCH_FAR)))
 
-#define BUFFER_SIZE 16384
+#define BUFFER_SIZE 32768
 #define SAMPLES	    20
 
 static int recording(uint32_t flags, uint64_t filter)
@@ -114,9 +114,11 @@ CASE(a_call_chain_in_order)
 	}
 }
 
-/* By an erratum, the filters for jumps may catch calls and returns too. */
+/* By Nehalem's erratum, the filters for jumps may catch calls and returns too. */
 static bool caught_by_erratum(enum branch_kind filter, enum branch_kind kind)
 {
+	if (!this_pmu()->nehalem)
+		return false;
 	if (filter == BRANCH_JUMP)
 		return kind == BRANCH_CALL;
 	return filter == BRANCH_INDIRECT_JUMP &&
@@ -294,6 +296,42 @@ CASE(a_new_target_starts_empty)
 	EXPECT_EQ(memcmp(&lbr, &(struct lbr){}, sizeof(lbr)), 0);
 }
 
+CASE(an_exec_empties_it)
+{
+	int fd = new_context(0), file = spinner_file(0755);
+	pid_t child = stopped_before_exec(file);
+	struct lbr lbr;
+
+	write_pmc(fd, 0, PMC_LBR, ONLY_FAR);
+	load_on(fd, child);
+	for (unsigned int i = 0; i < LBR_DEPTH; i++)
+		write_pmd(fd, 0, PMD_LBR_TO(i), (uintptr_t)chain);
+	must(pfm_start(fd, NULL));
+	must(kill(child, SIGCONT));
+	reap(child);
+	lbr = read_lbr(fd, 0, 0);
+	EXPECT_EQ(ending_in(&lbr, chain, chain_end), 0);
+}
+
+static void sleep_between(unsigned long microseconds)
+{
+	chain(3);
+	usleep(microseconds);
+	chain(1);
+}
+
+/* Nobody else has used the registers, but an idle core may have lost them. */
+CASE(it_outlasts_deep_sleep)
+{
+	int fd = recording(0, ONLY_FAR);
+	struct lbr lbr;
+
+	pin_thread(0, 0);
+	run_counted(fd, sleep_between, 10000);
+	lbr = read_lbr(fd, 0, 0);
+	EXPECT_EQ(occurrences(&lbr, &chain_branches[BRANCH_FAR]), 4);
+}
+
 static void *run_twin(void *fd)
 {
 	static struct lbr lbr;
@@ -378,6 +416,8 @@ CASE(any_value_can_be_written)
 	for (unsigned int i = 0; i < LBR_DEPTH; i++) {
 		write_pmd(fd, 0, PMD_LBR_FROM(i), wild);
 		write_pmd(fd, 0, PMD_LBR_TO(i), wild);
+		if (NR_LBR_INFO)
+			write_pmd(fd, 0, PMD_LBR_INFO(i), UINT64_MAX);
 	}
 	EXPECT_EQ(read_pmd(fd, 0, PMD_LBR_FROM(0)), wild);
 	run_counted(fd, spin, 0);

@@ -6,27 +6,27 @@
 #include "../module/support/case.h"
 #include "support/units.h"
 
-#define EVENTS	997	     /* the period, */
-#define SPACING (EVENTS + 1) /* and the event that is recorded */
+#define EVENTS 997 /* the period */
+
+/* Counter 0's records are this far apart, with the event that is recorded. */
+#define SPACING (EVENTS + pebs_lag(0))
 
 /* A stop between an overflow and its record delays that by up to this. */
 #define SLIP 2
 
-static const pfm_pebs_nhm_smpl_entry_t *
-records_of(const pfm_pebs_smpl_hdr_t *hdr)
-{
-	return (const void *)(hdr + 1);
-}
-
 /* Whether the records are from spin(), a period apart, and follow on @last. */
-static bool evenly_spaced(const pfm_pebs_smpl_hdr_t *hdr, uint64_t *last)
+static bool evenly_spaced(const pfm_pebs_smpl_hdr_t *hdr, unsigned int reg,
+			  uint64_t *last)
 {
+	const uint64_t spacing = EVENTS + pebs_lag(reg);
+
 	for (uint64_t i = 0; i < hdr->count; i++) {
-		const pfm_pebs_nhm_smpl_entry_t *record = &records_of(hdr)[i];
+		const pfm_pebs_nhm_smpl_entry_t *record =
+			&record_at(hdr, i)->nhm;
 		uint64_t turns = *last - record->edx;
 
 		if (!IN_WORKLOAD(spin, record->ip) ||
-		    (*last && (turns < SPACING || turns > SPACING + SLIP))) {
+		    (*last && (turns < spacing || turns > spacing + SLIP))) {
 			printf("# record %llu is at %#llx, after %llu turns\n",
 			       (unsigned long long)i,
 			       (unsigned long long)record->ip,
@@ -38,7 +38,7 @@ static bool evenly_spaced(const pfm_pebs_smpl_hdr_t *hdr, uint64_t *last)
 	return true;
 }
 
-/* Real ones all have it, and it is the hard case: see intel.md. */
+/* Processors before 2019 all have it, and it is the hard case: see intel.md. */
 CASE(page_tables_are_isolated)
 {
 	FILE *file =
@@ -56,9 +56,9 @@ CASE(the_header)
 		map_records(pebs_context(0, 10, EVENTS), 10);
 
 	EXPECT_EQ(hdr->version, PFM_PEBS_SMPL_VERSION);
-	EXPECT_EQ(hdr->entry_size, 176);
-	EXPECT_EQ(hdr->pebs_size, 10 * 176);
-	EXPECT_EQ(hdr->buf_size, 128 + 10 * 176);
+	EXPECT_EQ(hdr->entry_size, pebs_entry_size());
+	EXPECT_EQ(hdr->pebs_size, 10 * pebs_entry_size());
+	EXPECT_EQ(hdr->buf_size, 128 + 10 * pebs_entry_size());
 	EXPECT_EQ(hdr->count, 0);
 	for (size_t i = 0; i < ARRAY_SIZE(hdr->reserved2); i++)
 		EXPECT_EQ(hdr->reserved2[i], 0);
@@ -67,9 +67,9 @@ CASE(the_header)
 
 CASE(each_counter_with_its_registers)
 {
-	const unsigned long turns = 40 * SPACING + SPACING / 2;
-
-	for (unsigned int reg = 0; reg < this_pmu()->nr_general; reg++) {
+	for (unsigned int reg = 0; reg < nr_precise(); reg++) {
+		unsigned long turns =
+			40 * (EVENTS + pebs_lag(reg)) + EVENTS / 2;
 		int fd = pebs_context(0, 50, EVENTS);
 		const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 50);
 		/* Before the first turn comes one more conditional branch. */
@@ -79,8 +79,12 @@ CASE(each_counter_with_its_registers)
 		load_on(fd, gettid());
 		run_counted(fd, spin, turns);
 		ASSERT_EQ(hdr->count, 40);
-		EXPECT_TRUE(evenly_spaced(hdr, &last));
-		EXPECT_LT((uintptr_t)&last - records_of(hdr)->esp, 4096);
+		EXPECT_TRUE(evenly_spaced(hdr, reg, &last));
+		EXPECT_LT((uintptr_t)&last - record_at(hdr, 0)->nhm.esp, 4096);
+		/* The branch is just before the loop's end, and goes to its start. */
+		if (pebs_format() >= 2)
+			EXPECT_EQ(record_at(hdr, 0)->event_ip,
+				  (uintptr_t)spin_end - 3);
 		left = -read_pmd(fd, 0, reg);
 		EXPECT_EQ(left, EVENTS - last);
 		must(pfm_unload_context(fd));
@@ -93,20 +97,20 @@ CASE(four_counters_at_once)
 	    counts[PFM_PEBS_NUM_CNT_RESET] = {};
 	const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 100);
 
-	for (unsigned int reg = 0; reg < this_pmu()->nr_general; reg++)
+	for (unsigned int reg = 0; reg < 4; reg++)
 		sample_precisely(fd, reg, CONDITIONALS, EVENTS - 100 * reg);
-	write_pmc(fd, 0, PMC_PEBS, PEBS_ON(this_pmu()->nr_general) - 1);
+	write_pmc(fd, 0, PMC_PEBS, PEBS_ON(4) - 1);
 	load_on(fd, gettid());
-	run_counted(fd, spin, 20 * SPACING + 100);
+	run_counted(fd, spin, 20 * (EVENTS + 1) + 100);
 
-	ASSERT_EQ(hdr->count, this_pmu()->nr_general * 20);
+	ASSERT_EQ(hdr->count, 4 * 20);
 	for (uint64_t i = 0; i < hdr->count; i++)
-		for (unsigned int reg = 0; reg < this_pmu()->nr_general; reg++)
+		for (unsigned int reg = 0; reg < 4; reg++)
 			counts[reg] +=
-				records_of(hdr)[i].ia32_perf_global_status >>
+				record_at(hdr, i)->nhm.ia32_perf_global_status >>
 					reg &
 				1;
-	for (unsigned int reg = 0; reg < this_pmu()->nr_general; reg++)
+	for (unsigned int reg = 0; reg < 4; reg++)
 		EXPECT_EQ(counts[reg], 20);
 }
 
@@ -119,7 +123,7 @@ static pid_t rival(void)
 	if (child)
 		return child;
 	fd = empty_ring_context(0, 0);
-	sample_precisely(fd, 0, CONDITIONALS, 100);
+	sample_precisely(fd, 0, CONDITIONALS, 128);
 	load_on(fd, gettid());
 	must(pfm_start(fd, NULL));
 	for (int n = 0;; n++) {
@@ -144,14 +148,14 @@ CASE(across_switches_migration_and_buffer_fills)
 	while (next_message(fd).msg_type == PFM_MSG_OVFL) {
 		ASSERT_EQ(hdr->count, 37);
 		ASSERT_EQ(hdr->overflows, ++fills);
-		ASSERT_TRUE(evenly_spaced(hdr, &last));
+		ASSERT_TRUE(evenly_spaced(hdr, 0, &last));
 		if (fills == 8)
 			kill_and_reap(others[1]);
 		must(pfm_restart(fd));
 	}
 	EXPECT_EQ(fills, 8);
 	EXPECT_EQ(hdr->count, 5);
-	EXPECT_TRUE(evenly_spaced(hdr, &last));
+	EXPECT_TRUE(evenly_spaced(hdr, 0, &last));
 	EXPECT_EQ(info_of(fd).missed, 0);
 	kill_and_reap(others[0]);
 }
@@ -170,7 +174,7 @@ CASE(a_period_whose_last_event_comes_alone)
 	run_counted(fd, spin, 0);
 	run_counted(fd, spin, 10 * SPACING + SPACING / 2);
 	EXPECT_EQ(hdr->count, 1 + 10);
-	EXPECT_TRUE(evenly_spaced(hdr, &last));
+	EXPECT_TRUE(evenly_spaced(hdr, 0, &last));
 }
 
 CASE(another_counter_counts_beside_it)
@@ -181,10 +185,10 @@ CASE(another_counter_counts_beside_it)
 	count_event(fd, 0, 0, EVENT_INSNS);
 	sample_precisely(fd, 1, CONDITIONALS, EVENTS);
 	load_on(fd, gettid());
-	run_counted(fd, spin, 40 * SPACING + 100);
+	run_counted(fd, spin, 40 * (EVENTS + 1) + 100);
 	EXPECT_EQ(hdr->count, 40);
 	EXPECT_COUNT(insns(fd),
-		     (40 * SPACING + 100) * SPIN_INSNS + COUNTED_INSNS);
+		     (40 * (EVENTS + 1) + 100) * SPIN_INSNS + COUNTED_INSNS);
 }
 
 static uint64_t kernel_records(const pfm_pebs_smpl_hdr_t *hdr)
@@ -192,8 +196,8 @@ static uint64_t kernel_records(const pfm_pebs_smpl_hdr_t *hdr)
 	uint64_t count = 0;
 
 	for (uint64_t i = 0; i < hdr->count; i++)
-		count += is_kernel_address(records_of(hdr)[i].ip) ||
-			 is_kernel_address(records_of(hdr)[i].esp);
+		count += is_kernel_address(record_at(hdr, i)->nhm.ip) ||
+			 is_kernel_address(record_at(hdr, i)->nhm.esp);
 	return count;
 }
 
@@ -204,11 +208,11 @@ CASE(no_kernel_state_without_the_capability)
 	int fd;
 
 	drop_privilege();
-	fd = pebs_context(0, 100, 100);
+	fd = pebs_context(0, 100, 200);
 	hdr = map_records(fd, 100);
-	sample_select_precisely(fd, 0, event_select(EVENT_INSNS), 100);
+	sample_select_precisely(fd, 2, event_select(EVENT_INSNS), 200);
 	load_on(fd, gettid());
-	run_counted(fd, syscalls, 80 * 101 / SYSCALLS_INSNS);
+	run_counted(fd, syscalls, 80 * 201 / SYSCALLS_INSNS);
 	EXPECT_EQ(kernel_records(hdr), 0);
 	EXPECT_GE(hdr->count, 40);
 	EXPECT_COUNT(hdr->count + info_of(fd).missed, 80);
@@ -219,7 +223,7 @@ CASE(kernel_mode_with_it)
 	int fd = pebs_context(0, 100, EVENTS);
 	const pfm_pebs_smpl_hdr_t *hdr = map_records(fd, 100);
 
-	sample_select_precisely(fd, 0,
+	sample_select_precisely(fd, 2,
 				event_select(EVENT_INSNS) | SELECT_KERNEL,
 				EVENTS);
 	load_on(fd, gettid());
@@ -238,7 +242,7 @@ CASE(the_shortest_period_cannot_hang_the_kernel)
 	uint64_t before;
 
 	EXPECT_EQ(info_of(fd).limits, PFM_LIMIT_PERIOD);
-	sample_select_precisely(fd, 0,
+	sample_select_precisely(fd, 2,
 				event_select(EVENT_INSNS) | SELECT_KERNEL, 1);
 	load_on(fd, gettid());
 	run_counted(fd, syscalls, 2000);
@@ -247,18 +251,19 @@ CASE(the_shortest_period_cannot_hang_the_kernel)
 	/* The rest ends after 5 ms, and then sampling goes on. */
 	usleep(20000);
 	before = hdr->count;
-	run_counted(fd, spin, 100 * (32 + 1) / SPIN_INSNS);
+	run_counted(fd, spin, 100 * (128 + 1) / SPIN_INSNS);
 	EXPECT_GE(hdr->count, before + 100);
 }
 
 CASE(refusals)
 {
-	pfm_pebs_smpl_arg_t arg = { .buf_size = 128 + 175 };
+	pfm_pebs_smpl_arg_t arg = { .buf_size = 127 + pebs_entry_size() };
 	pfarg_ctx_t ctx = {};
 	int fd = new_context(0);
 
 	EXPECT_REFUSED(pfm_create_context(&ctx, "pebs", &arg, sizeof(arg)),
-		       EINVAL, "at least 304");
+		       EINVAL,
+		       pebs_format() < 2 ? "at least 304" : "at least 328");
 	arg.buf_size++;
 	arg.cnt_reset[2] = 1000;
 	EXPECT_REFUSED(pfm_create_context(&ctx, "pebs", &arg, sizeof(arg)),
@@ -267,8 +272,13 @@ CASE(refusals)
 	EXPECT_REFUSED(pfm_create_context(&ctx, "pebs", &arg, sizeof(arg)),
 		       EINVAL, "group");
 	EXPECT_REFUSED(try_pmc(fd, 0, PMC_LATENCY, 2), EINVAL, "at least 3");
-	EXPECT_REFUSED(try_pmc(fd, 0, PMC_PEBS, PEBS_LATENCY(1) ^ PEBS_ON(1)),
-		       EINVAL, "PEBS bit");
+	if (pebs_format() < 4)
+		EXPECT_REFUSED(try_pmc(fd, 0, PMC_PEBS,
+				       PEBS_LATENCY(1) ^ PEBS_ON(1)),
+			       EINVAL, "PEBS bit");
+	if (!this_pmu()->nehalem)
+		EXPECT_REFUSED(try_pmc(fd, 0, PMC_PEBS, PEBS_ON(15)), EINVAL,
+			       "0x8000");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Each of Nehalem's units has one owner on a CPU at a time. */
+/* Each of Intel's units has one owner on a CPU at a time. */
 #include <x86intrin.h>
 
 #include "../../module/support/case.h"
@@ -27,7 +27,7 @@ static int precise_samples(int fd, unsigned int reg)
 	int count = 0;
 
 	while ((sample = next_sample(rings)))
-		count += sample->flags == PFM_SAMPLE_PRECISE &&
+		count += sample->flags == precise_flags() &&
 			 sample->ovfl_pmd == reg &&
 			 IN_WORKLOAD(spin, sample->ip);
 	return count;

@@ -96,6 +96,11 @@ unsigned int pebs_lag(unsigned int reg)
 	return reg > 0 || !strstr(core, "_cove");
 }
 
+uintptr_t precise_address(const struct branch *branch)
+{
+	return pebs_format() >= 2 ? branch->from : branch->to;
+}
+
 uint32_t precise_flags(void)
 {
 	return PFM_SAMPLE_PRECISE | (pebs_format() >= 2 ? PFM_SAMPLE_EXACT : 0);
@@ -154,6 +159,16 @@ void sample_select_precisely(int fd, unsigned int reg, uint64_t select,
 	write_pmc(fd, 0, reg, select);
 	write_pmc(fd, 0, PMC_PEBS, PEBS_ON(reg));
 	set_period(fd, 0, reg, period, PFM_REGFL_OVFL_NOTIFY);
+}
+
+void keep_company(void)
+{
+	for (int n = 0; n < nr_cpus(); n++) {
+		int fd = counting_context(PFM_FL_SYSTEM_WIDE | PFM_FL_SHARE);
+
+		load_on(fd, nth_cpu(n));
+		must(pfm_start(fd, NULL));
+	}
 }
 
 uint64_t synthetic_rate(uint64_t select, uint64_t qualifier)

@@ -14,6 +14,8 @@
 #define USER_EVENT(code) ((code) | SELECT_USER | SELECT_ENABLE)
 
 #define PEBS_ON(n)	  (1ull << (n))
+#define PEBS_FIXED(n)	  (1ull << (32 + (n)))
+#define PEBS_STORES	  (1ull << 63)
 #define PEBS_LATENCY(n)	  (PEBS_ON(n) | 1ull << (32 + (n)))
 #define UNCORE_FIXED_ON	  1
 #define LBR_NO_KERNEL	  1
@@ -82,6 +84,9 @@ unsigned int nr_precise(void);
 /* The events from a precise overflow of @reg to its record, on the first CPU. */
 unsigned int pebs_lag(unsigned int reg);
 
+/* The address that a precise sample of this branch has. */
+uintptr_t precise_address(const struct branch *branch);
+
 /* The flags of a precise sample in user mode. */
 uint32_t precise_flags(void);
 
@@ -91,7 +96,14 @@ void sample_precisely(int fd, unsigned int reg, enum core_event event,
 void sample_select_precisely(int fd, unsigned int reg, uint64_t select,
 			     uint64_t period);
 
+/*
+ * Has every CPU count for a sharing context, so that any other must be merged
+ * with one. That needs the capability.
+ */
+void keep_company(void);
+
 /* The model's rate for a synthetic event, for each 1024 instructions. */
 uint64_t synthetic_rate(uint64_t select, uint64_t qualifier);
+#define SMALL_CORE_QUALIFIER 160 /* is added on a hybrid's small core */
 
 #endif /* UNITS_H */
