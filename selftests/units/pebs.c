@@ -245,7 +245,9 @@ CASE(the_shortest_period_cannot_hang_the_kernel)
 	sample_select_precisely(fd, 2,
 				event_select(EVENT_INSNS) | SELECT_KERNEL, 1);
 	load_on(fd, gettid());
-	run_counted(fd, syscalls, 2000);
+	/* Haswell's shortest period is four times as long as the others'. */
+	run_counted(fd, syscalls,
+		    strcmp(core_of(0)->name, "haswell") ? 2000 : 8000);
 	EXPECT_TRUE(info_of(fd).limits & PFM_LIMIT_RATE);
 
 	/* The rest ends after 5 ms, and then sampling goes on. */
