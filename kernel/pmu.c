@@ -138,6 +138,12 @@ unsigned int pfm_pmu_add_record(unsigned int n, const struct pfm_reg *reg)
 	return pfm_pmu.nr_records++;
 }
 
+/* Have a unit see each program with this event code, even if that has none of its PMCs. */
+void __init pfm_pmu_watch_code(u8 code)
+{
+	pfm_pmu.watchers[code] |= pfm_unit_bit(new_unit);
+}
+
 static bool has_pmcs(const struct pfm_unit *unit)
 {
 	for (unsigned int n = 0; n < pfm_pmu.nr_pmcs; n++)
@@ -155,8 +161,6 @@ static void summarize(const struct pfm_unit *unit, unsigned long counters)
 		pfm_pmu.nr_thread_counters = pfm_pmu.nr_counters;
 	if (unit->scope == PFM_SCOPE_SOCKET)
 		pfm_pmu.socket_units |= pfm_unit_bit(unit);
-	if (unit->filters_events)
-		pfm_pmu.filtering_units |= pfm_unit_bit(unit);
 	if (!has_pmcs(unit))
 		pfm_pmu.implicit_units |= pfm_unit_bit(unit);
 	if (unit->host_only)

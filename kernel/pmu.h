@@ -120,7 +120,8 @@ struct pfm_counter {
  * @pmcs: the value of each of pfm_pmu.nr_pmcs PMCs. Those of a unit are 0 until
  *	they are written
  * @written: a bitmap of the PMCs that the user has written
- * @written_units: the units that have one of those PMCs
+ * @written_units: the units that have one of those PMCs, or watch one of the
+ *	events that they have had
  * @kind: the kind of core
  * @partial: true if the set runs counters on other kinds that it does not here
  * @counters: the counters that run, and that the core reads and writes
@@ -278,8 +279,6 @@ enum pfm_scope {
  * @state: if not NULL, where the core is to put a pointer to zeroed memory for
  *	each CPU. Modules have too little static memory of that sort
  * @state_size: the bytes of it
- * @filters_events: true if @prepare must see every program, even one that has
- *	written none of the unit's PMCs
  * @host_only: true if it must never run while the CPU is in a guest
  * @unsupported: refuse values of the unit's PMCs that cannot work
  * @privileged: pick out values of the unit's PMCs that need the capability
@@ -311,7 +310,6 @@ struct pfm_unit {
 	const struct pfm_format *formats[2];
 	void __percpu **state;
 	size_t state_size;
-	bool filters_events;
 	bool host_only;
 
 	pfm_unsupported_fn *unsupported;
@@ -370,8 +368,9 @@ struct pfm_kind {
  * @counter_of: the counter of each PMD, or PFM_NO_COUNTER
  * @nr_records: the number of records
  * @nr_units: the number of units
- * @filtering_units: the units that have filters_events
- * @implicit_units: those of them that have no PMC of their own
+ * @watchers: for each value of a PMC's low byte, which is a select's event code,
+ *	the units whose prepare must see a program once that has been written
+ * @implicit_units: the units that have no PMC of their own, and only watch
  * @host_only_units: the units that have host_only
  * @socket_units: the units that have PFM_SCOPE_SOCKET
  * @recording_units: the units that have records
@@ -409,7 +408,7 @@ struct pfm_pmu {
 	unsigned int nr_records;
 
 	unsigned int nr_units;
-	unsigned long filtering_units;
+	u16 watchers[U8_MAX + 1];
 	unsigned long implicit_units;
 	unsigned long host_only_units;
 	unsigned long socket_units;
@@ -462,6 +461,7 @@ void pfm_pmu_miss_pmc(unsigned int n, const char *role, const char *reason);
 void pfm_pmu_add_counter(const struct pfm_reg *reg,
 			 const struct pfm_counter *counter);
 unsigned int pfm_pmu_add_record(unsigned int n, const struct pfm_reg *reg);
+void pfm_pmu_watch_code(u8 code);
 void pfm_pmu_add_unit(pfm_detect_fn detect);
 
 /*

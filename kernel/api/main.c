@@ -14,6 +14,7 @@
 #include "context/mappings.h"
 #include "context/mmap_probe.h"
 #include "context/optional_probes.h"
+#include "context/program.h"
 #include "context/resources.h"
 #include "context/tracepoints.h"
 #include "context/watchdog.h"
@@ -40,6 +41,7 @@ static int __init perfmon_init(void)
 	if (error)
 		return error;
 	pfm_counters_init();
+	pfm_programs_init();
 	pfm_cgroup_init();
 	pfm_resources_init();
 	error = pfm_units_init() ?: pfm_merge_init();

@@ -4,7 +4,17 @@
  * and which units. That is worked out at each write, so that a start finds it
  * ready.
  */
+#include <linux/static_call.h>
+
 #include "context/program.h"
+
+/* Every write of a PMC makes this call, so it is spared a retpoline. */
+DEFINE_STATIC_CALL_NULL(pfm_pmu_prepare, *pfm_pmu.ops.prepare);
+
+void __init pfm_programs_init(void)
+{
+	static_call_update(pfm_pmu_prepare, pfm_pmu.ops.prepare);
+}
 
 static void use_memory(struct pfm_program *program, u64 *memory)
 {
@@ -55,13 +65,13 @@ void pfm_program_write(struct pfm_program *program, unsigned int pmc, u64 value)
 
 	program->pmcs[pmc] = value;
 	__set_bit(pmc, program->written);
-	if (unit)
-		program->written_units |= pfm_unit_bit(unit);
+	program->written_units |= unlikely(unit) ? pfm_unit_bit(unit) :
+						   pfm_pmu.watchers[(u8)value];
 
 	program->unit_counters = 0;
 	program->units = 0;
-	pfm_pmu.ops.prepare(program);
-	pfm_for_each_bit(u, program->written_units | pfm_pmu.filtering_units)
+	static_call(pfm_pmu_prepare)(program);
+	pfm_for_each_bit(u, program->written_units)
 		if (pfm_pmu.units[u].prepare(program))
 			program->units |= BIT(u);
 }

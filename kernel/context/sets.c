@@ -190,8 +190,8 @@ struct pfm_set *pfm_set_add(struct pfm_context *ctx, u16 id)
 	if (!set)
 		return NULL;
 	set->id = id;
-	memmove(&ctx->sets[i + 1], &ctx->sets[i],
-		(ctx->nr_sets - i) * sizeof(*ctx->sets));
+	for (unsigned int later = ctx->nr_sets; later > i; later--)
+		ctx->sets[later] = ctx->sets[later - 1];
 	ctx->sets[i] = set;
 	ctx->nr_sets++;
 	return set;
@@ -203,8 +203,8 @@ static void remove_set(struct pfm_context *ctx, unsigned int i)
 	pfm_free(ctx->sets[i]->tally->paces);
 	pfm_free(ctx->sets[i]);
 	ctx->nr_sets--;
-	memmove(&ctx->sets[i], &ctx->sets[i + 1],
-		(ctx->nr_sets - i) * sizeof(*ctx->sets));
+	for (; i < ctx->nr_sets; i++)
+		ctx->sets[i] = ctx->sets[i + 1];
 }
 
 /* Free all the sets of a context that is itself being freed. */

@@ -21,11 +21,13 @@
 #include "cpu/units.h"
 #include "output/blocker.h"
 
+DEFINE_STATIC_CALL_NULL(pfm_pmu_load, *pfm_pmu.ops.load);
 DEFINE_STATIC_CALL_NULL(pfm_pmu_start, *pfm_pmu.ops.start);
 DEFINE_STATIC_CALL_NULL(pfm_pmu_stop, *pfm_pmu.ops.stop);
 
 void __init pfm_counters_init(void)
 {
+	static_call_update(pfm_pmu_load, pfm_pmu.ops.load);
 	static_call_update(pfm_pmu_start, pfm_pmu.ops.start);
 	static_call_update(pfm_pmu_stop, pfm_pmu.ops.stop);
 }
@@ -81,17 +83,9 @@ static __always_inline void end_run(struct pfm_cpu *cpu, struct pt_regs *regs)
 	}
 }
 
-/**
- * pfm_cpu_pause() - stop the lone member's counters, if they run, and add them
- *	to its tally
- * @cpu: this CPU
- * @regs: the NMI's registers, for any samples; or NULL outside an NMI
- */
-void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs)
+/* This is pfm_cpu_pause(), for a member whose counters do run. */
+void pfm_cpu_pause_running(struct pfm_cpu *cpu, struct pt_regs *regs)
 {
-	if (!cpu->program)
-		return;
-
 	static_call(pfm_pmu_stop)(cpu->program);
 	if (unlikely(cpu->program->units))
 		pfm_units_stop(cpu, cpu->member, PFM_ALL_UNITS);
@@ -124,6 +118,7 @@ noinline void pfm_load_partners(struct pfm_cpu *cpu, unsigned long paired)
 }
 
 static __always_inline void load_counters(struct pfm_cpu *cpu,
+					  struct pfm_member *member,
 					  unsigned long counters)
 {
 	unsigned int i;
@@ -131,9 +126,9 @@ static __always_inline void load_counters(struct pfm_cpu *cpu,
 	pfm_for_each_bit(i, counters)
 		pfm_load_counter(
 			cpu, i,
-			pfm_next_period(cpu, cpu->member, i,
+			pfm_next_period(cpu, member, i,
 					pfm_pmu.counters[i].max_period));
-	cpu->member->loaded |= counters;
+	member->loaded |= counters;
 	pfm_cpu_mark_written(cpu, counters);
 }
 
@@ -148,19 +143,20 @@ static void load_program(struct pfm_cpu *cpu, struct pfm_member *member)
  * Load the periods and start the clock. The hardware has the PMCs already.
  */
 static __always_inline void begin_run(struct pfm_cpu *cpu,
+				      struct pfm_member *member,
 				      const struct pfm_program *program)
 {
-	unsigned long stale = program->counters & ~cpu->member->loaded;
+	unsigned long stale = program->counters & ~member->loaded;
 
 	if (stale) {
-		load_counters(cpu, stale);
+		load_counters(cpu, member, stale);
 		if (unlikely(program->paired))
 			pfm_load_partners(cpu, program->paired);
 	}
 	cpu->program = program;
 	cpu->since = local_clock();
-	if (cpu->member->set->timeout)
-		pfm_cpu_start_timeout(cpu, cpu->member->tally->time_left);
+	if (member->set->timeout)
+		pfm_cpu_start_timeout(cpu, member->tally->time_left);
 }
 
 /*
@@ -189,7 +185,7 @@ static __always_inline bool start_counting(struct pfm_cpu *cpu,
 			return false;
 		load_program(cpu, member);
 	}
-	begin_run(cpu, program);
+	begin_run(cpu, member, program);
 	if (unlikely(program->units))
 		pfm_units_start(cpu, member);
 	static_call(pfm_pmu_start)(program);
@@ -283,7 +279,7 @@ void pfm_cpu_resume_enabled(struct pfm_cpu *cpu,
 		pfm_cpu_resume(cpu);
 		return;
 	}
-	begin_run(cpu, enabled);
+	begin_run(cpu, member, enabled);
 	if (member->fast_page)
 		publish_fast_page(cpu);
 }
@@ -295,14 +291,15 @@ void pfm_cpu_resume_enabled(struct pfm_cpu *cpu,
  */
 void pfm_cpu_collect_events(struct pfm_cpu *cpu)
 {
-	if (!cpu->program)
+	const struct pfm_program *program = cpu->program;
+	struct pfm_member *member = cpu->member;
+
+	if (!program)
 		return;
 
 	tally_events(cpu);
-	if (unlikely((cpu->program->units &&
-		      !pfm_units_collect(cpu, cpu->member)) ||
-		     cpu->overflowed ||
-		     cpu->program->counters & ~cpu->member->loaded)) {
+	if (unlikely((program->units && !pfm_units_collect(cpu, member)) ||
+		     cpu->overflowed | (program->counters & ~member->loaded))) {
 		pfm_cpu_pause(cpu, NULL);
 		pfm_cpu_resume(cpu);
 	}

@@ -9,17 +9,30 @@
 
 #include <linux/static_call.h>
 
-#include "pmu.h"
-
-struct pfm_cpu;
+#include "cpu/state.h"
 
 /* Every switch makes these calls, and a retpoline costs as much as an MSR. */
+DECLARE_STATIC_CALL(pfm_pmu_load, *pfm_pmu.ops.load);
 DECLARE_STATIC_CALL(pfm_pmu_start, *pfm_pmu.ops.start);
 DECLARE_STATIC_CALL(pfm_pmu_stop, *pfm_pmu.ops.stop);
 
 void pfm_counters_init(void);
 
-void pfm_cpu_pause(struct pfm_cpu *cpu, struct pt_regs *regs);
+void pfm_cpu_pause_running(struct pfm_cpu *cpu, struct pt_regs *regs);
+
+/**
+ * pfm_cpu_pause() - stop the lone member's counters, if they run, and add them
+ *	to its tally
+ * @cpu: this CPU
+ * @regs: the NMI's registers, for any samples; or NULL outside an NMI
+ */
+static __always_inline void pfm_cpu_pause(struct pfm_cpu *cpu,
+					  struct pt_regs *regs)
+{
+	if (cpu->program)
+		pfm_cpu_pause_running(cpu, regs);
+}
+
 void pfm_cpu_resume(struct pfm_cpu *cpu);
 
 const struct pfm_program *pfm_cpu_pause_enabled(struct pfm_cpu *cpu,

@@ -8,6 +8,7 @@
 
 #include <linux/overflow.h>
 
+#include "cpu/counters.h"
 #include "cpu/kinds.h"
 #include "cpu/state.h"
 #include "output/fast_page.h"
@@ -22,7 +23,7 @@
 static __always_inline unsigned long
 pfm_cpu_load(struct pfm_cpu *cpu, const struct pfm_program *program)
 {
-	unsigned long clobbered = pfm_pmu.ops.load(program);
+	unsigned long clobbered = static_call(pfm_pmu_load)(program);
 
 	cpu->dirty |= clobbered;
 	cpu->dirty_by_others |= clobbered;

@@ -33,7 +33,6 @@ static void frontend_start(struct pfm_run *run)
 static const struct pfm_unit frontend_unit __initconst = {
 	.name = "front-end register",
 	.scope = PFM_SCOPE_CPU,
-	.filters_events = true,
 	.prepare = frontend_prepare,
 	.start = frontend_start,
 };

@@ -67,7 +67,7 @@ void pfm_intel_prepare(struct pfm_program *program)
 unsigned long pfm_intel_load(const struct pfm_program *program)
 {
 	pfm_x86_load_global(program);
-	if (pfm_core_running(program) & ~pfm_x86.general)
+	if (upper_32_bits(program->enable))
 		pfm_x86_write_fixed(program->pmcs[PMC_FIXED]);
 	return 0;
 }

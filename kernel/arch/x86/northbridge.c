@@ -21,7 +21,6 @@ static bool northbridge_prepare(struct pfm_program *program)
 static const struct pfm_unit northbridge_unit __initconst = {
 	.name = "northbridge",
 	.scope = PFM_SCOPE_SOCKET,
-	.filters_events = true,
 	.prepare = northbridge_prepare,
 };
 
@@ -31,5 +30,8 @@ const struct pfm_unit *__init pfm_northbridge_detect(void)
 	    boot_cpu_data.x86 < FAMILY_K8 ||
 	    boot_cpu_data.x86 >= FAMILY_BULLDOZER)
 		return NULL;
+	for (unsigned int code = 0; code <= U8_MAX; code++)
+		if (pfm_amd_is_northbridge(code))
+			pfm_pmu_watch_code(code);
 	return &northbridge_unit;
 }

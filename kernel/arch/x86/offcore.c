@@ -82,7 +82,6 @@ static void offcore_start(struct pfm_run *run)
 
 static struct pfm_unit offcore_unit __initdata = {
 	.name = "offcore response",
-	.filters_events = true,
 	.prepare = offcore_prepare,
 	.needs = offcore_needs,
 	.start = offcore_start,

@@ -3,6 +3,16 @@
 #include "msr.h"
 #include "qualifier.h"
 
+static void __init add(const struct pfm_qualifier *qualifier,
+		       const struct pfm_qualifies *on,
+		       const struct pfm_reg *reg)
+{
+	pfm_pmu_add_pmc(qualifier->pmc, reg);
+	for (unsigned int i = 0; i < ARRAY_SIZE(on->events) && on->events[i];
+	     i++)
+		pfm_pmu_watch_code(FIELD_GET(SELECT_CODE, on->events[i]));
+}
+
 /*
  * Add the register to each kind of core that has it, less any @absent_bits that
  * this model lacks. Return false if none has it.
@@ -13,7 +23,9 @@ bool __init pfm_qualifier_add(const struct pfm_qualifier *qualifier,
 	const char *why_not = NULL;
 
 	pfm_for_each_kind(kind) {
-		u64 bits = qualifier->on[pfm_cores[kind]].bits & ~absent_bits;
+		const struct pfm_qualifies *on =
+			&qualifier->on[pfm_cores[kind]];
+		u64 bits = on->bits & ~absent_bits;
 		struct pfm_reg reg = {
 			.role = qualifier->role,
 			.addr = qualifier->msr,
@@ -26,7 +38,7 @@ bool __init pfm_qualifier_add(const struct pfm_qualifier *qualifier,
 		if (pfm_cores[kind] == CORE_UNKNOWN)
 			why_not = WHY_UNKNOWN_CORE;
 		else if (bits && pfm_x86_msr_works_on(kind, reg.addr, BIT(0)))
-			pfm_pmu_add_pmc(qualifier->pmc, &reg);
+			add(qualifier, on, &reg);
 		else if (bits)
 			why_not = WHY_NO_ANSWER;
 	}

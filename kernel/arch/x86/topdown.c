@@ -70,7 +70,7 @@ static void topdown_start(struct pfm_run *run)
 static void topdown_stop(struct pfm_run *run)
 {
 	u64 total = pfm_arch_read(&pfm_pmu.counters[slots]);
-	u64 fractions = native_read_pmc(RDPMC_METRICS);
+	u64 fractions = pfm_x86_rdpmc(RDPMC_METRICS);
 	unsigned int i;
 
 	zero_registers();

@@ -14,10 +14,19 @@
 
 #include "base/compat.h"
 
+/* Unlike native_read_pmc(), this has no tracepoint to make room for. */
+static __always_inline u64 pfm_x86_rdpmc(u32 index)
+{
+	unsigned long low, high;
+
+	asm volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index));
+	return low | (u64)high << 32;
+}
+
 /* Read one of the core's counters on this CPU. */
 static __always_inline u64 pfm_arch_read(const struct pfm_counter *counter)
 {
-	return native_read_pmc(counter->read_addr);
+	return pfm_x86_rdpmc(counter->read_addr);
 }
 
 /* Write one of the core's counters on this CPU. */
