@@ -14,6 +14,11 @@
 struct pfm_pmu pfm_pmu;
 DEFINE_STATIC_KEY_FALSE(pfm_hybrid);
 
+DEFINE_STATIC_CALL_NULL(pfm_pmu_prepare, *pfm_pmu.ops.prepare);
+DEFINE_STATIC_CALL_NULL(pfm_pmu_load, *pfm_pmu.ops.load);
+DEFINE_STATIC_CALL_NULL(pfm_pmu_start, *pfm_pmu.ops.start);
+DEFINE_STATIC_CALL_NULL(pfm_pmu_stop, *pfm_pmu.ops.stop);
+
 /* New registers belong to this unit, or to none while it is NULL. */
 static struct pfm_unit *new_unit;
 
@@ -22,6 +27,15 @@ void __init pfm_pmu_init(void)
 	memset(pfm_pmu.counter_of, PFM_NO_COUNTER, sizeof(pfm_pmu.counter_of));
 	pfm_pmu.nr_kinds = 1;
 	pfm_pmu.kinds[0].name = "cpu";
+}
+
+void __init pfm_pmu_set_ops(const struct pfm_pmu_ops *ops)
+{
+	pfm_pmu.ops = *ops;
+	static_call_update(pfm_pmu_prepare, ops->prepare);
+	static_call_update(pfm_pmu_load, ops->load);
+	static_call_update(pfm_pmu_start, ops->start);
+	static_call_update(pfm_pmu_stop, ops->stop);
 }
 
 /* Make the processor a hybrid, before any register is added. This may sleep. */

@@ -29,6 +29,7 @@
 #include <linux/bitmap.h>
 #include <linux/jump_label.h>
 #include <linux/nospec.h>
+#include <linux/static_call.h>
 #include <linux/types.h>
 
 #include <perfmon_v2.h>
@@ -428,6 +429,12 @@ struct pfm_pmu {
 
 extern struct pfm_pmu pfm_pmu;
 
+/* These operations are frequent, and a retpoline costs as much as an MSR. */
+DECLARE_STATIC_CALL(pfm_pmu_prepare, *pfm_pmu.ops.prepare);
+DECLARE_STATIC_CALL(pfm_pmu_load, *pfm_pmu.ops.load);
+DECLARE_STATIC_CALL(pfm_pmu_start, *pfm_pmu.ops.start);
+DECLARE_STATIC_CALL(pfm_pmu_stop, *pfm_pmu.ops.stop);
+
 DECLARE_STATIC_KEY_FALSE(pfm_hybrid);
 
 /* Other processors pay one no-op for this test. */
@@ -453,6 +460,7 @@ static inline unsigned int pfm_all_kinds(void)
 typedef const struct pfm_unit *(*pfm_detect_fn)(void);
 
 void pfm_pmu_init(void);
+void pfm_pmu_set_ops(const struct pfm_pmu_ops *ops);
 void pfm_pmu_add_kinds(const char *const *names, unsigned int count);
 void __printf(3, 4) pfm_pmu_add_fact(unsigned int kind, const char *name,
 				     const char *format, ...);

@@ -14,12 +14,10 @@
 #include "context/mappings.h"
 #include "context/mmap_probe.h"
 #include "context/optional_probes.h"
-#include "context/program.h"
 #include "context/resources.h"
 #include "context/tracepoints.h"
 #include "context/watchdog.h"
 #include "cpu/cgroup.h"
-#include "cpu/counters.h"
 #include "cpu/handover.h"
 #include "cpu/hotplug.h"
 #include "cpu/interrupt.h"
@@ -40,8 +38,6 @@ static int __init perfmon_init(void)
 	error = pfm_arch_init(pfm_interrupt);
 	if (error)
 		return error;
-	pfm_counters_init();
-	pfm_programs_init();
 	pfm_cgroup_init();
 	pfm_resources_init();
 	error = pfm_units_init() ?: pfm_merge_init();

@@ -4,17 +4,7 @@
  * and which units. That is worked out at each write, so that a start finds it
  * ready.
  */
-#include <linux/static_call.h>
-
 #include "context/program.h"
-
-/* Every write of a PMC makes this call, so it is spared a retpoline. */
-DEFINE_STATIC_CALL_NULL(pfm_pmu_prepare, *pfm_pmu.ops.prepare);
-
-void __init pfm_programs_init(void)
-{
-	static_call_update(pfm_pmu_prepare, pfm_pmu.ops.prepare);
-}
 
 static void use_memory(struct pfm_program *program, u64 *memory)
 {

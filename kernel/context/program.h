@@ -5,8 +5,6 @@
 
 #include "pmu.h"
 
-void pfm_programs_init(void);
-
 void pfm_program_init(struct pfm_program *program, unsigned int kind,
 		      u64 *memory);
 void pfm_program_copy(struct pfm_program *to, u64 *memory,

@@ -21,17 +21,6 @@
 #include "cpu/units.h"
 #include "output/blocker.h"
 
-DEFINE_STATIC_CALL_NULL(pfm_pmu_load, *pfm_pmu.ops.load);
-DEFINE_STATIC_CALL_NULL(pfm_pmu_start, *pfm_pmu.ops.start);
-DEFINE_STATIC_CALL_NULL(pfm_pmu_stop, *pfm_pmu.ops.stop);
-
-void __init pfm_counters_init(void)
-{
-	static_call_update(pfm_pmu_load, pfm_pmu.ops.load);
-	static_call_update(pfm_pmu_start, pfm_pmu.ops.start);
-	static_call_update(pfm_pmu_stop, pfm_pmu.ops.stop);
-}
-
 static __always_inline void tally_time(struct pfm_cpu *cpu)
 {
 	u64 now = local_clock();

@@ -7,16 +7,7 @@
 #ifndef _PFM_CPU_COUNTERS_H
 #define _PFM_CPU_COUNTERS_H
 
-#include <linux/static_call.h>
-
 #include "cpu/state.h"
-
-/* Every switch makes these calls, and a retpoline costs as much as an MSR. */
-DECLARE_STATIC_CALL(pfm_pmu_load, *pfm_pmu.ops.load);
-DECLARE_STATIC_CALL(pfm_pmu_start, *pfm_pmu.ops.start);
-DECLARE_STATIC_CALL(pfm_pmu_stop, *pfm_pmu.ops.stop);
-
-void pfm_counters_init(void);
 
 void pfm_cpu_pause_running(struct pfm_cpu *cpu, struct pt_regs *regs);
 

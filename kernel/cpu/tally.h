@@ -8,7 +8,6 @@
 
 #include <linux/overflow.h>
 
-#include "cpu/counters.h"
 #include "cpu/kinds.h"
 #include "cpu/state.h"
 #include "output/fast_page.h"

@@ -38,7 +38,7 @@ static bool __init detect(void)
 
 		if (!ops)
 			continue;
-		pfm_pmu.ops = *ops;
+		pfm_pmu_set_ops(ops);
 		for (unsigned int u = 0; u < ARRAY_SIZE(units); u++)
 			pfm_pmu_add_unit(units[u]);
 		return true;
