@@ -214,15 +214,20 @@ TEST(unverified_events_reach_their_counters)
 }
 
 /* nehalem.c counts with these events. */
-TEST(only_nehalem_lists_its_extra_registers)
+TEST(only_load_latency_takes_a_threshold)
 {
-	EXPECT_EQ(this_pmu()->nehalem,
-		  !!listed(1, "OFFCORE_RESPONSE_0:DMND_RFO"));
-	for (int n = 0; n < nr_entries; n++)
-		EXPECT_EQ(this_pmu()->nehalem &&
-				  strstr(entries[n].event->description,
-					 "LATENCY_ABOVE_THRESHOLD"),
-			  entries[n].event->threshold == 'y');
+	if (this_pmu()->nehalem)
+		EXPECT_NE(NULL, listed(1, "OFFCORE_RESPONSE_0:DMND_RFO"));
+	for (int n = 0; n < nr_entries; n++) {
+		const pm_events_t *event = entries[n].event;
+		const char *text = event->description;
+
+		EXPECT_EQ(strstr(text, "LATENCY_ABOVE_THRESHOLD") ||
+				  strstr(text, ":LOAD_LATENCY") ||
+				  !strcmp(event->short_name, "mem-loads"),
+			  event->threshold == 'y')
+		TH_LOG("%s: %s", event->short_name, text);
+	}
 }
 
 TEST(threshold_leaves_other_events_alone)
