@@ -75,7 +75,8 @@ static uint64_t type_of_kind(void)
 
 	if (!strcmp(kind.name, "cpu"))
 		return 0;
-	snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%s/type", kind.name);
+	snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%s/type",
+		 kind.name);
 	file = fopen(path, "r");
 	must(file && fgets(type, sizeof(type), file) ? fclose(file) : -1);
 	return strtoull(type, NULL, 10) << 32;
@@ -151,7 +152,8 @@ static struct result by_us(const char *name)
 /* Linux 7 has corrected the offcore responses of these cores, and we follow that. */
 static bool is_corrected(const char *name)
 {
-	return strstr("golden_cove lion_cove gracemont skymont", *kind.core ? kind.core : "?") &&
+	return strstr("golden_cove lion_cove gracemont skymont",
+		      *kind.core ? kind.core : "?") &&
 	       (!strncmp(name, "LLC-", 4) || !strncmp(name, "node-", 5));
 }
 
@@ -186,11 +188,14 @@ static void judge(const struct generic *g)
 
 	snprintf(word, sizeof(word), " %.31s ", g->name);
 	if (is_corrected(g->name))
-		ok = ours.selector == g->perf.selector || !strncmp(g->name, "node-", 5);
+		ok = ours.selector == g->perf.selector ||
+		     !strncmp(g->name, "node-", 5);
 	else if (!g->perf.selector)
 		ok = !ours.selector || strstr(beyond_perf, word);
 	else if (!ours.selector)
-		ok = strstr(pfm_event_reason(), "which perfmon does not drive") || strstr(pfm_event_reason(), "which is not available");
+		ok = strstr(pfm_event_reason(),
+			    "which perfmon does not drive") ||
+		     strstr(pfm_event_reason(), "which is not available");
 	else
 		ok = agree(&g->perf, &ours);
 	ksft_test_result(ok,

@@ -391,17 +391,20 @@ TEST(core_2_dispatches_pebs)
 	EXPECT_STREQ("0=51412e", pmcs());
 
 	/* Its own examples ask for this, which it leaves on a fixed counter. */
-	ASSERT_EQ(0, pfm_find_full_event("INSTRUCTIONS_RETIRED", &in.pfp_events[0]));
+	ASSERT_EQ(0, pfm_find_full_event("INSTRUCTIONS_RETIRED",
+					 &in.pfp_events[0]));
 	ASSERT_EQ(0, pfm_dispatch_events(&in, &options, &regs, NULL));
 	EXPECT_STREQ("0=5100c0 17=1", pmcs());
 }
 
 TEST(later_cores_dispatch_load_latency_with_pebs)
 {
-	pfmlib_input_param_t in = { .pfp_event_count = 1, .pfp_dfl_plm = PFM_PLM3 };
+	pfmlib_input_param_t in = { .pfp_event_count = 1,
+				    .pfp_dfl_plm = PFM_PLM3 };
 
 	FORCE("skl");
-	ASSERT_EQ(0, pfm_find_full_event("MEM_TRANS_RETIRED:LOAD_LATENCY", in.pfp_events));
+	ASSERT_EQ(0, pfm_find_full_event("MEM_TRANS_RETIRED:LOAD_LATENCY",
+					 in.pfp_events));
 	ASSERT_EQ(0, pfm_dispatch_events(&in, NULL, &regs, NULL));
 	EXPECT_STREQ("0=5101cd 17=100000001 18=3", pmcs());
 }

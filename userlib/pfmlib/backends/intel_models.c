@@ -33,26 +33,27 @@ static const struct pfmlib_constraint sandy_bridge[] = {
 	{},
 };
 
-/* clang-format off */
-#define IVY_BRIDGE_FAMILY \
-	{ EVENT_MASK(0x48, 0x01), .counters = ONLY(2) }, \
-	{ EVENT_MASK(0x79, 0x02), .counters = ON(0, 3) }, \
-	{ EVENT_MASK(0x9c, 0x01), .counters = ON(0, 3) }, \
-	{ EVENT_BITS(0xa3, 0x08), .counters = ONLY(2) }, \
-	{ EVENT(0xa3), .counters = ON(0, 3) }, \
-	{ EVENT_MASK(0xc0, 0x01), .counters = ONLY(1) }, \
-	{ EVENTS(0xd0, 0xd3), .counters = ON(0, 3) }
-/* clang-format on */
-
 static const struct pfmlib_constraint ivy_bridge[] = {
-	IVY_BRIDGE_FAMILY,
+	{ EVENT_MASK(0x48, 0x01), .counters = ONLY(2) },
+	{ EVENT_MASK(0x79, 0x02), .counters = ON(0, 3) },
+	{ EVENT_MASK(0x9c, 0x01), .counters = ON(0, 3) },
+	{ EVENT_BITS(0xa3, 0x08), .counters = ONLY(2) },
+	{ EVENT(0xa3), .counters = ON(0, 3) },
+	{ EVENT_MASK(0xc0, 0x01), .counters = ONLY(1) },
+	{ EVENTS(0xd0, 0xd3), .counters = ON(0, 3) },
 	{ EVENT(0xcd), .counters = ONLY(3) },
 	{},
 };
 
 /* Haswell's constraints also hold for Broadwell. */
 static const struct pfmlib_constraint haswell[] = {
-	IVY_BRIDGE_FAMILY,
+	{ EVENT_MASK(0x48, 0x01), .counters = ONLY(2) },
+	{ EVENT_MASK(0x79, 0x02), .counters = ON(0, 3) },
+	{ EVENT_MASK(0x9c, 0x01), .counters = ON(0, 3) },
+	{ EVENT_BITS(0xa3, 0x08), .counters = ONLY(2) },
+	{ EVENT(0xa3), .counters = ON(0, 3) },
+	{ EVENT_MASK(0xc0, 0x01), .counters = ONLY(1) },
+	{ EVENTS(0xd0, 0xd3), .counters = ON(0, 3) },
 	{ EVENT(0xcd), .counters = ON(0, 3) },
 	{},
 };
@@ -181,12 +182,11 @@ static const struct pfmlib_constraint unknown_core[] = {
 	.constraints = unknown_core, .generic = &pfmlib_generic_architectural, \
 	.is_guess = true
 
-#define KIND(name, core, its_responses)                        \
-	&(const struct pfmlib_model)                           \
-	{                                                      \
-		.table = (name), core,                         \
-		.responses = &pfmlib_responses_##its_responses \
-	}
+#define KIND(name, core, its_responses) \
+	(&(const struct pfmlib_model){  \
+		.table = (name),        \
+		core,                   \
+		.responses = &pfmlib_responses_##its_responses })
 
 #define MODEL(name, core, its_responses, ...)                                  \
 	.table = (name), core, .responses = &pfmlib_responses_##its_responses, \
@@ -315,7 +315,7 @@ static bool add_kind(unsigned int kind)
 	pmu->table = pfmlib_find_table(pmu->model->table);
 	pmu->first_event = kind ? pmu[-1].end_event : pfmlib_pmu.end_event;
 	pmu->end_event = pmu->first_event + pmu->table->nr_entries;
-	if (!pmu->model->is_guess) {
+	if (model && !model->is_guess) {
 		pmu->cpu.general = model->general;
 		pmu->cpu.fixed = model->fixed;
 		pmu->cpu.wide_select = model->version >= 6;

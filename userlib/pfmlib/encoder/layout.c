@@ -103,11 +103,11 @@ static pfm_err_t merge(struct pfmlib_layout *layout, unsigned int kind,
 		if (join && same && same->counters & counters) {
 			same->counters &= counters;
 			same->preferred &= hw->preferred;
-		} else if (same && layout->placing == PLACE_WHOLE) {
-			return no_common_counter(hw);
-		} else if (merged->count == PFM_MAX_EVENTS) {
-			return pfmlib_too_many(layout->count);
 		} else {
+			if (same && layout->placing == PLACE_WHOLE)
+				return no_common_counter(hw);
+			if (merged->count == PFM_MAX_EVENTS)
+				return pfmlib_too_many(layout->count);
 			same = &merged->hw_events[merged->count++];
 			*same = *hw;
 			same->counters = counters;
@@ -123,7 +123,7 @@ static pfm_err_t place(struct pfmlib_layout *layout, unsigned int kinds,
 {
 	struct pfmlib_request *merged = &layout->merged;
 	pfm_err_t err = PFMLIB_SUCCESS;
-	places_t places;
+	places_t places = {};
 
 	merged->shares = layout->requests[0].shares;
 	merged->count = 0;

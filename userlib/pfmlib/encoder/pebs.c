@@ -198,7 +198,8 @@ pfm_err_t pfmlib_prepare_pebs(struct pfmlib_hw_event *hw)
 	return precision == 3 ? keep_to_even_counters(hw) : PFMLIB_SUCCESS;
 }
 
-void pfmlib_turn_on_pebs(struct pfm_event_spec *spec, const struct pfmlib_hw_event *hw)
+void pfmlib_turn_on_pebs(struct pfm_event_spec *spec,
+			 const struct pfmlib_hw_event *hw)
 {
 	const pfmlib_event_t *e = &spec->event;
 
@@ -206,9 +207,14 @@ void pfmlib_turn_on_pebs(struct pfm_event_spec *spec, const struct pfmlib_hw_eve
 	if (!(hw->traits & PFM_TRAIT_LATENCY) || spec->ldlat)
 		return;
 	spec->ldlat = MIN_LATENCY;
-	for (unsigned int i = 0; !(spec->flags & PFM_EVENT_RAW) && i < e->num_masks; i++)
-		if (pfmlib_mask(e->event, e->unit_masks[i])->extra > spec->ldlat)
-			spec->ldlat = (unsigned int)pfmlib_mask(e->event, e->unit_masks[i])->extra;
+	for (unsigned int i = 0;
+	     !(spec->flags & PFM_EVENT_RAW) && i < e->num_masks; i++)
+		if (pfmlib_mask(e->event, e->unit_masks[i])->extra >
+		    spec->ldlat)
+			spec->ldlat =
+				(unsigned int)pfmlib_mask(e->event,
+							  e->unit_masks[i])
+					->extra;
 }
 
 pfm_err_t pfmlib_plan_pebs(const struct pfmlib_request *request,
