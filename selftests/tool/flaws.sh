@@ -36,9 +36,10 @@ pmu-pebs-format=15,pmu-lbr-format=62)
 	;;
 pmu-hybrid=on)
 	check "two kinds of core are no failure" ends 0 "0 failed, 0 skipped" perfmon check
-	advice=$(perfmon stat -e r81d0 true 2>&1 | sed -n 's/.*as in: //p')
-	check "the advice for an event that they do not share works" between \
-		"$(sh -c "$advice -e r81d0 taskset 1 subject plain 1" 2>&1 | count_of r81d0)" 1 1e9
+	check "a kind with no CPU for us is skipped" contains \
+		"$(echo 0 >/sys/devices/system/cpu/cpu1/online && perfmon check)" \
+		"skipped  no CPU of cpu_atom"
+	echo 1 >/sys/devices/system/cpu/cpu1/online
 	;;
 *)
 	check "what silicon does is no failure" ends 0 "0 failed, 0 skipped" perfmon check

@@ -53,10 +53,11 @@ check "record takes a sample each period" same \
 aliases=$(perfmon list --names hw cache | grep -vE "$others" | sed 's/^/-e /')
 check "there are aliases for caches, TLBs and branches" same \
 	"$(echo "$aliases" | grep -cE 'L1-icache-load-misses|iTLB-load-misses|branch-misses')" 3
-# On a hybrid, CPU 0 is a big core, which has them all.
+# On a hybrid, some are only for one kind of core, and the two CPUs differ in kind.
 # shellcheck disable=SC2086
-check "every alias counts" same "$(taskset 1 perfmon stat --csv -o - $aliases subject loads 40 |
-	awk -F, 'NR > 1 && $9 > 0' | wc -l)" "$(echo "$aliases" | wc -l)"
+check "every alias counts" same "$(perfmon stat --csv -o - $aliases \
+	taskset 1 subject loads 40 taskset 2 subject loads 40 |
+	awk -F, 'NR > 1 && $8 !~ /^cpu_/ && $9 > 0' | wc -l)" "$(echo "$aliases" | wc -l)"
 # The subject makes a million loads and branches, in 8 million instructions or fewer.
 for share in branch-misses:128 cache-references:128 cache-misses:1024 \
 	L1-dcache-load-misses:32 dTLB-load-misses:2048 \
