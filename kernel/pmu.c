@@ -65,8 +65,9 @@ void __init pfm_pmu_add_fact(unsigned int kind, const char *name,
 }
 
 /*
- * Add PMC @n to the kinds of core that @reg names. Where kinds differ in its
- * bits, add it once for each. Every PMC has 64 bits, so @reg need not say that.
+ * Add PMC @n to the kinds of core that @reg names. Where they differ in its
+ * bits, add it once for each, or reserve more in @reg->reserved_on. Every PMC
+ * has 64 bits, so @reg need not say that.
  */
 void pfm_pmu_add_pmc(unsigned int n, const struct pfm_reg *reg)
 {
@@ -76,10 +77,12 @@ void pfm_pmu_add_pmc(unsigned int n, const struct pfm_reg *reg)
 	if (!pmc->role)
 		*pmc = *reg;
 	pmc->kinds |= kinds;
-	pmc->reserved |= reg->reserved;
-	pfm_for_each_kind(kind)
-		if ((kinds | ~pmc->kinds) & BIT(kind))
-			pmc->reserved_on[kind] = reg->reserved;
+	pfm_for_each_kind(kind) {
+		if (!((kinds | ~pmc->kinds) & BIT(kind)))
+			continue;
+		pmc->reserved_on[kind] = reg->reserved | reg->reserved_on[kind];
+		pmc->reserved |= pmc->reserved_on[kind];
+	}
 	pmc->width = 64;
 	pmc->unit = new_unit;
 	if (pmc->kinds == pfm_all_kinds())

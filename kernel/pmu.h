@@ -74,7 +74,7 @@ struct task_struct;
  *	registers that libpfm knew, such a bit is ignored
  * @dfl: a PMC's value until the user writes one
  * @reserved: the bits of a PMC that always keep their default, on any kind
- * @reserved_on: the same bits for each kind. pmu.c fills this in
+ * @reserved_on: the same bits for each kind
  * @interrupt: the bits of a PMC that PFM_REGFL_NO_EMUL64 clears
  * @unit: the unit that it belongs to, or NULL. pmu.c fills this in
  */

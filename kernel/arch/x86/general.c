@@ -123,6 +123,8 @@ void __init pfm_x86_add_general(const struct pfm_x86_general *general)
 			 general->select_name, n);
 		snprintf(counter.name, sizeof(counter.name), "%s%u",
 			 general->counter_name, n);
+		memcpy(select.reserved_on, general->absent_bits,
+		       sizeof(select.reserved_on));
 		pfm_pmu_add_pmc(n, &select);
 		pfm_x86_add_counter(n, &counter, n,
 				    general->write_msr ?

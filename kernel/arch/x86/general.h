@@ -19,6 +19,7 @@
  *	written. It is 0 if a write always takes 32 bits and extends their sign
  * @stride: the distance from each of those MSRs to the next counter's
  * @select_bits: the bits of a select that users may choose
+ * @absent_bits: those of them that each kind of core lacks
  */
 struct pfm_x86_general {
 	unsigned int first;
@@ -32,6 +33,7 @@ struct pfm_x86_general {
 	u32 write_msr;
 	u32 stride;
 	u64 select_bits;
+	u64 absent_bits[PFM_MAX_KINDS];
 };
 
 void pfm_x86_add_counter(unsigned int pmd, const struct pfm_reg *reg,

@@ -14,6 +14,8 @@
 #include "p6.h"
 #include "processors.h"
 
+#define SELECT_OPTIONAL (SELECT_ANY | SELECT_EQUAL | SELECT_UMASK2)
+
 #define RDPMC_FIXED BIT(30)
 
 #define CAPABILITY_FULL_WIDTH BIT_ULL(13)
@@ -162,11 +164,12 @@ static void __init add_general(const struct pfm_shape *shapes,
 		.width = width,
 		.select_name = "PERFEVTSEL",
 		.counter_name = "PMC",
-		.select_bits = U64_MAX,
+		.select_bits = SELECT_COMMON | SELECT_OPTIONAL,
 	};
 
 	pfm_for_each_kind(kind)
-		one.select_bits &= SELECT_COMMON | shapes[kind].select_bits;
+		one.absent_bits[kind] = SELECT_OPTIONAL &
+					~shapes[kind].select_bits;
 	for (; kinds_with(shapes, false, nr_general); nr_general++) {
 		unsigned int n = nr_general;
 
