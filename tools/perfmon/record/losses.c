@@ -22,27 +22,38 @@ struct times {
 	uint64_t enabled;
 };
 
+/* The module keeps times by kind only on a hybrid. */
+static struct times read_times(int fd, unsigned int pmd, unsigned int kind)
+{
+	struct pfarg_by_kind part = { .reg_num = pmd, .reg_kind = kind };
+	struct pfarg_timed whole = { .reg_num = pmd };
+
+	if (pfmlib_nr_kinds() > 1 && !pfm_read_by_kind(fd, 0, &part, 1))
+		return (struct times){ part.reg_running, part.reg_enabled };
+	if (pfmlib_nr_kinds() == 1 && !pfm_read_timed(fd, 0, &whole, 1))
+		return (struct times){ whole.reg_running, whole.reg_enabled };
+	die("cannot read the times: %s", pfm_reason());
+}
+
 static struct times times_on(const struct target *target,
 			     const struct event *event, unsigned int kinds)
 {
-	struct times times = { 0 };
+	struct times sum = { 0 };
 
-	for (size_t i = 0; i < target->nr_contexts; i++)
-		for_each_kind(kind, kinds) {
-			struct pfarg_by_kind pmd = {
-				.reg_num = event_kinds(event) & BIT(kind) ?
-						   event->pmds[kind] :
-						   event->pmd,
-				.reg_kind = kind,
-			};
+	for_each_kind(kind, kinds) {
+		unsigned int pmd = event_kinds(event) & BIT(kind) ?
+					   event->pmds[kind] :
+					   event->pmd;
 
-			if (pfm_read_by_kind(target->contexts[i].fd, 0, &pmd,
-					     1))
-				die("cannot read the times: %s", pfm_reason());
-			times.running += pmd.reg_running;
-			times.enabled += pmd.reg_enabled;
+		for (size_t i = 0; i < target->nr_contexts; i++) {
+			struct times times =
+				read_times(target->contexts[i].fd, pmd, kind);
+
+			sum.running += times.running;
+			sum.enabled += times.enabled;
 		}
-	return times;
+	}
+	return sum;
 }
 
 /* Return: the share of the target's time in which it had the counters. */
