@@ -33,7 +33,7 @@ struct pfm_count {
  *	fixed
  * @lead: by how many nanoseconds the latest samples have come too early
  * @seen_value: the counter's value when its rate was last looked at
- * @seen_time: the tally's duration at that moment
+ * @seen_time: for how long it had been counting at that moment
  */
 struct pfm_pace {
 	u64 period;

@@ -114,14 +114,8 @@ static noinline void omit_lacking(struct pfm_member *member,
 {
 	for (unsigned int n = 0; n < batch->count; n++) {
 		struct pfm_reading *r = &batch->readings[n];
-		u64 lacking = 0;
+		u64 lacking = pfm_kind_time_without(member, r->set, r->counter);
 
-		if (!(pfm_set_running(r->set) & BIT(r->counter)))
-			continue;
-		pfm_for_each_kind(kind)
-			if (!runs_on(r, kind))
-				lacking += pfm_kind_get(member, r->set,
-							PFM_ROW_DURATION, kind);
 		r->running -= min(lacking, r->running);
 	}
 }

@@ -53,6 +53,24 @@ u64 pfm_kind_get(struct pfm_member *member, const struct pfm_set *set,
 }
 
 /*
+ * Return in the same way for how long @set has run on the kinds that lack a
+ * counter's event. That is 0 if none has an event for it.
+ */
+u64 pfm_kind_time_without(struct pfm_member *member, const struct pfm_set *set,
+			  unsigned int counter)
+{
+	u64 time = 0;
+
+	if (!(pfm_set_running(set) & BIT(counter)))
+		return 0;
+	pfm_for_each_kind(kind)
+		if (!(pfm_running(&set->programs[kind]) & BIT(counter)))
+			time += pfm_kind_get(member, set, PFM_ROW_DURATION,
+					     kind);
+	return time;
+}
+
+/*
  * Zero a row of a member's table, and perhaps @subtract it from the totals. If
  * @member is NULL, zero that row of the set's own table and of the totals.
  */

@@ -48,6 +48,8 @@ bool pfm_kind_may_read(const struct pfm_program *program, const u8 *map);
 void pfm_kind_add(struct pfm_member *member, unsigned int row, u64 amount);
 u64 pfm_kind_get(struct pfm_member *member, const struct pfm_set *set,
 		 unsigned int row, unsigned int kind);
+u64 pfm_kind_time_without(struct pfm_member *member, const struct pfm_set *set,
+			  unsigned int counter);
 void pfm_kind_zero_row(struct pfm_member *member, struct pfm_set *set,
 		       unsigned int row, bool subtract);
 

@@ -17,6 +17,7 @@
 #include <linux/hash.h>
 #include <linux/math64.h>
 
+#include "cpu/kinds.h"
 #include "cpu/pace.h"
 #include "cpu/state.h"
 
@@ -79,6 +80,14 @@ u64 pfm_pace_review_time(u32 interval)
 	return max_t(u64, (u64)REVIEW_INTERVALS * interval, MIN_REVIEW_NS);
 }
 
+/* Return for how long counter @i has been counting in a member's set. */
+static u64 time_of(struct pfm_member *member, const struct pfm_set *set,
+		   unsigned int i)
+{
+	return pfm_tally_of(member, set)->duration -
+	       (pfm_is_hybrid() ? pfm_kind_time_without(member, set, i) : 0);
+}
+
 /* Return the events from the start of the stretch to its sample. */
 static u64 sample_offset(const struct pfm_pace *pace)
 {
@@ -92,8 +101,10 @@ static void begin_stretch(struct pfm_pace *pace, u64 period)
 }
 
 /* Have counter @i overflow at the sample of a stretch that starts now. */
-static void aim(struct pfm_tally *tally, unsigned int i)
+static void aim(struct pfm_member *member, const struct pfm_set *set,
+		unsigned int i)
 {
+	struct pfm_tally *tally = pfm_tally_of(member, set);
 	struct pfm_count *count = &tally->counts[i];
 	struct pfm_pace *pace = &tally->paces[i];
 	u64 since_sample = count->value - count->last_reset;
@@ -102,7 +113,7 @@ static void aim(struct pfm_tally *tally, unsigned int i)
 	count->value = -max(sample_offset(pace), least);
 	count->last_reset = count->value - since_sample;
 	pace->seen_value = count->value;
-	pace->seen_time = tally->duration;
+	pace->seen_time = time_of(member, set, i);
 }
 
 /**
@@ -128,7 +139,7 @@ void pfm_paces_begin(struct pfm_member *member, struct pfm_set *set, u32 nth)
 		pace->phase = ONE - hash_32(nth, FRACTION_BITS);
 		pace->lead = 0;
 		tally->counts[i].last_reset = tally->counts[i].value;
-		aim(tally, i);
+		aim(member, set, i);
 	}
 }
 
@@ -152,7 +163,8 @@ static u64 steer(struct pfm_member *member, unsigned int i, u64 value)
 	struct pfm_tally *tally = member->tally;
 	struct pfm_pace *pace = &tally->paces[i];
 	u64 period = pfm_pace_steer(pace, value - pace->seen_value,
-				    tally->duration - pace->seen_time);
+				    time_of(member, member->set, i) -
+					    pace->seen_time);
 
 	pass_on(member, i, period);
 	return period;
@@ -192,7 +204,7 @@ u64 pfm_pace_next(struct pfm_member *member, unsigned int i, u64 period,
 		distance = least;
 	}
 	pace->seen_value = carried - distance;
-	pace->seen_time = member->tally->duration;
+	pace->seen_time = time_of(member, member->set, i);
 	return distance;
 }
 
@@ -205,7 +217,7 @@ static void review(struct pfm_member *member, unsigned int i)
 	struct pfm_tally *tally = member->tally;
 	struct pfm_pace *pace = &tally->paces[i];
 	u64 events = tally->counts[i].value - pace->seen_value;
-	u64 elapsed = tally->duration - pace->seen_time, period;
+	u64 elapsed = time_of(member, member->set, i) - pace->seen_time, period;
 
 	if (!pace->interval || elapsed < (u64)LULL * pace->interval)
 		return;
@@ -215,7 +227,7 @@ static void review(struct pfm_member *member, unsigned int i)
 		return;
 	pass_on(member, i, period);
 	begin_stretch(pace, period);
-	aim(tally, i);
+	aim(member, member->set, i);
 	member->loaded &= ~BIT(i);
 	if (!pfm_in_group(member))
 		member->set->attrs[i].resets++;

@@ -196,6 +196,28 @@ CASE(an_event_that_one_kind_lacks_has_its_own_time)
 	EXPECT_EQ(timed(fd, PMD_INSNS).reg_running, after.reg_enabled);
 }
 
+/* Otherwise two such events, one for each kind, would have twice the rate. */
+CASE(a_frequency_goes_by_the_time_on_the_events_own_kind)
+{
+	const uint64_t interval = 100000; /* nanoseconds */
+	int fd = ring_context(0, 1 << 17, 0);
+	struct pfm_ring_smpl_hdr *rings = map_rings(fd);
+	pfarg_pmr_t frequency = { .reg_value = 1000 * MS / interval };
+	uint64_t samples = 0, due;
+
+	write_kind_pmc(fd, SMALL, PMD_INSNS, 0);
+	must(pfm_pace(fd, &frequency, 1));
+	load_on(fd, gettid());
+	for (int round = 0; round < 100; round++) {
+		spin_on(fd, BIG, 3 * TURNS);
+		spin_on(fd, SMALL, 3 * TURNS);
+	}
+	while (next_sample(rings))
+		samples++;
+	due = timed(fd, PMD_INSNS).reg_running / interval;
+	EXPECT_WITHIN(samples, due - due / 10, due / 5);
+}
+
 static int fill_big_core(uint32_t flags, uint32_t kinds)
 {
 	int fd = new_context(flags);
