@@ -64,7 +64,8 @@ const struct qualifiers lion_cove_qualifiers = { 16, false, {
 } };
 
 const struct qualifiers gracemont_qualifiers = { 16, false, {
-	{ 0x01b7, OFFCORE_0, 0x3fffffffff }, { 0x02b7, OFFCORE_1, 0x3fffffffff },
+	{ 0x01b7, OFFCORE_0, 0x8003f03fffffffff },
+	{ 0x02b7, OFFCORE_1, 0x0003f03fffffffff },
 } };
 
 const struct qualifiers skymont_qualifiers = { 16, false, {
