@@ -8,12 +8,13 @@
 # shellcheck source=selftests/tool/tool.sh
 . ./tool.sh
 
-report=$(as-user perfmon stat -d -e instructions subject plain 5 2>&1)
+report=$(as-user perfmon stat -d -e instructions subject plain 200 2>&1)
 check "stat -d succeeds" same $? 0
 check "it says which event is missing, and why" \
-	contains "$(echo "$report" | xargs)" "L1-dcache-loads is left out: PMC0: with SMT, an erratum"
-check "it counts the other four" same "$(echo "$report" | grep -c '[0-9] .*-load-misses:u')" 4
-check "exactly" worked "$(echo "$report" | count_of instructions:u)" 5
+	contains "$(echo "$report" | tr '\n' ' ')" "L1-dcache-loads is left out: PMC0: with SMT, an erratum"
+check "it counts the five misses" same "$(echo "$report" | grep -c '[0-9] .*-load-misses:u')" 5
+check "which take turns, so the instructions are within 2%" \
+	between "$(echo "$report" | count_of instructions:u)" 196e6 204e6
 check "JSON has the note too" contains "$(perfmon stat -d --json -o - true)" "left out"
 check "to name the event is refused" refuses "smt/control" perfmon stat -e L1-dcache-loads true
 check "record --mem leaves out the stores, and says why" ends 0 "only loads are sampled, because PMC" \
