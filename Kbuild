@@ -30,8 +30,8 @@ perfmon-y += $(addprefix kernel/arch/x86/, \
 	amd.o amd_pair.o claim.o cores.o detect.o errata.o frontend.o general.o \
 	intel.o intel_events.o intel_shape.o kvm.o lbr.o lbr_detect.o \
 	lbr_entry.o msr.o nehalem.o nmi.o northbridge.o offcore.o p6.o pebs.o \
-	pebs_detect.o pebs_format.o pebs_store.o qualifier.o rdpmc.o stack.o \
-	topdown.o uncore.o)
+	pebs_detect.o pebs_format.o pebs_record.o pebs_store.o qualifier.o \
+	rdpmc.o stack.o topdown.o uncore.o)
 
 perfmon-y += $(addprefix kernel/base/, \
 	headroom.o quota.o reason.o settings.o threads.o)

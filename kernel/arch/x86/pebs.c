@@ -17,19 +17,15 @@
 
 #include "base/limits.h"
 #include "base/reason.h"
-#include "base/sample.h"
 #include "errata.h"
 #include "intel_events.h"
 #include "msr.h"
 #include "pebs_format.h"
+#include "pebs_record.h"
 #include "pebs_store.h"
 #include "units.h"
 
 #define MIN_LATENCY 3
-
-/* These are the two latencies of a record that has both. */
-#define LATENCY_INSTRUCTION GENMASK_ULL(15, 0)
-#define LATENCY_ACCESS	    GENMASK_ULL(47, 32)
 
 /* These ask for adaptive records. The second is for fixed counter 0. */
 #define SELECT_ADAPTIVE BIT_ULL(34)
@@ -70,57 +66,10 @@ struct findings {
 
 static struct findings __percpu *findings __ro_after_init;
 
-static const struct pfm_pebs_kind *kind_of(const struct pfm_program *program)
-{
-	return &pfm_pebs.kinds[program->kind];
-}
-
-/* Return the counters whose bits are set in a value of PEBS_ENABLE. */
-static unsigned long enabled_by(const struct pfm_program *program, u64 bits)
-{
-	unsigned long fixed = upper_32_bits(bits) &
-			      ~upper_32_bits(ENABLE_STORES);
-
-	return ((bits & pfm_x86.general) | fixed * (pfm_x86.general + 1)) &
-	       kind_of(program)->counters;
-}
-
-/* The top-down unit may have taken fixed counter 3 first. */
-static unsigned long precise_counters(const struct pfm_program *program)
-{
-	u64 bits = program->pmcs[PMC_PEBS_ENABLE];
-
-	if (program->enable & GLOBAL_METRICS)
-		bits &= ~GLOBAL_FIXED(FIXED_SLOTS);
-	return enabled_by(program, bits) & pfm_running(program);
-}
-
-static bool counts_kernel(const struct pfm_program *program)
-{
-	unsigned int n;
-
-	pfm_for_each_bit(n, precise_counters(program))
-		if (pfm_intel_event_of(program, n) & SELECT_KERNEL)
-			return true;
-	return false;
-}
-
-/* Return those of the precise counters that count loads or stores. */
-static unsigned long memory_counters(const struct pfm_program *program)
-{
-	unsigned long counters = 0;
-	unsigned int n;
-
-	pfm_for_each_bit(n, precise_counters(program) & pfm_x86.general)
-		if (pfm_intel_has_data_address(program->pmcs[n]))
-			counters |= BIT(n);
-	return counters;
-}
-
 /* Return the events from an overflow of counter @n to its record: 0 or 1. */
 static unsigned int lag_of(const struct pfm_program *program, unsigned int n)
 {
-	return !(kind_of(program)->prompt & BIT(n) &&
+	return !(pfm_pebs_kind(program)->prompt & BIT(n) &&
 		 pfm_intel_is_precise(pfm_cores[program->kind],
 				      pfm_intel_event_of(program, n)));
 }
@@ -209,7 +158,7 @@ static void adapt_controls(const struct pfm_program *program,
 static void pebs_start(struct pfm_run *run)
 {
 	const struct pfm_program *program = run->program;
-	unsigned long precise = precise_counters(program);
+	unsigned long precise = pfm_pebs_counters(program);
 	u64 enable = pfm_x86_global_bits(precise), extras = 0;
 	bool batched = is_batched(run);
 	unsigned int n;
@@ -231,72 +180,12 @@ static void pebs_start(struct pfm_run *run)
 	if (!pfm_pebs_is_adaptive())
 		extras = program->pmcs[PMC_PEBS_ENABLE] &
 			 (enable << ENABLE_LATENCY_SHIFT | ENABLE_STORES);
-	if (kind_of(program)->has_threshold &&
-	    (extras || memory_counters(program)))
+	if (pfm_pebs_kind(program)->has_threshold &&
+	    (extras || pfm_pebs_memory_counters(program)))
 		pfm_x86_update_msr(MSR_PEBS_LD_LAT_THRESHOLD,
 				   max_t(u64, program->pmcs[PMC_LATENCY],
 					 MIN_LATENCY));
 	native_wrmsrq(MSR_IA32_PEBS_ENABLE, enable | extras);
-}
-
-/* Return those of the @precise counters that a record may be of. */
-static unsigned long named_by(const struct pfm_program *program,
-			      unsigned long precise,
-			      const struct pfm_pebs_exact_smpl_entry *record)
-{
-	/* If there is only one precise counter, its records may name none. */
-	if (is_power_of_2(precise))
-		return precise;
-	return enabled_by(program, record->nhm.ia32_perf_global_status) &
-	       precise;
-}
-
-/*
- * Remove what @program may not see of a record of these @counters, or return
- * false if it may not see the record at all.
- *
- * A record holds the state after its instruction. After a system call, that is
- * the kernel's state. The fields about data are undefined for an event that
- * accesses none, and so may be left over from anybody.
- */
-static bool censor(const struct pfm_program *program, unsigned long counters,
-		   struct pfm_pebs_exact_smpl_entry *record)
-{
-	struct pfm_pebs_nhm_smpl_entry *nhm = &record->nhm;
-
-	if (!(counters & memory_counters(program))) {
-		nhm->daddr = 0;
-		nhm->dsrc_enc = 0;
-		nhm->latency = 0;
-	}
-	if (counts_kernel(program))
-		return true;
-	if (pfm_x86_is_kernel(nhm->daddr))
-		nhm->daddr = 0;
-	return !pfm_x86_is_kernel(nhm->ip) &&
-	       !pfm_x86_is_kernel(record->event_ip);
-}
-
-static struct pfm_precise
-summarize(const struct pfm_program *program,
-	  const struct pfm_pebs_exact_smpl_entry *record)
-{
-	struct pfm_precise precise = {
-		.exact = pfm_pebs.format >= PEBS_HASWELL,
-		.data_addr = record->nhm.daddr,
-		.data_source = record->nhm.dsrc_enc,
-		.data_latency = record->nhm.latency,
-	};
-
-	precise.ip = precise.exact ? record->event_ip : record->nhm.ip;
-	precise.kernel = pfm_x86_is_kernel(precise.ip);
-	if (kind_of(program)->two_latencies) {
-		precise.data_latency =
-			FIELD_GET(LATENCY_ACCESS, record->nhm.latency);
-		precise.instr_latency =
-			FIELD_GET(LATENCY_INSTRUCTION, record->nhm.latency);
-	}
-	return precise;
 }
 
 /* Read a counter whose every record interrupts. Return true if it wrote one. */
@@ -336,13 +225,15 @@ static void read_counters(struct pfm_run *run, unsigned long precise,
 		unsigned long named;
 
 		pfm_store_read(count, &record);
-		named = named_by(run->program, precise, &record) & wanted;
+		named = pfm_pebs_named_by(run->program, precise, &record) &
+			wanted;
 		wanted &= ~named;
-		if (!named || !censor(run->program, named, &record))
+		if (!named || !pfm_pebs_censor(run->program, named, &record))
 			continue;
 		found->recorded |= named;
 		pfm_for_each_bit(n, named)
-			found->of[n] = summarize(run->program, &record);
+			found->of[n] =
+				pfm_pebs_summarize(run->program, &record);
 	}
 }
 
@@ -421,9 +312,10 @@ static void drain(struct pfm_run *run, unsigned long precise,
 		unsigned long named;
 
 		pfm_store_read(i, &record);
-		named = named_by(run->program, precise, &record);
+		named = pfm_pebs_named_by(run->program, precise, &record);
 		recorded |= named;
-		if (!run->buffer->full && censor(run->program, named, &record))
+		if (!run->buffer->full &&
+		    pfm_pebs_censor(run->program, named, &record))
 			pfm_pebs_format_add(run->buffer, &record);
 		else
 			atomic64_inc(&run->limits->missed);
@@ -434,7 +326,7 @@ static void drain(struct pfm_run *run, unsigned long precise,
 
 static void pebs_stop(struct pfm_run *run)
 {
-	unsigned long precise = precise_counters(run->program);
+	unsigned long precise = pfm_pebs_counters(run->program);
 	unsigned int count;
 	bool interrupted;
 
@@ -455,7 +347,7 @@ static void pebs_stop(struct pfm_run *run)
 /* The unit takes over each running counter that is to be precise. */
 static bool pebs_prepare(struct pfm_program *program)
 {
-	unsigned long precise = precise_counters(program);
+	unsigned long precise = pfm_pebs_counters(program);
 
 	program->counters &= ~precise;
 	program->unit_counters |= precise;
@@ -479,7 +371,8 @@ static const char *pebs_unsupported(unsigned int pmc, u64 value, u32 flags,
  */
 static int pebs_check(const struct pfm_program *program, struct pfm_reason *why)
 {
-	if (counts_kernel(program) && security_locked_down(LOCKDOWN_PERF))
+	if (pfm_pebs_counts_kernel(program) &&
+	    security_locked_down(LOCKDOWN_PERF))
 		return pfm_refuse(
 			why, -EPERM,
 			"the kernel's lockdown forbids PEBS in kernel mode");

@@ -50,6 +50,12 @@ extern struct pfm_pebs pfm_pebs;
 
 bool pfm_pebs_add_registers(void);
 
+static inline const struct pfm_pebs_kind *
+pfm_pebs_kind(const struct pfm_program *program)
+{
+	return &pfm_pebs.kinds[program->kind];
+}
+
 static inline bool pfm_pebs_is_adaptive(void)
 {
 	return pfm_pebs.format >= PEBS_ADAPTIVE;
