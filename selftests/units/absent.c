@@ -16,7 +16,7 @@ CASE(the_rest_works)
 	EXPECT_COUNT(insns(fd), 1000 * SPIN_INSNS + COUNTED_INSNS);
 }
 
-/* Each run hides at least one of these, or gives it a format of the future. */
+/* A run may hide some of these, or give them a format of the future. */
 CASE(the_refusal_and_sysfs_say_why)
 {
 	static const struct {
@@ -45,7 +45,10 @@ CASE(the_refusal_and_sysfs_say_why)
 		EXPECT_REFUSED(try_pmc(fd, 0, units[i].pmc, 1), EINVAL, why);
 		EXPECT_NE(strstr(read_sysfs_text(file) ?: "", why), NULL);
 	}
-	EXPECT_GT(missing, 0);
+	if (on_model())
+		EXPECT_EQ(missing > 0, unknown ||
+					       model_option("pmu-pebs=off") ||
+					       model_option("pmu-lbr=off"));
 }
 
 TEST_HARNESS_MAIN
