@@ -39,7 +39,7 @@
 #define PFM_MAX_UNITS	 16
 
 /* The core's counters come first, and their PMCs have low numbers. */
-#define PFM_MAX_CORE_COUNTERS 18
+#define PFM_MAX_CORE_COUNTERS 17
 #define PFM_MAX_CORE_PMCS     32
 
 /* This stands for the counter of a PMD that has none. No mask has its bit. */

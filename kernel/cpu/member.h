@@ -163,7 +163,8 @@ struct pfm_common {
  * @by_id: links it into its group's tree of members
  * @tallies: in a group, its own tally for each set
  *
- * The fields from @cpu to @blocker, and the tallies, belong to the owner.
+ * The fields from @cpu to @blocker but for @id, and the tallies, belong to the
+ * owner. They are in the order that keeps a member within a block of 256 bytes.
  */
 struct pfm_member {
 	struct hlist_node node;
@@ -179,23 +180,23 @@ struct pfm_member {
 	u64 generation;
 	unsigned long loaded;
 	bool programmed;
-	bool restart_due;
-	bool switch_due;
+	bool restart_due : 1;
+	bool switch_due : 1;
+	bool shut_out : 1;
 	enum pfm_lot planned;
 	enum pfm_lot lot;
-	u16 running_units;
-	unsigned long unrecorded;
+	u32 unrecorded;
 	struct pfm_place masked_at;
 	u32 gaps;
 	u32 apart;
-	bool shut_out;
+	u16 running_units;
 	u8 kind;
 	u8 map[PFM_MAX_CORE_COUNTERS];
+	u32 id;
 	struct pfm_fast_mapping *fast_page;
 	struct pfm_blocker *blocker;
 
 	struct pfm_software *software;
-	u32 id;
 	u32 tid;
 	u32 pid;
 	char comm[TASK_COMM_LEN];
