@@ -161,7 +161,7 @@ static void add_event(struct held_events *events,
 static void decode_counter(struct held_events *events,
 			   const struct pfarg_holder *set, unsigned int pmd)
 {
-	struct hw_event on[PFM_MAX_KINDS];
+	struct hw_event on[PFM_MAX_KINDS] = {};
 	unsigned int kinds = 0;
 	const char *name;
 

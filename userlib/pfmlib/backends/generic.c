@@ -172,9 +172,9 @@ const struct pfmlib_generic pfmlib_generic_goldmont_plus = { .selectors = {
 } };
 
 #define TREMONT_FAMILY \
-	GOLDMONT_FAMILY, \
 	[ROW(DTLB)]   = 0x81d0, 0x0e08, 0x82d0, 0x0e49, \
-	[ROW(ITLB)]   = 0, 0x0481
+	[ROW(ITLB)]   = 0, 0x0481, \
+	GOLDMONT_FAMILY
 
 const struct pfmlib_generic pfmlib_generic_tremont = { .selectors = {
 	TREMONT_FAMILY,
@@ -182,8 +182,8 @@ const struct pfmlib_generic pfmlib_generic_tremont = { .selectors = {
 } };
 
 #define GRACEMONT_FAMILY \
-	TREMONT_FAMILY, \
-	[ALIAS_MEM_LOADS] = 0x05d0, 0x06d0
+	[ALIAS_MEM_LOADS] = 0x05d0, 0x06d0, \
+	TREMONT_FAMILY
 
 const struct pfmlib_generic pfmlib_generic_gracemont = { .selectors = {
 	GRACEMONT_FAMILY,

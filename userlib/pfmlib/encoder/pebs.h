@@ -51,7 +51,8 @@ pfm_err_t pfmlib_prepare_pebs(struct pfmlib_hw_event *hw);
  *	name, or else the least, unless it has one
  * @hw: the same, prepared as it was
  */
-void pfmlib_turn_on_pebs(struct pfm_event_spec *spec, const struct pfmlib_hw_event *hw);
+void pfmlib_turn_on_pebs(struct pfm_event_spec *spec,
+			 const struct pfmlib_hw_event *hw);
 
 /**
  * pfmlib_plan_pebs() - keep a precise event to what the module has found

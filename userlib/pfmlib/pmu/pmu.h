@@ -112,10 +112,20 @@ static inline unsigned int pfmlib_all_kinds(void)
 	return (1U << pfmlib_nr_kinds()) - 1;
 }
 
+/* Returns the first member of @kinds from @kind on, or PFM_MAX_KINDS. */
+static inline unsigned int pfmlib_next_kind(unsigned int kinds,
+					    unsigned int kind)
+{
+	while (kind < PFM_MAX_KINDS && !(kinds >> kind & 1))
+		kind++;
+	return kind;
+}
+
 /* Sets @kind to each member of the set @kinds in turn. */
-#define for_each_kind(kind, kinds)                                     \
-	for (unsigned int(kind) = 0; (kind) < PFM_MAX_KINDS; (kind)++) \
-		if ((kinds) >> (kind)&1)
+#define for_each_kind(kind, kinds)                            \
+	for (unsigned int(kind) = pfmlib_next_kind(kinds, 0); \
+	     (kind) < PFM_MAX_KINDS;                          \
+	     (kind) = pfmlib_next_kind(kinds, (kind) + 1))
 
 /* Returns the PMU of a kind of core, on any processor. */
 static inline const struct pfmlib_pmu *pfmlib_kind(unsigned int kind)
