@@ -15,6 +15,7 @@ struct pfm_pmu pfm_pmu;
 DEFINE_STATIC_KEY_FALSE(pfm_hybrid);
 
 DEFINE_STATIC_CALL_NULL(pfm_pmu_prepare, *pfm_pmu.ops.prepare);
+DEFINE_STATIC_CALL_NULL(pfm_pmu_add_event, *pfm_pmu.ops.add_event);
 DEFINE_STATIC_CALL_NULL(pfm_pmu_load, *pfm_pmu.ops.load);
 DEFINE_STATIC_CALL_NULL(pfm_pmu_start, *pfm_pmu.ops.start);
 DEFINE_STATIC_CALL_NULL(pfm_pmu_stop, *pfm_pmu.ops.stop);
@@ -33,6 +34,7 @@ void __init pfm_pmu_set_ops(const struct pfm_pmu_ops *ops)
 {
 	pfm_pmu.ops = *ops;
 	static_call_update(pfm_pmu_prepare, ops->prepare);
+	static_call_update(pfm_pmu_add_event, ops->add_event);
 	static_call_update(pfm_pmu_load, ops->load);
 	static_call_update(pfm_pmu_start, ops->start);
 	static_call_update(pfm_pmu_stop, ops->stop);

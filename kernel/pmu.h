@@ -431,6 +431,7 @@ extern struct pfm_pmu pfm_pmu;
 
 /* These operations are frequent, and a retpoline costs as much as an MSR. */
 DECLARE_STATIC_CALL(pfm_pmu_prepare, *pfm_pmu.ops.prepare);
+DECLARE_STATIC_CALL(pfm_pmu_add_event, *pfm_pmu.ops.add_event);
 DECLARE_STATIC_CALL(pfm_pmu_load, *pfm_pmu.ops.load);
 DECLARE_STATIC_CALL(pfm_pmu_start, *pfm_pmu.ops.start);
 DECLARE_STATIC_CALL(pfm_pmu_stop, *pfm_pmu.ops.stop);

@@ -23,10 +23,13 @@
 
 static __always_inline void tally_time(struct pfm_cpu *cpu)
 {
-	u64 now = local_clock();
+	u64 now = local_clock(), elapsed = now - cpu->since;
+	struct pfm_member *member = cpu->member;
 
-	pfm_add_time(cpu->member, now - cpu->since);
+	pfm_add_time(member->set, member->tally, pfm_in_group(member), elapsed);
 	cpu->since = now;
+	if (pfm_is_hybrid())
+		pfm_kind_add(member, PFM_ROW_DURATION, elapsed);
 }
 
 static __always_inline void tally_counters(struct pfm_cpu *cpu, bool by_kind)

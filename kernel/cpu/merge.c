@@ -57,11 +57,24 @@ static noinline void pause_units(struct pfm_cpu *cpu, struct pfm_member *member)
 		pfm_units_stop(cpu, member, PFM_ALL_UNITS);
 }
 
+/* On a hybrid, add up the events of these @counters, and the time in @row. */
+static noinline void tally_by_kind(const struct pfm_merge *merge,
+				   struct pfm_member *member,
+				   unsigned long counters, unsigned int row,
+				   u64 elapsed)
+{
+	unsigned int i;
+
+	pfm_for_each_bit(i, counters)
+		pfm_kind_add_events(member, i, merge->events[member->map[i]]);
+	pfm_kind_add(member, row, elapsed);
+}
+
 static __always_inline void tally_counts(struct pfm_cpu *cpu,
+					 const struct pfm_merge *merge,
 					 struct pfm_member *member, u64 elapsed,
 					 struct pt_regs *regs)
 {
-	const u64 *events = cpu->merge->events;
 	struct pfm_tally *tally = member->tally;
 	bool in_group = pfm_in_group(member);
 	struct pfm_set *set = member->set;
@@ -69,11 +82,11 @@ static __always_inline void tally_counts(struct pfm_cpu *cpu,
 
 	pfm_for_each_bit(i, member->program->counters)
 		pfm_add_events(cpu, member, set, tally, in_group, i,
-			       events[member->map[i]]);
+			       merge->events[member->map[i]]);
+	pfm_add_time(set, tally, in_group, elapsed);
 	if (pfm_is_hybrid())
-		pfm_for_each_bit(i, member->program->counters)
-			pfm_kind_add_events(member, i, events[member->map[i]]);
-	pfm_add_time(member, elapsed);
+		tally_by_kind(merge, member, member->program->counters,
+			      PFM_ROW_DURATION, elapsed);
 	if (unlikely(member->running_units))
 		pause_units(cpu, member);
 	act_on_overflows(cpu, member, regs);
@@ -97,19 +110,17 @@ static noinline void tally_wait(struct pfm_cpu *cpu, struct pfm_member *member,
 	if (in_group)
 		atomic64_add(elapsed, &set->total_waited);
 	if (pfm_is_hybrid())
-		pfm_kind_add(member, PFM_ROW_WAITED, elapsed);
+		tally_by_kind(cpu->merge, member, member->apart, PFM_ROW_WAITED,
+			      elapsed);
 
 	pfm_for_each_bit(i, member->apart) {
-		u64 events = cpu->merge->events[member->map[i]];
-
-		pfm_add_events(cpu, member, set, tally, in_group, i, events);
+		pfm_add_events(cpu, member, set, tally, in_group, i,
+			       cpu->merge->events[member->map[i]]);
 		tally->apart[i] += elapsed;
 		if (in_group)
 			atomic64_add(elapsed, &set->total_apart[i]);
-		if (pfm_is_hybrid()) {
-			pfm_kind_add_events(member, i, events);
+		if (pfm_is_hybrid())
 			pfm_kind_add(member, PFM_ROW_APART(i), elapsed);
-		}
 	}
 }
 
@@ -133,7 +144,7 @@ tally_all(struct pfm_cpu *cpu, struct pfm_merge *merge, struct pt_regs *regs)
 	cpu->since = now;
 	pfm_for_each_merged(member, merge) {
 		if (likely(member->lot == PFM_LOT_COUNTS))
-			tally_counts(cpu, member, elapsed, regs);
+			tally_counts(cpu, merge, member, elapsed, regs);
 		else if (member->lot != PFM_LOT_NONE)
 			tally_wait(cpu, member, elapsed);
 	}

@@ -11,24 +11,26 @@
 #include "cpu/plan.h"
 
 /* A context that does not share has each event on the counter that it named. */
-static const struct pfm_event *events_of(const struct pfm_member *member,
-					 struct pfm_event *room)
+static noinline const struct pfm_event *
+named_events(const struct pfm_program *program, struct pfm_event *room)
 {
 	unsigned int i;
 
-	if (member->set->events)
-		return pfm_set_events(member->set, member->kind);
-	pfm_for_each_bit(i, pfm_core_running(member->program)) {
-		room[i].code = pfm_pmu.ops.event_of(member->program, i);
+	pfm_for_each_bit(i, pfm_core_running(program)) {
+		room[i].code = pfm_pmu.ops.event_of(program, i);
 		room[i].allowed = BIT(i);
 	}
 	return room;
 }
 
-static struct pfm_demand demand_of(const struct pfm_member *member,
-				   struct pfm_event *room)
+static __always_inline struct pfm_demand
+demand_of(const struct pfm_member *member, struct pfm_event *room)
 {
 	const struct pfm_program *program = member->program;
+	const struct pfm_event *events =
+		member->set->events ?
+			pfm_set_events(member->set, member->kind) :
+			named_events(program, room);
 
 	return (struct pfm_demand){
 		.counters = pfm_core_running(program),
@@ -36,7 +38,7 @@ static struct pfm_demand demand_of(const struct pfm_member *member,
 		.unshared = program->unit_counters,
 		.paired = program->paired,
 		.units = program->units,
-		.events = events_of(member, room),
+		.events = events,
 	};
 }
 
@@ -47,7 +49,7 @@ static bool is_separable(const struct pfm_member *member)
 	       !member->program->units;
 }
 
-/* Return the PFM_LIMIT_* that applies if a member's set does not fit next. */
+/* Return the PFM_LIMIT_* that applies if a member's set has not fitted. */
 static u32 limit_for(const struct pfm_plan *plan,
 		     const struct pfm_member *member)
 {
@@ -56,6 +58,17 @@ static u32 limit_for(const struct pfm_plan *plan,
 	/* No other set is in the way of the first, but firmware may be. */
 	return pfm_outgrows_kind(member->program) ? PFM_LIMIT_KIND :
 						    PFM_LIMIT_TAKEN;
+}
+
+/* Give another @lot to a member whose set does not count, because of @limit. */
+static void shut_out(struct pfm_plan *plan, struct pfm_member *member,
+		     enum pfm_lot lot, u32 limit)
+{
+	member->planned = lot;
+	member->shut_out = true;
+	member->gaps++;
+	pfm_limit_applied(&member->common->limits, limit);
+	plan->contended = true;
 }
 
 /*
@@ -67,25 +80,21 @@ static bool place(struct pfm_plan *plan, struct pfm_member *member,
 {
 	struct pfm_event room[PFM_MAX_CORE_COUNTERS] __uninitialized;
 	const struct pfm_demand demand = demand_of(member, room);
-	u32 limit = limit_for(plan, member);
 
 	if (test_bit(PFM_HALT_BARRED, &member->common->halts)) {
-		otherwise = PFM_LOT_WAITS;
-		limit = PFM_LIMIT_SHARED;
-	} else if (pfm_place(&plan->placement, &demand, member->map)) {
+		shut_out(plan, member, PFM_LOT_WAITS, PFM_LIMIT_SHARED);
+		return false;
+	}
+	if (pfm_place(&plan->placement, &demand, member->map)) {
 		member->planned = PFM_LOT_COUNTS;
 		pfm_note_counting(member);
 		return true;
-	} else if (is_separable(member)) {
-		member->apart = pfm_place_apart(&plan->placement, &demand,
-						plan->turn, member->map);
 	}
 
-	member->planned = otherwise;
-	member->shut_out = true;
-	member->gaps++;
-	pfm_limit_applied(&member->common->limits, limit);
-	plan->contended = true;
+	shut_out(plan, member, otherwise, limit_for(plan, member));
+	if (is_separable(member))
+		member->apart = pfm_place_apart(&plan->placement, &demand,
+						plan->turn, member->map);
 	return false;
 }
 
@@ -157,13 +166,17 @@ static void finish_map(struct pfm_plan *plan, struct pfm_member *member)
 static void make_program(struct pfm_plan *plan)
 {
 	struct pfm_program *program = &plan->program;
+	unsigned int i;
 
+	/* Only the PMCs that the previous plan used are not 0. */
+	pfm_for_each_bit(i, pfm_occupied(program))
+		plan->pmcs[pfm_pmu.counters[i].pmc] = 0;
 	*program = (struct pfm_program){ plan->pmcs };
-	memset(plan->pmcs, 0, fls_long(pfm_pmu.core_pmcs) * sizeof(u64));
 	for (unsigned int n = 0; n < plan->placement.nr_slots; n++) {
 		const struct pfm_slot *slot = &plan->placement.slots[n];
 
-		pfm_pmu.ops.add_event(program, slot->counter, slot->event.code);
+		static_call(pfm_pmu_add_event)(program, slot->counter,
+					       slot->event.code);
 		if (slot->unshared)
 			program->unit_counters |= BIT(slot->counter);
 	}

@@ -64,7 +64,7 @@ static __always_inline void pfm_load_counter(struct pfm_cpu *cpu,
 /*
  * Add the events by which a member's counter @i has advanced. The carry out of
  * that sum is an overflow. @set, @tally and @in_group are the member's, which a
- * loop need load only once. On a hybrid, call pfm_kind_add_events() too.
+ * loop need load only once. On a hybrid, add them to the member's kind too.
  */
 static __always_inline void
 pfm_add_events(struct pfm_cpu *cpu, const struct pfm_member *member,
@@ -81,17 +81,15 @@ pfm_add_events(struct pfm_cpu *cpu, const struct pfm_member *member,
 	}
 }
 
-/* Add the nanoseconds for which a member has counted. */
-static __always_inline void pfm_add_time(struct pfm_member *member, u64 elapsed)
+/* Add the nanoseconds for which a member has counted, in the same way. */
+static __always_inline void pfm_add_time(struct pfm_set *set,
+					 struct pfm_tally *tally, bool in_group,
+					 u64 elapsed)
 {
-	struct pfm_tally *tally = member->tally;
-
 	tally->duration += elapsed;
 	tally->time_left -= min(elapsed, tally->time_left);
-	if (pfm_in_group(member))
-		atomic64_add(elapsed, &member->set->total_duration);
-	if (pfm_is_hybrid())
-		pfm_kind_add(member, PFM_ROW_DURATION, elapsed);
+	if (in_group)
+		atomic64_add(elapsed, &set->total_duration);
 }
 
 static __always_inline bool pfm_is_out_of_time(const struct pfm_member *member)
