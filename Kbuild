@@ -9,10 +9,10 @@ perfmon-y += $(addprefix kernel/api/, \
 perfmon-y += $(addprefix kernel/context/, \
 	access.o cgroup.o claim.o context.o control.o creator.o events.o \
 	existing.o fast.o find.o group.o holders.o inherit.o load.o loans.o \
-	mappings.o member.o mmap_probe.o optional_probes.o paces.o pmcs.o pmds.o \
-	program.o read.o records.o reporter.o reports.o reservations.o \
-	resources.o session.o sets.o software.o task.o tracepoints.o \
-	unload.o watchdog.o)
+	mappings.o member.o mmap_probe.o optional_probes.o paces.o \
+	pmc_decode.o pmcs.o pmds.o program.o read.o records.o reporter.o \
+	reports.o reservations.o resources.o session.o sets.o software.o \
+	task.o tracepoints.o unload.o watchdog.o)
 
 perfmon-y += $(addprefix kernel/cpu/, \
 	available.o bind.o blocking.o cgroup.o counters.o handover.o hotplug.o \

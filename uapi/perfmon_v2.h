@@ -940,7 +940,8 @@ struct pfarg_setup {
 /* The process that created it has ended, and another may have that id now. */
 #define PFM_HOLDER_ENDED 0x40000000u
 
-#define PFM_HOLDER_PMCS 48
+/* This has room for every PMC, with another value on each kind of core. */
+#define PFM_HOLDER_PMCS 64
 
 /**
  * struct pfarg_holder - one of the machine's contexts, and one of its sets

@@ -38,6 +38,7 @@ struct pfm_reservations;
  * @nr_sets: their number
  * @uses_units: true once any PMC of a unit has been written, and always if a
  *	unit needs no such write
+ * @has_records: true once any set has been given room for a unit's records
  * @probes: a bit for each group of optional probes that it needs
  * @lock: covers the fields from here to @lost, and who is a member. Unlike the
  *	mutex, it can be taken by the fork, exec and exit hooks
@@ -90,6 +91,7 @@ struct pfm_context {
 	struct pfm_set *only_set;
 	unsigned int nr_sets;
 	bool uses_units;
+	bool has_records;
 	u16 probes;
 
 	spinlock_t lock;

@@ -117,8 +117,7 @@ int pfm_allow_counters(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 
 	permission.set = set;
 	pfm_for_each_kind(kind)
-		if (kinds & BIT(kind) &&
-		    pfm_running(&set->programs[kind]) & BIT(i) &&
+		if (kinds & BIT(kind) && pfm_set_runs_on(set, i, kind) &&
 		    decode(&permission, kind, pmr->reg_value, why))
 			return -EINVAL;
 	if (!permission.kinds)

@@ -142,7 +142,8 @@ static void zero_events(struct pfm_member *member, void *unused)
 			pfm_subtract_from_total(&set->attrs[i].total,
 						tally->counts[i].events);
 			tally->counts[i].events = 0;
-			pfm_kind_zero_events(member, set, i);
+			if (pfm_is_hybrid())
+				pfm_kind_zero_events(member, set, i);
 		}
 	}
 }
@@ -154,7 +155,8 @@ static void zero_events_and_time(struct pfm_member *member, void *unused)
 	zero_events(member, NULL);
 	for (unsigned int n = 0; n < ctx->nr_sets; n++) {
 		pfm_zero_times(pfm_tally_of(member, ctx->sets[n]));
-		pfm_kind_zero_times(member, ctx->sets[n]);
+		if (pfm_is_hybrid())
+			pfm_kind_zero_times(member, ctx->sets[n]);
 	}
 }
 
@@ -167,7 +169,8 @@ static void zero_totals(struct pfm_context *ctx)
 	for (unsigned int n = 0; n < ctx->nr_sets; n++) {
 		for (unsigned int i = 0; i < pfm_pmu.nr_thread_counters; i++) {
 			atomic64_set(&ctx->sets[n]->attrs[i].total, 0);
-			pfm_kind_zero_events(NULL, ctx->sets[n], i);
+			if (pfm_is_hybrid())
+				pfm_kind_zero_events(NULL, ctx->sets[n], i);
 		}
 	}
 }
@@ -204,7 +207,8 @@ static void reset_all(struct pfm_context *ctx)
 	zero_totals(ctx);
 	for (unsigned int n = 0; n < ctx->nr_sets; n++) {
 		pfm_zero_total_times(ctx->sets[n]);
-		pfm_kind_zero_times(NULL, ctx->sets[n]);
+		if (pfm_is_hybrid())
+			pfm_kind_zero_times(NULL, ctx->sets[n]);
 	}
 	ctx->inconsistent = false;
 

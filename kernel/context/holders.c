@@ -32,7 +32,7 @@ static void describe_pmc(const struct pfm_set *set, unsigned int n,
 
 	pfm_for_each_kind(kind) {
 		if (!test_bit(n, set->programs[kind].written) ||
-		    holder->nr_pmcs == PFM_HOLDER_PMCS)
+		    WARN_ON_ONCE(holder->nr_pmcs == PFM_HOLDER_PMCS))
 			continue;
 		holder->pmcs[holder->nr_pmcs++] = (struct pfarg_pmr){
 			.reg_num = n,

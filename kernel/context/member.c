@@ -62,7 +62,7 @@ void pfm_members_prepare(struct pfm_context *ctx)
 	 * What the units recorded is about the last target, and is not the next
 	 * one's to see.
 	 */
-	for (unsigned int i = 0; ctx->uses_units && i < ctx->nr_sets; i++)
+	for (unsigned int i = 0; ctx->has_records && i < ctx->nr_sets; i++)
 		if (ctx->sets[i]->tally->records)
 			memset(ctx->sets[i]->tally->records, 0,
 			       pfm_records_size());

@@ -4,6 +4,7 @@
  * program can then go to the hardware as it is.
  */
 #include "context/events.h"
+#include "context/pmc_decode.h"
 #include "context/pmcs.h"
 #include "context/program.h"
 #include "context/records.h"
@@ -11,126 +12,13 @@
 #include "context/write.h"
 #include "cpu/available.h"
 
-/**
- * struct pmc_write - a write that is being checked, and then applied
- * @set: the set that it goes to
- * @n: the PMC's number
- * @kinds: a bit for each kind of core whose program it goes to
- * @unit: the unit that the PMC belongs to, or NULL
- * @value: the user's value, with the reserved bits at their defaults
- * @privileged: true if that value needs the capability
- */
-struct pmc_write {
-	struct pfm_set *set;
-	unsigned int n;
-	unsigned int kinds;
-	const struct pfm_unit *unit;
-	u64 value;
-	bool privileged;
-};
-
-static bool goes_to(const struct pmc_write *write, unsigned int kind)
+static bool goes_to(const struct pfm_pmc_write *write, unsigned int kind)
 {
 	return !pfm_is_hybrid() || write->kinds & BIT(kind);
 }
 
-static noinline int refuse_absent(unsigned int n, struct pfm_reason *why)
-{
-	const char *reason = NULL;
-
-	if (n < PFM_MAX_PMCS)
-		reason = pfm_pmu.pmcs[array_index_nospec(n, PFM_MAX_PMCS)]
-				 .missing;
-	return pfm_refuse(why, -EINVAL, "PMC%u is not available%s%s", n,
-			  reason ? ", because " : "", reason ?: "");
-}
-
-/*
- * Check that the kinds of core which a write is for have the register, and add
- * up the bits that they reserve. In a sharing context, the event of a select
- * that one lacks can move to another counter.
- */
-static int check_kinds(const struct pfm_context *ctx,
-		       const struct pmc_write *write, u64 *reserved,
-		       struct pfm_reason *why)
-{
-	const struct pfm_reg *reg = &pfm_pmu.pmcs[write->n];
-	unsigned int kind, lacking = write->kinds & ~reg->kinds;
-
-	if (write->kinds & ~pfm_all_kinds())
-		return pfm_refuse(
-			why, -EINVAL,
-			"PMC%u: this processor has no core of kind %u: see /sys/kernel/perfmon/kinds",
-			write->n, fls(write->kinds) - 1);
-	if (lacking && (reg->unit || !pfm_shares(&ctx->common)))
-		return pfm_refuse(
-			why, -EINVAL,
-			"PMC%u is not available on %s: name the other kinds of core with PFM_REGFL_KIND()",
-			write->n, pfm_pmu.kinds[__ffs(lacking)].name);
-	*reserved = 0;
-	pfm_for_each_bit(kind, write->kinds)
-		*reserved |= reg->reserved_on[kind];
-	return 0;
-}
-
-/* Do what decode() leaves undone, unless the write is of the simplest sort. */
-static noinline int decode_fully(const struct pfm_context *ctx,
-				 struct pmc_write *write,
-				 const struct pfarg_pmr *pmr, u64 *reserved,
-				 struct pfm_reason *why)
-{
-	const struct pfm_reg *reg = &pfm_pmu.pmcs[write->n];
-	unsigned int named = pfm_kinds_in(pmr->reg_flags);
-	u32 known = PFM_REGFL_KINDS |
-		    (reg->interrupt ? PFM_REGFL_NO_EMUL64 : 0);
-	u64 excess;
-
-	if (pmr->reg_flags & ~known)
-		return pfm_refuse(why, -EINVAL, "PMC%u does not take flags %#x",
-				  write->n, pmr->reg_flags);
-	write->kinds = named ?: pfm_all_kinds();
-	if (check_kinds(ctx, write, reserved, why))
-		return -EINVAL;
-
-	excess = pmr->reg_value & *reserved & ~reg->dfl;
-	if (excess && (named || reg->strict))
-		return pfm_refuse(why, -EINVAL,
-				  "PMC%u: this core's %s lacks the bits %#llx",
-				  write->n, reg->name, excess);
-	/* A system-wide context stays on the kind of core that its user chose. */
-	if (pfm_is_hybrid() && !named && !reg->unit &&
-	    !(ctx->flags & PFM_FL_SYSTEM_WIDE) &&
-	    !pfm_pmu.ops.is_portable(write->n, pmr->reg_value & ~*reserved))
-		return pfm_refuse(
-			why, -EINVAL,
-			"PMC%u: on a hybrid processor, only architectural events mean the same on every core: write this one for each kind, with PFM_REGFL_KIND()",
-			write->n);
-	return 0;
-}
-
-static int decode(const struct pfm_context *ctx, struct pmc_write *write,
-		  const struct pfarg_pmr *pmr, struct pfm_reason *why)
-{
-	const struct pfm_reg *reg = pfm_pmc(pmr->reg_num);
-	u64 reserved;
-
-	if (!reg)
-		return refuse_absent(pmr->reg_num, why);
-	write->n = array_index_nospec(pmr->reg_num, pfm_pmu.nr_pmcs);
-	write->unit = reg->unit;
-	reserved = reg->reserved;
-	if (unlikely(pfm_is_hybrid() || pmr->reg_flags || reg->unit) &&
-	    decode_fully(ctx, write, pmr, &reserved, why))
-		return -EINVAL;
-
-	write->value = (pmr->reg_value & ~reserved) | (reg->dfl & reserved);
-	if (pmr->reg_flags & PFM_REGFL_NO_EMUL64)
-		write->value &= ~reg->interrupt;
-	return 0;
-}
-
 /* Refuse a value that cannot work in a context with these @flags. */
-static int check_supported(const struct pmc_write *write, u32 flags,
+static int check_supported(const struct pfm_pmc_write *write, u32 flags,
 			   struct pfm_reason *why)
 {
 	const struct pfm_unit *unit = write->unit;
@@ -157,7 +45,7 @@ static int check_supported(const struct pmc_write *write, u32 flags,
  * Find out whether the value needs the capability, and refuse it if the caller
  * lacks that.
  */
-static int check_privilege(struct pmc_write *write,
+static int check_privilege(struct pfm_pmc_write *write,
 			   const struct pfm_caller *caller)
 {
 	pfm_privileged_fn *ask = write->unit ? write->unit->privileged :
@@ -171,7 +59,7 @@ static int check_privilege(struct pmc_write *write,
 	return -EPERM;
 }
 
-static __always_inline void commit_kind(const struct pmc_write *write,
+static __always_inline void commit_kind(const struct pfm_pmc_write *write,
 					unsigned int kind)
 {
 	unsigned int bit = kind * pfm_pmu.nr_pmcs + write->n;
@@ -197,7 +85,7 @@ static noinline void compare_programs(struct pfm_set *set)
 
 static __always_inline void commit(struct pfm_member *member, void *arg)
 {
-	const struct pmc_write *write = arg;
+	const struct pfm_pmc_write *write = arg;
 	struct pfm_set *set = write->set;
 
 	pfm_for_each_kind(kind)
@@ -215,7 +103,7 @@ static __always_inline void commit(struct pfm_member *member, void *arg)
 }
 
 static __always_inline void apply(struct pfm_context *ctx,
-				  struct pmc_write *write)
+				  struct pfm_pmc_write *write)
 {
 	if (write->privileged) {
 		spin_lock(&ctx->lock);
@@ -242,7 +130,7 @@ static int check_available(const struct pfm_program *program, unsigned int pmc,
  * Check the programs that the write would make, with the units too, and reserve
  * what they need.
  */
-static int try_out(struct pfm_context *ctx, const struct pmc_write *write,
+static int try_out(struct pfm_context *ctx, const struct pfm_pmc_write *write,
 		   const struct pfm_caller *caller)
 {
 	struct pfm_reason *why = caller->why;
@@ -272,7 +160,7 @@ static int try_out(struct pfm_context *ctx, const struct pmc_write *write,
  * the old one needed.
  */
 static noinline int apply_with_units(struct pfm_context *ctx,
-				     struct pmc_write *write,
+				     struct pfm_pmc_write *write,
 				     const struct pfm_caller *caller)
 {
 	int error;
@@ -294,13 +182,13 @@ static noinline int apply_with_units(struct pfm_context *ctx,
 int pfm_write_pmc(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 		  const struct pfm_caller *caller)
 {
-	struct pmc_write write __uninitialized;
+	struct pfm_pmc_write write __uninitialized;
 	int error;
 
 	write.set = pfm_set_to_write(ctx, pmr->reg_set, caller);
 	if (IS_ERR(write.set))
 		return PTR_ERR(write.set);
-	error = decode(ctx, &write, pmr, caller->why);
+	error = pfm_decode_pmc(ctx, &write, pmr, caller->why);
 	if (!error)
 		error = check_supported(&write, ctx->flags, caller->why);
 	if (!error)

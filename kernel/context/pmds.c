@@ -142,7 +142,8 @@ static __always_inline void commit_counter(struct pfm_member *member, void *arg)
 	if (write->attr)
 		store_attr(write, i);
 	atomic64_set(&set->attrs[i].total, 0);
-	pfm_kind_zero_events(NULL, set, i);
+	if (pfm_is_hybrid())
+		pfm_kind_zero_events(NULL, set, i);
 	count->value = pmr->reg_value;
 	count->last_reset = pmr->reg_value;
 	set->attrs[i].resets++;

@@ -103,11 +103,6 @@ static void add_waiting(struct pfm_member *member, struct pfm_batch *batch)
 		batch->enabled += pfm_set_waited(member, ctx->sets[i]);
 }
 
-static bool runs_on(const struct pfm_reading *r, unsigned int kind)
-{
-	return pfm_running(&r->set->programs[kind]) & BIT(r->counter);
-}
-
 /* Take off the time on kinds of core that lack an event which others have. */
 static noinline void omit_lacking(struct pfm_member *member,
 				  struct pfm_batch *batch)
@@ -172,7 +167,8 @@ static void take_kind(struct pfm_member *member, struct pfm_batch *batch,
 					PFM_ROW_EVENTS(r->counter), kind);
 		r->running = pfm_kind_get(member, r->set,
 					  PFM_ROW_APART(r->counter), kind);
-		if (ctx->nr_sets > 1 && runs_on(r, kind))
+		if (ctx->nr_sets > 1 &&
+		    pfm_set_runs_on(r->set, r->counter, kind))
 			r->running += pfm_kind_get(member, r->set,
 						   PFM_ROW_DURATION, kind);
 	}
@@ -186,7 +182,8 @@ static void take_kind(struct pfm_member *member, struct pfm_batch *batch,
 		if (r->kind != kind)
 			continue;
 		r->enabled = duration + waited;
-		if (ctx->nr_sets == 1 && runs_on(r, kind))
+		if (ctx->nr_sets == 1 &&
+		    pfm_set_runs_on(r->set, r->counter, kind))
 			r->running += duration;
 	}
 }

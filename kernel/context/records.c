@@ -27,6 +27,7 @@ int pfm_records_alloc(struct pfm_context *ctx, struct pfm_set *set,
 	if (set->tally->records)
 		return 0;
 	pfm_forget_exited(ctx);
+	ctx->has_records = true;
 	set->tally->records = pfm_alloc(ctx->quota, 2 * pfm_records_size());
 	return set->tally->records ? 0 :
 				     pfm_no_memory(why, "the set's records");

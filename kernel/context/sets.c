@@ -286,7 +286,8 @@ static void define(struct pfm_context *ctx, struct pfm_set *set,
 	atomic64_set(&set->total_runs, 0);
 	pfm_zero_times(set->tally);
 	pfm_zero_total_times(set);
-	pfm_kind_zero_times(NULL, set);
+	if (pfm_is_hybrid())
+		pfm_kind_zero_times(NULL, set);
 	pfm_for_each_kind(kind)
 		pfm_program_reset(&set->programs[kind]);
 	if (set->events)

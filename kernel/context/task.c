@@ -116,7 +116,7 @@ static void follow_exec(struct pfm_member *member)
 		follow_exit(member);
 		return;
 	}
-	if (ctx->uses_units)
+	if (ctx->has_records)
 		pfm_records_forget(member);
 	if (member->software)
 		WRITE_ONCE(member->software->exec, PFM_EXEC_NONE);

@@ -64,42 +64,51 @@ u64 pfm_kind_time_without(struct pfm_member *member, const struct pfm_set *set,
 	if (!(pfm_set_running(set) & BIT(counter)))
 		return 0;
 	pfm_for_each_kind(kind)
-		if (!(pfm_running(&set->programs[kind]) & BIT(counter)))
+		if (!pfm_set_runs_on(set, counter, kind))
 			time += pfm_kind_get(member, set, PFM_ROW_DURATION,
 					     kind);
 	return time;
 }
 
 /*
- * Zero a row of a member's table, and perhaps @subtract it from the totals. If
- * @member is NULL, zero that row of the set's own table and of the totals.
+ * Zero a row of a member's table. If @member is NULL, zero that row of the
+ * set's own table and of the totals.
  */
-void pfm_kind_zero_row(struct pfm_member *member, struct pfm_set *set,
-		       unsigned int row, bool subtract)
+static void zero_row(struct pfm_member *member, struct pfm_set *set,
+		     unsigned int row)
 {
-	u64 *table = pfm_tally_of(member, set)->by_kind;
-
 	pfm_for_each_kind(kind) {
-		unsigned int n = cell(row, kind);
-
+		pfm_tally_of(member, set)->by_kind[cell(row, kind)] = 0;
 		if (!member)
-			atomic64_set(&set->total_by_kind[n], 0);
-		else if (subtract)
-			pfm_subtract_from_total(&set->total_by_kind[n],
-						table[n]);
-		table[n] = 0;
+			atomic64_set(&set->total_by_kind[cell(row, kind)], 0);
 	}
 }
 
+/*
+ * Zero a counter's events in a group's member, and take them off the totals. If
+ * @member is NULL, zero those of the context as a whole.
+ */
+void pfm_kind_zero_events(struct pfm_member *member, struct pfm_set *set,
+			  unsigned int counter)
+{
+	unsigned int row = PFM_ROW_EVENTS(counter);
+
+	pfm_for_each_kind(kind)
+		if (member)
+			pfm_subtract_from_total(
+				&set->total_by_kind[cell(row, kind)],
+				pfm_kind_get(member, set, row, kind));
+	zero_row(member, set, row);
+}
+
+/* Zero the times in the same way, but take nothing off the totals. */
 void pfm_kind_zero_times(struct pfm_member *member, struct pfm_set *set)
 {
 	unsigned int count = member ? member->common->tally_counters :
 				      pfm_pmu.nr_counters;
 
-	if (!pfm_is_hybrid())
-		return;
-	pfm_kind_zero_row(member, set, PFM_ROW_DURATION, false);
-	pfm_kind_zero_row(member, set, PFM_ROW_WAITED, false);
+	zero_row(member, set, PFM_ROW_DURATION);
+	zero_row(member, set, PFM_ROW_WAITED);
 	for (unsigned int i = 0; i < count; i++)
-		pfm_kind_zero_row(member, set, PFM_ROW_APART(i), false);
+		zero_row(member, set, PFM_ROW_APART(i));
 }

@@ -50,28 +50,14 @@ u64 pfm_kind_get(struct pfm_member *member, const struct pfm_set *set,
 		 unsigned int row, unsigned int kind);
 u64 pfm_kind_time_without(struct pfm_member *member, const struct pfm_set *set,
 			  unsigned int counter);
-void pfm_kind_zero_row(struct pfm_member *member, struct pfm_set *set,
-		       unsigned int row, bool subtract);
+void pfm_kind_zero_events(struct pfm_member *member, struct pfm_set *set,
+			  unsigned int counter);
+void pfm_kind_zero_times(struct pfm_member *member, struct pfm_set *set);
 
 static inline void pfm_kind_add_events(struct pfm_member *member,
 				       unsigned int counter, u64 events)
 {
 	pfm_kind_add(member, PFM_ROW_EVENTS(counter), events);
 }
-
-/*
- * On any processor, zero a counter's events in a group's member, and take them
- * off the totals. If @member is NULL, zero those of the context as a whole.
- */
-static inline void pfm_kind_zero_events(struct pfm_member *member,
-					struct pfm_set *set,
-					unsigned int counter)
-{
-	if (pfm_is_hybrid())
-		pfm_kind_zero_row(member, set, PFM_ROW_EVENTS(counter), true);
-}
-
-/* Zero the times in the same way, but take nothing off the totals. */
-void pfm_kind_zero_times(struct pfm_member *member, struct pfm_set *set);
 
 #endif /* _PFM_CPU_KINDS_H */

@@ -109,6 +109,13 @@ static inline unsigned long *pfm_reset_pmds(const struct pfm_attr *attr)
 	return attr->bitmaps + BITS_TO_LONGS(pfm_pmu.nr_pmds);
 }
 
+/* Return true if @set has an event for a counter on this kind of core. */
+static inline bool pfm_set_runs_on(const struct pfm_set *set,
+				   unsigned int counter, unsigned int kind)
+{
+	return pfm_running(&set->programs[kind]) & BIT(counter);
+}
+
 /* Return the counters that run in @set, on any kind of core. */
 static inline unsigned long pfm_set_running(const struct pfm_set *set)
 {

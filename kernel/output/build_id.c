@@ -39,8 +39,11 @@ union program_header {
  */
 static bool get(void *to, const void *page, u64 offset, size_t size)
 {
-	return offset <= PAGE_SIZE - size &&
-	       !copy_from_kernel_nofault(to, page + offset, size);
+	if (offset > PAGE_SIZE - size)
+		return false;
+	memcpy(to, page + offset, size);
+	barrier_data(to);
+	return true;
 }
 
 static int search_notes(const void *page, u64 offset, u64 size, u8 *id)
@@ -78,7 +81,8 @@ int pfm_build_id_parse(const void *first_page, u8 *id)
 	bool wide;
 	u64 at;
 
-	if (!get(&elf, first_page, 0, sizeof(elf)) ||
+	/* A page of memfd_secret() is not in the kernel's map. */
+	if (copy_from_kernel_nofault(&elf, first_page, sizeof(elf)) ||
 	    memcmp(elf.wide.e_ident, ELFMAG, SELFMAG))
 		return 0;
 	wide = elf.wide.e_ident[EI_CLASS] == ELFCLASS64;

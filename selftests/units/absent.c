@@ -8,7 +8,7 @@ CASE(the_rest_works)
 	int fd = counting_context(0);
 
 	if (nr_registers(PFM_ROLE_LBR_SELECT))
-		write_pmc(fd, 0, PMC_LBR, LBR_NO_KERNEL);
+		write_pmc(fd, 0, PMC_LBR, PFM_LBR_NO_KERNEL);
 	if (nr_registers(PFM_ROLE_PEBS_ENABLE))
 		write_pmc(fd, 0, PMC_PEBS, PEBS_ON(PMD_INSNS));
 	load_on(fd, gettid());

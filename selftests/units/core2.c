@@ -87,7 +87,7 @@ CASE(a_ring_has_precise_samples_with_their_branches)
 	sample_select_precisely(fd, 0, event_select(EVENT_INSNS), 0);
 	add_lbr_pmds(pmd.reg_smpl_pmds);
 	must(pfm_write_pmds(fd, &pmd, 1));
-	write_pmc(fd, 0, PMC_LBR, LBR_NO_KERNEL);
+	write_pmc(fd, 0, PMC_LBR, PFM_LBR_NO_KERNEL);
 	load_on(fd, gettid());
 	run_counted(fd, spin, 50 * TURNS + TURNS / 2);
 	for (; (sample = next_sample(rings)); count++) {
@@ -111,7 +111,7 @@ CASE(refusals)
 	EXPECT_REFUSED(try_create(CAPACITY + 1), EINVAL, "at most 27");
 	EXPECT_REFUSED(try_pmc(fd, 0, PMC_PEBS, PEBS_ON(1)), EINVAL, "0x2");
 	EXPECT_REFUSED(try_pmc(fd, 0, PMC_LBR,
-			       LBR_NO_KERNEL | PFM_LBR_NO_RETURN),
+			       PFM_LBR_NO_KERNEL | PFM_LBR_NO_RETURN),
 		       EINVAL, "0x20");
 }
 

@@ -6,7 +6,7 @@
 #include "support/units.h"
 
 #define ALL_KINDS (LBR_WITHOUT(NR_BRANCH_KINDS) - LBR_WITHOUT(0))
-#define ONLY_FAR  (LBR_NO_KERNEL | (ALL_KINDS & ~LBR_WITHOUT(BRANCH_FAR)))
+#define ONLY_FAR  (PFM_LBR_NO_KERNEL | (ALL_KINDS & ~LBR_WITHOUT(BRANCH_FAR)))
 
 #define BUFFER_SIZE 32768
 #define SAMPLES	    20
@@ -22,9 +22,9 @@ static int recording(uint32_t flags, uint64_t filter)
 
 static uint64_t source(const struct lbr *lbr, unsigned int i)
 {
-	uint64_t from = lbr->pairs[i].from & ~LBR_MISPREDICTED;
+	uint64_t from = lbr->pairs[i].from & ~PFM_LBR_FROM_MISPREDICTED;
 
-	return from | (from << 1 & LBR_MISPREDICTED);
+	return from | (from << 1 & PFM_LBR_FROM_MISPREDICTED);
 }
 
 static int occurrences(const struct lbr *lbr, const struct branch *branch)
@@ -92,7 +92,7 @@ CASE(a_call_chain_in_order)
 		BRANCH_INDIRECT_CALL, BRANCH_RETURN,
 		BRANCH_CALL,	      BRANCH_CONDITIONAL,
 	};
-	int fd = recording(0, LBR_NO_KERNEL);
+	int fd = recording(0, PFM_LBR_NO_KERNEL);
 	unsigned int seen = 0;
 	struct lbr lbr;
 
@@ -128,7 +128,7 @@ static bool caught_by_erratum(enum branch_kind filter, enum branch_kind kind)
 CASE(each_filter_drops_its_own_kind)
 {
 	for (enum branch_kind filter = 0; filter < NR_BRANCH_KINDS; filter++) {
-		int fd = recording(0, LBR_NO_KERNEL | LBR_WITHOUT(filter));
+		int fd = recording(0, PFM_LBR_NO_KERNEL | LBR_WITHOUT(filter));
 		struct lbr lbr;
 
 		run_counted(fd, chain, 3);
@@ -144,7 +144,7 @@ CASE(each_filter_drops_its_own_kind)
 
 CASE(the_ring_filters)
 {
-	int fd = recording(0, LBR_NO_USER);
+	int fd = recording(0, PFM_LBR_NO_USER);
 	struct lbr lbr;
 
 	run_counted(fd, chain, 3);
@@ -152,7 +152,7 @@ CASE(the_ring_filters)
 	EXPECT_EQ(kernel_addresses(&lbr), 2 * LBR_DEPTH);
 	close(fd);
 
-	fd = recording(0, LBR_NO_USER | LBR_NO_KERNEL);
+	fd = recording(0, PFM_LBR_NO_USER | PFM_LBR_NO_KERNEL);
 	run_counted(fd, chain, 3);
 	lbr = read_lbr(fd, 0, 0);
 	EXPECT_EQ(memcmp(&lbr, &(struct lbr){}, sizeof(lbr)), 0);
@@ -160,7 +160,7 @@ CASE(the_ring_filters)
 
 CASE(nothing_is_recorded_while_stopped)
 {
-	int fd = recording(0, LBR_NO_KERNEL);
+	int fd = recording(0, PFM_LBR_NO_KERNEL);
 	struct lbr before, after;
 
 	run_counted(fd, chain, 3);
@@ -284,7 +284,7 @@ CASE(it_follows_its_thread_and_shows_no_other)
 
 CASE(a_new_target_starts_empty)
 {
-	int fd = recording(0, LBR_NO_KERNEL);
+	int fd = recording(0, PFM_LBR_NO_KERNEL);
 	struct lbr lbr;
 
 	run_counted(fd, chain, 3);
@@ -391,7 +391,7 @@ CASE(no_kernel_address_without_the_capability)
 	fd = ring_context(0, BUFFER_SIZE, 0);
 	rings = map_rings(fd);
 	EXPECT_REFUSED(try_pmc(fd, 0, PMC_LBR, 0), EPERM, "kernel mode");
-	sample_lbr(fd, LBR_NO_KERNEL, false);
+	sample_lbr(fd, PFM_LBR_NO_KERNEL, false);
 	run_counted(fd, syscalls, 5 * PERIOD / SYSCALLS_INSNS / 2);
 
 	for (; (sample = next_sample(rings)); count++) {

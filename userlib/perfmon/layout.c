@@ -203,7 +203,7 @@ AT(pfarg_software, time, 8);
 AT(pfarg_software, user, 32);
 AT(pfarg_software, kernel, 56);
 
-SIZE(pfarg_holder, 944);
+SIZE(pfarg_holder, 1200);
 AT(pfarg_holder, comm, 40);
 AT(pfarg_holder, counters, 96);
 AT(pfarg_holder, pmcs, 176);

@@ -35,16 +35,10 @@ static const struct pfm_x86_global global_registers __initconst = {
 	.clear = MSR_CORE_PERF_GLOBAL_OVF_CTRL,
 };
 
-/*
- * Return a value for the fixed control that has @bits in every counter's field.
- */
+/* Return the fixed control with @bits in every counter's field. */
 static u64 each_fixed(u64 bits)
 {
-	u64 all = 0;
-
-	for (unsigned int n = 0; n < nr_fixed; n++)
-		all |= bits << (n * FIXED_BITS);
-	return all;
+	return pfm_x86_fixed_fields(pfm_pmu.core_counters, bits);
 }
 
 void pfm_intel_prepare(struct pfm_program *program)

@@ -81,7 +81,8 @@ CASE(different_lbr_filters_take_turns)
 
 	for (int i = 0; i < 2; i++) {
 		fds[i] = counting_context(SHARING_CPU);
-		write_pmc(fds[i], 0, PMC_LBR, LBR_NO_KERNEL | LBR_WITHOUT(i));
+		write_pmc(fds[i], 0, PMC_LBR,
+			  PFM_LBR_NO_KERNEL | LBR_WITHOUT(i));
 		start_on(fds[i], i ? SIBLING : CPU);
 	}
 	run_on_both_threads();

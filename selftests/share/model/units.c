@@ -89,7 +89,7 @@ CASE(two_users_of_pebs_take_turns)
 static int lbr_context(uint32_t flags, enum branch_kind kind)
 {
 	int fd = empty_ring_context(flags, 0);
-	uint64_t filter = LBR_NO_KERNEL;
+	uint64_t filter = PFM_LBR_NO_KERNEL;
 	pfarg_pmd_t pmd = { .reg_value = -4 * PERIOD,
 			    .reg_short_reset = -4 * PERIOD };
 
@@ -107,7 +107,7 @@ static void sort_branches(const struct lbr *lbr, enum branch_kind kind,
 			  int *own, int *foreign)
 {
 	for (unsigned int i = 0; i < LBR_DEPTH; i++) {
-		uint64_t from = lbr->pairs[i].from & ~LBR_MISPREDICTED;
+		uint64_t from = lbr->pairs[i].from & ~PFM_LBR_FROM_MISPREDICTED;
 
 		if (from == chain_branches[kind].from)
 			++*own;

@@ -2,7 +2,6 @@
 /* Nehalem's LBR, PEBS, offcore and uncore, which chance alone seldom turns on. */
 #include "fuzz.h"
 
-#define LBR_NO_KERNEL	1
 #define OFFCORE_ANY	0xffff
 #define EVENT_LATENCY	0x100b
 #define EVENT_OFFCORE	0x01b7
@@ -27,7 +26,8 @@ static void program_lbr(int fd)
 	uint64_t stack[PFM_PMD_BV] = {};
 
 	add_lbr_pmds(stack);
-	put_pmc(fd, 0, PMC_LBR, one_in(4) ? below(0x200) : LBR_NO_KERNEL, 0);
+	put_pmc(fd, 0, PMC_LBR, one_in(4) ? below(0x200) : PFM_LBR_NO_KERNEL,
+		0);
 	put_pmd(fd, 0, 0, stack);
 	count_from_zero(fd, PMD_LBR_FROM(0), FEAT_LBR);
 }

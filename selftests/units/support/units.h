@@ -18,10 +18,7 @@
 #define PEBS_STORES	  (1ull << 63)
 #define PEBS_LATENCY(n)	  (PEBS_ON(n) | 1ull << (32 + (n)))
 #define UNCORE_FIXED_ON	  1
-#define LBR_NO_KERNEL	  1
-#define LBR_NO_USER	  2
-#define LBR_WITHOUT(kind) (4u << (kind))
-#define LBR_MISPREDICTED  (1ull << 63)
+#define LBR_WITHOUT(kind) (PFM_LBR_NO_CONDITIONAL << (kind))
 
 /* In the order of LBR_SELECT's bits. */
 enum branch_kind {
