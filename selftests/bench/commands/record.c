@@ -18,6 +18,7 @@
 #define SHELL_LOOP \
 	"sh -c 'i=0; while [ $i -lt 100 ]; do /usr/bin/true; i=$((i + 1)); done'"
 #define LOOP_TARGET 1.15
+#define LOOP_ROUNDS 5
 
 /* An item of the second half of a crowd costs at most this times one of the first. */
 #define LINEAR_TARGET 1.25
@@ -32,13 +33,30 @@ enum measure {
 	NR_MEASURES
 };
 
+/*
+ * Return the median cost of a command, with the command @before ahead of each round.
+ * The kernel's own chores add up to 2 million instructions to a single one.
+ */
+static int64_t usual_cost(const char *before, const char *command)
+{
+	struct cost costs[LOOP_ROUNDS] = { 0 };
+
+	for (int i = 0; i < LOOP_ROUNDS; i++) {
+		if (before)
+			cost_of(before);
+		costs[i].work = cost_of(command);
+	}
+	return median_of(costs, LOOP_ROUNDS).work;
+}
+
 static void shell_loop(void)
 {
-	int64_t first = cost_of("exec " RECORD SHELL_LOOP);
-	int64_t again = cost_of("exec " RECORD SHELL_LOOP);
-	int64_t alone = cost_of("exec " SHELL_LOOP);
-	int64_t nothing = cost_of("exec " RECORD "/usr/bin/true") -
-			  cost_of("exec /usr/bin/true");
+	int64_t first =
+		usual_cost("rm -rf ~/.debug", "exec " RECORD SHELL_LOOP);
+	int64_t again = usual_cost(NULL, "exec " RECORD SHELL_LOOP);
+	int64_t alone = usual_cost(NULL, "exec " SHELL_LOOP);
+	int64_t nothing = usual_cost(NULL, "exec " RECORD "/usr/bin/true") -
+			  usual_cost(NULL, "exec /usr/bin/true");
 	double worst = (double)(first > again ? first : again) / alone;
 
 	printf("A command that does nothing: %.1f million instructions more\n",
