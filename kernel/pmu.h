@@ -98,7 +98,8 @@ struct pfm_reg {
 /**
  * struct pfm_counter - what it takes to read and write a counter
  * @mask: the bits that it has
- * @max_period: the most events that it can be set to count before it interrupts
+ * @max_period: the most events that it can be set to count before it interrupts,
+ *	or 0 if a unit works its count out, and it never does
  * @read_addr: where pfm_arch_read() reads it
  * @write_addr: where pfm_arch_write() writes it
  * @pmd: the number by which users know it

@@ -107,6 +107,19 @@ static int check(const struct pfm_context *ctx, struct pmd_write *write,
 	return 0;
 }
 
+static int use_period(struct pmd_write *write, struct pfm_reason *why)
+{
+	unsigned int n = write->pmr->reg_num, i = pfm_counter_of(n);
+
+	if (!pfm_pmu.counters[i].max_period)
+		return pfm_refuse(
+			why, -EINVAL,
+			"PMD%u cannot overflow, so it takes no period; sample on another counter",
+			n);
+	write->sampled |= BIT(i);
+	return 0;
+}
+
 static void store_attr(const struct pmd_write *write, unsigned int i)
 {
 	const struct pfm_new_attr *new = write->attr;
@@ -193,8 +206,8 @@ int pfm_write_pmd(struct pfm_context *ctx, const struct pfarg_pmr *pmr,
 			return pfm_record_write(ctx, write.set, pmr, why);
 	}
 	/* Any other value is 2^63 events or more away from its overflow. */
-	if ((s64)pmr->reg_value < 0)
-		write.sampled |= BIT(pfm_counter_of(pmr->reg_num));
+	if ((s64)pmr->reg_value < 0 && use_period(&write, why))
+		return -EINVAL;
 	pfm_forget_exited(ctx);
 	pfm_change_set(ctx, commit_counter, &write);
 	return 0;

@@ -167,6 +167,15 @@ CASE(a_cpu_has_them_too)
 	EXPECT_TRUE(has_shares_of(fd, 0, SPIN_INSNS, 0));
 }
 
+CASE(a_period_on_a_metric_is_refused)
+{
+	pfarg_pmd_t pmd = { .reg_num = RETIRING, .reg_value = -PERIOD };
+	int fd = topdown_context(0);
+
+	EXPECT_REFUSED(pfm_write_pmds(fd, &pmd, 1), EINVAL, "takes no period");
+	EXPECT_EQ(0, read_pmd(fd, 0, RETIRING));
+}
+
 CASE(slots_alone_are_an_ordinary_counter)
 {
 	int fd = empty_ring_context(0, 0), count = 0;

@@ -93,8 +93,7 @@ static const struct pfm_unit topdown_unit __initconst = {
 
 static void __init add_metric(unsigned int n)
 {
-	const struct pfm_counter counter = { .max_period = S64_MAX,
-					     .pmd = PMD_FIRST + n };
+	const struct pfm_counter counter = { .pmd = PMD_FIRST + n };
 	struct pfm_reg reg = { .role = PFM_ROLE_TOPDOWN_COUNTER,
 			       .addr = MSR_PERF_METRICS,
 			       .width = 64,
