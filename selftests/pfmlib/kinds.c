@@ -228,6 +228,21 @@ static void check_program(struct __test_metadata *_metadata,
 	}
 }
 
+/* Reports tell processors apart by this name. */
+TEST(each_hybrid_has_a_name_of_its_own)
+{
+	static const char *const pmus[] = { "adl", "mtl", "lnl", "arl",
+					    "arl_h" };
+	char names[ARRAY_SIZE(pmus)][64];
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(pmus); i++) {
+		FORCE(pmus[i]);
+		ASSERT_EQ(0, pfm_get_pmu_name(names[i], sizeof(names[i])));
+		for (unsigned int before = 0; before < i; before++)
+			EXPECT_STRNE(names[before], names[i]);
+	}
+}
+
 TEST(random_lists_fit_whenever_they_can)
 {
 	static const char *const pmus[] = { "mtl", "lnl", "arl_h" };

@@ -206,6 +206,7 @@ static const struct pfmlib_model unknown_kind = {
 static const struct pfmlib_model unknown_hybrid = {
 	.table = ARCHITECTURAL,
 	UNKNOWN,
+	.name = "Intel architectural PMU (hybrid)",
 	.kinds = { &unknown_kind, &unknown_kind },
 };
 
@@ -247,18 +248,23 @@ static const struct pfmlib_model models[] = {
 	  .is_big_core = true },
 
 	{ HYBRID("adl", 5, 6, 151, 154, 183, 186, 191),
+	  .name = "Intel Alder Lake (hybrid)",
 	  .kinds = { KIND("adl_glc", GOLDEN_COVE, alder_lake),
 		     KIND("adl_grt", GRACEMONT, gracemont) } },
 	{ HYBRID("mtl", 5, 8, 170, 172, 181),
+	  .name = "Intel Meteor Lake (hybrid)",
 	  .kinds = { KIND("redwood_cove", REDWOOD_COVE, alder_lake),
 		     KIND("crestmont", CRESTMONT, alder_lake) } },
 	{ HYBRID("lnl", 6, 8, 189),
+	  .name = "Intel Lunar Lake (hybrid)",
 	  .kinds = { KIND("lion_cove", LION_COVE, lunar_lake),
 		     KIND("skymont", SKYMONT, skymont) } },
 	{ HYBRID("arl", 6, 8, 198),
+	  .name = "Intel Arrow Lake (hybrid)",
 	  .kinds = { KIND("lion_cove", LION_COVE, arrow_lake),
 		     KIND("skymont", SKYMONT, skymont) } },
 	{ HYBRID("arl_h", 6, 8, 197),
+	  .name = "Intel Arrow Lake H (hybrid)",
 	  .kinds = { KIND("lion_cove", LION_COVE, arrow_lake),
 		     KIND("skymont", SKYMONT, skymont),
 		     KIND("crestmont", CRESTMONT, alder_lake) } },
@@ -340,7 +346,7 @@ static void add_kinds(void)
 static int init(void)
 {
 	if (pfmlib_pmu.cpu.hybrid) {
-		pfmlib_pmu.name = "Intel architectural PMU (hybrid)";
+		pfmlib_pmu.name = pfmlib_pmu.model->name;
 		add_kinds();
 	} else if (pfmlib_pmu.table != pfmlib_find_table(ARCHITECTURAL)) {
 		pfmlib_pmu.name = pfmlib_strings + pfmlib_pmu.table->desc;

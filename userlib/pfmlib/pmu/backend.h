@@ -103,6 +103,7 @@ struct pfmlib_responses {
  * @generic: the events behind perf's generic names
  * @responses: the offcore responses behind them, or NULL if it has no such register
  * @units: what it has besides counters, or NULL for nothing
+ * @name: for a hybrid processor, which has no table to name it, its name
  * @kinds: for a hybrid processor, the model of each kind of core
  * @is_big_core: perf calls it "cpu_core" even when it is the only kind
  * @is_guess: it stands for the cores that the library does not know, so an event
@@ -127,6 +128,7 @@ struct pfmlib_model {
 	const struct pfmlib_generic *generic;
 	const struct pfmlib_responses *responses;
 	const struct pfmlib_units *units;
+	const char *name;
 	const struct pfmlib_model *kinds[PFM_MAX_KINDS];
 	bool is_big_core;
 	bool is_guess;
