@@ -54,6 +54,12 @@ function is_exception(name, reason,    code) {
 	return reason ~ /CPUID says/ && code == "13c"
 }
 
+# This line is from "perf stat -vv", and follows the terms of its event.
+NR == FNR && /^  . bp_addr, config1/ {
+	if (extra["cpu/" name "/"] != "0")
+		extra["cpu/" name "/"] = hex($NF)
+	next
+}
 NR == FNR && /^  [^ ]/ { name = $1 }
 # A long encoding goes on in the next line.
 NR == FNR && /^ +cpu[a-z_]*\/[^ ]*, *$/ {
