@@ -33,7 +33,8 @@ static void return_and_nest(unsigned long turns)
 	__asm__ volatile("" ::: "memory");
 }
 
-CASE(a_call_stack_holds_the_chain_while_it_migrates_in_company)
+/* Returns the CPUs that have taken the samples, as a mask. */
+static unsigned int check_chains(struct __test_metadata *_metadata)
 {
 	int fd = empty_ring_context(PFM_FL_SHARE, 0), count = 0;
 	struct pfm_ring_smpl_hdr *rings = map_rings(fd);
@@ -42,7 +43,6 @@ CASE(a_call_stack_holds_the_chain_while_it_migrates_in_company)
 	pid_t bouncer = bounce(gettid());
 	unsigned int cpus = 0;
 
-	keep_company();
 	count_event(fd, 0, 0, EVENT_INSNS);
 	add_lbr_pmds(pmd.reg_smpl_pmds);
 	must(pfm_write_pmds(fd, &pmd, 1));
@@ -61,7 +61,20 @@ CASE(a_call_stack_holds_the_chain_while_it_migrates_in_company)
 		EXPECT_EQ(lbr.pairs[nth_newest(&lbr, 4)].from, 0);
 	}
 	EXPECT_EQ(count, SAMPLES);
-	EXPECT_EQ(cpus, 0x3);
+	must(pfm_unload_context(fd));
+	return cpus;
+}
+
+CASE(a_call_stack_holds_the_chain_while_it_migrates_in_company)
+{
+	unsigned int cpus = 0;
+
+	/* On i386, glibc binds a function with a return that no call matches. */
+	usleep(1);
+	keep_company();
+	for (int run = 0; run < MAX_RUNS && cpus != BOTH_CPUS; run++)
+		cpus = check_chains(_metadata);
+	EXPECT_EQ(cpus, BOTH_CPUS);
 }
 
 static struct lbr record(workload_t *work, unsigned long turns)

@@ -84,8 +84,8 @@ CASE(a_group_counts_exactly_while_it_migrates)
 	EXPECT_GE(count_precise(rings, 0, loop_branch()), SAMPLES - 1);
 }
 
-/* The CPUs' contexts have named the same counters, and must move aside. */
-CASE(every_period_gives_a_sample_while_it_migrates_in_company)
+/* Returns the CPUs that have taken the samples, as a mask. */
+static unsigned int check_every_period(struct __test_metadata *_metadata)
 {
 	const int periods = 1000;
 	int fd = empty_ring_context(PFM_FL_SHARE, 0), total = 0, exact = 0;
@@ -94,7 +94,6 @@ CASE(every_period_gives_a_sample_while_it_migrates_in_company)
 	pid_t bouncer = bounce(gettid());
 	unsigned int cpus = 0;
 
-	keep_company();
 	sample_precisely(fd, 0, CONDITIONALS, SHORT);
 	load_on(fd, gettid());
 	run_counted(fd, chain, periods * SHORT + 7);
@@ -109,9 +108,21 @@ CASE(every_period_gives_a_sample_while_it_migrates_in_company)
 	printf("# %d of %d samples are precise\n", exact, total);
 	EXPECT_EQ(total, periods);
 	EXPECT_GE(exact, periods - periods / 100);
-	EXPECT_EQ(cpus, 0x3);
 	EXPECT_EQ(read_pmd(fd, 0, 0), 7ull - SHORT);
 	EXPECT_EQ(info_of(fd).limits, 0);
+	must(pfm_unload_context(fd));
+	return cpus;
+}
+
+/* The CPUs' contexts have named the same counters, and must move aside. */
+CASE(every_period_gives_a_sample_while_it_migrates_in_company)
+{
+	unsigned int cpus = 0;
+
+	keep_company();
+	for (int run = 0; run < MAX_RUNS && cpus != BOTH_CPUS; run++)
+		cpus = check_every_period(_metadata);
+	EXPECT_EQ(cpus, BOTH_CPUS);
 }
 
 /* Each period ends on the same instruction of a turn, on whichever core. */

@@ -99,6 +99,13 @@ void sample_select_precisely(int fd, unsigned int reg, uint64_t select,
  */
 void keep_company(void);
 
+/*
+ * Without exact time, a short workload may end before bounce() has moved it. So a
+ * test that needs samples from both CPUs runs it up to this many times.
+ */
+#define MAX_RUNS  20
+#define BOTH_CPUS 0x3
+
 /* The model's rate for a synthetic event, for each 1024 instructions. */
 uint64_t synthetic_rate(uint64_t select, uint64_t qualifier);
 #define SMALL_CORE_QUALIFIER 160 /* is added on a hybrid's small core */
