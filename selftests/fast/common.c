@@ -68,6 +68,16 @@ bool rdpmc_forbidden(void)
 	return setting == '0';
 }
 
+/* A hybrid's big core has more general counters than all kinds have. */
+static void use_further_counters(int fd, unsigned int kind)
+{
+	for (unsigned int n = this_pmu()->nr_general;
+	     n < nr_kind_registers(kind, PFM_ROLE_GENERAL_COUNTER); n++) {
+		write_kind_pmc(fd, kind, n, event_select(EVENT_CYCLES));
+		write_pmd(fd, 0, n, 0);
+	}
+}
+
 int use_every_counter(void)
 {
 	int fd = new_context(0);
@@ -75,6 +85,8 @@ int use_every_counter(void)
 
 	for (unsigned int n = 0; n < this_pmu()->nr_general; n++)
 		count_event(fd, 0, n, EVENT_CYCLES);
+	for (unsigned int kind = 0; kind < nr_kinds(); kind++)
+		use_further_counters(fd, kind);
 	for (unsigned int n = 0; n < this_pmu()->nr_fixed; n++) {
 		fixed |= FIXED_USER(n);
 		write_pmd(fd, 0, PMD_FIXED(n), 0);

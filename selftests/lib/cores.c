@@ -97,6 +97,22 @@ unsigned int nr_kind_registers(unsigned int kind, const char *role)
 	return count_in(kind_text(kind, file), 0, PFM_MAX_PMDS);
 }
 
+bool is_of_some_kinds(const char *type, unsigned int reg)
+{
+	unsigned int kinds = 0;
+	const char *role;
+	char file[64];
+
+	snprintf(file, sizeof(file), "../../pmu_desc/%s%u/role", type, reg);
+	role = kind_text(0, file);
+	if (!role)
+		return false;
+	snprintf(file, sizeof(file), "roles/%s", role);
+	for (unsigned int kind = 0; kind < nr_kinds(); kind++)
+		kinds += count_in(kind_text(kind, file), reg, reg);
+	return kinds && kinds < nr_kinds();
+}
+
 unsigned int kind_of_nth(int n)
 {
 	for (unsigned int kind = 0; kind < nr_kinds(); kind++)

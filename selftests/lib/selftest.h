@@ -159,6 +159,9 @@ const char *kind_text(unsigned int kind, const char *file);
 /* How many registers of this kind have @role. */
 unsigned int nr_kind_registers(unsigned int kind, const char *role);
 
+/* Whether register @reg of @type, "pmc" or "pmd", is one that only some kinds have. */
+bool is_of_some_kinds(const char *type, unsigned int reg);
+
 /* The first @n for which nth_cpu(@n) is of this kind; the kind of nth_cpu(@n). */
 int first_of_kind(unsigned int kind);
 unsigned int kind_of_nth(int n);

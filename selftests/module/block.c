@@ -84,8 +84,9 @@ CASE(an_unload_or_the_last_close_frees_it)
 CASE(a_full_buffer_blocks_too)
 {
 	struct actor *target = sleeper(ACTOR_PROCESS);
-	int fd = buffer_context(PFM_FL_NOTIFY_BLOCK, 1024);
-	const pfm_dfl_smpl_hdr_t *hdr = map_buffer(fd, 1024);
+	size_t size = buffer_size_for(12);
+	int fd = buffer_context(PFM_FL_NOTIFY_BLOCK, size);
+	const pfm_dfl_smpl_hdr_t *hdr = map_buffer(fd, size);
 	uint64_t samples = 0;
 
 	load_on(fd, target->tid);

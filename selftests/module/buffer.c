@@ -4,24 +4,6 @@
 
 #define KIB 1024
 
-static uint64_t room_for_a_sample(void)
-{
-	uint64_t room = sizeof(pfm_dfl_smpl_entry_t);
-	pfarg_sinfo_t sif;
-
-	close(must(pfm_create(0, &sif)));
-	for (int i = 0; i < PFM_PMD_BV; i++)
-		room += 8 * __builtin_popcountll(sif.sif_avail_pmds[i]);
-	return room;
-}
-
-/* The smallest buffer that @samples bare samples fill. */
-static size_t size_for(unsigned int samples)
-{
-	return sizeof(pfm_dfl_smpl_hdr_t) + room_for_a_sample() +
-	       (samples - 1) * sizeof(pfm_dfl_smpl_entry_t);
-}
-
 static int create(uint64_t size)
 {
 	pfm_dfl_smpl_arg_t arg = { .buf_size = size };
@@ -47,8 +29,8 @@ CASE(a_new_header)
 CASE(sizes)
 {
 	EXPECT_REFUSED(create(0), EINVAL, "buf_size");
-	EXPECT_REFUSED(create(size_for(1) - 1), EINVAL, "buf_size");
-	EXPECT_GE(create(size_for(1)), 0);
+	EXPECT_REFUSED(create(buffer_size_for(1) - 1), EINVAL, "buf_size");
+	EXPECT_GE(create(buffer_size_for(1)), 0);
 	EXPECT_REFUSED(create((1ull << 30) + 1), ENOMEM, "");
 	EXPECT_REFUSED(create((1ull << 32) + 4096), ENOMEM, "");
 	EXPECT_REFUSED(create(UINT64_MAX), ENOMEM, "");
@@ -56,7 +38,7 @@ CASE(sizes)
 
 CASE(full_masks_and_a_restart_rewinds)
 {
-	size_t size = size_for(7);
+	size_t size = buffer_size_for(7);
 	int fd = buffer_context(0, size);
 	const pfm_dfl_smpl_hdr_t *hdr = map_buffer(fd, size);
 
@@ -78,7 +60,7 @@ CASE(full_masks_and_a_restart_rewinds)
 
 CASE(full_with_nobody_to_notify)
 {
-	size_t size = size_for(3);
+	size_t size = buffer_size_for(3);
 	int fd = buffer_context(0, size);
 	const pfm_dfl_smpl_hdr_t *hdr = map_buffer(fd, size);
 
@@ -93,7 +75,7 @@ CASE(full_with_nobody_to_notify)
 /* The second sample of a pair finds the buffer full. */
 CASE(two_overflows_and_room_for_one)
 {
-	size_t size = size_for(1);
+	size_t size = buffer_size_for(1);
 	int fd = buffer_context(0, size);
 	const pfm_dfl_smpl_hdr_t *hdr = map_buffer(fd, size);
 

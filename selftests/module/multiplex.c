@@ -39,7 +39,7 @@ struct event {
 /* A hybrid takes only the events that both kinds of core have. */
 static bool has_synthetic_events(void)
 {
-	return on_model() && strcmp(getenv("PERFMON_CPU"), "lunar-lake") != 0;
+	return on_model() && nr_kinds() == 1;
 }
 
 /* Ten are synthetic on the model: see Documentation/model.md for their rates. */

@@ -58,9 +58,11 @@ CASE(exactly_the_available_registers)
 	must(pfm_create(0, &sif));
 	for (unsigned int reg = 0; reg < PFM_MAX_PMDS; reg++) {
 		EXPECT_EQ(describes("pmc", reg),
-			  has_register(sif.sif_avail_pmcs, reg));
+			  has_register(sif.sif_avail_pmcs, reg) ||
+				  is_of_some_kinds("pmc", reg));
 		EXPECT_EQ(describes("pmd", reg),
-			  has_register(sif.sif_avail_pmds, reg));
+			  has_register(sif.sif_avail_pmds, reg) ||
+				  is_of_some_kinds("pmd", reg));
 	}
 }
 

@@ -50,6 +50,8 @@ check "record takes a sample each period" same \
 
 # Two of them can only be sampled, and on K8 those of the node need -a.
 [ "$PERFMON_CPU" = k8 ] && others='mem-|node-' || others=mem-
+# The subject's loop gives two parts of top-down no slots.
+others="$others|topdown-heavy-ops|topdown-fetch-lat"
 aliases=$(perfmon list --names hw cache | grep -vE "$others" | sed 's/^/-e /')
 check "there are aliases for caches, TLBs and branches" same \
 	"$(echo "$aliases" | grep -cE 'L1-icache-load-misses|iTLB-load-misses|branch-misses')" 3

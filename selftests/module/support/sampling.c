@@ -54,6 +54,25 @@ int notifying_context(uint32_t flags)
 	return overflowing(flags, NULL, NULL, 0);
 }
 
+size_t room_for_a_sample(void)
+{
+	size_t room = sizeof(pfm_dfl_smpl_entry_t);
+	pfarg_sinfo_t sif;
+
+	close(must(pfm_create(0, &sif)));
+	for (unsigned int reg = 0; reg < PFM_MAX_PMDS; reg++)
+		if (has_register(sif.sif_avail_pmds, reg) ||
+		    is_of_some_kinds("pmd", reg))
+			room += sizeof(uint64_t);
+	return room;
+}
+
+size_t buffer_size_for(unsigned int samples)
+{
+	return sizeof(pfm_dfl_smpl_hdr_t) + room_for_a_sample() +
+	       (samples - 1) * sizeof(pfm_dfl_smpl_entry_t);
+}
+
 int buffer_context(uint32_t flags, size_t size)
 {
 	pfm_dfl_smpl_arg_t arg = { .buf_size = size };

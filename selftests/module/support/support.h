@@ -192,6 +192,10 @@ int notifying_context(uint32_t flags);
 int buffer_context(uint32_t flags, size_t size);
 int ring_context(uint32_t flags, uint32_t size, uint32_t ring_flags);
 
+/* The default format's largest entry; the smallest buffer that @samples bare ones fill. */
+size_t room_for_a_sample(void);
+size_t buffer_size_for(unsigned int samples);
+
 const pfm_dfl_smpl_hdr_t *map_buffer(int fd, size_t size);
 struct pfm_ring_smpl_hdr *map_rings(int fd);
 
