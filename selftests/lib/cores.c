@@ -35,22 +35,28 @@ static const struct test_core cores[] = {
 	{ "skymont", 0, 1, { 0x7ec4, 0x05d0, 0x06d0, 0x01b7, 0x02b7 } },
 };
 
-const char *kind_text(unsigned int kind, const char *file)
+/* Returns a file's first line, which is valid until the next call, or NULL. */
+static const char *first_line(const char *path)
 {
 	static char text[1024];
-	char path[128];
+	FILE *in = fopen(path, "r");
 	bool found;
-	FILE *in;
 
-	snprintf(path, sizeof(path), "/sys/kernel/perfmon/kinds/%u/%s", kind,
-		 file);
-	in = fopen(path, "r");
 	if (!in)
 		return NULL;
 	found = fgets(text, sizeof(text), in);
 	fclose(in);
 	text[strcspn(text, "\n")] = '\0';
 	return found ? text : NULL;
+}
+
+const char *kind_text(unsigned int kind, const char *file)
+{
+	char path[128];
+
+	snprintf(path, sizeof(path), "/sys/kernel/perfmon/kinds/%u/%s", kind,
+		 file);
+	return first_line(path);
 }
 
 unsigned int nr_kinds(void)
@@ -103,8 +109,9 @@ bool is_of_some_kinds(const char *type, unsigned int reg)
 	const char *role;
 	char file[64];
 
-	snprintf(file, sizeof(file), "../../pmu_desc/%s%u/role", type, reg);
-	role = kind_text(0, file);
+	snprintf(file, sizeof(file), "/sys/kernel/perfmon/pmu_desc/%s%u/role",
+		 type, reg);
+	role = first_line(file);
 	if (!role)
 		return false;
 	snprintf(file, sizeof(file), "roles/%s", role);
