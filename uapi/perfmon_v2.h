@@ -213,6 +213,8 @@ struct pfarg_vec {
 #define PFM_ROLE_FRONTEND	      "frontend"
 #define PFM_ROLE_LBR_SELECT	      "lbr_select"
 #define PFM_ROLE_TOPDOWN_ENABLE	      "topdown_enable"
+#define PFM_ROLE_IBS_FETCH_CONTROL    "ibs_fetch_control"
+#define PFM_ROLE_IBS_OP_CONTROL	      "ibs_op_control"
 #define PFM_ROLE_UNCORE_SELECT	      "uncore_select"
 #define PFM_ROLE_UNCORE_FIXED_CONTROL "uncore_fixed_control"
 #define PFM_ROLE_UNCORE_MATCH	      "uncore_match"
@@ -225,6 +227,10 @@ struct pfarg_vec {
 #define PFM_ROLE_LBR_TO		      "lbr_to"
 #define PFM_ROLE_LBR_INFO	      "lbr_info"
 #define PFM_ROLE_TOPDOWN_COUNTER      "topdown_counter"
+#define PFM_ROLE_IBS_FETCH_COUNTER    "ibs_fetch_counter"
+#define PFM_ROLE_IBS_FETCH_DATA	      "ibs_fetch_data"
+#define PFM_ROLE_IBS_OP_COUNTER	      "ibs_op_counter"
+#define PFM_ROLE_IBS_OP_DATA	      "ibs_op_data"
 #define PFM_ROLE_UNCORE_COUNTER	      "uncore_counter"
 #define PFM_ROLE_UNCORE_FIXED_COUNTER "uncore_fixed_counter"
 
@@ -265,6 +271,39 @@ struct pfarg_vec {
 #define PFM_LBR_TYPE_INDIRECT_CALL 3
 #define PFM_LBR_TYPE_DIRECT_CALL   4
 #define PFM_LBR_TYPE_RETURN	   5
+
+/*
+ * AMD's instruction-based sampling has two units, for fetches and for ops. See
+ * Documentation/amd.md. These are the hardware's own bits in their controls.
+ */
+#define PFM_IBS_FETCH_ENABLE	(1ULL << 48)
+#define PFM_IBS_FETCH_RANDOM	(1ULL << 57) /* vary the period by up to 15 */
+#define PFM_IBS_FETCH_L3_MISSES (1ULL << 59) /* sample only those */
+#define PFM_IBS_OP_L3_MISSES	(1ULL << 16)
+#define PFM_IBS_OP_ENABLE	(1ULL << 17)
+#define PFM_IBS_OP_COUNT_OPS	(1ULL << 19) /* and not cycles */
+
+/* Without a period in its control, a unit takes that from its counter. */
+#define PFM_IBS_PERIOD(period) \
+	((0xffffULL & (period) >> 4) | (0x7f00000ULL & (period)))
+
+/*
+ * The hardware samples everything. The module adds these bits to both controls,
+ * and drops the samples that they leave out.
+ */
+#define PFM_IBS_KERNEL	 (1ULL << 27) /* keep samples that show the kernel */
+#define PFM_IBS_NO_USER	 (1ULL << 28) /* drop those of user mode */
+#define PFM_IBS_PHYSICAL (1ULL << 29) /* keep physical addresses */
+#define PFM_IBS_BLANKS	 (1ULL << 30) /* a dropped sample leaves one at ip 0 */
+
+/* With any of these, the op unit keeps only the accesses that they name. */
+#define PFM_IBS_OP_LOADS	       (1ULL << 48)
+#define PFM_IBS_OP_STORES	       (1ULL << 49)
+#define PFM_IBS_OP_SLOWER_THAN(cycles) ((0xffffULL & (cycles)) << 32)
+
+/* An op's data_source has the low bits of two of its registers. */
+#define PFM_IBS_SOURCE_DATA3(source) (0x3fffff & (source))
+#define PFM_IBS_SOURCE_DATA2(source) ((source) >> 22)
 
 /* Version 3 reads and writes the value of a PMC or a PMD with this. */
 struct pfarg_pmr {
@@ -716,7 +755,7 @@ struct pfm_ring {
 
 #define PFM_SAMPLE_PAD	   0x1 /* filler to the ring's end: only size is valid */
 #define PFM_SAMPLE_KERNEL  0x2	/* ip is in the kernel */
-#define PFM_SAMPLE_PRECISE 0x4	/* from a PEBS record, with the data_* fields */
+#define PFM_SAMPLE_PRECISE 0x4	/* from PEBS or IBS, with the data_* fields */
 #define PFM_SAMPLE_WEIGHT  0x8	/* its counter is paced, so it has a weight */
 #define PFM_SAMPLE_STACK   0x10 /* it ends with a struct pfm_ring_stack */
 #define PFM_SAMPLE_REPORT  0x20 /* this is no sample, but a struct pfm_report */
