@@ -8,7 +8,6 @@
 #include "nmi.h"
 #include "processors.h"
 
-#define LEAF_PERFMON 0x80000022
 #define EBX_COUNTERS GENMASK(3, 0)
 
 #define MAX_COUNTERS 6
@@ -192,9 +191,7 @@ const struct pfm_pmu_ops *__init pfm_amd_detect(void)
 	bool v2 = six && boot_cpu_has(X86_FEATURE_PERFMON_V2);
 	struct pfm_x86_general general = six ? six_counters : four_counters;
 
-	if ((c->x86_vendor != X86_VENDOR_AMD &&
-	     c->x86_vendor != X86_VENDOR_HYGON) ||
-	    c->x86 < FAMILY_K7)
+	if (!pfm_is_amd() || c->x86 < FAMILY_K7)
 		return NULL;
 
 	if (c->x86 >= FAMILY_K10)

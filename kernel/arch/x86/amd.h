@@ -10,6 +10,10 @@
 #define FAMILY_K10	 0x10
 #define FAMILY_BULLDOZER 0x15
 #define FAMILY_ZEN	 0x17
+#define FAMILY_ZEN3	 0x19
+
+/* This leaf of CPUID describes the counters and the branch stack, from Zen 4 on. */
+#define LEAF_PERFMON 0x80000022
 
 /* A select has these fields from family 0x10 on. */
 #define SELECT_CODE_HIGH GENMASK_ULL(35, 32)
@@ -20,6 +24,13 @@
 
 /* The code of a northbridge event has all of these bits set. */
 #define CODE_NORTHBRIDGE GENMASK_ULL(7, 5)
+
+/* Hygon's processors are Zens. */
+static inline bool pfm_is_amd(void)
+{
+	return boot_cpu_data.x86_vendor == X86_VENDOR_AMD ||
+	       boot_cpu_data.x86_vendor == X86_VENDOR_HYGON;
+}
 
 /*
  * Before Bulldozer, a core's counters can also count the whole node's traffic.

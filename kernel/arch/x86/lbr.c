@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The last branch record: SDM, "Last Branch, Interrupt, and Exception Recording
- * Overview", and "Last Branch Records" for the architectural one.
+ * Overview", and "Last Branch Records" for the architectural one. APM, "Last
+ * Branch Record Stack" for AMD's.
  *
  * The stack records branches only while its set counts. Each stop copies it to
  * the member's records, and each start copies those back. So no thread ever
  * finds another's branches in it.
  *
  * Users see a ring with the index of its newest entry, as older processors have
- * it. The architectural stack shifts its entries instead, and always has the
- * newest in the first. It is shown backwards, as a ring whose top stays at 0.
+ * it. The architectural stack and AMD's shift their entries instead, and always
+ * have the newest in the first. Those are shown backwards, as a ring whose top
+ * stays at 0.
  */
+#include "amd.h"
 #include "cores.h"
 #include "intel_shape.h"
 #include "lbr.h"
@@ -44,7 +47,7 @@ static const u8 control_bits[] = {
 
 #define DEBUGCTL_FREEZE DEBUGCTLMSR_FREEZE_LBRS_ON_PMI
 
-/* From version 4 on, an overflow freezes the stack by this bit of the status. */
+/* On AMD, and from Intel's version 4 on, this bit of the status freezes the stack. */
 #define STATUS_FROZEN BIT_ULL(58)
 
 /**
@@ -77,19 +80,29 @@ static bool is_architectural(void)
 	return lbr.layout.format == LBR_ARCHITECTURAL;
 }
 
+static bool is_amd(void)
+{
+	return lbr.layout.format == LBR_AMD;
+}
+
+static bool shifts(void)
+{
+	return is_architectural() || is_amd();
+}
+
 /* Return the hardware's number for what users see as entry @i. */
 static unsigned int slot_of(unsigned int i)
 {
-	return is_architectural() ? -i & (lbr.depth - 1) : i;
+	return shifts() ? -i & (lbr.depth - 1) : i;
 }
 
 static struct pfm_lbr_entry read_entry(unsigned int i)
 {
-	unsigned int slot = slot_of(i);
+	unsigned int offset = slot_of(i) * lbr.stride;
 	const struct pfm_lbr_entry raw = {
-		.from = native_rdmsrq(lbr.from + slot),
-		.to = lbr.to ? native_rdmsrq(lbr.to + slot) : 0,
-		.info = lbr.info ? native_rdmsrq(lbr.info + slot) : 0,
+		.from = native_rdmsrq(lbr.from + offset),
+		.to = lbr.to ? native_rdmsrq(lbr.to + offset) : 0,
+		.info = lbr.info ? native_rdmsrq(lbr.info + offset) : 0,
 	};
 
 	return pfm_lbr_decode(&lbr.layout, raw);
@@ -98,13 +111,13 @@ static struct pfm_lbr_entry read_entry(unsigned int i)
 static void write_entry(unsigned int i, struct pfm_lbr_entry entry)
 {
 	const struct pfm_lbr_entry raw = pfm_lbr_encode(&lbr.layout, entry);
-	unsigned int slot = slot_of(i);
+	unsigned int offset = slot_of(i) * lbr.stride;
 
-	native_wrmsrq(lbr.from + slot, raw.from);
+	native_wrmsrq(lbr.from + offset, raw.from);
 	if (lbr.to)
-		native_wrmsrq(lbr.to + slot, raw.to);
+		native_wrmsrq(lbr.to + offset, raw.to);
 	if (lbr.info)
-		native_wrmsrq(lbr.info + slot, raw.info);
+		native_wrmsrq(lbr.info + offset, raw.info);
 }
 
 static struct pfm_lbr_entry get_record(const u64 *records, unsigned int i)
@@ -147,14 +160,13 @@ static void restore(struct shadow *shadow, const u64 *records)
 	if (!valid && is_architectural())
 		native_wrmsrq(MSR_ARCH_LBR_DEPTH, lbr.depth);
 	for (unsigned int i = 0; i < lbr.depth; i++) {
-		unsigned int from =
-			is_architectural() ? (top + i) & (lbr.depth - 1) : i;
+		unsigned int from = shifts() ? (top + i) & (lbr.depth - 1) : i;
 		struct pfm_lbr_entry entry = get_record(records, from);
 
 		if (!valid || differ(entry, shadow->entries[i]))
 			write_entry(i, entry);
 	}
-	if (!is_architectural())
+	if (!shifts())
 		pfm_x86_update_msr(MSR_LBR_TOS, top);
 	shadow->used = true;
 }
@@ -170,9 +182,25 @@ static u64 architectural_control(u64 select)
 					     control;
 }
 
+/* On AMD, bit 0 of DEBUGCTL belongs to an older record of a single branch. */
+static void set_amd_recording(bool on)
+{
+	u64 config = native_rdmsrq(MSR_AMD_DBG_EXTN_CFG);
+
+	native_wrmsrq(MSR_AMD_DBG_EXTN_CFG,
+		      on ? config | DBG_EXTN_CFG_LBRV2EN :
+			   config & ~DBG_EXTN_CFG_LBRV2EN);
+	if (!lbr.cannot_freeze)
+		pfm_x86_update_debugctl(DEBUGCTL_FREEZE, on);
+}
+
 /* Return true if DEBUGCTL had the stack recording. */
 static bool stop_recording(void)
 {
+	if (is_amd()) {
+		set_amd_recording(false);
+		return false;
+	}
 	if (is_architectural())
 		native_wrmsrq(lbr.control, 0);
 	return pfm_x86_update_debugctl(DEBUGCTLMSR_LBR | DEBUGCTL_FREEZE,
@@ -194,6 +222,12 @@ static void lbr_start(struct pfm_run *run)
 		restore(shadow, run->records);
 		pfm_x86_update_debugctl(freeze, true);
 		native_wrmsrq(lbr.control, architectural_control(select));
+		return;
+	}
+	if (is_amd()) {
+		pfm_x86_update_msr(lbr.control, select);
+		restore(shadow, run->records);
+		set_amd_recording(true);
 		return;
 	}
 	/*
@@ -227,9 +261,8 @@ static void lbr_stop(struct pfm_run *run)
 	struct shadow *shadow = this_cpu_ptr(shadows);
 
 	stop_recording();
-	shadow->top = is_architectural() ?
-			      0 :
-			      native_rdmsrq(MSR_LBR_TOS) & (lbr.depth - 1);
+	shadow->top = shifts() ? 0 :
+				 native_rdmsrq(MSR_LBR_TOS) & (lbr.depth - 1);
 	run->records[top_record] = shadow->top;
 	for (unsigned int i = 0; i < lbr.depth; i++) {
 		struct pfm_lbr_entry entry = read_entry(i);
@@ -251,7 +284,7 @@ static void lbr_release_cpu(void)
 	stop_recording();
 	for (unsigned int i = 0; i < lbr.depth; i++)
 		write_entry(i, (struct pfm_lbr_entry){});
-	if (!is_architectural())
+	if (!shifts())
 		native_wrmsrq(MSR_LBR_TOS, 0);
 	shadow->used = false;
 	shadow->valid = false;
@@ -299,7 +332,7 @@ static unsigned int __init add_word(unsigned int pmd, const char *role,
 				    const char *name, u32 first, unsigned int i)
 {
 	struct pfm_reg reg = { .role = role,
-			       .addr = first + slot_of(i),
+			       .addr = first + slot_of(i) * lbr.stride,
 			       .width = 64 };
 
 	snprintf(reg.name, sizeof(reg.name), "%s%u", name, slot_of(i));
@@ -311,7 +344,7 @@ static void __init add_records(void)
 	const struct pfm_reg top = {
 		.name = "LBR_TOS",
 		.role = PFM_ROLE_LBR_TOP,
-		.addr = is_architectural() ? 0 : MSR_LBR_TOS,
+		.addr = shifts() ? 0 : MSR_LBR_TOS,
 		.width = ilog2(lbr.depth),
 	};
 
@@ -322,7 +355,7 @@ static void __init add_records(void)
 		add_word(PMD_TO(i), PFM_ROLE_LBR_TO, "LBR_TO",
 			 lbr.to ?: lbr.from, i);
 	}
-	if (lbr.layout.format <= LBR_FLAGS)
+	if (lbr.layout.format <= LBR_FLAGS || is_amd())
 		return;
 	info_record = pfm_pmu.nr_records;
 	for (unsigned int i = 0; i < lbr.depth; i++)
@@ -336,7 +369,7 @@ const struct pfm_unit *__init pfm_lbr_detect(void)
 				  .role = PFM_ROLE_LBR_SELECT };
 	const char *why_not;
 
-	if (!pfm_intel_has_units())
+	if (!pfm_intel_has_units() && !pfm_is_amd())
 		return NULL;
 	why_not = pfm_lbr_find(&lbr);
 	if (why_not) {
@@ -349,8 +382,10 @@ const struct pfm_unit *__init pfm_lbr_detect(void)
 	select.reserved = ~lbr.select_bits;
 	pfm_pmu_add_pmc(PMC_SELECT, &select);
 	add_records();
-	if (pfm_intel_common_shape().version >= 4)
+	if (is_amd() || pfm_intel_common_shape().version >= 4)
 		pfm_x86.overflow_bits |= STATUS_FROZEN;
 	lbr_unit.scope = pfm_is_nehalem() ? PFM_SCOPE_CORE : PFM_SCOPE_CPU;
+	/* Entering a guest does not stop AMD's stack, as it does Intel's. */
+	lbr_unit.host_only = is_amd();
 	return &lbr_unit;
 }

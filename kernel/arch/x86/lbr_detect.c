@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Finding the branch stack. CPUID describes the architectural one. Of an older
- * one it tells only the format, and the rest depends on the core.
+ * Finding the branch stack. CPUID describes the architectural one, and AMD's. Of
+ * an older one it tells only the format, and the rest depends on the core.
  */
 #include <asm/cpufeature.h>
 
+#include "amd.h"
 #include "cores.h"
 #include "intel.h"
 #include "lbr.h"
@@ -20,6 +21,10 @@
 #define ECX_MISPREDICTED BIT(0)
 #define ECX_CYCLES	 BIT(1)
 #define ECX_TYPE	 BIT(2)
+
+#define AMD_EAX_STACK  BIT(1)
+#define AMD_EAX_FREEZE BIT(2)
+#define AMD_EBX_DEPTH  GENMASK(9, 4)
 
 #define MODES	    (PFM_LBR_NO_KERNEL | PFM_LBR_NO_USER)
 #define FILTERS	    (PFM_LBR_CALL_STACK - 1)
@@ -75,6 +80,7 @@ static const char *__init find_architectural(struct pfm_lbr *lbr)
 		.from = MSR_ARCH_LBR_FROM_0,
 		.to = MSR_ARCH_LBR_TO_0,
 		.info = MSR_ARCH_LBR_INFO_0,
+		.stride = 1,
 		.control = MSR_ARCH_LBR_CTL,
 		.select_bits = ebx & EBX_CALL_STACK ? CALL_STACKS : FILTERS,
 	};
@@ -117,6 +123,7 @@ static const char *__init find_model_specific(struct pfm_lbr *lbr)
 		.depth = stacks[core].depth,
 		.from = stacks[core].from,
 		.to = format == LBR_32_BITS ? 0 : stacks[core].to,
+		.stride = 1,
 		.select_bits = stacks[core].select_bits,
 	};
 	if (format == LBR_WITH_INFO || format == LBR_WITH_INFO_NO_TSX)
@@ -133,12 +140,41 @@ static const char *__init find_model_specific(struct pfm_lbr *lbr)
 	return NULL;
 }
 
+/* Zen 3's branch sampling is another kind of unit, which holds up interrupts. */
+static const char *__init find_amd(struct pfm_lbr *lbr)
+{
+	u32 eax = pfm_x86.global.control ? cpuid_eax(LEAF_PERFMON) : 0;
+
+	if (!(eax & AMD_EAX_STACK))
+		return "AMD's branch stack came with Zen 4, and a hypervisor may hide it";
+	*lbr = (struct pfm_lbr){
+		.layout.format = LBR_AMD,
+		.layout.info_bits = LBR_INFO_MISPREDICTED,
+		.depth = FIELD_GET(AMD_EBX_DEPTH, cpuid_ebx(LEAF_PERFMON)),
+		.from = MSR_AMD_SAMP_BR_FROM,
+		.to = MSR_AMD_SAMP_BR_FROM + 1,
+		.stride = 2,
+		.control = MSR_AMD64_LBR_SELECT,
+		.select_bits = FILTERS,
+		.cannot_freeze = !(eax & AMD_EAX_FREEZE),
+	};
+	if (!is_power_of_2(lbr->depth))
+		return WHY_UNKNOWN_FORMAT;
+	return pfm_x86_msr_works(lbr->control, PFM_LBR_NO_USER) ? NULL :
+								  WHY_NO_ANSWER;
+}
+
 /* Describe the stack and return NULL, or say why it cannot be used. */
 const char *__init pfm_lbr_find(struct pfm_lbr *lbr)
 {
-	const char *why_not = boot_cpu_has(X86_FEATURE_ARCH_LBR) ?
-				      find_architectural(lbr) :
-				      find_model_specific(lbr);
+	const char *why_not;
+
+	if (pfm_is_amd())
+		why_not = find_amd(lbr);
+	else if (boot_cpu_has(X86_FEATURE_ARCH_LBR))
+		why_not = find_architectural(lbr);
+	else
+		why_not = find_model_specific(lbr);
 
 	lbr->layout.sign = max_t(u8, boot_cpu_data.x86_virt_bits, 48) - 1;
 	if (!boot_cpu_has(X86_FEATURE_RTM) && !boot_cpu_has(X86_FEATURE_HLE))

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* SDM, "LBR Stack", and "IA32_LBR_x_INFO" for the architectural format. */
+/*
+ * SDM, "LBR Stack", and "IA32_LBR_x_INFO" for the architectural format. APM,
+ * "Last Branch Record Stack" for AMD's.
+ */
 #include <linux/bitfield.h>
 #include <linux/bitops.h>
 #include <linux/kernel.h>
@@ -10,11 +13,19 @@
 
 #define TO_CYCLES GENMASK_ULL(63, 48)
 
+/*
+ * On AMD, a branch that is not valid was on a path that the processor then gave
+ * up. One that is erroneous never happened: erratum 1452.
+ */
+#define AMD_TO_ADDRESS	 GENMASK_ULL(60, 0)
+#define AMD_TO_ERRONEOUS BIT_ULL(61)
+#define AMD_TO_VALID	 BIT_ULL(63)
+
 /* Return the bits of INFO that a format keeps at the top of FROM instead. */
 static u64 flags_in_from(const struct pfm_lbr_layout *layout)
 {
 	if (layout->format != LBR_FLAGS && layout->format != LBR_TSX_FLAGS &&
-	    layout->format != LBR_CYCLES_IN_TO)
+	    layout->format != LBR_CYCLES_IN_TO && layout->format != LBR_AMD)
 		return 0;
 	return layout->info_bits & (LBR_INFO_MISPREDICTED | LBR_INFO_TSX);
 }
@@ -29,6 +40,9 @@ struct pfm_lbr_entry pfm_lbr_decode(const struct pfm_lbr_layout *layout,
 	if (layout->format == LBR_32_BITS)
 		return (struct pfm_lbr_entry){ lower_32_bits(raw.from),
 					       upper_32_bits(raw.from) };
+	if (layout->format == LBR_AMD &&
+	    (raw.to & (AMD_TO_VALID | AMD_TO_ERRONEOUS)) != AMD_TO_VALID)
+		return (struct pfm_lbr_entry){};
 	if (layout->format == LBR_CYCLES_IN_TO)
 		info |= FIELD_GET(TO_CYCLES, raw.to);
 	if (layout->format == LBR_ARCHITECTURAL &&
@@ -71,5 +85,7 @@ struct pfm_lbr_entry pfm_lbr_encode(const struct pfm_lbr_layout *layout,
 	if (layout->format == LBR_CYCLES_IN_TO)
 		raw.to = (raw.to & ~TO_CYCLES) |
 			 FIELD_PREP(TO_CYCLES, info & LBR_INFO_CYCLES_BITS);
+	if (layout->format == LBR_AMD && (raw.from || raw.to))
+		raw.to = (raw.to & AMD_TO_ADDRESS) | AMD_TO_VALID;
 	return raw;
 }

@@ -8,7 +8,7 @@
 
 #include <linux/types.h>
 
-/* These are the numbers that IA32_PERF_CAPABILITIES has for them. */
+/* These are the numbers that IA32_PERF_CAPABILITIES has for Intel's. */
 enum pfm_lbr_format {
 	LBR_32_BITS,
 	LBR_LINEAR,
@@ -19,6 +19,7 @@ enum pfm_lbr_format {
 	LBR_CYCLES_IN_TO,
 	LBR_WITH_INFO_NO_TSX,
 	LBR_ARCHITECTURAL = 0x3f,
+	LBR_AMD,
 };
 
 /* These are the bits of the hardware's INFO that users do not see. */
