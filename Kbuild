@@ -28,6 +28,7 @@ perfmon-y += kernel/pmu.o
 
 perfmon-y += $(addprefix kernel/arch/x86/, \
 	amd.o amd_pair.o claim.o cores.o detect.o errata.o frontend.o general.o \
+	ibs.o ibs_control.o ibs_detect.o ibs_msr.o ibs_nmi.o ibs_sample.o \
 	intel.o intel_events.o intel_shape.o kvm.o lbr.o lbr_detect.o \
 	lbr_entry.o msr.o nehalem.o nmi.o northbridge.o offcore.o p6.o pebs.o \
 	pebs_detect.o pebs_format.o pebs_record.o pebs_store.o qualifier.o \

@@ -3,6 +3,7 @@
 #include <linux/printk.h>
 #include <asm/cpufeature.h>
 
+#include "ibs_nmi.h"
 #include "msr.h"
 #include "nmi.h"
 #include "processors.h"
@@ -26,7 +27,7 @@ static const struct pfm_pmu_ops *(*const processors[])(void)__initconst = {
 static const pfm_detect_fn units[] __initconst = {
 	pfm_northbridge_detect, pfm_offcore_detect, pfm_frontend_detect,
 	pfm_uncore_detect,	pfm_topdown_detect, pfm_pebs_detect,
-	pfm_lbr_detect,
+	pfm_ibs_fetch_detect,	pfm_ibs_op_detect,  pfm_lbr_detect,
 };
 
 static bool __init detect(void)
@@ -111,7 +112,7 @@ int __init pfm_arch_init(pfm_interrupt_fn handler)
 		pr_err("overflow interrupts need the local APIC, which is off: boot with \"lapic\", and without \"nolapic\"\n");
 		return -ENODEV;
 	}
-	return probe() ?: pfm_x86_nmi_init(handler);
+	return probe() ?: pfm_x86_nmi_init(pfm_ibs_watch_nmis(handler));
 }
 
 void pfm_arch_exit(void)

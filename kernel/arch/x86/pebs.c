@@ -23,6 +23,7 @@
 #include "pebs_format.h"
 #include "pebs_record.h"
 #include "pebs_store.h"
+#include "precise.h"
 #include "units.h"
 
 #define MIN_LATENCY 3
@@ -237,21 +238,12 @@ static void read_counters(struct pfm_run *run, unsigned long precise,
 	}
 }
 
-/*
- * The record's address replaces that of the interrupt, which came a little
- * later.
- */
 static void pebs_annotate(struct pfm_sample *sample)
 {
 	const struct findings *found = this_cpu_ptr(findings);
 
-	if (!(found->recorded & BIT(sample->counter)))
-		return;
-	sample->precise = &found->of[sample->counter];
-	sample->place.ip = sample->precise->ip;
-	sample->place.kernel = sample->precise->kernel;
-	if (!sample->place.kernel)
-		sample->kernel_regs = NULL;
+	if (found->recorded & BIT(sample->counter))
+		pfm_x86_make_precise(sample, &found->of[sample->counter]);
 }
 
 /*

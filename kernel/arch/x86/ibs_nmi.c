@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The write that stops an IBS unit also wipes out a sample that it took a
+ * moment before. That sample's NMI still comes, and nothing then shows whose it
+ * is. So a stop that may have left one behind says so, and for a while we claim
+ * as many NMIs as that, of those that the core does not.
+ */
+#include <linux/jiffies.h>
+#include <linux/ptrace.h>
+#include <linux/static_call.h>
+#include <asm/perf_event.h>
+
+#include "ibs_nmi.h"
+
+/* perf waits as long for the late NMIs of AMD's counters. */
+#define PATIENCE (HZ / 10)
+
+/* This is one for each unit's last run, and one for the run before that. */
+#define MAX_EXPECTED 4
+
+/**
+ * struct account - one CPU's NMIs
+ * @since: when @expected was last raised, in jiffies
+ * @expected: how many may still come that have no sample
+ * @from_user: true if the latest one interrupted user mode
+ */
+struct account {
+	unsigned long since;
+	u8 expected;
+	bool from_user;
+};
+
+static DEFINE_PER_CPU(struct account, accounts);
+DEFINE_STATIC_CALL_NULL(pfm_ibs_core_handler, pfm_interrupt_fn);
+
+static unsigned int still_expected(const struct account *account)
+{
+	return jiffies - account->since > PATIENCE ? 0 : account->expected;
+}
+
+void pfm_ibs_expect_nmi(void)
+{
+	struct account *account = this_cpu_ptr(&accounts);
+
+	account->expected =
+		min_t(unsigned int, still_expected(account) + 1, MAX_EXPECTED);
+	account->since = jiffies;
+}
+
+/* Return true in an NMI that has interrupted user mode. */
+bool pfm_ibs_in_user_nmi(void)
+{
+	return in_nmi() && __this_cpu_read(accounts.from_user);
+}
+
+static bool handle_nmi(struct pt_regs *regs)
+{
+	struct account *account = this_cpu_ptr(&accounts);
+
+	account->from_user = user_mode(regs);
+	if (static_call(pfm_ibs_core_handler)(regs))
+		return true;
+	if (!still_expected(account))
+		return false;
+	account->expected--;
+	return true;
+}
+
+/* Return what is to handle NMIs. Without IBS, that is just the core's @handler. */
+pfm_interrupt_fn *__init pfm_ibs_watch_nmis(pfm_interrupt_fn *handler)
+{
+	if (!get_ibs_caps())
+		return handler;
+	static_call_update(pfm_ibs_core_handler, handler);
+	return handle_nmi;
+}
