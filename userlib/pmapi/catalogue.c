@@ -18,6 +18,7 @@
 #include "../pfmlib/api/parse.h"
 #include "../pfmlib/base/bits.h"
 #include "../pfmlib/encoder/alias.h"
+#include "../pfmlib/encoder/prepare.h"
 #include "../pfmlib/pmu/table.h"
 #include "../pfmlib/pmu/x86.h"
 #include "catalogue.h"
@@ -167,7 +168,7 @@ static int add_event(struct pmapi_catalogue *all, const char *name)
 	bool verified;
 
 	if (pfmlib_read_event(name, &parsed) || !get_traits(&parsed, &traits) ||
-	    counts_socket(&traits))
+	    counts_socket(&traits) || pfmlib_keep_off_ibs(parsed.specs))
 		return 0;
 
 	caveat = find_caveat(&traits, &parsed);

@@ -9,6 +9,7 @@
 #include "../../pfmlib/api/init.h"
 #include "../../pfmlib/api/open.h"
 #include "../../pfmlib/encoder/encode.h"
+#include "../../pfmlib/encoder/prepare.h"
 #include "events.h"
 #include "names.h"
 
@@ -22,6 +23,7 @@ static pfm_err_t add_next(struct meter_events *events, struct pfmlib_list *list,
 	err = pfmlib_next_item(list, &item) ?:
 		      pfmlib_parse_kinds(&item, &names->names, &event,
 					 &events->list[events->count]);
+	err = err ?: pfmlib_keep_off_ibs(events->list[events->count].specs);
 	if (err)
 		return err;
 	events->names[events->count] = pfmlib_parsed_name(&item, &event);

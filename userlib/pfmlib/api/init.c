@@ -79,10 +79,12 @@ static pfm_err_t activate(void)
 	pmu->pmcs |= pmu->general | pmu->uncore;
 	if (pmu->fixed)
 		pmu->pmcs |= BIT(PMC_FIXED);
-	pmu->pmds |= pmu->general | pmu->fixed | pmu->uncore | pmu->topdown;
+	pmu->pmds |= pmu->general | pmu->fixed | pmu->uncore | pmu->topdown |
+		     pmu->ibs;
 	support->pmc_count = pfmlib_weight(pmu->pmcs);
 	support->pmd_count = pfmlib_weight(pmu->pmds) + pfmlib_nr_branch_pmds();
-	support->num_cnt = pfmlib_weight(pmu->pmds & ~pmu->topdown);
+	support->num_cnt =
+		pfmlib_weight(pmu->pmds & ~(pmu->topdown | pmu->ibs));
 	support->pme_count = pmu->end_event;
 
 	if (pfmlib_is_debug())
@@ -130,6 +132,8 @@ static pfm_err_t force_model(struct pfmlib_backend *backend,
 		.cpu.hybrid = model->kinds[0],
 		.cpu.amd_extended = backend->vendor == PFMLIB_AMD &&
 				    model->general > 4,
+		.cpu.ibs_caps = model->ibs_caps,
+		.cpu.amd_lbr = model->amd_lbr,
 		.backend = backend,
 		.model = model,
 		.table = pfmlib_find_table(model->table) ?:

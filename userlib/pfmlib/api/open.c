@@ -5,6 +5,7 @@
 
 #include "../../perfmon/call.h"
 #include "../base/report.h"
+#include "../encoder/prepare.h"
 #include "../encoder/refuse.h"
 #include "open.h"
 #include "parse.h"
@@ -111,6 +112,8 @@ int pfm_open_events(const char *list, int flags, struct pfm_counters *counters)
 	int fd;
 
 	err = pfmlib_read_list(list, &events, &count);
+	for (unsigned int i = 0; !err && i < count; i++)
+		err = pfmlib_keep_off_ibs(events[i].specs);
 	fd = err ? pfmlib_set_errno(pfmlib_errno(err)) :
 		   pfmlib_open(events, count, flags, counters ?: &unwanted);
 	free(events);

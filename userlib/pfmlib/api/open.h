@@ -9,7 +9,7 @@
 
 /**
  * pfmlib_open() - create a context that counts events which have been read
- * @events: the events
+ * @events: the events, which have been through pfmlib_keep_off_ibs()
  * @count: how many
  * @flags: as for pfm_open_events()
  * @counters: receives the PMD of each event

@@ -141,7 +141,9 @@ static int write_pmcs(const struct pfmlib_program *program, int fd,
 	    !pfm_write(fd, 0, PFM_RW_PMC, regs, count * sizeof(*regs)))
 		return 0;
 	error = refused(regs, count, &pmc);
-	/* Only these counters have a PMC of their own, with the same number. */
+	if (pfmlib_pmu.ibs && pmc.reg_num == PMC_IBS_OP)
+		pmc.reg_num = PMD_IBS_OP;
+	/* Only these counters have a PMC of their own. */
 	if (pmc.reg_num < MAX_COUNTERS ||
 	    (pmc.reg_num < NR_REGISTERS &&
 	     pfmlib_pmu.uncore & BIT(pmc.reg_num)))

@@ -7,7 +7,7 @@
 #include "init.h"
 #include "setup.h"
 
-#define SETUP_FLAGS (PFM_SETUP_BRANCHES | PFM_SETUP_SHARE)
+#define SETUP_FLAGS (PFM_SETUP_BRANCHES | PFM_SETUP_SHARE | PFM_SETUP_PACED)
 
 pfm_err_t pfmlib_begin_request(struct pfmlib_request *request,
 			       const struct pfm_event_setup *setup)
@@ -30,6 +30,7 @@ pfm_err_t pfmlib_begin_request(struct pfmlib_request *request,
 				       ~pfmlib_taken_counters(),
 		.plm = setup->plm ?: PFM_PLM3,
 		.shares = setup->flags & PFM_SETUP_SHARE,
+		.is_paced = setup->flags & PFM_SETUP_PACED,
 		.branches = setup->flags & PFM_SETUP_BRANCHES,
 		.branch_filter = setup->branch_filter,
 	};

@@ -49,18 +49,20 @@ static pfm_err_t join(struct splitting *s, unsigned int index,
 		      unsigned int *set)
 {
 	struct entry *entry = &s->entries[index];
-	pfm_err_t err = try_set(&s->layout, NULL, entry);
-	bool was_quiet;
+	bool was_quiet = pfmlib_set_quiet(true);
 
-	if (err)
-		return err;
-	was_quiet = pfmlib_set_quiet(true);
 	for (*set = 0; *set < s->nr_sets; ++*set)
 		if (!try_set(&s->layout, s->entries[*set].set, entry))
 			break;
 	pfmlib_set_quiet(was_quiet);
 
-	s->nr_sets += *set == s->nr_sets;
+	if (*set == s->nr_sets) {
+		pfm_err_t err = try_set(&s->layout, NULL, entry);
+
+		if (err)
+			return err;
+		s->nr_sets++;
+	}
 	entry->next = s->entries[*set].set;
 	s->entries[*set].set = entry;
 	return PFMLIB_SUCCESS;

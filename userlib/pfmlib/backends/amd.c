@@ -9,6 +9,7 @@
 #include "../pmu/backend.h"
 #include "../pmu/cpu.h"
 #include "../pmu/generated.h"
+#include "../pmu/ibs.h"
 #include "../pmu/pmu.h"
 #include "../pmu/x86.h"
 #include "backends.h"
@@ -29,26 +30,19 @@
 #define FAMILY_BULLDOZER 0x15
 #define FAMILY_JAGUAR	 0x16
 #define FAMILY_HYGON	 0x18
+#define FAMILY_ZEN5	 0x1a
 
 /* These are Zen's. */
 #define CODE_FLOPS 0x003
 #define CODE_MERGE 0xfff
 
-#define IBS "instruction-based sampling"
-
-static const struct pfmlib_constraint ibs_only[] = {
-	{ EVENT(0x1cf), .needs = IBS },
-	{},
-};
-
-static const struct pfmlib_constraint jaguar[] = {
-	{ EVENTS(0x1cf, 0x1d0), .needs = IBS },
-	{},
-};
+/* These count what the IBS units do. */
+#define CODE_TAGGED_OPS	     0x1cf
+#define CODE_JAGUAR_TAGGED   0x1d0
+#define CODE_ZEN5_FETCH_TAGS 0x188
 
 /* On family 0x15, these events are the exceptions to bulldozer_counters(). */
 static const struct pfmlib_constraint bulldozer[] = {
-	{ EVENT(0x1cf), .needs = IBS },
 	{ EVENT(0x003), .counters = ONLY(3) },
 	{ EVENT(0x00b), .counters = ONLY(3) },
 	{ EVENT(0x00d), .counters = ONLY(3) },
@@ -67,23 +61,44 @@ static const struct pfmlib_constraint bulldozer[] = {
 
 static const struct pfmlib_constraint zen[] = {
 	{ EVENT(CODE_FLOPS), .counters = ONLY(0) | ONLY(2) | ONLY(4) },
-	{ EVENT(0x1cf), .needs = IBS },
 	{},
 };
 
-#define MODEL(name, its_constraints, its_family, nr_general)      \
-	.table = "amd64_" name, .constraints = (its_constraints), \
-	.generic = &pfmlib_generic_k8, .family = (its_family),    \
-	.general = (nr_general)
-#define K8(name) MODEL("k8_" name, NULL, FAMILY_K8, 4)
+static const struct pfmlib_lbr lbr_v2 = {
+	.depth = 16,
+	.filters = GENMASK(8, 2),
+	.msr_step = 2,
+	.select_msr = 0xc000010e,
+	.from_msr = 0xc0010300,
+	.to_msr = 0xc0010301,
+};
+
+static const struct pfmlib_units units_with_lbr = { .lbr = &lbr_v2 };
+
+/* A forced model is taken to have these. A real processor tells through CPUID. */
+#define CAPS_REV_C (IBS_CAPS_FIRST | IBS_CAP_COUNT_OPS)
+#define CAPS_LLANO (CAPS_REV_C | IBS_CAP_BRANCH_TARGET)
+#define CAPS_ZEN4  (CAPS_LLANO | IBS_CAP_L3_MISSES)
+#define UNITS_ZEN  .ibs_caps = CAPS_LLANO
+#define UNITS_ZEN4 .ibs_caps = CAPS_ZEN4, .amd_lbr = true
+#define UNITS_ZEN5 \
+	.ibs_caps = CAPS_ZEN4 | IBS_CAP_LATENCY_FILTER, .amd_lbr = true
+
+#define MODEL(name, its_family, nr_general, caps)              \
+	.table = "amd64_" name, .generic = &pfmlib_generic_k8, \
+	.family = (its_family), .general = (nr_general), .ibs_caps = (caps)
+#define K8(name) MODEL("k8_" name, FAMILY_K8, 4, 0)
 #define ZEN_CORE(core) \
 	.constraints = zen, .generic = &pfmlib_generic_##core, .general = 6
 #define ZEN(name, core, its_family, first, last)                        \
 	.table = "amd64_" name, ZEN_CORE(core), .family = (its_family), \
 	.first_model = (first), .last_model = (last)
+#define ZEN5(first, last)                                               \
+	ZEN("fam1ah_zen5", zen4, FAMILY_ZEN5, first, last), UNITS_ZEN5, \
+		.latency_needs_l3_misses = true
 
 static const struct pfmlib_model models[] = {
-	{ MODEL("k7", NULL, FAMILY_K7, 4) },
+	{ MODEL("k7", FAMILY_K7, 4, 0) },
 	{ K8("revc"), .models = { 4 }, .min_stepping = 1 },
 	{ K8("revc"), .models = { 5 }, .min_stepping = 2 },
 	{ K8("revb"), .models = { 4, 5 } },
@@ -93,29 +108,33 @@ static const struct pfmlib_model models[] = {
 	{ K8("revf"), .last_model = 0x5f },
 	{ K8("revg"), .last_model = 0x8f },
 	{ K8("revf") },
-	{ MODEL("fam10h_barcelona", ibs_only, 0x10, 4), .last_model = 3 },
-	{ MODEL("fam10h_shanghai", ibs_only, 0x10, 4), .last_model = 7 },
-	{ MODEL("fam10h_istanbul", ibs_only, 0x10, 4) },
-	{ MODEL("fam11h_turion", NULL, 0x11, 4) },
-	{ MODEL("fam12h_llano", ibs_only, 0x12, 4) },
-	{ MODEL("fam14h_bobcat", ibs_only, 0x14, 4) },
-	{ MODEL("fam15h_interlagos", bulldozer, FAMILY_BULLDOZER, 6) },
-	{ MODEL("fam16h", jaguar, FAMILY_JAGUAR, 4) },
-	{ ZEN("fam17h_zen1", zen1, 0x17, 0x00, 0x2f) },
-	{ ZEN("fam17h_zen1", zen1, 0x17, 0x50, 0x5f) },
-	{ ZEN("fam17h_zen2", zen2, 0x17, 0x30, 0xff) },
-	{ ZEN("fam19h_zen3", zen2, 0x19, 0x00, 0x0f) },
-	{ ZEN("fam19h_zen3", zen2, 0x19, 0x20, 0x5f) },
-	{ ZEN("fam19h_zen4", zen4, 0x19, 0x10, 0xaf) },
+	{ MODEL("fam10h_barcelona", 0x10, 4, IBS_CAPS_FIRST), .last_model = 3 },
+	{ MODEL("fam10h_shanghai", 0x10, 4, CAPS_REV_C), .last_model = 7 },
+	{ MODEL("fam10h_istanbul", 0x10, 4, CAPS_REV_C) },
+	{ MODEL("fam11h_turion", 0x11, 4, 0) },
+	{ MODEL("fam12h_llano", 0x12, 4, CAPS_LLANO) },
+	{ MODEL("fam14h_bobcat", 0x14, 4, CAPS_LLANO) },
+	{ MODEL("fam15h_interlagos", FAMILY_BULLDOZER, 6, CAPS_LLANO),
+	  .constraints = bulldozer },
+	{ MODEL("fam16h", FAMILY_JAGUAR, 4, CAPS_LLANO) },
+	{ ZEN("fam17h_zen1", zen1, 0x17, 0x00, 0x2f), UNITS_ZEN },
+	{ ZEN("fam17h_zen1", zen1, 0x17, 0x50, 0x5f), UNITS_ZEN },
+	{ ZEN("fam17h_zen2", zen2, 0x17, 0x30, 0xff), UNITS_ZEN },
+	{ ZEN("fam19h_zen3", zen2, 0x19, 0x00, 0x0f), UNITS_ZEN },
+	{ ZEN("fam19h_zen3", zen2, 0x19, 0x20, 0x5f), UNITS_ZEN },
+	{ ZEN("fam19h_zen4", zen4, 0x19, 0x10, 0xaf), UNITS_ZEN4 },
 	/* Only a libpfm4 after 4.13 has a table for any of family 0x1a. */
-	{ ZEN("fam1ah_zen5", zen4, 0x1a, 0x00, 0x2f) },
-	{ ZEN("fam1ah_zen5", zen4, 0x1a, 0x40, 0x4f) },
-	{ ZEN("fam1ah_zen5", zen4, 0x1a, 0x60, 0x7f) },
-	{ ZEN("fam1ah_zen5", zen4, 0x1a, 0xd0, 0xd7) },
-	{ ZEN("fam1ah", zen4, 0x1a, 0x00, 0xff) },
+	{ ZEN5(0x00, 0x2f) },
+	{ ZEN5(0x40, 0x4f) },
+	{ ZEN5(0x60, 0x7f) },
+	{ ZEN5(0xd0, 0xd7) },
+	{ ZEN("fam1ah", zen4, FAMILY_ZEN5, 0x00, 0xff), UNITS_ZEN5 },
 	/* No build has a table for Hygon. */
-	{ .table = "amd64_hygon", ZEN_CORE(hygon), .family = FAMILY_HYGON },
-	{ .table = "amd64", ZEN_CORE(zen4) },
+	{ .table = "amd64_hygon",
+	  ZEN_CORE(hygon),
+	  .family = FAMILY_HYGON,
+	  UNITS_ZEN },
+	{ .table = "amd64", ZEN_CORE(zen4), UNITS_ZEN5 },
 	{},
 };
 
@@ -138,6 +157,28 @@ static int detect(void)
 	return pfmlib_match_model();
 }
 
+static void describe_units(struct pfmlib_pmu *pmu)
+{
+	/* The numbering has no room for IBS beside more than six counters. */
+	uint32_t caps = pmu->cpu.general > PMC_IBS_FETCH ? 0 :
+							   pmu->cpu.ibs_caps;
+
+	if (caps & IBS_CAP_FETCH) {
+		pmu->pmcs |= BIT(PMC_IBS_FETCH);
+		pmu->ibs |= IBS_FETCH_PMDS;
+	}
+	if (caps & IBS_CAP_OP) {
+		pmu->pmcs |= BIT(PMC_IBS_OP);
+		pmu->ibs |= IBS_OP_PMDS;
+		if (caps & IBS_CAP_BRANCH_TARGET)
+			pmu->ibs |= BIT(PMD_IBS_TARGET);
+	}
+	if (pmu->cpu.amd_lbr) {
+		pmu->units = &units_with_lbr;
+		pmu->pmcs |= BIT(PMC_LBR_SELECT);
+	}
+}
+
 static int init(void)
 {
 	struct pfmlib_pmu *pmu = &pfmlib_pmu;
@@ -152,6 +193,7 @@ static int init(void)
 	pmu->counter_msr = extended ? MSR_EXTENDED_COUNTER : MSR_COUNTER;
 	pmu->msr_step = extended ? 2 : 1;
 	pmu->width = 48;
+	describe_units(pmu);
 	return PFMLIB_SUCCESS;
 }
 
@@ -196,12 +238,24 @@ static pfm_err_t prepare_zen(struct pfmlib_hw_event *hw, unsigned int code)
 	return PFMLIB_SUCCESS;
 }
 
+/* Returns the control of the IBS unit whose work an event counts, or 0. */
+static unsigned int watched_pmc(unsigned int family, unsigned int code)
+{
+	if (code == CODE_TAGGED_OPS ||
+	    (code == CODE_JAGUAR_TAGGED && family == FAMILY_JAGUAR))
+		return PMC_IBS_OP;
+	if (code == CODE_ZEN5_FETCH_TAGS && family == FAMILY_ZEN5)
+		return PMC_IBS_FETCH;
+	return 0;
+}
+
 static pfm_err_t prepare(struct pfmlib_hw_event *hw)
 {
 	unsigned int umask = FIELD_GET(SEL_UMASK, hw->selector);
 	unsigned int code = pfmlib_code(hw->selector);
 	unsigned int family = pfmlib_pmu.model->family;
 
+	hw->watched_pmc = watched_pmc(family, code);
 	if (pfmlib_pmu.model->constraints == zen)
 		return prepare_zen(hw, code);
 	if (family >= FAMILY_K8 && family < FAMILY_BULLDOZER &&
@@ -243,8 +297,7 @@ static int dispatch(pfmlib_input_param_t *in, void *model_in,
 	pfm_err_t err = pfmlib_begin_dispatch(&call, in);
 
 	if (model && model->flags)
-		return pfmlib_fail(PFMLIB_ERR_NOTSUPP,
-				   "perfmon does not drive " IBS);
+		return pfmlib_fail(PFMLIB_ERR_NOTSUPP, "dispatch has no IBS");
 	for (unsigned int i = 0; model && !err && i < in->pfp_event_count; i++)
 		if (i < PMU_AMD64_MAX_COUNTERS)
 			err = add_options(&call.specs[i],

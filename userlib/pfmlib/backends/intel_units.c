@@ -169,11 +169,13 @@ static const struct pfmlib_pebs unknown_pebs = {
 #define FILTERS	   GENMASK(8, 2)
 #define CALL_STACK (FILTERS | PFM_LBR_CALL_STACK)
 
-#define CORE2_MSRS   .select_msr = 0x1c8, .from_msr = 0x40, .to_msr = 0x60
-#define NEHALEM_MSRS .select_msr = 0x1c8, .from_msr = 0x680, .to_msr = 0x6c0
-#define ARCHITECTURAL_MSRS                                          \
-	.select_msr = 0x14ce, .from_msr = 0x1500, .to_msr = 0x1600, \
-	.info_msr = 0x1200
+#define MSRS	   .msr_step = 1, .top_msr = 0x1c9
+#define CORE2_MSRS MSRS, .select_msr = 0x1c8, .from_msr = 0x40, .to_msr = 0x60
+#define NEHALEM_MSRS \
+	MSRS, .select_msr = 0x1c8, .from_msr = 0x680, .to_msr = 0x6c0
+#define ARCHITECTURAL_MSRS                                                \
+	MSRS, .select_msr = 0x14ce, .from_msr = 0x1500, .to_msr = 0x1600, \
+	      .info_msr = 0x1200
 
 static const struct pfmlib_lbr core2_lbr = { 4, 0, false, CORE2_MSRS };
 static const struct pfmlib_lbr bonnell_lbr = { 8, 0, false, CORE2_MSRS };

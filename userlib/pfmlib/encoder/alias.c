@@ -3,13 +3,17 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include <perfmon/perfmon_v2.h>
+
 #include "../base/report.h"
 #include "../base/text.h"
 #include "../pmu/backend.h"
+#include "../pmu/ibs.h"
 #include "../pmu/lookup.h"
 #include "../pmu/pmu.h"
 #include "../pmu/table.h"
 #include "alias.h"
+#include "ibs_terms.h"
 #include "prepare.h"
 #include "raw.h"
 #include "request.h"
@@ -39,6 +43,7 @@ static const char names[NR_ALIASES][28] = {
 	CACHE_NAMES(CACHE_NODE, "node"),
 	[ALIAS_MEM_LOADS] = "mem-loads",
 	[ALIAS_MEM_STORES] = "mem-stores",
+	[ALIAS_MEM_LDST] = "mem-ldst",
 	[ALIAS_MEM_LOADS_AUX] = "mem-loads-aux",
 	[ALIAS_SLOTS] = "slots",
 	[ALIAS_RETIRING] = "topdown-retiring",
@@ -219,11 +224,33 @@ static bool from_backend(const struct pfmlib_pmu *pmu, enum pfmlib_alias_id id,
 	return false;
 }
 
+/*
+ * On AMD, the loads and the stores are among the samples of the op unit. It counts
+ * ops if it can, so that an access is no likelier to be sampled after a stall.
+ */
+static bool from_ibs(const struct pfmlib_pmu *pmu, enum pfmlib_alias_id id,
+		     struct pfm_event_spec *spec)
+{
+	uint64_t bits = 0;
+
+	if (id == ALIAS_MEM_LOADS || id == ALIAS_MEM_LDST)
+		bits |= PFM_IBS_OP_LOADS;
+	if (id == ALIAS_MEM_STORES || id == ALIAS_MEM_LDST)
+		bits |= PFM_IBS_OP_STORES;
+	if (!bits || pmu->cpu.vendor != PFMLIB_AMD)
+		return false;
+	if (pmu->cpu.ibs_caps & IBS_CAP_COUNT_OPS)
+		bits |= PFM_IBS_OP_COUNT_OPS;
+	pfmlib_set_ibs(spec, PFM_EVENT_IBS_OP, bits);
+	return true;
+}
+
 static bool resolve(const struct pfmlib_pmu *pmu, enum pfmlib_alias_id id,
 		    struct pfm_event_spec *spec)
 {
 	bool was_quiet = pfmlib_set_quiet(true);
-	bool found = from_model(pmu, id, spec) || from_backend(pmu, id, spec);
+	bool found = from_model(pmu, id, spec) || from_ibs(pmu, id, spec) ||
+		     from_backend(pmu, id, spec);
 
 	pfmlib_set_quiet(was_quiet);
 	return found;
@@ -266,7 +293,9 @@ void pfmlib_add_alias_event(struct pfmlib_text *text,
 
 	if (!resolve(pmu, id, &spec))
 		return;
-	if (spec.flags & PFM_EVENT_RAW)
+	if (spec.flags & IBS_FLAGS)
+		pfmlib_add_ibs_event(text, &spec);
+	else if (spec.flags & PFM_EVENT_RAW)
 		pfmlib_add(text, "r%04" PRIx64, spec.raw);
 	else
 		pfmlib_add(text, "%s", pfmlib_event_name(e->event));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The branch stack, which Intel calls the last branch record (LBR). */
+/* The branch stack, which Intel and AMD call the last branch record (LBR). */
 #include "../base/report.h"
 #include "../pmu/module.h"
 #include "../pmu/numbering.h"
@@ -22,21 +22,30 @@ static pfm_err_t check_call_stack(const struct pfmlib_request *request)
 	return PFMLIB_SUCCESS;
 }
 
+static pfm_err_t lacks_lbr(const struct pfmlib_pmu *pmu)
+{
+	struct pfmlib_text cause = { 0 };
+
+	pfmlib_add_unit_cause(&cause, PMC_LBR_SELECT);
+	if (pmu->cpu.vendor == PFMLIB_AMD)
+		return pfmlib_fail(
+			PFMLIB_ERR_NOTSUPP,
+			"recording branches needs the LBR that came with Zen 4, which this %s does not offer%s",
+			pmu->name, cause.s);
+	return pfmlib_fail(
+		PFMLIB_ERR_NOTSUPP,
+		"recording branches needs the LBR, which perfmon does not drive on %s%s",
+		pmu->name, cause.s);
+}
+
 pfm_err_t pfmlib_check_branches(const struct pfmlib_request *request)
 {
 	const struct pfmlib_pmu *pmu = request->pmu;
 	const struct pfmlib_lbr *lbr = pmu->units->lbr;
 	unsigned int filter = request->branch_filter;
 
-	if (!lbr) {
-		struct pfmlib_text cause = { 0 };
-
-		pfmlib_add_unit_cause(&cause, PMC_LBR_SELECT);
-		return pfmlib_fail(
-			PFMLIB_ERR_NOTSUPP,
-			"recording branches needs the LBR, which perfmon does not drive on %s%s",
-			pmu->name, cause.s);
-	}
+	if (!lbr)
+		return lacks_lbr(pmu);
 	if (filter & ~ALL_FILTERS)
 		return pfmlib_fail(PFMLIB_ERR_INVAL,
 				   "unknown bits 0x%x in the branch filter",
@@ -44,7 +53,7 @@ pfm_err_t pfmlib_check_branches(const struct pfmlib_request *request)
 	if (filter & PFM_LBR_CALL_STACK & ~lbr->filters)
 		return pfmlib_fail(
 			PFMLIB_ERR_INVAL,
-			"the LBR of %s cannot keep a call stack; that came with Haswell and Goldmont",
+			"the LBR of %s cannot keep a call stack; only Intel's can, from Haswell and Goldmont on",
 			pmu->name);
 	if (filter & ~lbr->filters)
 		return pfmlib_fail(

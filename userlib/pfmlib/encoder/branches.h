@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The branch stack, which Intel calls the last branch record (LBR). */
+/* The branch stack, which Intel and AMD call the last branch record (LBR). */
 #ifndef PFMLIB_BRANCHES_H
 #define PFMLIB_BRANCHES_H
 

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Write out the registers of events that have been given their counters. */
+#include <perfmon/perfmon_v2.h>
+
 #include "../base/bits.h"
+#include "../pmu/ibs.h"
 #include "../pmu/module.h"
 #include "../pmu/numbering.h"
 #include "../pmu/pmu.h"
@@ -13,7 +16,6 @@
 
 #define MSR_OFFCORE_0	   0x1a6
 #define MSR_OFFCORE_1	   0x1a7
-#define MSR_LBR_TOP	   0x1c9
 #define MSR_TOPDOWN	   0x329
 #define MSR_GLOBAL_CONTROL 0x38f
 #define MSR_PEBS	   0x3f1
@@ -82,7 +84,7 @@ static void emit_general(const struct pfmlib_request *request,
 		uint64_t value = hw->selector | SEL_INTERRUPT | SEL_ENABLE;
 		uint32_t offset = hw->pmd * request->pmu->msr_step;
 
-		if (hw->pmd >= MAX_COUNTERS)
+		if (hw->pmd >= MAX_COUNTERS || hw->traits & PFM_TRAIT_IBS)
 			continue;
 		if (hw->plm & PFM_PLM0)
 			value |= SEL_KERNEL;
@@ -145,6 +147,28 @@ static void emit_topdown(const struct pfmlib_request *request,
 		pfmlib_add_pmc(out, PMC_TOPDOWN, MSR_GLOBAL_CONTROL, 1);
 }
 
+/*
+ * The module drops many IBS samples. A pace would shorten the period without end
+ * to make up for those, unless each leaves a blank sample.
+ */
+static void emit_ibs(const struct pfmlib_request *request,
+		     pfmlib_output_param_t *out)
+{
+	uint64_t blanks = request->is_paced ? PFM_IBS_BLANKS : 0;
+
+	for (unsigned int i = 0; i < request->count; i++) {
+		const struct pfmlib_hw_event *hw = &request->hw_events[i];
+		uint32_t msr = hw->pmd == PMD_IBS_OP ? MSR_IBS_OP :
+						       MSR_IBS_FETCH;
+
+		if (!(hw->traits & PFM_TRAIT_IBS))
+			continue;
+		pfmlib_add_pmc(out, hw->shared_pmc, msr,
+			       hw->shared_value | blanks);
+		pfmlib_set_reg(&out->pfp_pmds[i], hw->pmd, msr);
+	}
+}
+
 static void add_pmd(pfmlib_output_param_t *out, unsigned int pmd, uint32_t msr)
 {
 	pfmlib_set_reg(&out->pfp_pmds[out->pfp_pmd_count++], pmd, msr);
@@ -158,10 +182,10 @@ static void emit_branches(const struct pfmlib_request *request,
 	pfmlib_ask_lbr(request->pmu, &lbr);
 	pfmlib_add_pmc(out, PMC_LBR_SELECT, lbr.select_msr,
 		       pfmlib_branch_select(request));
-	add_pmd(out, PMD_LBR_TOP, MSR_LBR_TOP);
+	add_pmd(out, PMD_LBR_TOP, lbr.top_msr);
 	for (unsigned int n = 0; n < lbr.depth; n++) {
-		add_pmd(out, PMD_LBR_FROM(n), lbr.from_msr + n);
-		add_pmd(out, PMD_LBR_TO(n), lbr.to_msr + n);
+		add_pmd(out, PMD_LBR_FROM(n), lbr.from_msr + n * lbr.msr_step);
+		add_pmd(out, PMD_LBR_TO(n), lbr.to_msr + n * lbr.msr_step);
 	}
 	for (unsigned int n = 0; lbr.has_info && n < lbr.depth; n++)
 		add_pmd(out, PMD_LBR_INFO(n),
@@ -180,6 +204,7 @@ static void emit_units(const struct pfmlib_request *request,
 	emit_shared(request, out, PMC_OFFCORE_1, MSR_OFFCORE_1);
 	emit_shared(request, out, PMC_FRONTEND, MSR_FRONTEND);
 	emit_topdown(request, out);
+	emit_ibs(request, out);
 	if (request->branches)
 		emit_branches(request, out);
 }

@@ -238,7 +238,7 @@ uint64_t pfmlib_pebs_enable(const struct pfmlib_request *request)
 	for (unsigned int i = 0; i < request->count; i++) {
 		const struct pfmlib_hw_event *hw = &request->hw_events[i];
 
-		if (!hw->precision)
+		if (!(hw->needs_pmcs & BIT(PMC_PEBS)))
 			continue;
 		value |= hw->pmd < PMD_FIXED(0) ?
 				 ENABLE(hw->pmd) :

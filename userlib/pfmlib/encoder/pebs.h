@@ -3,6 +3,7 @@
 #ifndef PFMLIB_PEBS_H
 #define PFMLIB_PEBS_H
 
+#include "ibs_terms.h"
 #include "request.h"
 
 #define MAX_PRECISION 3
@@ -16,7 +17,7 @@ static inline unsigned int pfmlib_precision(const struct pfm_event_spec *spec)
 		return 3;
 	if (spec->flags & PFM_EVENT_EXACT)
 		return 2;
-	return spec->flags & PFM_EVENT_PRECISE || spec->ldlat;
+	return spec->flags & (PFM_EVENT_PRECISE | IBS_FLAGS) || spec->ldlat;
 }
 
 /* Makes an event ask for a precision from 0 to MAX_PRECISION. */

@@ -11,6 +11,7 @@
 #include "assign.h"
 #include "branches.h"
 #include "extra.h"
+#include "ibs.h"
 #include "pebs.h"
 #include "plan.h"
 #include "refuse.h"
@@ -27,6 +28,10 @@ uint64_t pfmlib_usable_counters(const struct pfmlib_request *request)
 
 	if (request->pmcs & BIT(PMC_FIXED))
 		usable |= pmu->fixed | pmu->topdown;
+	if (request->pmcs & BIT(PMC_IBS_FETCH))
+		usable |= pmu->ibs & BIT(PMD_IBS_FETCH);
+	if (request->pmcs & BIT(PMC_IBS_OP))
+		usable |= pmu->ibs & BIT(PMD_IBS_OP);
 	return usable & request->pmds;
 }
 
@@ -131,7 +136,8 @@ static pfm_err_t check_units(struct pfmlib_request *request,
 				cause.s);
 		}
 	}
-	return hw->precision ? pfmlib_plan_pebs(request, hw) : PFMLIB_SUCCESS;
+	return hw->needs_pmcs & BIT(PMC_PEBS) ? pfmlib_plan_pebs(request, hw) :
+						PFMLIB_SUCCESS;
 }
 
 static pfm_err_t check_shared(const struct pfmlib_request *request,
@@ -217,12 +223,12 @@ static void add_auxiliaries(struct pfmlib_request *request,
 
 pfm_err_t pfmlib_plan_units(struct pfmlib_request *request)
 {
-	pfm_err_t err = PFMLIB_SUCCESS;
+	pfm_err_t err = pfmlib_check_ibs(request);
 	uint64_t needed = 0;
 
 	for (unsigned int i = 0; i < request->count; i++)
 		needed |= request->hw_events[i].needs_pmcs;
-	if (needed) {
+	if (needed && !err) {
 		pfmlib_plan_offcore(request);
 		err = pfmlib_check_topdown(request);
 	}

@@ -8,6 +8,7 @@
 #include "../pmu/table.h"
 #include "../pmu/x86.h"
 #include "extra.h"
+#include "ibs.h"
 #include "pebs.h"
 #include "prepare.h"
 #include "refuse.h"
@@ -160,11 +161,28 @@ static pfm_err_t apply_constraints(struct pfmlib_hw_event *hw)
 	return PFMLIB_SUCCESS;
 }
 
+/* Prepares an event that has a selector, which all but those of IBS have. */
+static pfm_err_t prepare_selected(struct pfmlib_hw_event *hw)
+{
+	bool is_core = !(hw->traits & PFM_TRAIT_UNCORE);
+	pfm_err_t err = add_modifiers(hw);
+
+	if (!err && is_core)
+		err = apply_constraints(hw);
+	if (!err && hw->pmu->backend->prepare)
+		err = hw->pmu->backend->prepare(hw);
+	if (err || !is_core)
+		return err;
+	if (hw->pmu->cpu.vendor == PFMLIB_AMD)
+		return pfmlib_prepare_ibs(hw);
+	pfmlib_prepare_topdown(hw);
+	return pfmlib_prepare_pebs(hw) ?: pfmlib_prepare_extra(hw);
+}
+
 pfm_err_t pfmlib_prepare(const struct pfm_event_spec *spec, unsigned int plm,
 			 struct pfmlib_hw_event *hw)
 {
 	pfm_err_t err = PFMLIB_SUCCESS;
-	bool is_core;
 
 	*hw = (struct pfmlib_hw_event){
 		.spec = spec,
@@ -174,17 +192,10 @@ pfm_err_t pfmlib_prepare(const struct pfm_event_spec *spec, unsigned int plm,
 	};
 	if (!(spec->flags & PFM_EVENT_RAW))
 		err = read_table(hw);
-	is_core = !(hw->traits & PFM_TRAIT_UNCORE);
 	err = err ?: pfmlib_check_plm(hw->plm, "an event's");
-	err = err ?: add_modifiers(hw);
-	if (!err && is_core)
-		err = apply_constraints(hw);
-	if (!err && hw->pmu->backend->prepare)
-		err = hw->pmu->backend->prepare(hw);
-	if (!err && is_core) {
-		pfmlib_prepare_topdown(hw);
-		err = pfmlib_prepare_pebs(hw) ?: pfmlib_prepare_extra(hw);
-	}
+	if (!err)
+		err = spec->flags & IBS_FLAGS ? pfmlib_prepare_ibs_only(hw) :
+						prepare_selected(hw);
 	if (err)
 		return err;
 
@@ -203,5 +214,27 @@ pfm_err_t pfmlib_prepare(const struct pfm_event_spec *spec, unsigned int plm,
 				     pfmlib_lowest(spec->pmds));
 	if (spec->pmds)
 		hw->counters &= spec->pmds;
+	return PFMLIB_SUCCESS;
+}
+
+pfm_err_t pfmlib_keep_off_ibs(struct pfm_event_spec *spec)
+{
+	struct pfmlib_hw_event hw;
+	pfm_err_t err;
+
+	if (pfmlib_pmu.cpu.vendor != PFMLIB_AMD)
+		return PFMLIB_SUCCESS;
+	err = pfmlib_prepare(spec, PFM_PLM3, &hw);
+	if (err)
+		return err;
+	if (spec->flags & IBS_FLAGS)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_INVAL,
+			"it exists only on IBS, which is for sampling, and cannot just be counted");
+	if (hw.watched_pmc)
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_INVAL,
+			"it counts only while IBS samples, and so cannot just be counted");
+	pfmlib_set_precision(spec, 0);
 	return PFMLIB_SUCCESS;
 }

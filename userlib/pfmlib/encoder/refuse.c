@@ -5,6 +5,7 @@
 #include "../base/report.h"
 #include "../base/text.h"
 #include "../pmu/table.h"
+#include "ibs_terms.h"
 #include "refuse.h"
 
 void pfmlib_add_name(struct pfmlib_text *text,
@@ -14,6 +15,8 @@ void pfmlib_add_name(struct pfmlib_text *text,
 
 	if (spec->name[0]) {
 		pfmlib_add(text, "%.*s", (int)sizeof(spec->name), spec->name);
+	} else if (spec->flags & IBS_FLAGS) {
+		pfmlib_add_ibs_event(text, spec);
 	} else if (spec->flags & PFM_EVENT_RAW) {
 		pfmlib_add(text, "r%04" PRIx64, spec->raw);
 	} else {

@@ -25,9 +25,10 @@
  * @needs_pmcs: the PMCs that it needs besides its counter's own
  * @shared_value: the value that it needs in @shared_pmc
  * @shared_pmc: a PMC that serves all counters at once, or 0 if it needs none
+ * @watched_pmc: the control of an IBS unit whose work it counts, or 0
  * @plm: the privilege levels to count at
  * @traits: PFM_TRAIT_*
- * @precision: 0 without PEBS, or else the number of p's in ":ppp"
+ * @precision: 0 without PEBS or IBS, or else the number of p's in ":ppp"
  * @needs_pebs: it counts nothing without PEBS
  * @either_offcore: it may use the other offcore register, with that one's code
  * @has_extra: there is a register for the value of PFM_EVENT_EXTRA
@@ -43,6 +44,7 @@ struct pfmlib_hw_event {
 	uint64_t needs_pmcs;
 	uint64_t shared_value;
 	unsigned int shared_pmc;
+	unsigned int watched_pmc;
 	unsigned int plm;
 	unsigned int traits;
 	uint8_t precision;
@@ -58,8 +60,10 @@ struct pfmlib_hw_event {
  * @pmu: the PMU that is to count them
  * @pmcs: the PMCs to choose from
  * @pmds: the PMDs to choose from
+ * @running_pmcs: the controls of IBS units that the caller itself turns on
  * @plm: the privilege levels of the events that name none
  * @shares: the events are for a context that has PFM_FL_SHARE
+ * @is_paced: the module will set their periods, to keep to a rate
  * @branches: the last branches are to be recorded too
  * @branch_plm: the privilege levels at which branches are recorded
  * @branch_filter: the kinds of branch to leave out, as PFM_LBR_*
@@ -72,8 +76,10 @@ struct pfmlib_hw_event {
 struct pfmlib_request {
 	const struct pfmlib_pmu *pmu;
 	uint64_t pmcs, pmds;
+	uint64_t running_pmcs;
 	unsigned int plm;
 	bool shares;
+	bool is_paced;
 	bool branches;
 	unsigned int branch_plm, branch_filter;
 	uint64_t confirmed;

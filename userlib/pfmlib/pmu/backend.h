@@ -58,6 +58,7 @@ enum pfmlib_alias_id {
 	ALIAS_FIRST_CACHE,
 	ALIAS_MEM_LOADS = ALIAS_FIRST_CACHE + NR_CACHES * NR_CACHE_EVENTS,
 	ALIAS_MEM_STORES,
+	ALIAS_MEM_LDST,
 	ALIAS_MEM_LOADS_AUX,
 	ALIAS_SLOTS,
 	/* These are in the order of the top-down counters. */
@@ -108,6 +109,7 @@ struct pfmlib_responses {
  * @is_big_core: perf calls it "cpu_core" even when it is the only kind
  * @is_guess: it stands for the cores that the library does not know, so an event
  *	list knows better than @constraints
+ * @latency_needs_l3_misses: its IBS filters by latency only among the L3 misses
  * @family: the CPUID family, or 0 for any
  * @models: the CPUID models, up to the first 0
  * @first_model: if @models is empty, the lowest CPUID model
@@ -116,6 +118,8 @@ struct pfmlib_responses {
  * @version: the architectural version to assume when this model is forced
  * @general: the number of general counters to assume then
  * @fixed: the fixed counters to assume then, with bit n for counter n
+ * @ibs_caps: the capabilities of IBS to assume then
+ * @amd_lbr: whether to assume AMD's branch stack then
  *
  * The first model that matches the processor is used. If this build lacks its
  * table, only the event names come from a later model that matches. A list of
@@ -132,11 +136,14 @@ struct pfmlib_model {
 	const struct pfmlib_model *kinds[PFM_MAX_KINDS];
 	bool is_big_core;
 	bool is_guess;
+	bool latency_needs_l3_misses;
 	uint8_t family;
 	uint8_t models[8];
 	uint8_t first_model, last_model;
 	uint8_t min_stepping;
 	uint8_t version, general, fixed;
+	uint16_t ibs_caps;
+	bool amd_lbr;
 };
 
 /**

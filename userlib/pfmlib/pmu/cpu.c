@@ -8,6 +8,7 @@
 
 #include "../base/bits.h"
 #include "cpu.h"
+#include "ibs.h"
 
 enum {
 	EAX,
@@ -41,10 +42,14 @@ enum {
 #define PMU_WIDE_SELECT GENMASK(1, 0) /* EBX */
 
 #define LEAF_AMD_FEATURES 0x80000001
+#define AMD_IBS		  BIT(10) /* ECX */
 #define AMD_SIX_COUNTERS  BIT(23) /* ECX */
+
+#define LEAF_AMD_IBS 0x8000001b
 
 #define LEAF_AMD_PMU   0x80000022
 #define AMD_PERFMON_V2 BIT(0)	     /* EAX */
+#define AMD_LBR_V2     BIT(1)	     /* EAX */
 #define AMD_GENERAL    GENMASK(3, 0) /* EBX */
 
 void pfmlib_cpuid(uint32_t leaf, uint32_t regs[4])
@@ -97,10 +102,16 @@ static void size_amd(pfmlib_cpuid_t *cpuid, struct pfmlib_cpu *cpu)
 	cpuid(LEAF_AMD_FEATURES, r);
 	cpu->general = r[ECX] & AMD_SIX_COUNTERS ? 6 : 4;
 	cpu->amd_extended = r[ECX] & AMD_SIX_COUNTERS;
+	if (r[ECX] & AMD_IBS) {
+		cpuid(LEAF_AMD_IBS, r);
+		cpu->ibs_caps = r[EAX] & IBS_CAP_VALID ? r[EAX] :
+							 IBS_CAPS_FIRST;
+	}
 
 	cpuid(LEAF_AMD_PMU, r);
 	if (r[EAX] & AMD_PERFMON_V2)
 		cpu->general = FIELD_GET(AMD_GENERAL, r[EBX]);
+	cpu->amd_lbr = r[EAX] & AMD_LBR_V2;
 }
 
 void pfmlib_identify(pfmlib_cpuid_t *cpuid, struct pfmlib_cpu *cpu)

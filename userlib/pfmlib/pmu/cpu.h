@@ -22,10 +22,12 @@ enum pfmlib_vendor {
  * @general: the number of general counters, or 0 if that is not known
  * @fixed: bit n is set if fixed counter n exists
  * @missing: bit n is set if architectural event n does not work
+ * @ibs_caps: the IBS_CAP_* bits, or 0 if it has no instruction-based sampling
  * @any_thread: the selector has the AnyThread bit
  * @wide_select: it has the second unit mask and the equality bit
  * @hybrid: it has several kinds of core
  * @amd_extended: its counters are at the addresses that came with family 0x15
+ * @amd_lbr: it has the branch stack that came with Zen 4
  * @has_module: it is the processor at hand, and the module has described it
  */
 struct pfmlib_cpu {
@@ -35,10 +37,12 @@ struct pfmlib_cpu {
 	unsigned int general;
 	uint32_t fixed;
 	uint32_t missing;
+	uint32_t ibs_caps;
 	bool any_thread;
 	bool wide_select;
 	bool hybrid;
 	bool amd_extended;
+	bool amd_lbr;
 	bool has_module;
 };
 

@@ -37,6 +37,16 @@
 #define PMD_SLOTS      PMD_FIXED(3)
 #define PMD_TOPDOWN(n) (23 + (n))
 
+/*
+ * These are AMD's, whose six general counters leave the numbers free. The first PMD
+ * of each IBS unit is its counter, and its data follow.
+ */
+#define PMC_IBS_FETCH  6
+#define PMC_IBS_OP     7
+#define PMD_IBS_FETCH  6
+#define PMD_IBS_OP     9
+#define PMD_IBS_TARGET 16
+
 /* Each entry of the branch stack has a source, a target, and maybe information. */
 #define PMD_LBR_TOP	31
 #define PMD_LBR_FROM(n) (32 + 2 * (n))

@@ -40,6 +40,7 @@
  * @fixed: the PMDs that are fixed counters
  * @uncore: the PMDs that are uncore counters
  * @topdown: the PMDs that are top-down counters
+ * @ibs: the PMDs of the IBS units, both their counters and their data
  * @pmcs: every PMC
  * @pmds: every PMD, but for the branch stack's
  * @selector_bits: the bits that an event may set in a core selector
@@ -61,7 +62,7 @@ struct pfmlib_pmu {
 	const char *name;
 	unsigned int kind, nr_kinds;
 	const struct pfmlib_units *units;
-	uint64_t general, fixed, uncore, topdown;
+	uint64_t general, fixed, uncore, topdown, ibs;
 	uint64_t pmcs, pmds;
 	uint64_t selector_bits;
 	uint32_t selector_msr, counter_msr, msr_step;

@@ -47,6 +47,8 @@ struct pfmlib_pebs {
  * @depth: the number of its entries, or 0 if only the module knows
  * @filters: the PFM_LBR_* bits that its select has, besides those of the levels
  * @has_info: each entry has a third register
+ * @msr_step: the distance from one entry's addresses to the next one's
+ * @top_msr: the address of the newest entry's index, or 0 if it has no such register
  * @select_msr: the address of its select
  * @from_msr: the address of the first source
  * @to_msr: the address of the first target
@@ -57,7 +59,8 @@ struct pfmlib_lbr {
 	uint8_t depth;
 	uint16_t filters;
 	bool has_info;
-	uint16_t select_msr, from_msr, to_msr, info_msr;
+	uint8_t msr_step;
+	uint32_t top_msr, select_msr, from_msr, to_msr, info_msr;
 };
 
 /**

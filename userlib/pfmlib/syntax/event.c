@@ -5,6 +5,7 @@
 
 #include "../base/report.h"
 #include "../encoder/alias.h"
+#include "../encoder/ibs_terms.h"
 #include "../encoder/raw.h"
 #include "../encoder/refuse.h"
 #include "../pmu/lookup.h"
@@ -24,7 +25,8 @@ static pfm_err_t read_built_in(struct pfmlib_parser *p, struct pfmlib_word text)
 	pfmlib_cut(&text, SEPARATORS, &name);
 	p->takes_masks = pfmlib_find_event(pfmlib_pmu_of(spec), name,
 					   &spec->event.event);
-	if (p->takes_masks || pfmlib_read_raw(spec, name))
+	if (p->takes_masks || pfmlib_read_raw(spec, name) ||
+	    pfmlib_read_ibs(spec, name))
 		return pfmlib_read_attributes(p, text);
 	alias = pfmlib_find_alias(name);
 	if (!alias)

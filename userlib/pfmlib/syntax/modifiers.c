@@ -96,7 +96,7 @@ static pfm_err_t set(struct pfmlib_parser *p, const struct modifier *m,
 	if (m->setting == SET_CNT_MASK)
 		most = UINT8_MAX;
 	if (m->setting == SET_LATENCY) {
-		least = MIN_LATENCY;
+		least = spec->flags & IBS_FLAGS ? 0 : MIN_LATENCY;
 		most = UINT16_MAX;
 	}
 	if (m->setting == SET_EXTRA)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../base/bits.h"
+#include "../encoder/ibs_terms.h"
 #include "../encoder/raw.h"
 #include "../encoder/refuse.h"
 #include "../pmu/pmu.h"
@@ -66,6 +67,41 @@ static const char *modifier_of(const struct term *term)
 	return NULL;
 }
 
+/* perf needs this term before it heeds :u or :k on IBS. The module always does. */
+#define LEVEL_FILTER "swfilt"
+
+/* Returns the bit that a term is in the control of one of @units, or 0. */
+static uint64_t ibs_bit_of(const struct term *term, unsigned int units)
+{
+	for (const struct pfmlib_ibs_term *t = pfmlib_ibs_terms; t->bit; t++)
+		if (t->unit & units && pfmlib_is(term->key, t->name))
+			return t->bit;
+	return 0;
+}
+
+static bool is_for_ibs(const struct term *term)
+{
+	return ibs_bit_of(term, IBS_FLAGS) ||
+	       pfmlib_is(term->key, LEVEL_FILTER);
+}
+
+static pfm_err_t no_such_term(const struct pfm_event_spec *spec,
+			      const struct term *term)
+{
+	const char *choices =
+		"event, umask, cmask, inv, edge, any, eq, ldlat, offcore_rsp, frontend, config, config1";
+
+	if (spec->flags & PFM_EVENT_IBS_OP)
+		choices =
+			"cnt_ctl, l3missonly, ldlat, loads, stores, swfilt, config";
+	else if (spec->flags & PFM_EVENT_IBS_FETCH)
+		choices = "rand_en, l3missonly, swfilt, config";
+	return pfmlib_refuse(
+		spec, PFMLIB_ERR_INVAL,
+		"there is no term \"%.*s\": choose from %s, name, period and freq",
+		pfmlib_shown(term->key), term->key.start, choices);
+}
+
 static pfm_err_t set_once(const struct pfmlib_parsed *event,
 			  struct pfmlib_word *kept, struct pfmlib_word value)
 {
@@ -94,10 +130,7 @@ static pfm_err_t read_term(struct pfmlib_parsed *event, struct code *code,
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
 		if (pfmlib_is(term->key, known[i].key))
 			return set_once(event, known[i].value, term->value);
-	return pfmlib_refuse(
-		&event->spec, PFMLIB_ERR_INVAL,
-		"there is no term \"%.*s\": choose from event, umask, cmask, inv, edge, any, eq, ldlat, offcore_rsp, frontend, config, config1, name, period and freq",
-		pfmlib_shown(term->key), term->key.start);
+	return no_such_term(&event->spec, term);
 }
 
 /* A term that is missing is 0. */
@@ -130,6 +163,21 @@ static pfm_err_t read_code(struct pfm_event_spec *spec, const struct code *code)
 	return err;
 }
 
+/* An IBS unit has no event codes, and its config= is the bits of its control. */
+static pfm_err_t read_ibs_code(struct pfm_event_spec *spec,
+			       const struct code *code)
+{
+	uint64_t config;
+	pfm_err_t err;
+
+	if (code->event.start || code->umask.start)
+		return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
+				     "IBS has neither event= nor umask=");
+	err = read_number(spec, "config", code->config, UINT64_MAX, &config);
+	spec->raw |= config;
+	return err;
+}
+
 pfm_err_t pfmlib_read_terms(struct pfmlib_parsed *event,
 			    struct pfmlib_word terms, struct pfmlib_word *name)
 {
@@ -139,7 +187,7 @@ pfm_err_t pfmlib_read_terms(struct pfmlib_parsed *event,
 	bool has_code;
 
 	while (!err && next_term(&terms, &term)) {
-		if (modifier_of(&term))
+		if (modifier_of(&term) || is_for_ibs(&term))
 			continue;
 		if (term.value.start)
 			err = read_term(event, &code, &term);
@@ -148,6 +196,11 @@ pfm_err_t pfmlib_read_terms(struct pfmlib_parsed *event,
 	}
 	if (err)
 		return err;
+	if (event->period.start && event->frequency.start)
+		return pfmlib_refuse(&event->spec, PFMLIB_ERR_FEATCOMB,
+				     "choose one of period= and freq=");
+	if (event->spec.flags & IBS_FLAGS)
+		return read_ibs_code(&event->spec, &code);
 
 	has_code = code.config.start || code.event.start ||
 		   (code.umask.start && !name->start);
@@ -155,9 +208,6 @@ pfm_err_t pfmlib_read_terms(struct pfmlib_parsed *event,
 		return pfmlib_refuse(
 			&event->spec, PFMLIB_ERR_INVAL,
 			"it needs either an event's name, or event= and umask=");
-	if (event->period.start && event->frequency.start)
-		return pfmlib_refuse(&event->spec, PFMLIB_ERR_FEATCOMB,
-				     "choose one of period= and freq=");
 	return has_code ? read_code(&event->spec, &code) : PFMLIB_SUCCESS;
 }
 
@@ -168,13 +218,35 @@ static pfm_err_t replace_umask(struct pfm_event_spec *spec,
 	uint64_t umask, most = pfmlib_max_umask(pfmlib_pmu_of(spec));
 	pfm_err_t err = read_number(spec, "umask", text, most, &umask);
 
-	if (!err && !(spec->flags & PFM_EVENT_RAW))
+	if (!err &&
+	    (spec->flags & (PFM_EVENT_RAW | IBS_FLAGS)) != PFM_EVENT_RAW)
 		return pfmlib_refuse(
 			spec, PFMLIB_ERR_INVAL,
 			"umask= goes with either event= or a name from perf's tables");
 	spec->raw = (spec->raw & ~pfmlib_selector(0, most)) |
 		    pfmlib_selector(0, umask);
 	return err;
+}
+
+static pfm_err_t set_ibs_bit(struct pfm_event_spec *spec,
+			     const struct term *term, struct pfmlib_word text)
+{
+	uint64_t value, bit = ibs_bit_of(term, spec->flags);
+
+	if (!(spec->flags & IBS_FLAGS))
+		return pfmlib_refuse(
+			spec, PFMLIB_ERR_INVAL,
+			"the term \"%.*s\" is for AMD's ibs_op// or ibs_fetch//",
+			pfmlib_shown(term->key), term->key.start);
+	if (!bit && !pfmlib_is(term->key, LEVEL_FILTER))
+		return no_such_term(spec, term);
+	if (!pfmlib_number(text, 10, &value) || value > 1)
+		return pfmlib_refuse(spec, PFMLIB_ERR_INVAL,
+				     "%.*s takes 0 or 1, not \"%.*s\"",
+				     pfmlib_shown(term->key), term->key.start,
+				     pfmlib_shown(text), text.start);
+	spec->raw = value ? spec->raw | bit : spec->raw & ~bit;
+	return PFMLIB_SUCCESS;
 }
 
 pfm_err_t pfmlib_read_term_modifiers(struct pfmlib_parser *p,
@@ -185,12 +257,13 @@ pfm_err_t pfmlib_read_term_modifiers(struct pfmlib_parser *p,
 
 	while (!err && next_term(&terms, &term)) {
 		const char *modifier = modifier_of(&term);
+		struct pfmlib_word value = term.value.start ? term.value :
+							      pfmlib_word("1");
 
 		if (modifier)
-			err = pfmlib_set_modifier(p, modifier,
-						  term.value.start ?
-							  term.value :
-							  pfmlib_word("1"));
+			err = pfmlib_set_modifier(p, modifier, value);
+		else if (is_for_ibs(&term))
+			err = set_ibs_bit(&p->event->spec, &term, value);
 		else if (pfmlib_is(term.key, "umask") && term.value.start)
 			err = replace_umask(&p->event->spec, term.value);
 	}

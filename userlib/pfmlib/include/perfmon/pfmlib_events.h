@@ -6,7 +6,7 @@
  * An event is NAME[:MASK]...[:MODIFIER]..., in any letter case. NAME may also
  * be an alias ("cycles") or a raw selector ("r01c0", "0x1c0"). The modifiers
  * are u, k, c=N, i, e, t, o, g, h, p, ldlat=N and offcore=N; see libpfm3(3).
- * perf's terms work too, as in "cpu/event=0xc4,umask=1/u".
+ * perf's terms work too, as in "cpu/event=0xc4,umask=1/u" and "ibs_op/cnt_ctl=1/".
  *
  * These functions call pfm_initialize() themselves. After a failure,
  * pfm_event_reason() has the cause in words.
@@ -44,7 +44,8 @@ struct pfm_counters {
  *
  * Only registers that the module reports as available are used. The counts are
  * zero, and the context is ready for pfm_attach(). An exec closes it. With
- * PFM_FL_SHARE, each event may move to any counter that can count it.
+ * PFM_FL_SHARE, each event may move to any counter that can count it. On AMD,
+ * "cycles:p" counts as "cycles" does, and the events of IBS alone are refused.
  *
  * Return: its descriptor, or -1 with errno set: ENOENT for an unknown event,
  * ENOSPC if the events do not fit at once, EOPNOTSUPP, EINVAL, or the module's.
@@ -65,7 +66,7 @@ const char *pfm_event_reason(void);
 #define PFM_EVENT_EDGE	     0x02  /* :e */
 #define PFM_EVENT_ANY_THREAD 0x04  /* :t */
 #define PFM_EVENT_OCC_RESET  0x08  /* :o, for uncore events */
-#define PFM_EVENT_PRECISE    0x10  /* :p, sample with PEBS */
+#define PFM_EVENT_PRECISE    0x10  /* :p, sample with PEBS or IBS */
 #define PFM_EVENT_RAW	     0x20  /* @raw stands for the event and its masks */
 #define PFM_EVENT_GUEST	     0x40  /* :g, on AMD */
 #define PFM_EVENT_HOST	     0x80  /* :h, on AMD */
@@ -77,6 +78,10 @@ const char *pfm_event_reason(void);
 #define PFM_EVENT_EQUAL \
 	0x1000 /* :eq, compare with the counter mask for equality */
 
+/* With one of these and PFM_EVENT_RAW, @raw has bits of that IBS unit's control. */
+#define PFM_EVENT_IBS_FETCH 0x2000 /* ibs_fetch// */
+#define PFM_EVENT_IBS_OP    0x4000 /* ibs_op//, and AMD's mem-loads */
+
 #define PFM_EVENT_NAME_LEN 128
 
 /**
@@ -84,7 +89,8 @@ const char *pfm_event_reason(void);
  * @event: the event, its unit masks and its levels (0: the default)
  * @flags: PFM_EVENT_*
  * @cnt_mask: the counter mask, up to 255
- * @ldlat: the load-latency threshold in cycles, 3 to 65535; implies precise
+ * @ldlat: the load-latency threshold in cycles, up to 65535, and on Intel at least
+ *	3; implies precise
  * @reserved: zero
  * @raw: selector bits, laid out as in the register
  * @pmds: bit n lets the event use PMDn; 0 allows any that can count it
@@ -137,6 +143,7 @@ pfm_err_t pfm_parse_events(const char *list, struct pfm_event_spec **specs,
 #define PFM_TRAIT_PAIR	  0x10 /* keeps the next counter from counting too */
 #define PFM_TRAIT_ADDRESS 0x20 /* its precise samples have a data address */
 #define PFM_TRAIT_STORES  0x40 /* and that is the address of a store */
+#define PFM_TRAIT_IBS	  0x80 /* as it is, it runs on IBS, and cannot count */
 
 /**
  * struct pfm_event_traits - what the PMU makes of an event
@@ -175,6 +182,7 @@ pfm_err_t pfm_get_event_alias(unsigned int index, const char **alias,
 
 #define PFM_SETUP_BRANCHES 0x1 /* also record the last branches */
 #define PFM_SETUP_SHARE	   0x2 /* choose counters for a sharing context */
+#define PFM_SETUP_PACED	   0x4 /* pfm_pace() will set the periods */
 
 /**
  * struct pfm_event_setup - what holds for a whole list of events
