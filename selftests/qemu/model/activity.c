@@ -78,16 +78,16 @@ void activity_settle(struct pmu *pmu)
 	fold_tally(pmu);
 	counters_advance(pmu);
 	uncore_advance(pmu);
-	if (pmu->regs.interrupt_at && pmu->regs.interrupt_at <= pmu->steps)
-		interrupt_arrive(pmu);
+	ibs_advance(pmu);
+	interrupts_arrive(pmu, pmu->steps);
 }
 
 static void set_deadline(struct pmu *pmu)
 {
 	uint64_t steps = MIN(counters_steps_left(pmu), TALLY_DUE);
 
-	if (pmu->regs.interrupt_at)
-		steps = MIN(steps, pmu->regs.interrupt_at - pmu->steps);
+	steps = MIN(steps, ibs_steps_left(pmu));
+	steps = MIN(steps, interrupts_steps_left(pmu));
 	pmu->tally_start = TALLY_DUE - steps;
 	pmu_live(&pmu->cpu->env)->tally = pmu->tally_start;
 }
@@ -96,7 +96,9 @@ static void choose_translation(struct pmu *pmu)
 {
 	uint32_t *hflags = &pmu->cpu->env.hflags;
 
-	*hflags &= ~(HF_PMU_LBR | HF_PMU_PRECISE);
+	*hflags &= ~(HF_PMU_LBR | HF_PMU_PRECISE | HF_PMU_IBS);
+	if (ibs_enabled(pmu))
+		*hflags |= HF_PMU_IBS;
 	if (lbr_enabled(pmu))
 		*hflags |= HF_PMU_LBR;
 	else
@@ -167,10 +169,18 @@ bool pmu_others_wait(CPUX86State *env)
 	return false;
 }
 
-/* When PAUSE, HLT or MWAIT leaves its block by a long jump, it retires here. */
-void pmu_pause(CPUX86State *env)
+/* Retire an instruction that has left its block by a long jump. */
+static void retire(CPUX86State *env, bool far_branch)
 {
 	pmu_live(env)->tally += TALLY_STEP;
+	add(env->pmu, SRC_FAR, far_branch);
+	ibs_count_untagged(env->pmu, 1, 1 + far_branch);
+}
+
+/* PAUSE, HLT or MWAIT is giving up the host thread. */
+void pmu_pause(CPUX86State *env)
+{
+	retire(env, false);
 }
 
 void pmu_halt(CPUX86State *env)
@@ -181,9 +191,9 @@ void pmu_halt(CPUX86State *env)
 	add(pmu, SRC_HALT, 1);
 	activity_settle(pmu);
 	lbr_halt(pmu);
+	ibs_halt(pmu);
 	/* No more steps will pass to bring a late interrupt nearer. */
-	if (pmu->regs.interrupt_at)
-		interrupt_arrive(pmu);
+	interrupts_arrive(pmu, UINT64_MAX);
 	set_deadline(pmu);
 }
 
@@ -194,11 +204,11 @@ void pmu_interrupted(CPUX86State *env, uint64_t from, int vector, bool software,
 	struct pmu *pmu = env->pmu;
 
 	if (software) {
-		pmu_live(env)->tally += TALLY_STEP;
-		add(pmu, SRC_FAR, 1);
+		retire(env, true);
 	} else {
 		add(pmu, SRC_INTERRUPT, external);
 		add(pmu, SRC_PHANTOM, pmu->options.count_interrupts);
+		ibs_count_untagged(pmu, 0, pmu->options.count_interrupts);
 	}
 	if (external && vector == EXCP02_NMI)
 		interrupt_echo(pmu);
@@ -223,6 +233,6 @@ void pmu_svm_changed(CPUX86State *env)
 /* VMRUN has loaded the guest's state, and retires as the host's instruction. */
 void pmu_vmrun(CPUX86State *env)
 {
-	pmu_live(env)->tally += TALLY_STEP;
+	retire(env, false);
 	pmu_svm_changed(env);
 }

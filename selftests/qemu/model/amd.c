@@ -49,7 +49,7 @@ static void access_select(struct pmu *pmu, struct access *access, int index)
 	struct counter *counter = &pmu->regs.general[index];
 	uint64_t old = counter->select, writable = SELECT_LOW & ~SELECT_ANY;
 
-	if (extended(&pmu->chip))
+	if (pmu->chip.wide_selects)
 		writable |= SELECT_CODE_HIGH | SELECT_GUEST | SELECT_HOST;
 	if (access_register(access, &counter->select, writable))
 		northbridge_select_written(pmu, index, old);
@@ -72,7 +72,10 @@ static void access_global(struct pmu *pmu, struct access *access)
 		access_clear(access, &regs->status, UINT64_MAX);
 		break;
 	case MSR_STATUS_SET:
-		access_set(access, &regs->status, counters);
+		access_set(access, &regs->status,
+			   counters | (chip_freezes_lbr(&pmu->chip) ?
+					       STATUS_LBR_FROZEN :
+					       0));
 		break;
 	}
 }

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * The caches behind PEBS's data sources: three direct-mapped levels and a TLB for
- * each CPU, by linear address. They see only the accesses that PEBS looks at.
+ * The caches behind the data sources of PEBS and IBS: three direct-mapped levels
+ * and a TLB, by linear address. They see only the accesses that those units look
+ * at. Each CPU has one set for data, and one for IBS's fetches.
  */
 #include "qemu/osdep.h"
 #include "pmu.h"
 #include "qemu/units.h"
 
-#define LINE	    64
 #define PAGE	    (4 * KiB)
 #define TLB_ENTRIES 512
 
@@ -31,7 +31,7 @@ static struct cache *cache_new(void)
 	struct cache *cache = g_new0(struct cache, 1);
 
 	for (int i = 0; i < LEVEL_DRAM; i++)
-		cache->lines[i] = g_new0(uint64_t, levels[i].size / LINE);
+		cache->lines[i] = g_new0(uint64_t, levels[i].size / CACHE_LINE);
 	return cache;
 }
 
@@ -52,8 +52,8 @@ struct data_access cache_access(struct cache **cache, uint64_t address)
 	if (!*cache)
 		*cache = cache_new();
 	while (level < LEVEL_DRAM &&
-	       fill((*cache)->lines[level], levels[level].size / LINE,
-		    address / LINE))
+	       fill((*cache)->lines[level], levels[level].size / CACHE_LINE,
+		    address / CACHE_LINE))
 		level++;
 	return (struct data_access){
 		.address = address,

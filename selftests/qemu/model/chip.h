@@ -144,7 +144,8 @@ enum lbr_format {
 	LBR_INFO,
 	LBR_TIMED,
 	LBR_INFO_NO_TRANSACTIONS,
-	LBR_ARCHITECTURAL = 0x3f
+	LBR_ARCHITECTURAL = 0x3f,
+	LBR_AMD /* LbrExtV2, which that register does not describe */
 };
 
 /* Bit n allows the architectural LBR a depth of 8 * (n + 1). */
@@ -155,6 +156,35 @@ enum lbr_filter {
 	LBR_FILTER_NONE,
 	LBR_FILTER_NEHALEM, /* shared by a core's threads, and with an erratum */
 	LBR_FILTER_THREAD
+};
+
+/* IBS's capabilities, as CPUID lists them. */
+#define LEAF_IBS	   0x8000001b
+#define IBS_LEAF_VALID	   BIT(0)
+#define IBS_FETCH	   BIT(1)
+#define IBS_OP		   BIT(2)
+#define IBS_CURRENT_COUNT  BIT(3)
+#define IBS_COUNT_OPS	   BIT(4)
+#define IBS_BRANCH_TARGET  BIT(5)
+#define IBS_LONG_PERIOD	   BIT(6)
+#define IBS_INVALID_IP	   BIT(7)
+#define IBS_FUSED_BRANCH   BIT(8)
+#define IBS_FETCH_EXTENDED BIT(9)
+#define IBS_OP_DATA_4	   BIT(10)
+#define IBS_ZEN4	   BIT(11)
+#define IBS_LOAD_LATENCY   BIT(12)
+#define IBS_CONTROL_2	   BIT(13)
+#define IBS_MODELLED	   MAKE_64BIT_MASK(0, 14)
+
+/* What IBS can do on a processor that is too old to have the leaf. */
+#define IBS_ORIGINAL (IBS_LEAF_VALID | IBS_FETCH | IBS_OP)
+
+enum ibs_erratum {
+	ERRATUM_420 = BIT(0), /* interrupts after a careless stop */
+	ERRATUM_FETCH_REARM =
+		BIT(1),	       /* Only a rising enable bit restarts it. */
+	ERRATUM_1197 = BIT(2), /* a fetch sample without its address */
+	ERRATUM_1293 = BIT(3), /* a wrong data source */
 };
 
 struct chip {
@@ -178,6 +208,11 @@ struct chip {
 	enum lbr_format lbr_format;
 	enum lbr_filter lbr_filter;
 	bool lbr_idle_loss;
+	uint32_t ibs;	 /* its capabilities, or 0 for no IBS */
+	uint8_t ibs_lvt; /* which of the APIC's extended LVT entries it uses */
+	uint8_t ibs_errata; /* a set of enum ibs_erratum */
+	bool ibs_details;   /* Samples tell of L2 misses and of microcode. */
+	bool wide_selects;  /* AMD's selects have bits above 31. */
 	uint8_t pebs_format;
 	bool retire_latency; /* is in each adaptive record */
 	bool northbridge;    /* the cores' counters also count its events */

@@ -20,6 +20,17 @@ static const struct hybrid lunar_lake = {
 #define NHM_DEBUGCTL	(CORE2_DEBUGCTL | DEBUGCTL_UNCORE_PMI)
 #define AMD_DEBUGCTL	MAKE_64BIT_MASK(0, 6)
 
+#define K10_IBS		(IBS_ORIGINAL | IBS_CURRENT_COUNT | IBS_COUNT_OPS)
+#define ZEN4_IBS	(K10_IBS | IBS_BRANCH_TARGET | IBS_LONG_PERIOD | \
+			 IBS_INVALID_IP | IBS_FUSED_BRANCH |		\
+			 IBS_FETCH_EXTENDED | IBS_ZEN4)
+
+#define SINCE_K8							\
+	.family = FAMILY_AMD, .nr_general = 4, .width = 48,		\
+	.northbridge = true, .debugctl_bits = AMD_DEBUGCTL,		\
+	.events = { amd_events, k8_events }, .misses = { k8_misses },	\
+	.constraints = unconstrained
+
 #define SINCE_HASWELL							\
 	.family = FAMILY_INTEL, .width = 48, .masks_lvt = true,		\
 	.full_width = true, .no_pin_control = true,			\
@@ -160,16 +171,16 @@ static const struct chip chips[] = {
 		.topdown = &skymont_topdown,
 		.constraints = mont_constraints,
 	}, {
-		.name = "k8", .family = FAMILY_AMD,
-		.nr_general = 4, .width = 48, .northbridge = true,
-		.debugctl_bits = AMD_DEBUGCTL,
-		.events = { amd_events, k8_events },
-		.misses = { k8_misses },
-		.constraints = unconstrained,
+		.name = "k8", SINCE_K8,
+	}, {
+		.name = "k10", SINCE_K8, .wide_selects = true,
+		.ibs = K10_IBS, .ibs_lvt = 1,
 	}, {
 		.name = "zen", .family = FAMILY_AMD, .version = 2,
-		.nr_general = 6, .width = 48,
-		.debugctl_bits = AMD_DEBUGCTL,
+		.nr_general = 6, .width = 48, .wide_selects = true,
+		.debugctl_bits = AMD_DEBUGCTL | DEBUGCTL_FREEZE_LBR,
+		.lbr_depth = 16, .lbr_format = LBR_AMD,
+		.ibs = ZEN4_IBS, .ibs_details = true,
 		.events = { amd_events, zen_events },
 		.misses = { zen_misses },
 		.topdown = &zen_topdown, .rapl = &zen_rapl,

@@ -27,6 +27,10 @@
 #define FEATURE_EQUAL		 BIT(1)
 #define FEATURE_RAPL		 BIT(14)
 #define FEATURE_PERFMON_V2	 BIT(0)
+#define FEATURE_LBR_V2		 BIT(1)
+#define FEATURE_LBR_FREEZE	 BIT(2)
+
+#define AMD_LBR_DEPTH_SHIFT 4
 
 /* The architectural LBR has every filter, the call stack, and all of INFO. */
 #define LBR_LOST_IN_IDLE   BIT(30)
@@ -58,7 +62,7 @@ static struct leaf perfmon_leaf(const struct pmu *pmu)
 		leaf.ecx = BIT(fixed) - 1;
 		leaf.edx |= ANY_THREAD_DEPRECATED;
 	}
-	if (pmu->options.cpuid_edx != UNSET_EDX)
+	if (pmu->options.cpuid_edx != UNSET_WORD)
 		leaf.edx = pmu->options.cpuid_edx;
 	return leaf;
 }
@@ -149,15 +153,29 @@ static void amend_intel(const struct pmu *pmu, uint32_t index, uint32_t subleaf,
 	}
 }
 
-static void amend_amd(const struct chip *chip, uint32_t index,
-		      struct leaf *leaf)
+static struct leaf amd_perfmon_leaf(const struct chip *chip)
 {
+	return (struct leaf){
+		FEATURE_PERFMON_V2 | (chip->lbr_depth ? FEATURE_LBR_V2 : 0) |
+			(chip_freezes_lbr(chip) ? FEATURE_LBR_FREEZE : 0),
+		chip->nr_general | chip->lbr_depth << AMD_LBR_DEPTH_SHIFT
+	};
+}
+
+static void amend_amd(const struct pmu *pmu, uint32_t index, struct leaf *leaf)
+{
+	const struct chip *chip = &pmu->chip;
+
+	if (index == LEAF_AMD_FEATURES && chip->ibs)
+		leaf->ecx |= CPUID_EXT3_IBS;
+	if (index == LEAF_IBS && index <= pmu->cpu->env.cpuid_xlevel)
+		*leaf = (struct leaf){ chip->ibs };
 	if (index == LEAF_AMD_FEATURES && chip->nr_general > K7_GENERAL)
 		leaf->ecx |= CPUID_EXT3_PERFCORE;
 	if (index == LEAF_AMD_POWER && chip->rapl)
 		leaf->edx |= FEATURE_RAPL;
 	if (index == LEAF_AMD_PERFMON && chip->version >= 2)
-		*leaf = (struct leaf){ FEATURE_PERFMON_V2, chip->nr_general };
+		*leaf = amd_perfmon_leaf(chip);
 }
 
 static struct leaf ruler(struct pmu *pmu)
@@ -178,7 +196,7 @@ void pmu_cpuid(CPUX86State *env, uint32_t index, uint32_t subleaf,
 	else if (pmu->chip.family == FAMILY_INTEL)
 		amend_intel(pmu, index, subleaf, &leaf);
 	else if (pmu->chip.family == FAMILY_AMD)
-		amend_amd(&pmu->chip, index, &leaf);
+		amend_amd(pmu, index, &leaf);
 	*eax = leaf.eax;
 	*ebx = leaf.ebx;
 	*ecx = leaf.ecx;

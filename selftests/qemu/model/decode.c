@@ -43,6 +43,15 @@ static struct insn branch(enum source kind)
 	return (struct insn){ .branch = true, .kind = kind };
 }
 
+/* A far transfer, other than a fast system call or its return. */
+static struct insn slow_far_branch(void)
+{
+	struct insn insn = branch(SRC_FAR);
+
+	insn.hides_ip = true;
+	return insn;
+}
+
 /* The displacement is at @pc, and has @size bytes. */
 static struct insn conditional(CPUX86State *env, target_ulong pc, int size)
 {
@@ -77,7 +86,7 @@ static struct insn group5(struct modrm modrm, bool lock)
 		return branch(SRC_JUMP_INDIRECT);
 	case 3:
 	case 5:
-		return branch(SRC_FAR);
+		return slow_far_branch();
 	default:
 		return lock ? update(true) : (struct insn){};
 	}
@@ -182,14 +191,15 @@ static struct insn classify(CPUX86State *env, unsigned int opcode,
 	case 0xc2:
 	case 0xc3:
 		return branch(SRC_RETURN);
-	case 0x9a:				  /* call */
-	case 0xca ... 0xcb:			  /* ret */
-	case 0xcf:				  /* iret */
-	case 0xea:				  /* jmp */
+	case 0x9a:	      /* call */
+	case 0xca ... 0xcb:   /* ret */
+	case 0xcf:	      /* iret */
+	case 0xea:	      /* jmp */
+	case TWO_BYTE + 0xaa: /* rsm */
+		return slow_far_branch();
 	case TWO_BYTE + 0x05:			  /* syscall */
 	case TWO_BYTE + 0x07:			  /* sysret */
 	case TWO_BYTE + 0x34 ... TWO_BYTE + 0x35: /* sysenter, sysexit */
-	case TWO_BYTE + 0xaa:			  /* rsm */
 		return branch(SRC_FAR);
 	case 0xff:
 		return group5(fetch_modrm(env, next), lock);

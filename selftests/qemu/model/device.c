@@ -135,7 +135,9 @@ void pmu_reset(CPUX86State *env)
 		.global_control = BIT_ULL(pmu->chip.nr_general) - 1,
 		.status = pmu->chip.version >= 4 ? STATUS_CHANGED : 0,
 		.lbr.depth = pmu->chip.lbr_depth,
+		.ibs.random = pmu->cpu->apic_id,
 	};
+	interrupt_reset(pmu);
 	if (others_offline(pmu->core->cpus, pmu))
 		reset_core(pmu->core);
 	if (others_offline(pmu->socket->cpus, pmu))

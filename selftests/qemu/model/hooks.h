@@ -36,6 +36,10 @@ void pmu_svm_changed(CPUX86State *env);
 void pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf, uint32_t *eax,
 	       uint32_t *ebx, uint32_t *ecx, uint32_t *edx);
 
+/* interrupt.c: the APIC's register at 16 * @index; false if there is none */
+bool pmu_apic_read(CPUX86State *env, unsigned int index, uint32_t *value);
+bool pmu_apic_write(CPUX86State *env, unsigned int index, uint32_t value);
+
 /* msr.c: whole instructions; false leaves the MSR to QEMU */
 bool pmu_rdmsr(CPUX86State *env, uintptr_t retaddr);
 bool pmu_wrmsr(CPUX86State *env, uintptr_t retaddr);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * The last branch record: a ring of the latest taken branches. The architectural
- * one, whose entry 0 is always the newest, is the same ring with its top hidden.
+ * one and AMD's, whose entry 0 is always the newest, are the same ring with its top
+ * hidden.
  */
 #include "qemu/osdep.h"
 #include "lbr.h"
@@ -28,14 +29,22 @@ static const struct {
 };
 /* clang-format on */
 
-/* Only the registers that this processor has can hold an enable bit. */
+static bool switched_on(const struct pmu *pmu)
+{
+	switch (pmu->chip.lbr_format) {
+	case LBR_ARCHITECTURAL:
+		return pmu->regs.lbr.control & CONTROL_ENABLE;
+	case LBR_AMD:
+		return pmu->regs.lbr.control & AMD_CONTROL_ENABLE;
+	default:
+		return pmu->regs.debugctl & DEBUGCTL_LBR;
+	}
+}
+
 bool lbr_enabled(const struct pmu *pmu)
 {
-	const struct registers *regs = &pmu->regs;
-
-	return (regs->debugctl & DEBUGCTL_LBR ||
-		regs->lbr.control & CONTROL_ENABLE) &&
-	       pmu->chip.lbr_depth && !(regs->status & STATUS_LBR_FROZEN);
+	return switched_on(pmu) && pmu->chip.lbr_depth &&
+	       !(pmu->regs.status & STATUS_LBR_FROZEN);
 }
 
 /* The CPU is at the branch's target, whose ring is the one that is filtered. */
@@ -93,6 +102,33 @@ static uint64_t describe(struct pmu *pmu, enum source kind)
 	return info;
 }
 
+static void append(struct lbr *lbr, struct lbr_entry entry)
+{
+	lbr->top = (lbr->top + 1) % lbr->depth;
+	lbr->entries[lbr->top] = entry;
+}
+
+/*
+ * A branch is speculative if its direction or its target had to be predicted. The
+ * entries that software must discard lead one byte beyond the real target.
+ */
+static void append_amd(struct pmu *pmu, enum source kind, uint64_t from,
+		       uint64_t to)
+{
+	bool speculative = BIT(kind) & (ON_COND | ON_INDIRECT | ON(RETURN));
+	uint64_t flags = TO_VALID | (speculative ? TO_SPECULATIVE : 0);
+	uint64_t astray = (to + 1) & ~TO_FLAGS;
+	struct lbr *lbr = &pmu->regs.lbr;
+
+	if (pmu->options.lbr_noise && from & LBR_MISPREDICTED)
+		append(lbr,
+		       (struct lbr_entry){ from, astray | TO_SPECULATIVE });
+	if (pmu->options.lbr_noise && kind == SRC_RETURN)
+		append(lbr, (struct lbr_entry){ from, astray | flags |
+							      TO_ERRONEOUS });
+	append(lbr, (struct lbr_entry){ from, (to & ~TO_FLAGS) | flags });
+}
+
 static void push(struct pmu *pmu, enum source kind, uint64_t from, uint64_t to)
 {
 	enum lbr_format format = pmu->chip.lbr_format;
@@ -105,9 +141,11 @@ static void push(struct pmu *pmu, enum source kind, uint64_t from, uint64_t to)
 		from &= ~LBR_TRANSACTION;
 	if (format == LBR_TIMED)
 		to = deposit64(to, TO_CYCLES_SHIFT, 16, info);
-	lbr->top = (lbr->top + 1) % lbr->depth;
-	lbr->entries[lbr->top] =
-		(struct lbr_entry){ from, to, info & lbr_info_bits(format) };
+	if (format == LBR_AMD)
+		append_amd(pmu, kind, from, to);
+	else
+		append(lbr, (struct lbr_entry){ from, to,
+						info & lbr_info_bits(format) });
 }
 
 static void pop(struct lbr *lbr)

@@ -37,6 +37,13 @@
 #define LBR_MISPREDICTED BIT_ULL(63)
 #define LBR_TRANSACTION	 MAKE_64BIT_MASK(61, 2) /* QEMU has none. */
 
+/* AMD's control, and the flags that it has in TO */
+#define AMD_CONTROL_ENABLE BIT(6)
+#define TO_ERRONEOUS	   BIT_ULL(61)
+#define TO_SPECULATIVE	   BIT_ULL(62)
+#define TO_VALID	   BIT_ULL(63)
+#define TO_FLAGS	   (TO_ERRONEOUS | TO_SPECULATIVE | TO_VALID)
+
 #define INFO_CYCLES	  MAKE_64BIT_MASK(0, 16)
 #define INFO_TYPE_SHIFT	  56
 #define INFO_TYPE	  MAKE_64BIT_MASK(INFO_TYPE_SHIFT, 4)
@@ -46,7 +53,7 @@
 static inline bool lbr_has_flags_in_from(enum lbr_format format)
 {
 	return format == LBR_FLAGS || format == LBR_TRANSACTION_FLAGS ||
-	       format == LBR_TIMED;
+	       format == LBR_TIMED || format == LBR_AMD;
 }
 
 /* The fields of INFO, or none if there is no such register. */

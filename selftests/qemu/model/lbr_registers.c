@@ -19,6 +19,10 @@
 #define MSR_ARCH_FROM	 0x1500
 #define MSR_ARCH_TO	 0x1600
 
+#define MSR_AMD_SELECT	0xc000010e
+#define MSR_AMD_CONTROL 0xc000010f
+#define MSR_AMD_ENTRIES 0xc0010300 /* a FROM, then its TO */
+
 #define FILTER_BITS  MAKE_64BIT_MASK(0, 9)
 #define CONTROL_BITS (MAKE_64BIT_MASK(0, 4) | MAKE_64BIT_MASK(16, 7))
 
@@ -95,6 +99,24 @@ static void access_architectural(struct pmu *pmu, struct access *access)
 					   MSR_ARCH_INFO });
 }
 
+static void access_amd(struct lbr *lbr, struct access *access)
+{
+	int i = access_index(access, MSR_AMD_ENTRIES, 2 * lbr->depth);
+	struct lbr_entry *entry;
+
+	if (access->msr == MSR_AMD_SELECT)
+		access_register(access, &lbr->select, FILTER_BITS);
+	if (access->msr == MSR_AMD_CONTROL)
+		access_register(access, &lbr->control, AMD_CONTROL_ENABLE);
+	if (i < 0)
+		return;
+	entry = &lbr->entries[lbr_index_by_age(lbr, i / 2)];
+	if (i % 2)
+		access_address(access, &entry->to, TO_FLAGS);
+	else
+		access_address(access, &entry->from, LBR_MISPREDICTED);
+}
+
 static void access_select(struct pmu *pmu, struct access *access)
 {
 	const struct chip *chip = &pmu->chip;
@@ -116,6 +138,10 @@ void lbr_access(struct pmu *pmu, struct access *access)
 
 	if (pmu->chip.lbr_format == LBR_ARCHITECTURAL) {
 		access_architectural(pmu, access);
+		return;
+	}
+	if (pmu->chip.lbr_format == LBR_AMD) {
+		access_amd(lbr, access);
 		return;
 	}
 	if (access->msr == MSR_SELECT)

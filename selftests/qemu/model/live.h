@@ -29,13 +29,16 @@
  */
 #define HF_PMU_LBR     BIT(29) /* report each taken branch */
 #define HF_PMU_PRECISE BIT(30) /* one instruction a block, and describe it */
+#define HF_PMU_IBS     BIT(31) /* report each step */
 
 struct pmu_live {
 	uint64_t tally;
-	uint64_t block_ip; /* with either of those flags */
+	uint64_t block_ip; /* with any of those flags */
 
-	/* With HF_PMU_PRECISE, about the latest instruction */
+	/* With HF_PMU_PRECISE or HF_PMU_IBS, about the latest instruction */
 	uint64_t load_address, store_address; /* or 0 */
+
+	/* With HF_PMU_PRECISE */
 	uint8_t cycles; /* 0 once the model has taken note of it */
 	bool locked;
 
@@ -55,11 +58,25 @@ static inline struct pmu_live *pmu_live(CPUX86State *env)
 /* What an instruction's opcode says about it. */
 struct insn {
 	bool branch, repeated, locked;
+	bool hides_ip; /* IBS cannot tell where its microcode came from. */
 	bool loads,
 		stores;	  /* in ways that TCG's memory operations do not show */
 	enum source kind; /* of branch, if it is taken */
 	bool fp;
 	unsigned int fp_kind; /* see FP_KIND() */
+};
+
+/* What translated code tells IBS about a step, in one word. */
+struct step {
+	union {
+		struct {
+			uint8_t cycles;
+			uint8_t kind; /* of branch, as an enum source */
+			bool branch : 1, loads : 1, stores : 1;
+			bool locked : 1, hides_ip : 1;
+		};
+		uint32_t bits;
+	};
 };
 
 /* decode.c */

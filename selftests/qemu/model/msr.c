@@ -42,6 +42,8 @@ static const struct {
 	{ 0x1600, 0x163f },	    { 0x1900, 0x19ff },
 	{ 0xc0000300, 0xc0000303 }, { 0xc0010000, 0xc0010007 },
 	{ 0xc0010200, 0xc001021f }, { 0xc0010299, 0xc001029b },
+	{ 0xc000010e, 0xc000010f }, { 0xc0010300, 0xc001031f },
+	{ 0xc0011030, 0xc001103f },
 };
 
 static bool is_pmu_msr(uint32_t msr)
@@ -134,6 +136,8 @@ static void dispatch(struct pmu *pmu, struct access *access)
 		amd_access(pmu, access);
 	if (chip->lbr_depth)
 		lbr_access(pmu, access);
+	if (chip->ibs)
+		ibs_access(pmu, access);
 	if (chip->pebs)
 		pebs_access(pmu, access);
 	if (chip->qualifiers)
@@ -202,7 +206,8 @@ bool pmu_wrmsr(CPUX86State *env, uintptr_t retaddr)
 	perform(env->pmu, &access, retaddr);
 	counters_program(env->pmu);
 	/* If PEBS has just started, this instruction may be the eventing one. */
-	pmu_live(env)->block_ip = env->eip;
+	if (env->pmu->chip.pebs)
+		pmu_live(env)->block_ip = env->eip;
 	activity_resume(env->pmu);
 	return true;
 }

@@ -40,6 +40,9 @@ Property pmu_properties[] = {
 	SWITCH("erratum", erratum, true),
 	SWITCH("core", core, true),
 	SWITCH("lbr", lbr, true),
+	SWITCH("lbr-freeze", lbr_freeze, true),
+	SWITCH("lbr-noise", lbr_noise, false),
+	SWITCH("ibs", ibs, true),
 	SWITCH("pebs", pebs, true),
 	SWITCH("offcore", offcore, true),
 	SWITCH("frontend", frontend, true),
@@ -52,7 +55,9 @@ Property pmu_properties[] = {
 	SWITCH("nmi-double", nmi_double, false),
 	DEFINE_PROP_UINT32("pmu-nmi-delay", struct pmu, options.nmi_delay, 0),
 	DEFINE_PROP_UINT32("pmu-cpuid-edx", struct pmu, options.cpuid_edx,
-			   UNSET_EDX),
+			   UNSET_WORD),
+	DEFINE_PROP_UINT32("pmu-ibs-caps", struct pmu, options.ibs_caps,
+			   UNSET_WORD),
 	DEFINE_PROP_UINT64("pmu-firmware", struct pmu, options.firmware, 0),
 	DEFINE_PROP_END_OF_LIST(),
 };
@@ -144,6 +149,34 @@ static const char *choose_lbr(struct chip *chip, const struct options *options)
 		chip->lbr_idle_loss = options->lbr_idle_loss == ON_OFF_AUTO_ON;
 	if (!options->lbr || !options->core)
 		chip->lbr_depth = 0;
+	if (chip->lbr_format != LBR_AMD)
+		return options->lbr_freeze && !options->lbr_noise ?
+			       NULL :
+			       "only zen has pmu-lbr-freeze and pmu-lbr-noise";
+
+	/* The leaf that announces LbrExtV2 came with PerfMonV2. */
+	if (chip->version < 2)
+		chip->lbr_depth = 0;
+	if (!chip->lbr_depth || !options->lbr_freeze)
+		chip->debugctl_bits &= ~DEBUGCTL_FREEZE_LBR;
+	return NULL;
+}
+
+static const char *choose_ibs(struct chip *chip, const struct options *options,
+			      bool has_leaf)
+{
+	if (options->ibs_caps != UNSET_WORD) {
+		if (!chip->ibs || !has_leaf)
+			return "only k10 and zen, with CPUID leaf 0x8000001b, have pmu-ibs-caps";
+		if (!(options->ibs_caps & IBS_LEAF_VALID) ||
+		    options->ibs_caps & ~IBS_MODELLED)
+			return "pmu-ibs-caps must have bit 0, and none above 13";
+		chip->ibs = options->ibs_caps;
+	}
+	if (!has_leaf)
+		chip->ibs &= IBS_ORIGINAL;
+	if (!options->ibs || !options->core)
+		chip->ibs = 0;
 	return NULL;
 }
 
@@ -175,12 +208,17 @@ static const char *choose_microcode(struct chip *chip, const char *option)
 	return NULL;
 }
 
+static unsigned int cpu_property(const struct pmu *pmu, const char *name)
+{
+	return object_property_get_int(OBJECT(pmu->cpu), name, &error_abort);
+}
+
 /* Return what is wrong with the options, if anything. */
 const char *options_choose_chip(struct pmu *pmu)
 {
 	const struct options *options = &pmu->options;
-	unsigned int model = object_property_get_int(OBJECT(pmu->cpu), "model",
-						     &error_abort);
+	unsigned int model = cpu_property(pmu, "model");
+	bool has_ibs_leaf = pmu->cpu->env.cpuid_xlevel >= LEAF_IBS;
 	unsigned int core_id = pmu->cpu->core_id;
 	const struct chip *stock = chip_find(options->model ?: "none", core_id);
 	struct chip *chip = &pmu->chip;
@@ -202,15 +240,18 @@ const char *options_choose_chip(struct pmu *pmu)
 	problem = reshape(chip, options);
 	problem = problem ?: choose_pebs(chip, options);
 	problem = problem ?: choose_lbr(chip, options);
+	problem = problem ?: choose_ibs(chip, options, has_ibs_leaf);
 	problem = problem ?: choose_metrics(chip, options->metrics);
 	if (problem)
 		return problem;
 	chip->enable_erratum &= options->erratum;
 	qualifiers_follow_model(chip, model);
+	if (options->erratum)
+		ibs_follow_model(chip, cpu_property(pmu, "family"), model);
 
 	if (options->firmware & ~counters_mask(chip))
 		return "pmu-firmware names a counter that this PMU lacks";
-	if (options->cpuid_edx != UNSET_EDX && chip->family != FAMILY_INTEL)
+	if (options->cpuid_edx != UNSET_WORD && chip->family != FAMILY_INTEL)
 		return "only Intel's architectural PMUs have pmu-cpuid-edx";
 	return choose_microcode(chip, options->tsx_force_abort);
 }

@@ -154,8 +154,7 @@ bool pebs_note_instruction(struct pmu *pmu, const struct pmu_live *live)
  */
 static int mmu_index_for(CPUX86State *env, uint64_t address, MMUAccessType type)
 {
-	int mmu = env->hflags & HF_LMA_MASK ? MMU_KNOSMAP64_IDX :
-					      MMU_KNOSMAP32_IDX;
+	int mmu = supervisor_mmu_index(env);
 	void *host;
 
 	for (int byte = 0; byte < 8; byte += 7) {

@@ -25,6 +25,10 @@
 #define MAX_LBR	    32
 #define MAX_METRICS 8
 #define NR_UNCORE   8
+#define CACHE_LINE  64
+
+/* The local APIC's extended LVT entries, on AMD */
+#define NR_EXTENDED_LVTS 4
 
 /* The fixed counter of top-down slots. Those above it count some of them. */
 #define FIXED_SLOTS 3
@@ -99,6 +103,18 @@ static inline uint64_t select_event(const struct chip *chip, uint64_t select)
 #define DEBUGCTL_FREEZE_LBR	 BIT_ULL(11)
 #define DEBUGCTL_FREEZE_COUNTERS BIT_ULL(12)
 #define DEBUGCTL_UNCORE_PMI	 BIT_ULL(13)
+
+static inline bool chip_freezes_lbr(const struct chip *chip)
+{
+	return chip->debugctl_bits & DEBUGCTL_FREEZE_LBR;
+}
+
+/* The MMU mode in which the PMU reaches memory, whatever ring the CPU is in. */
+static inline int supervisor_mmu_index(const CPUX86State *env)
+{
+	return env->hflags & HF_LMA_MASK ? MMU_KNOSMAP64_IDX :
+					   MMU_KNOSMAP32_IDX;
+}
 
 enum ring {
 	RING_KERNEL,
@@ -190,6 +206,40 @@ struct lbr {
 	uint64_t time; /* of that entry, in cycles */
 };
 
+/* One of IBS's two engines. See ibs.c. */
+struct ibs_engine {
+	uint64_t control; /* without the count */
+	uint64_t control_2;
+	uint32_t count, count_mask, period;
+	bool enabled;
+	bool counting; /* It is enabled, has a period, and holds no sample. */
+	uint64_t stray_at; /* the step of erratum 420's next interrupt, or 0 */
+};
+
+struct ibs {
+	struct ibs_engine op, fetch;
+	bool interrupt_due;
+	uint64_t random;
+
+	/* See ibs_op.c. Op data 1 to 3 are @data, @source and @memory. */
+	uint64_t op_ip, data, source, memory;
+	uint64_t data_linear, data_physical, target;
+	struct data_access previous_load;
+
+	/* See ibs_fetch.c. */
+	uint64_t fetch_linear, fetch_physical, fetch_refill;
+	uint64_t fetch_block;	 /* The next instruction needs no fetch here. */
+	bool fetch_stalled;	 /* It waits for its enable bit to rise. */
+	bool fetch_address_lost; /* Erratum 1197 will spoil the next sample. */
+};
+
+/* The ways from the PMU to the local APIC, each with its own LVT entry. */
+enum interrupt_line {
+	LINE_COUNTERS,
+	LINE_IBS,
+	NR_LINES
+};
+
 /* See metrics.c. */
 struct metrics {
 	bool running;
@@ -238,6 +288,7 @@ struct registers {
 	struct counter general[MAX_GENERAL], fixed[MAX_FIXED];
 	uint64_t global_control, status, fixed_control, debugctl;
 	struct lbr lbr;
+	struct ibs ibs;
 	struct metrics metrics;
 	uint64_t ds_area, pebs_enable, pebs_groups, latency_threshold;
 	struct retired last;
@@ -246,23 +297,25 @@ struct registers {
 
 	struct counter *running[MAX_GENERAL + MAX_FIXED];
 	unsigned int nr_running;
-	uint64_t interrupt_at; /* the step at which a late one arrives, or 0 */
+	/* The step at which each line's late interrupt arrives, or 0. */
+	uint64_t interrupt_at[NR_LINES];
+	uint32_t extended_lvts[NR_EXTENDED_LVTS];
 	bool echo_nmi;
 	bool in_erratum_sequence;
 };
 
-#define UNSET_EDX UINT32_MAX
+#define UNSET_WORD UINT32_MAX
 
 /* The -cpu properties, without their "pmu-". */
 struct options {
 	char *model, *tsx_force_abort;
 	uint8_t version, counters, fixed, pebs_format, lbr_format, metrics;
 	OnOffAuto full_width, perfmon_v2, lbr_idle_loss;
-	bool hybrid, erratum;
+	bool hybrid, erratum, ibs, lbr_freeze, lbr_noise;
 	bool core, lbr, pebs, offcore, frontend, uncore, absent_reads_zero;
 	bool counting, interrupt, uncore_interrupt;
 	bool count_interrupts, nmi_double;
-	uint32_t nmi_delay, cpuid_edx;
+	uint32_t nmi_delay, cpuid_edx, ibs_caps;
 	uint64_t firmware;
 };
 
@@ -283,7 +336,7 @@ struct pmu {
 	uint32_t rdmsrs, wrmsrs;
 
 	struct registers regs;
-	struct cache *cache;
+	struct cache *cache, *code_cache;
 };
 
 /* Walk a list of CPUs, such as those of a core. */
@@ -344,9 +397,12 @@ uint64_t counters_steps_left(const struct pmu *pmu);
 /* interrupt.c */
 bool big_lock(void);
 void big_unlock(bool taken);
-void interrupt_deliver(struct pmu *pmu);
+void interrupt_reset(struct pmu *pmu);
+void interrupt_deliver(struct pmu *pmu, enum interrupt_line line);
+void interrupt_send(struct pmu *pmu, enum interrupt_line line);
 void interrupt_raise(struct pmu *pmu);
-void interrupt_arrive(struct pmu *pmu);
+void interrupts_arrive(struct pmu *pmu, uint64_t step);
+uint64_t interrupts_steps_left(const struct pmu *pmu);
 void interrupt_echo(struct pmu *pmu);
 
 /* msr.c: access_register() returns true after a write that did not fault */
@@ -393,6 +449,15 @@ void lbr_record(struct pmu *pmu, enum source kind, uint64_t from);
 void lbr_halt(struct pmu *pmu);
 void lbr_debug_exception(struct pmu *pmu);
 struct lbr_entry lbr_entry_by_age(const struct pmu *pmu, unsigned int age);
+
+void ibs_access(struct pmu *pmu, struct access *access);
+bool ibs_enabled(const struct pmu *pmu);
+void ibs_advance(struct pmu *pmu);
+uint64_t ibs_steps_left(const struct pmu *pmu);
+void ibs_count_untagged(struct pmu *pmu, unsigned int ops, unsigned int cycles);
+void ibs_halt(struct pmu *pmu);
+void ibs_follow_model(struct chip *chip, unsigned int family,
+		      unsigned int model);
 
 void pebs_access(struct pmu *pmu, struct access *access);
 void pebs_program(const struct pmu *pmu, struct counter *counter);

@@ -19,6 +19,9 @@
 #define LIVE(field) \
 	(offsetof(CPUX86State, pmu_live) + offsetof(struct pmu_live, field))
 
+/* The translations that note where each instruction loads and stores */
+#define HF_PMU_ADDRESSES (HF_PMU_PRECISE | HF_PMU_IBS)
+
 static TCGv_i64 tally, load_address, store_address;
 static TCGv eip;
 
@@ -58,17 +61,18 @@ void pmu_gen_block_start(DisasContextBase *db, CPUX86State *env)
 	now.env = env;
 	if (!(tb_cflags(db->tb) & CF_NOIRQ))
 		gen_deadline_test();
-	if (db->tb->flags & (HF_PMU_LBR | HF_PMU_PRECISE))
+	if (db->tb->flags & (HF_PMU_LBR | HF_PMU_ADDRESSES))
 		tcg_gen_st_tl(eip, cpu_env, LIVE(block_ip));
-	if (db->tb->flags & HF_PMU_PRECISE) {
+	if (db->tb->flags & HF_PMU_PRECISE)
 		db->max_insns = 1;
-		tcg_gen_movi_i64(load_address, 0);
-		tcg_gen_movi_i64(store_address, 0);
-	}
 }
 
 void pmu_gen_insn_start(void)
 {
+	if (now.db->tb->flags & HF_PMU_ADDRESSES) {
+		tcg_gen_movi_i64(load_address, 0);
+		tcg_gen_movi_i64(store_address, 0);
+	}
 	now.pc = now.db->pc_next;
 	now.first_op = tcg_last_op();
 }
@@ -83,7 +87,7 @@ static void note_address(TCGv_i64 address, TCGOp *op, int index)
 {
 	TCGOp *copy;
 
-	if (!(now.db->tb->flags & HF_PMU_PRECISE))
+	if (!(now.db->tb->flags & HF_PMU_ADDRESSES))
 		return;
 	copy = tcg_op_insert_before(tcg_ctx, op, INDEX_op_mov_i64);
 	copy->args[0] = tcgv_i64_arg(address);
@@ -133,10 +137,40 @@ static void find_memory_accesses(struct insn *insn)
 	insn->stores |= stores;
 }
 
+static uint8_t cycles_of(const struct insn *insn)
+{
+	return 1 + insn->loads + insn->branch;
+}
+
+static void gen_ibs_step(const struct insn *insn, uint8_t cycles)
+{
+	struct step step = {};
+
+	step.cycles = cycles;
+	step.kind = insn->kind;
+	step.branch = insn->branch;
+	step.loads = insn->loads;
+	step.stores = insn->stores;
+	step.locked = insn->locked;
+	step.hides_ip = insn->hides_ip;
+	gen_helper_pmu_ibs_step(cpu_env, tcg_constant_i32(step.bits),
+				tcg_constant_i64(now.db->tb->cs_base + now.pc -
+						 now.db->pc_first));
+}
+
+static void gen_repetition(struct insn *insn)
+{
+	tcg_gen_addi_i64(tally, tally, TALLY_STEP + TALLY_REPEAT);
+	if (now.db->tb->flags & HF_PMU_IBS) {
+		find_memory_accesses(insn);
+		gen_ibs_step(insn, 1);
+	}
+}
+
 static void gen_description(const struct insn *insn)
 {
-	tcg_gen_st8_i32(tcg_constant_i32(1 + insn->loads + insn->branch),
-			cpu_env, LIVE(cycles));
+	tcg_gen_st8_i32(tcg_constant_i32(cycles_of(insn)), cpu_env,
+			LIVE(cycles));
 	tcg_gen_st8_i32(tcg_constant_i32(insn->locked), cpu_env, LIVE(locked));
 }
 
@@ -182,17 +216,21 @@ void pmu_gen_retire(bool taken)
 
 	insn = insn_decode(now.env, now.pc, now.db->tb->flags);
 	if (insn.repeated && taken) {
-		tcg_gen_addi_i64(tally, tally, TALLY_STEP + TALLY_REPEAT);
+		gen_repetition(&insn);
 		return;
 	}
+	if (!taken)
+		insn.kind = SRC_COND_NOT_TAKEN;
 	find_memory_accesses(&insn);
 	tcg_gen_addi_i64(tally, tally,
 			 TALLY_STEP + insn.loads * TALLY_LOAD +
 				 insn.stores * TALLY_STORE);
 	if (now.db->tb->flags & HF_PMU_PRECISE)
 		gen_description(&insn);
+	if (now.db->tb->flags & HF_PMU_IBS)
+		gen_ibs_step(&insn, cycles_of(&insn));
 	if (insn.fp)
 		gen_fp(insn.fp_kind);
 	if (insn.branch)
-		gen_branch(taken ? insn.kind : SRC_COND_NOT_TAKEN);
+		gen_branch(insn.kind);
 }

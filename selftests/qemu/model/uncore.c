@@ -80,7 +80,7 @@ static void interrupt(struct socket *socket)
 		    !(qatomic_read(&pmu->regs.debugctl) & DEBUGCTL_UNCORE_PMI))
 			continue;
 		qatomic_or(&pmu->regs.status, STATUS_UNCORE);
-		interrupt_deliver(pmu);
+		interrupt_deliver(pmu, LINE_COUNTERS);
 	}
 	if (uncore->control & CONTROL_FREEZE) {
 		qatomic_and(&uncore->control, ~COUNTERS);

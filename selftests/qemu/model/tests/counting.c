@@ -36,7 +36,8 @@ static const struct pmu {
 	{ "alder-lake", "Alderlake Hybrid", 5, 8, 4, 48 }, /* a big core */
 	{ "lunar-lake", "Lunarlake Hybrid", 6, 10, 4, 48 }, /* a big core */
 	{ "k8",        "AMD PMU driver",  0, 4, 0, 48 },
-	{ "zen",       "Fam17h+ core",    2, 6, 0, 48 },
+	{ "k10",       "AMD PMU driver",  0, 4, 0, 48 },
+	{ "zen",       "core perfctr",    2, 6, 0, 48 },
 };
 /* clang-format on */
 

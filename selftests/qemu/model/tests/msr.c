@@ -72,12 +72,12 @@ uint64_t writable_bits(uint32_t msr)
 
 uint32_t select_msr(int counter)
 {
-	return (cpu_is("k8 zen") ? MSR_K7_SELECT : MSR_SELECT) + counter;
+	return (cpu_is("k8 k10 zen") ? MSR_K7_SELECT : MSR_SELECT) + counter;
 }
 
 uint32_t count_msr(int counter)
 {
-	return (cpu_is("k8 zen") ? MSR_K7_COUNT : MSR_COUNT) + counter;
+	return (cpu_is("k8 k10 zen") ? MSR_K7_COUNT : MSR_COUNT) + counter;
 }
 
 const uint64_t curing_selects[4] = { 0x4300b5, 0x4300d2, 0x4300b1, 0x4300b1 };
