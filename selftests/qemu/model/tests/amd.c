@@ -3,9 +3,8 @@
 #include <sys/ioctl.h>
 
 #include "../../../kvm/support/vm.h"
+#include "ibs.h"
 #include "kselftest_harness.h"
-#include "msr.h"
-#include "perf.h"
 
 #define TURNS 1000000L
 
@@ -41,6 +40,42 @@ TEST(perf_tells_a_guest_from_its_host)
 
 	vm = vm_create(VM_KERNEL);
 	EXPECT_EQ(LOOP_INSNS * TURNS, perf_insns(true, true));
+}
+
+static void guest(unsigned long n)
+{
+	vm_run(&vm, n);
+}
+
+static int samples_in_guest(const struct samples *samples)
+{
+	int count = 0;
+
+	for (int i = 0; i < samples->count; i++)
+		count += *samples->sample[i] < VM_ENTERED;
+	return count;
+}
+
+/* The guest's code is at address 0, both linear and physical. */
+TEST(ibs_samples_a_guest_as_if_it_were_the_host)
+{
+	struct perf_event_attr attr = ibs_ops(TURNS / 5);
+	const struct samples *samples;
+	const struct raw_fetch *fetch;
+
+	load_kvm();
+	vm = vm_create(VM_USER);
+	attr.sample_type = PERF_SAMPLE_IP;
+	EXPECT_TRUE(is_about(samples_in_guest(perf_sample(attr, guest, TURNS)),
+			     5 * VM_TURN_INSNS, 5));
+
+	samples =
+		perf_sample(ibs_event("ibs_fetch", 0, TURNS / 2), guest, TURNS);
+	ASSERT_LT(0, samples->count);
+	fetch = (const void *)samples->sample[0];
+	ASSERT_GT(VM_ENTERED, fetch->linear);
+	EXPECT_EQ(physical_address((uintptr_t)vm.memory + fetch->linear),
+		  fetch->physical);
 }
 
 static int64_t insns_with(uint64_t bits)

@@ -37,7 +37,7 @@ static const struct pmu {
 	{ "lunar-lake", "Lunarlake Hybrid", 6, 10, 4, 48 }, /* a big core */
 	{ "k8",        "AMD PMU driver",  0, 4, 0, 48 },
 	{ "k10",       "AMD PMU driver",  0, 4, 0, 48 },
-	{ "zen",       "core perfctr",    2, 6, 0, 48 },
+	{ "zen",       "Fam17h+ 16-deep LBR, core", 2, 6, 0, 48 },
 };
 /* clang-format on */
 
@@ -63,8 +63,10 @@ static struct pmu expected_pmu(void)
 	pmu.fixed = model_number("pmu-fixed=", pmu.fixed);
 	if (pmu.version == 1)
 		pmu.fixed = 0;
-	if (model_has("pmu-perfmon-v2=off"))
+	if (model_has("pmu-perfmon-v2=off")) {
 		pmu.version = 0;
+		pmu.driver = "Fam17h+ core";
+	}
 	if (model_has("model=250"))
 		pmu.driver = "generic architected perfmon";
 	if (model_has("model=28"))
@@ -115,7 +117,7 @@ TEST(loads_and_stores)
 		{ "nehalem westmere", 0x020b, LOOP_STORES },
 		{ RECENT_INTEL, 0x81d0, LOOP_LOADS },
 		{ RECENT_INTEL, 0x82d0, LOOP_STORES },
-		{ "k8", 0x0040, LOOP_LOADS + LOOP_STORES },
+		{ "k8 k10", 0x0040, LOOP_LOADS + LOOP_STORES },
 		{ "zen", 0x0129, LOOP_LOADS },
 		{ "zen", 0x0229, LOOP_STORES },
 	};

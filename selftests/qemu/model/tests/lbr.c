@@ -11,31 +11,9 @@
 
 #define SAMPLE(kind) PERF_SAMPLE_BRANCH_##kind
 
-struct stack {
-	uint64_t count;
-	struct perf_branch_entry branch[];
-};
-
-/* The branches of the given kinds, in the middle of the workload. */
-static const struct stack *sample_at(int precise_ip, uint64_t kinds,
-				     workload *work)
-{
-	struct perf_event_attr attr = on_core(INSNS);
-	const struct samples *samples;
-
-	attr.precise_ip = precise_ip;
-	attr.sample_period = LOOP_INSNS * TURNS / 2;
-	attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
-	attr.branch_sample_type = SAMPLE(USER) | kinds;
-	samples = perf_sample(attr, work, TURNS);
-	if (!samples->count)
-		ksft_exit_fail_msg("no sample\n");
-	return (const void *)samples->sample[0];
-}
-
 static const struct stack *sample(uint64_t kinds, workload *work)
 {
-	return sample_at(0, kinds, work);
+	return perf_branches(0, kinds, work);
 }
 
 static bool goes(const struct perf_branch_entry *branch, const char *from,
@@ -47,12 +25,12 @@ static bool goes(const struct perf_branch_entry *branch, const char *from,
 static bool has_flags(void)
 {
 	return (lbr_format() >= 3 && lbr_format() <= 7) ||
-	       lbr_format() == LBR_ARCHITECTURAL;
+	       lbr_format() == LBR_ARCHITECTURAL || lbr_format() == LBR_AMD;
 }
 
 static bool has_cycles(void)
 {
-	return has_flags() && lbr_format() >= 5;
+	return has_flags() && lbr_format() >= 5 && lbr_format() != LBR_AMD;
 }
 
 TEST(perf_finds_the_depth)
@@ -106,7 +84,7 @@ TEST(the_stack_has_the_loops_branches_in_order)
 TEST(a_precise_sample_has_them_too)
 {
 	for (int cpu = 0; move_to_kind(cpu); cpu++)
-		check_loop(_metadata, sample_at(1, SAMPLE(ANY), loop));
+		check_loop(_metadata, perf_branches(1, SAMPLE(ANY), loop));
 }
 
 /* Before Haswell, perf finds the eventing instruction by the newest branch. */

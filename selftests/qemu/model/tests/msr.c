@@ -10,8 +10,9 @@
 #define MSR_K7_COUNT	       0xc0010004
 #define MSR_AMD_GLOBAL_CONTROL 0xc0000301
 
-#define APIC_BASE  0xfee00000
-#define APIC_LVTPC 0x340
+#define APIC_BASE		  0xfee00000
+#define APIC_LVTPC		  0x340
+#define APIC_EXTENDED_LVT(offset) (0x500 + 0x10 * (offset))
 
 static int device = -1;
 
@@ -126,7 +127,7 @@ int64_t msr_count(uint32_t msr, workload *work, unsigned long n)
 	return rise(msr, work, 1 + n) - rise(msr, work, 1);
 }
 
-static uint32_t *lvt(void)
+static uint32_t *apic_register(unsigned int offset)
 {
 	static char *apic;
 
@@ -135,17 +136,30 @@ static uint32_t *lvt(void)
 			      open("/dev/mem", O_RDWR | O_SYNC), APIC_BASE);
 	if (apic == MAP_FAILED)
 		ksft_exit_fail_msg("cannot map the APIC\n");
-	return (uint32_t *)(apic + APIC_LVTPC);
+	return (uint32_t *)(apic + offset);
 }
 
 uint32_t lvt_read(void)
 {
-	return __atomic_load_n(lvt(), __ATOMIC_RELAXED);
+	return __atomic_load_n(apic_register(APIC_LVTPC), __ATOMIC_RELAXED);
 }
 
 void lvt_write(uint32_t value)
 {
-	__atomic_store_n(lvt(), value, __ATOMIC_RELAXED);
+	__atomic_store_n(apic_register(APIC_LVTPC), value, __ATOMIC_RELAXED);
+}
+
+uint32_t *extended_lvt(int offset)
+{
+	return apic_register(APIC_EXTENDED_LVT(offset));
+}
+
+uint32_t apic_replace(uint32_t *reg, uint32_t value)
+{
+	uint32_t old = __atomic_load_n(reg, __ATOMIC_RELAXED);
+
+	__atomic_store_n(reg, value, __ATOMIC_RELAXED);
+	return old;
 }
 
 void put(const char *path, const char *text)

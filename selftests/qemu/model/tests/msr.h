@@ -67,6 +67,12 @@ int64_t msr_count(uint32_t msr, workload *work, unsigned long n);
 uint32_t lvt_read(void);
 void lvt_write(uint32_t value);
 
+/* One of AMD's extended LVT entries, which needs that too. */
+uint32_t *extended_lvt(int offset);
+
+/* Write one of the APIC's registers, and return its old value. */
+uint32_t apic_replace(uint32_t *reg, uint32_t value);
+
 /* Write to a file in /sys. */
 void put(const char *path, const char *text);
 

@@ -168,6 +168,21 @@ TEST(hidden_units)
 						    MSR_FRONTEND));
 }
 
+/* pmu-ibs=off, and pmu-lbr=off or pmu-perfmon-v2=off, on zen */
+TEST(hidden_amd_units)
+{
+	EXPECT_EQ(NULL, strstr(perf_boot_log(), "IBS"));
+	EXPECT_EQ(NULL, strstr(perf_boot_log(), "-deep LBR"));
+	EXPECT_EQ(LOOP_INSNS * TURNS,
+		  perf_count(generic(PERF_COUNT_HW_INSTRUCTIONS), loop, TURNS));
+
+	msr_use(0);
+	EXPECT_TRUE(read_faults(0xc0011033));
+	EXPECT_TRUE(read_faults(0xc000010f));
+	EXPECT_TRUE(read_faults(0xc0010300));
+	EXPECT_TRUE(write_faults(MSR_DEBUGCTL, BIT(11)));
+}
+
 /* pmu-pebs-format=0xf */
 TEST(unknown_pebs_format)
 {

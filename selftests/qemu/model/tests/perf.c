@@ -12,6 +12,9 @@
 
 #define RING_PAGES 64
 
+#define INSNS	     0xc0
+#define BRANCH_TURNS 10000
+
 static struct perf_event_attr event(uint32_t type, uint64_t config)
 {
 	return (struct perf_event_attr){
@@ -147,4 +150,20 @@ const struct samples *perf_sample_with(int leader, struct perf_event_attr attr,
 	munmap(ring, size);
 	close(fd);
 	return &samples;
+}
+
+const struct stack *perf_branches(int precise_ip, uint64_t kinds,
+				  workload *work)
+{
+	struct perf_event_attr attr = on_core(INSNS);
+	const struct samples *samples;
+
+	attr.precise_ip = precise_ip;
+	attr.sample_period = LOOP_INSNS * BRANCH_TURNS / 2;
+	attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
+	attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | kinds;
+	samples = perf_sample(attr, work, BRANCH_TURNS);
+	if (!samples->count)
+		ksft_exit_fail_msg("no sample\n");
+	return (const void *)samples->sample[0];
 }

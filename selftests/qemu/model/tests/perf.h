@@ -46,4 +46,12 @@ const struct samples *perf_sample(struct perf_event_attr attr, workload *work,
 const struct samples *perf_sample_with(int leader, struct perf_event_attr attr,
 				       workload *work, unsigned long n);
 
+/* The user-mode branches of the given kinds, in the middle of the workload. */
+struct stack {
+	uint64_t count;
+	struct perf_branch_entry branch[];
+};
+const struct stack *perf_branches(int precise_ip, uint64_t kinds,
+				  workload *work);
+
 #endif

@@ -9,7 +9,7 @@
 #define NHM	"nehalem westmere "
 #define INTEL	NHM RECENT_INTEL "core2 "
 #define EARLIER NHM "core2 haswell skylake " /* Intel, before the COVES */
-#define AMD	"k8 zen "
+#define AMD	"k8 k10 zen "
 
 #define TURNS 10000
 #define INSNS (0xc0 | USER)
@@ -83,10 +83,15 @@ TEST_F(msrs, absent_registers_fault)
 		{ 0x1928, "" },
 		{ 0x198c, "lunar-lake" },
 		{ 0x1990, "" },
+		{ 0xc000010f, "zen" },
 		{ 0xc0000301, "zen" },
 		{ 0xc0010007, AMD },
 		{ 0xc001020b, "zen" },
 		{ 0xc001020c, "" },
+		{ 0xc001031f, "zen" },
+		{ 0xc0011033, "k10 zen" },
+		{ 0xc001103b, "zen" },
+		{ 0xc001103e, "" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(msrs); i++) {
@@ -135,6 +140,7 @@ TEST_F(msrs, reserved_bits_fault_and_change_nothing)
 		{ RECENT_INTEL, 0x4c1, 48 },
 		{ AMD, 0xc0010000, 21 },
 		{ "k8", 0xc0010000, 32 },
+		{ "k10", 0xc0010000, 36 },
 		{ "zen", 0xc0010200, 36 },
 		{ AMD, 0xc0010004, 48 },
 		{ "zen", 0xc0000301, 6 },
@@ -190,7 +196,7 @@ TEST_F(msrs, the_overall_enable_stops_counter_1)
 	EXPECT_EQ(LOOP_INSNS * TURNS, msr_count(count_msr(1), loop, TURNS));
 	if (cpu_is(P6))
 		wrmsr(select_msr(0), 0);
-	else if (cpu_is("k8"))
+	else if (cpu_is("k8 k10"))
 		wrmsr(select_msr(1), INSNS);
 	else
 		wrmsr(cpu_is("zen") ? 0xc0000301 : MSR_GLOBAL_CONTROL, 0);

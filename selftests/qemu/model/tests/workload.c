@@ -123,17 +123,23 @@ void pin(int cpu)
 		ksft_exit_fail_msg("cannot run on CPU %d\n", cpu);
 }
 
-long nmis_on(int cpu)
+long interrupts_on(const char *kind, int cpu)
 {
 	FILE *file = fopen("/proc/interrupts", "r");
 	long counts[2] = { -1, -1 };
-	char line[256];
+	char line[256], name[8];
 
 	while (fgets(line, sizeof(line), file))
-		if (sscanf(line, " NMI: %ld %ld", &counts[0], &counts[1]) > 0)
-			break;
+		if (sscanf(line, " %7[^:]", name) == 1 && !strcmp(name, kind))
+			sscanf(strchr(line, ':'), ": %ld %ld", &counts[0],
+			       &counts[1]);
 	fclose(file);
 	return counts[cpu];
+}
+
+long nmis_on(int cpu)
+{
+	return interrupts_on("NMI", cpu);
 }
 
 int64_t synthetic(int64_t insns, uint32_t event, uint64_t qualifier)
@@ -206,6 +212,8 @@ int lbr_format(void)
 
 	if (cpu_is(COVES))
 		return LBR_ARCHITECTURAL;
+	if (cpu_is("zen"))
+		return LBR_AMD;
 	while (!cpu_is(cpus[format]))
 		format++;
 	return model_number("pmu-lbr-format=", format);

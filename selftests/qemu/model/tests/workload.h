@@ -69,7 +69,8 @@ struct ruler ruler(void);
 
 void pin(int cpu);
 
-/* How many NMIs CPU 0 or 1 has taken. */
+/* How many interrupts of a @kind in /proc/interrupts CPU 0 or 1 has taken. */
+long interrupts_on(const char *kind, int cpu);
 long nmis_on(int cpu);
 
 /* What the model's rule gives for a selector that is not real. */
@@ -94,6 +95,7 @@ int model_number(const char *option, int fallback);
 
 /* What this machine's units should be like. */
 #define LBR_ARCHITECTURAL 0x3f
+#define LBR_AMD		  0x40
 int pebs_format(void);
 int lbr_format(void);
 int lbr_depth(void);
