@@ -28,6 +28,9 @@
 #define MAX_STRIKES	24
 #define STRIKE_DISTANCE 64ULL
 
+/* A sample may be early or late by this fraction of its distance. */
+#define SPREAD_DIVISOR 8
+
 static struct pfm_ibs fetch __ro_after_init, op __ro_after_init;
 
 /**
@@ -67,8 +70,8 @@ static struct stand stand_of(const struct pfm_ibs *ibs,
 
 /*
  * A unit also counts the end of our own NMI handler. If its period were shorter
- * than that, one NMI would follow another for ever, and the core would take them
- * for samples of user mode. A sample that looks like this is a "strike".
+ * than that, one NMI would follow another for ever, and the core could take them
+ * for samples of user mode. A sample of the kernel in such an NMI is a "strike".
  */
 static u64 choose_distance(const struct pfm_ibs *ibs, struct pfm_run *run,
 			   const struct stand *stand, unsigned int strikes)
@@ -85,21 +88,36 @@ static u64 choose_distance(const struct pfm_ibs *ibs, struct pfm_run *run,
 	return min(distance, longest);
 }
 
-/* Samples must not keep step with a loop, so each is a little early or late. */
+/*
+ * Return by how many events a sample at this @distance may be early or late. A
+ * period begins where the last NMI struck, and NMIs favour some instructions. So
+ * without a wide spread, samples would favour those a period later.
+ */
+static u64 spread_of(const struct pfm_ibs *ibs, const struct stand *stand,
+		     u64 distance)
+{
+	u64 longest = pfm_ibs_max_period(&ibs->layout), spread = 0;
+
+	if (!stand->in_pmc && distance < longest)
+		spread = min(distance / SPREAD_DIVISOR, longest - distance);
+	return distance > ibs->least_spread ? max(spread, ibs->least_spread) :
+					      spread;
+}
+
+/* Steps of the golden ratio cover the spread more evenly than chance would. */
 static void start(const struct pfm_ibs *ibs, struct pfm_run *run)
 {
 	struct pfm_ibs_cpu *cpu = this_cpu_ptr(ibs->cpus);
 	const struct stand stand = stand_of(ibs, run);
 	u64 distance = choose_distance(ibs, run, &stand, cpu->strikes);
+	u64 spread = spread_of(ibs, &stand, distance);
+	u32 early = reciprocal_scale(hash_32(cpu->starts, 32), 2 * spread);
+	u64 control = pfm_ibs_aim(&ibs->layout, stand.pmc,
+				  stand.period + spread,
+				  distance + spread - early);
 
 	cpu->distance = distance;
-	if (distance > ibs->dither)
-		distance += ibs->dither -
-			    (u64)reciprocal_scale(hash_32(cpu->starts, 32),
-						  2 * ibs->dither);
-	if (!pfm_ibs_arm(ibs,
-			 pfm_ibs_aim(&ibs->layout, stand.pmc,
-				     stand.period + ibs->dither, distance)))
+	if (!pfm_ibs_arm(ibs, control))
 		pfm_limit_applied(run->limits, PFM_LIMIT_TAKEN);
 }
 
@@ -124,15 +142,16 @@ static void reload(const struct pfm_ibs *ibs, struct pfm_run *run, u64 value,
 }
 
 /*
- * Count @events that have no sample. Only a sample can end a period, so one that
- * is over ends with the first event of the next run.
+ * Count @events that have no sample. Only a sample can end a period, so if that
+ * is late, leave about as much of the period as it still had to go.
  */
 static void advance(const struct pfm_ibs *ibs, struct pfm_run *run,
 		    const struct stand *stand, u64 events)
 {
 	if (stand->left && events >= stand->left) {
 		skip_periods(run, stand, events);
-		events = stand->left - 1;
+		events = stand->left - 1 -
+			 spread_of(ibs, stand, stand->left) / 2;
 	}
 	if (stand->in_pmc)
 		reload(ibs, run,
@@ -177,7 +196,7 @@ static void take_sample(const struct pfm_ibs *ibs, struct pfm_run *run,
 	struct pfm_ibs_sample *sample = &cpu->sample;
 
 	cpu->is_blank = !ibs->sift(stand->pmc, sample);
-	if (sample->precise.kernel && pfm_ibs_in_user_nmi())
+	if (sample->precise.kernel && pfm_ibs_nmi_repeats())
 		cpu->strikes += cpu->strikes < MAX_STRIKES;
 	else
 		cpu->strikes = 0;
@@ -201,12 +220,13 @@ static void take_sample(const struct pfm_ibs *ibs, struct pfm_run *run,
 }
 
 /*
- * The core expects one NMI for all units together. That is enough if this is the
- * NMI, and the @other unit cannot have raised one too.
+ * The core expects one NMI for a sample. That falls short if the @other unit has
+ * raised one too, or if the sample was found by anything but its own NMI.
  */
 static void stop(const struct pfm_ibs *ibs, const struct pfm_ibs *other,
 		 struct pfm_run *run)
 {
+	struct pfm_ibs_cpu *cpu = this_cpu_ptr(ibs->cpus);
 	const struct stand stand = stand_of(ibs, run);
 	u64 events;
 
@@ -219,10 +239,10 @@ static void stop(const struct pfm_ibs *ibs, const struct pfm_ibs *other,
 		break;
 	case IBS_SAMPLED:
 		run->nmi_pending = true;
-		if (!in_nmi() ||
+		take_sample(ibs, run, &stand, events);
+		if (cpu->strikes || !in_nmi() ||
 		    (other->cpus && __this_cpu_read(other->cpus->control)))
 			pfm_ibs_expect_nmi();
-		take_sample(ibs, run, &stand, events);
 		break;
 	}
 }

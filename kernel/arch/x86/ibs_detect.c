@@ -24,8 +24,8 @@
 
 #define LAST_MILAN_MODEL 0x0f
 
-/* The hardware varies its own op periods over the same span. */
-#define OP_DITHER 64
+/* Left to itself, the op unit would randomise 7 bits of its count. */
+#define OP_SPREAD 64
 
 #define MODULE_BITS \
 	(PFM_IBS_KERNEL | PFM_IBS_NO_USER | PFM_IBS_PHYSICAL | PFM_IBS_BLANKS)
@@ -58,7 +58,7 @@ static bool __init is_offered(u32 capability, unsigned int pmc,
 	pfm_pmu_miss_pmc(
 		pmc, role,
 		boot_cpu_has(X86_FEATURE_IBS) && !get_ibs_caps() ?
-			"the kernel could not set up IBS's interrupt at boot: see its log" :
+			"the kernel could not set up IBS's interrupt at boot: see its log, and whether a hypervisor hides the registers" :
 			"the processor does not offer IBS: a hypervisor or a BIOS setting may be hiding it");
 	return false;
 }
@@ -146,7 +146,7 @@ bool __init pfm_ibs_add_op(struct pfm_ibs *ibs)
 		.nr_data = caps & IBS_CAPS_BRNTRGT ? IBS_MAX_DATA :
 						     IBS_OP_TARGET,
 		.control_msr = MSR_AMD64_IBSOPCTL,
-		.dither = OP_DITHER,
+		.least_spread = OP_SPREAD,
 		.has_erratum_420 = c->x86 == FAMILY_K10,
 		.has_erratum_1293 = c->x86 == FAMILY_ZEN3 &&
 				    c->x86_model <= LAST_MILAN_MODEL,

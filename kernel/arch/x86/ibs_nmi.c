@@ -20,14 +20,18 @@
 
 /**
  * struct account - one CPU's NMIs
+ * @fingerprint: that of the registers which the latest one has interrupted
  * @since: when @expected was last raised, in jiffies
  * @expected: how many may still come that have no sample
- * @from_user: true if the latest one interrupted user mode
+ * @repeats: true if the one before the latest had the same fingerprint
+ * @may_repeat: true if we have claimed an expected one, which may come twice
  */
 struct account {
+	unsigned long fingerprint;
 	unsigned long since;
 	u8 expected;
-	bool from_user;
+	bool repeats;
+	bool may_repeat;
 };
 
 static DEFINE_PER_CPU(struct account, accounts);
@@ -47,27 +51,41 @@ void pfm_ibs_expect_nmi(void)
 	account->since = jiffies;
 }
 
-/* Return true in an NMI that has interrupted user mode. */
-bool pfm_ibs_in_user_nmi(void)
+/* Return true in an NMI that has followed the last one with nothing in between. */
+bool pfm_ibs_nmi_repeats(void)
 {
-	return in_nmi() && __this_cpu_read(accounts.from_user);
+	return in_nmi() && __this_cpu_read(accounts.repeats);
+}
+
+/* The core has disowned this NMI. Some processors send ours twice. */
+static noinline bool is_straggler(struct account *account)
+{
+	bool is_double = account->repeats && account->may_repeat;
+
+	account->may_repeat = !is_double && still_expected(account);
+	account->expected -= account->may_repeat;
+	return is_double || account->may_repeat;
+}
+
+/* Code that has run at all is very likely to have changed one of these. */
+static unsigned long fingerprint(const struct pt_regs *regs)
+{
+	return regs->ip + regs->sp + regs->ax + 3 * regs->bx + 5 * regs->cx +
+	       7 * regs->dx + 11 * regs->si + 13 * regs->di;
 }
 
 static bool handle_nmi(struct pt_regs *regs)
 {
 	struct account *account = this_cpu_ptr(&accounts);
+	unsigned long now = fingerprint(regs);
 
-	account->from_user = user_mode(regs);
-	if (static_call(pfm_ibs_core_handler)(regs))
-		return true;
-	if (!still_expected(account))
-		return false;
-	account->expected--;
-	return true;
+	account->repeats = now == account->fingerprint;
+	account->fingerprint = now;
+	return static_call(pfm_ibs_core_handler)(regs) || is_straggler(account);
 }
 
 /* Return what is to handle NMIs. Without IBS, that is just the core's @handler. */
-pfm_interrupt_fn *__init pfm_ibs_watch_nmis(pfm_interrupt_fn *handler)
+pfm_interrupt_fn *__init pfm_ibs_watch_nmis(pfm_interrupt_fn handler)
 {
 	if (!get_ibs_caps())
 		return handler;

@@ -5,10 +5,10 @@
 
 #include "pmu.h"
 
-pfm_interrupt_fn *pfm_ibs_watch_nmis(pfm_interrupt_fn *handler);
+pfm_interrupt_fn *pfm_ibs_watch_nmis(pfm_interrupt_fn handler);
 
 /* These act on the calling CPU, with interrupts off. */
 void pfm_ibs_expect_nmi(void);
-bool pfm_ibs_in_user_nmi(void);
+bool pfm_ibs_nmi_repeats(void);
 
 #endif /* _PFM_X86_IBS_NMI_H */
