@@ -38,7 +38,7 @@ perfmon-y += $(addprefix kernel/base/, \
 	headroom.o quota.o reason.o settings.o threads.o)
 
 perfmon-$(if $(PERFMON_KUNIT),y) += $(addprefix kernel/tests/, \
-	buffers.o build_id.o carry.o fixture.o lbr.o nmis.o notes.o \
+	buffers.o build_id.o carry.o fixture.o ibs.o lbr.o nmis.o notes.o \
 	obstacles.o pace.o placement.o queue.o registers.o sets.o states.o \
 	unit.o)
 

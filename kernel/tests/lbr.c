@@ -9,6 +9,10 @@
 #define MISPREDICTED LBR_INFO_MISPREDICTED
 #define TYPE(n)	     ((u64)(n) << 56)
 
+#define AMD_VALID	BIT_ULL(63)
+#define AMD_SPECULATIVE BIT_ULL(62)
+#define AMD_ERRONEOUS	BIT_ULL(61)
+
 #define ARCHITECTURAL_BITS                                         \
 	(MISPREDICTED | LBR_INFO_HAS_CYCLES | LBR_INFO_TYPE_BITS | \
 	 LBR_INFO_CYCLES_BITS)
@@ -40,6 +44,10 @@ static const struct example examples[] = {
 	{ { LBR_ARCHITECTURAL, 56, ARCHITECTURAL_BITS },
 	  { USER << 8, USER, LBR_INFO_HAS_CYCLES | TYPE(5) | 77 },
 	  { USER << 8, USER, PFM_LBR_INFO_HAS_TYPE | TYPE(5) | 77 } },
+	{ { LBR_AMD, 47, MISPREDICTED },
+	  { USER | MISPREDICTED, KERNEL & ~(AMD_SPECULATIVE | AMD_ERRONEOUS) },
+	  { USER | MISPREDICTED, KERNEL } },
+	{ { LBR_AMD, 47, MISPREDICTED } },
 };
 
 static void each_format_both_ways(struct kunit *test)
@@ -80,6 +88,20 @@ static void cycles_that_are_not_valid_read_as_zero(struct kunit *test)
 			PFM_LBR_INFO_HAS_TYPE);
 }
 
-PFM_SUITE(lbr, KUNIT_CASE(each_format_both_ways),
-	  KUNIT_CASE(haswell_without_tsx),
+static void amd_keeps_only_branches_that_retired(struct kunit *test)
+{
+	const struct pfm_lbr_layout layout = { LBR_AMD, 47, MISPREDICTED };
+
+	for (u64 bits = 0; bits < 8; bits++) {
+		const struct pfm_lbr_entry raw = { USER, USER | bits << 61 };
+		struct pfm_lbr_entry seen = pfm_lbr_decode(&layout, raw);
+		bool retired = raw.to & AMD_VALID && !(raw.to & AMD_ERRONEOUS);
+
+		KUNIT_EXPECT_EQ(test, seen.from, retired ? USER : 0);
+		KUNIT_EXPECT_EQ(test, seen.to, retired ? USER : 0);
+	}
+}
+
+PFM_SUITE(lbr, KUNIT_CASE(amd_keeps_only_branches_that_retired),
+	  KUNIT_CASE(each_format_both_ways), KUNIT_CASE(haswell_without_tsx),
 	  KUNIT_CASE(cycles_that_are_not_valid_read_as_zero));
