@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* On a KVM host, a guest's events are never silently those of its thread. */
 #include "../module/support/case.h"
+#include "../units/support/ibs.h"
 #include "support/vm.h"
 
 #define SELECT_GUEST (1ull << 40)
@@ -185,6 +186,20 @@ CASE(a_thread_does_not_sample_its_guest)
 	start_vm(VM_USER);
 	load_on(fd, gettid());
 	EXPECT_EQ(samples_in_spin(fd, map_rings(fd)), HOST_INSNS / PERIOD);
+	EXPECT_TRUE(is_marked(fd));
+}
+
+/* The set's own select would let it go on, but IBS cannot tell whose an op is. */
+CASE(nor_does_ibs)
+{
+	int fd = empty_ring_context(0, 0);
+
+	start_vm(VM_USER);
+	count_with(fd, 0, SELECT_HOST);
+	sample_bare_ops(fd, 0, PERIOD);
+	load_on(fd, gettid());
+	EXPECT_GE(samples_in_spin(fd, map_rings(fd)),
+		  (int)(HOST_INSNS / PERIOD));
 	EXPECT_TRUE(is_marked(fd));
 }
 

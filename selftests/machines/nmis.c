@@ -7,6 +7,7 @@
 
 #include "../module/support/case.h"
 #include "../stress/machine.h"
+#include "../units/support/ibs.h"
 
 #define APIC_BASE    0xfee00000
 #define APIC_COMMAND 0x300
@@ -75,9 +76,15 @@ CASE(others_get_through_after_an_overflow)
 	EXPECT_EQ(nmis_that_get_through(notifying_context(0)), SENT);
 }
 
-static long long nmis_so_far(void)
+CASE(others_get_through_while_ibs_samples)
 {
-	return read_number("/proc/interrupts", "NMI:");
+	int fd = empty_ring_context(0, 0);
+
+	/* The kernel logs only ten in five seconds, and the cases above had those. */
+	sleep(6);
+	sample_bare_ops(fd, 0, PERIOD);
+	EXPECT_EQ(nmis_that_get_through(fd), SENT);
+	EXPECT_GE(count_samples(map_rings(fd)), 3 * SENT);
 }
 
 CASE(those_in_user_mode_are_limited)

@@ -15,12 +15,16 @@
 #define LEAF_SIGNATURE	  0x1
 #define LEAF_PERFMON	  0xa
 #define LEAF_AMD_FEATURES 0x80000001
+#define LEAF_AMD_IBS	  0x8000001b
 #define LEAF_AMD_PERFMON  0x80000022
 
-#define UNDER_HYPERVISOR (1u << 31)
-#define NO_ANY_THREAD	 (1u << 15)
-#define AMD_SIX_COUNTERS (1u << 23)
-#define AMD_PERFMON_V2	 (1u << 0)
+#define UNDER_HYPERVISOR  (1u << 31)
+#define NO_ANY_THREAD	  (1u << 15)
+#define AMD_SIX_COUNTERS  (1u << 23)
+#define AMD_PERFMON_V2	  (1u << 0)
+#define AMD_LBR_V2	  (1u << 1)
+#define AMD_IBS		  (1u << 10)
+#define IBS_BRANCH_TARGET (1u << 5)
 
 /* What the units of a design of core are like. */
 struct units {
@@ -38,6 +42,7 @@ static const struct units haswell  = { 2, 16, true,  true,  false, 0 };
 static const struct units skylake  = { 2, 32, true,  true,  true,  0 };
 static const struct units cove	   = { 2, 32, true,  true,  true,  8 };
 static const struct units hybrid   = { 2, 32, true,  true,  false, 0 };
+static const struct units zen4	   = { 0, 16, false, false, false, 0 };
 /* clang-format on */
 
 #define ARCHITECTURAL "Intel architectural\n"
@@ -79,7 +84,7 @@ struct role {
 	unsigned int count, first, step;
 };
 
-#define NR_ROLES 20
+#define NR_ROLES 26
 
 /* What the module must say. */
 static struct test_pmu pmu;
@@ -109,6 +114,8 @@ static void identify_amd(void)
 		pmu.nr_general = 6;
 	if (perfmon.eax & AMD_PERFMON_V2)
 		pmu.nr_general = perfmon.ebx & 0xf;
+	if (perfmon.eax & AMD_LBR_V2)
+		model.units = &zen4;
 }
 
 static void identify_intel(void)
@@ -151,12 +158,25 @@ static void identify_intel(void)
  */
 static bool has_unit(const char *off, const char *role)
 {
-	if (pmu.family != PMU_INTEL)
+	if (pmu.family != PMU_INTEL && !model.units)
 		return false;
 	if (on_model())
 		return model.units && !model_option(off);
 	return !(cpuid(LEAF_SIGNATURE).ecx & UNDER_HYPERVISOR) ||
 	       nr_registers(role);
+}
+
+static bool has_pebs(void)
+{
+	return pmu.family == PMU_INTEL &&
+	       has_unit("pmu-pebs=off", PFM_ROLE_PEBS_ENABLE);
+}
+
+static bool has_ibs(void)
+{
+	return pmu.family == PMU_AMD &&
+	       cpuid(LEAF_AMD_FEATURES).ecx & AMD_IBS &&
+	       !model_option("pmu-ibs=off");
 }
 
 /* Of a model that is not in the list, only the numbering can be checked. */
@@ -181,7 +201,8 @@ static void work_out_roles(void)
 			has_unit("pmu-frontend=off", PFM_ROLE_FRONTEND);
 	bool topdown = has.nr_topdown &&
 		       has_unit("pmu-metrics=0", PFM_ROLE_TOPDOWN_ENABLE);
-	bool pebs = has_unit("pmu-pebs=off", PFM_ROLE_PEBS_ENABLE);
+	bool pebs = has_pebs(), ibs = has_ibs();
+	bool target = cpuid(LEAF_AMD_IBS).eax & IBS_BRANCH_TARGET;
 	bool offcore = has_unit("pmu-offcore=off", PFM_ROLE_OFFCORE_RESPONSE);
 	bool lbr = has.lbr_depth &&
 		   has_unit("pmu-lbr=off", PFM_ROLE_LBR_SELECT);
@@ -209,6 +230,12 @@ static void work_out_roles(void)
 		{ "lbr_to", PMD, lbr * has.lbr_depth, 33, 2 },
 		{ "lbr_info", PMD, lbr * has.lbr_info * has.lbr_depth, 96, 1 },
 		{ "topdown_counter", PMD, topdown * has.nr_topdown, 23, 1 },
+		{ "ibs_fetch_control", PMC, ibs, 6, 1 },
+		{ "ibs_op_control", PMC, ibs, 7, 1 },
+		{ "ibs_fetch_counter", PMD, ibs, 6, 1 },
+		{ "ibs_fetch_data", PMD, ibs * 2, 7, 1 },
+		{ "ibs_op_counter", PMD, ibs, 9, 1 },
+		{ "ibs_op_data", PMD, ibs * (6 + target), 10, 1 },
 	};
 
 	memcpy(roles, released, sizeof(roles));
@@ -313,8 +340,7 @@ CASE(what_is_absent_cannot_be_used)
 			EXPECT_REFUSED(pfm_write_pmcs(fd, &pmc, 1), EINVAL,
 				       "not available");
 	}
-	EXPECT_EQ(read_sysfs_text("formats/pebs/version") != NULL,
-		  has_unit("pmu-pebs=off", PFM_ROLE_PEBS_ENABLE));
+	EXPECT_EQ(read_sysfs_text("formats/pebs/version") != NULL, has_pebs());
 }
 
 CASE(selectors_have_their_documented_addresses)

@@ -42,6 +42,11 @@ long long read_number(const char *path, const char *label)
 	return strtoll(at + strlen(label), NULL, 10);
 }
 
+long long nmis_so_far(void)
+{
+	return read_number("/proc/interrupts", "NMI:");
+}
+
 int perf_instructions(pid_t pid, int cpu)
 {
 	struct perf_event_attr attr = {

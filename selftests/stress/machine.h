@@ -18,6 +18,9 @@ bool we_count(int fd);
 /* The number at the start of a file, or after @label in it. */
 long long read_number(const char *path, const char *label);
 
+/* The NMIs that the first CPU has taken since boot. */
+long long nmis_so_far(void);
+
 void set_online(int cpu, bool online);
 
 /* Two ways to lose the registers. CPU 0 cannot go offline. */

@@ -22,10 +22,14 @@ CASE(the_refusal_and_sysfs_say_why)
 	static const struct {
 		const char *role;
 		unsigned int pmc;
+		enum pmu_family family;
 	} units[] = {
-		{ PFM_ROLE_PEBS_ENABLE, 17 },
-		{ PFM_ROLE_OFFCORE_RESPONSE, 19 },
-		{ PFM_ROLE_LBR_SELECT, 30 },
+		{ PFM_ROLE_PEBS_ENABLE, 17, PMU_INTEL },
+		{ PFM_ROLE_OFFCORE_RESPONSE, 19, PMU_INTEL },
+		{ PFM_ROLE_LBR_SELECT, 30, PMU_INTEL },
+		{ PFM_ROLE_IBS_FETCH_CONTROL, 6, PMU_AMD },
+		{ PFM_ROLE_IBS_OP_CONTROL, 7, PMU_AMD },
+		{ PFM_ROLE_LBR_SELECT, 30, PMU_AMD },
 	};
 	bool unknown = model_option("pmu-pebs-format=15") ||
 		       model_option("model=250");
@@ -35,6 +39,8 @@ CASE(the_refusal_and_sysfs_say_why)
 		const char *why = unknown ? "does not know" : "hypervisor";
 		char file[64];
 
+		if (units[i].family != this_pmu()->family)
+			continue;
 		snprintf(file, sizeof(file), "unavailable_roles/%s",
 			 units[i].role);
 		if (nr_registers(units[i].role)) {

@@ -1,39 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* Loads and stores, against the model's caches. Silicon picks loads at random. */
-#include <sys/mman.h>
-
 #include "../module/support/case.h"
+#include "support/lines.h"
 #include "support/units.h"
 
-#define LINE   64
-#define LINES  20000
 #define SLOWER 100 /* than any cache */
 #define LOADS  131
 
 /* Golden Cove gives no source unless another counter has this event. */
 #define AUXILIARY     USER_EVENT(0x8203)
 #define PMD_AUXILIARY 2
-
-static volatile char *array;
-
-/* Each line is new to the caches the first time, and a hit the second. */
-static void load_lines_twice(unsigned long lines)
-{
-	const volatile char *bytes = array;
-
-	for (unsigned long i = 0; i < lines; i++) {
-		(void)bytes[i * LINE + 8];
-		(void)bytes[i * LINE + 16];
-	}
-}
-
-static void store_lines(unsigned long lines)
-{
-	volatile char *bytes = array;
-
-	for (unsigned long i = 0; i < lines; i++)
-		bytes[i * LINE + 8] = 1;
-}
 
 static bool is_core(unsigned int kind, const char *name)
 {
@@ -52,31 +28,13 @@ static bool has_two_latencies(void)
 	return pebs_format() >= 4 && !is_core(0, "ice_lake");
 }
 
-static bool is_first_access(uint64_t address)
-{
-	uint64_t offset = address - (uintptr_t)array;
-
-	return offset < LINES * LINE && offset % LINE == 8;
-}
-
-/* The caches go by linear address and are never flushed, so use a new one. */
-static void map_array(void)
-{
-	const size_t size = 2 << 20, slots = 256;
-	char *slab = mmap(NULL, slots * size, PROT_READ | PROT_WRITE,
-			  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-
-	must(slab == MAP_FAILED ? -1 : 0);
-	array = slab + getpid() % slots * size;
-}
-
 /* Each kind of core gets the counter that it needs. Returns the first kind's. */
 static unsigned int sample_accesses(int fd, enum core_event event,
 				    uint64_t period)
 {
 	unsigned int reg = 0;
 
-	map_array();
+	map_lines();
 	pin_thread(0, 0);
 	for (unsigned int kind = nr_kinds(); kind--;) {
 		uint64_t enable;

@@ -282,6 +282,52 @@ CASE(it_follows_its_thread_and_shows_no_other)
 	kill_and_reap(rivals[1]);
 }
 
+/* Whether the newest entries that are not empty lead to nest_inner(). */
+static bool ends_with_nest(const struct lbr *lbr)
+{
+	workload_t *const callees[] = { nest_inner, nest_middle, nest_outer };
+	size_t found = 0;
+
+	for (unsigned int age = 0; age < LBR_DEPTH; age++) {
+		uint64_t to = lbr->pairs[(lbr->top - age) % LBR_DEPTH].to;
+
+		if (to && to != (uintptr_t)callees[found++])
+			return false;
+		if (found == ARRAY_SIZE(callees))
+			return true;
+	}
+	return false;
+}
+
+CASE(samples_hold_the_last_calls_while_it_migrates_in_company)
+{
+	const uint64_t calls = PFM_LBR_NO_KERNEL | PFM_LBR_NO_CONDITIONAL |
+			       PFM_LBR_NO_RETURN | PFM_LBR_NO_FAR;
+	unsigned int cpus = 0;
+
+	keep_company();
+	for (int run = 0; run < MAX_RUNS && cpus != BOTH_CPUS; run++) {
+		int fd = ring_context(PFM_FL_SHARE, 4 * BUFFER_SIZE, 0);
+		struct pfm_ring_smpl_hdr *rings = map_rings(fd);
+		const struct pfm_ring_sample *sample;
+		pid_t bouncer = bounce(gettid());
+		int count = 0;
+
+		sample_lbr(fd, calls, false);
+		run_counted(fd, nest_outer, TURNS_FOR(5 * SAMPLES));
+		kill_and_reap(bouncer);
+		for (cpus = 0; (sample = next_sample(rings));) {
+			struct lbr lbr = lbr_from_sample((void *)(sample + 1));
+
+			cpus |= 1 << sample->cpu;
+			count += ends_with_nest(&lbr);
+		}
+		ASSERT_EQ(count, 5 * SAMPLES);
+		must(pfm_unload_context(fd));
+	}
+	EXPECT_EQ(cpus, BOTH_CPUS);
+}
+
 CASE(a_new_target_starts_empty)
 {
 	int fd = recording(0, PFM_LBR_NO_KERNEL);

@@ -62,6 +62,7 @@ enum feat {
 	FEAT_LBR,
 	FEAT_OFFCORE,
 	FEAT_UNCORE,
+	FEAT_IBS,
 	NR_FEATS
 };
 

@@ -57,6 +57,7 @@ static const char *const feat_names[NR_FEATS] = {
 	[FEAT_LBR] = "stacks with branches",
 	[FEAT_OFFCORE] = "offcore counts",
 	[FEAT_UNCORE] = "uncore counts",
+	[FEAT_IBS] = "samples of IBS",
 };
 
 static struct {

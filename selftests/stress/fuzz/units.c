@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Nehalem's LBR, PEBS, offcore and uncore, which chance alone seldom turns on. */
+/* Nehalem's units and AMD's, which chance alone seldom turns on. */
 #include "fuzz.h"
 
 #define OFFCORE_ANY	0xffff
@@ -63,6 +63,35 @@ static void program_uncore(int fd, unsigned int n)
 	put_pmd(fd, 0, PMD_UNCORE(n + 1), NULL);
 }
 
+/* The period is in the PMC or in the counter, whose samples have the address. */
+static void program_ibs(int fd, bool fetches)
+{
+	const uint64_t op_bits[] = { PFM_IBS_OP_COUNT_OPS, PFM_IBS_OP_LOADS,
+				     PFM_IBS_OP_STORES,
+				     PFM_IBS_OP_SLOWER_THAN(below(300)) };
+	const uint64_t common_bits[] = { PFM_IBS_KERNEL, PFM_IBS_NO_USER,
+					 PFM_IBS_PHYSICAL, PFM_IBS_BLANKS };
+	uint64_t pmc = fetches ? PFM_IBS_FETCH_ENABLE : PFM_IBS_OP_ENABLE;
+	uint16_t pmd = nth_register(fetches ? PFM_ROLE_IBS_FETCH_COUNTER :
+					      PFM_ROLE_IBS_OP_COUNTER,
+				    0);
+	uint64_t data[PFM_PMD_BV] = {};
+
+	for (size_t i = 0; i < sizeof(op_bits) / sizeof(*op_bits); i++)
+		pmc |= one_in(8) * common_bits[i] |
+		       (!fetches && one_in(8)) * op_bits[i];
+	if (one_in(2))
+		pmc |= PFM_IBS_PERIOD(below(1 << 16));
+	put_pmc(fd, 0,
+		nth_register(fetches ? PFM_ROLE_IBS_FETCH_CONTROL :
+				       PFM_ROLE_IBS_OP_CONTROL,
+			     0),
+		pmc, 0);
+	add_register(data, pmd + 1);
+	put_pmd(fd, 0, pmd, data);
+	count_from_zero(fd, pmd + 1, FEAT_IBS);
+}
+
 bool can_reach(enum feat feat)
 {
 	static const char *const needs[NR_FEATS] = {
@@ -70,6 +99,7 @@ bool can_reach(enum feat feat)
 		[FEAT_LBR] = PFM_ROLE_LBR_SELECT,
 		[FEAT_OFFCORE] = PFM_ROLE_OFFCORE_RESPONSE,
 		[FEAT_UNCORE] = PFM_ROLE_UNCORE_SELECT,
+		[FEAT_IBS] = PFM_ROLE_IBS_OP_CONTROL,
 	};
 
 	return !needs[feat] || nr_registers(needs[feat]);
@@ -90,6 +120,8 @@ void program_unit(int fd, bool system_wide, bool pebs)
 		program_offcore(fd, reg ^ 2, modes);
 	if (can_reach(FEAT_UNCORE) && system_wide && one_in(2))
 		program_uncore(fd, reg);
+	if (can_reach(FEAT_IBS) && one_in(3))
+		program_ibs(fd, one_in(3));
 }
 
 void check_unit(int fd)

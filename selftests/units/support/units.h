@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the tests of Intel's units share. */
+/* What the tests of units share. */
 #ifndef UNITS_H
 #define UNITS_H
 
@@ -67,6 +67,9 @@ int try_load(int fd, int target);
 int pebs_context(uint32_t flags, unsigned int records, uint64_t period);
 int empty_ring_context(uint32_t flags, uint32_t ring_flags);
 const pfm_pebs_smpl_hdr_t *map_records(int fd, unsigned int records);
+
+/* Takes all samples out of the rings, and returns how many there were. */
+int count_samples(struct pfm_ring_smpl_hdr *rings);
 
 /* The @nth record there. Of the oldest formats, only the start is valid. */
 const struct pfm_pebs_exact_smpl_entry *
