@@ -35,12 +35,16 @@ static struct cache *cache_new(void)
 	return cache;
 }
 
-/* Put @tag in its place among the @count, and return true if it was not there. */
+/*
+ * Put @tag in its place among the @count, which is a power of two. Return true if
+ * it was not there.
+ */
 static bool fill(uint64_t *tags, size_t count, uint64_t tag)
 {
-	bool miss = tags[tag % count] != tag;
+	uint64_t *place = &tags[tag & (count - 1)];
+	bool miss = *place != tag;
 
-	tags[tag % count] = tag;
+	*place = tag;
 	return miss;
 }
 

@@ -17,29 +17,6 @@
 /* The steps between two of erratum 420's interrupts */
 #define STRAY_INTERVAL 100000
 
-/*
- * The hardware tests the count for equality with the period, apart from its low
- * bits. So a count that starts beyond the period has to wrap first.
- */
-static uint32_t events_left(const struct ibs_engine *engine)
-{
-	if (engine->count >> PERIOD_SHIFT == engine->period >> PERIOD_SHIFT)
-		return 0;
-	return (engine->period - engine->count) & engine->count_mask;
-}
-
-/* Count @events, and return true if one of them comes after the period's end. */
-bool ibs_engine_count(struct ibs_engine *engine, unsigned int events)
-{
-	uint32_t left = events_left(engine);
-
-	if (!engine->counting)
-		return false;
-	engine->count = (engine->count + MIN(events, left)) &
-			engine->count_mask;
-	return events > left;
-}
-
 /* The engine has a sample. It stands until software clears its @valid bit. */
 void ibs_engine_sampled(struct ibs *ibs, struct ibs_engine *engine,
 			uint64_t valid)
@@ -121,7 +98,7 @@ static uint64_t steps_left(const struct pmu *pmu,
 	if (engine->stray_at)
 		return engine->stray_at - MIN(engine->stray_at, pmu->steps);
 	if (engine->counting)
-		return events_left(engine) / most_per_step + 1;
+		return ibs_events_left(engine) / most_per_step + 1;
 	return UINT64_MAX;
 }
 

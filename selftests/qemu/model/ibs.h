@@ -88,6 +88,30 @@ static inline uint64_t field_make(uint64_t mask, uint64_t value)
 	return value << ctz64(mask) & mask;
 }
 
+/*
+ * The hardware tests the count for equality with the period, apart from its low
+ * bits. So a count that starts beyond the period has to wrap first.
+ */
+static inline uint32_t ibs_events_left(const struct ibs_engine *engine)
+{
+	if (engine->count >> PERIOD_SHIFT == engine->period >> PERIOD_SHIFT)
+		return 0;
+	return (engine->period - engine->count) & engine->count_mask;
+}
+
+/* Count @events, and return true if one of them comes after the period's end. */
+static inline bool ibs_engine_count(struct ibs_engine *engine,
+				    unsigned int events)
+{
+	uint32_t left = ibs_events_left(engine);
+
+	if (!engine->counting)
+		return false;
+	engine->count = (engine->count + MIN(events, left)) &
+			engine->count_mask;
+	return events > left;
+}
+
 /* Where a linear address leads. */
 struct location {
 	bool mapped, device;
@@ -95,7 +119,6 @@ struct location {
 };
 
 /* ibs.c */
-bool ibs_engine_count(struct ibs_engine *engine, unsigned int events);
 void ibs_engine_sampled(struct ibs *ibs, struct ibs_engine *engine,
 			uint64_t valid);
 uint32_t ibs_random(struct ibs *ibs, unsigned int bits);

@@ -18,39 +18,38 @@ struct operand {
 };
 
 /* A load shares the miss of the op before it, if it wants the same line. */
-static struct operand load(struct pmu *pmu, uint64_t address)
+static void load(struct pmu *pmu, uint64_t address, struct operand *operand)
 {
-	const struct data_access *previous = &pmu->regs.ibs.previous_load;
-	struct operand operand = { cache_access(&pmu->cache, address) };
+	struct data_access *miss = &pmu->regs.ibs.open_miss;
 
-	if (previous->level > LEVEL_L1 &&
-	    previous->address / CACHE_LINE == address / CACHE_LINE) {
-		operand.access.level = previous->level;
-		operand.access.latency = previous->latency;
-		operand.line_in_flight = true;
+	operand->access = cache_access(&pmu->cache, address);
+	operand->line_in_flight = miss->level > LEVEL_L1 &&
+				  miss->address / CACHE_LINE ==
+					  address / CACHE_LINE;
+	if (operand->line_in_flight) {
+		operand->access.level = miss->level;
+		operand->access.latency = miss->latency;
 	}
-	return operand;
+	if (!operand->line_in_flight && operand->access.level > LEVEL_L1)
+		*miss = operand->access;
+	else
+		miss->level = LEVEL_L1;
 }
 
-static struct operand access_memory(struct pmu *pmu)
+static void access_memory(struct pmu *pmu, struct operand *operand)
 {
 	const struct pmu_live *live = pmu_live(&pmu->cpu->env);
-	struct operand operand = {};
 
 	if (live->load_address)
-		operand = load(pmu, live->load_address);
-	pmu->regs.ibs.previous_load = operand.access;
-	if (operand.line_in_flight)
-		pmu->regs.ibs.previous_load.level = LEVEL_L1;
+		load(pmu, live->load_address, operand);
+	else
+		pmu->regs.ibs.open_miss.level = LEVEL_L1;
 
-	if (live->store_address) {
-		struct data_access store =
+	if (live->store_address && live->load_address)
+		cache_access(&pmu->cache, live->store_address);
+	else if (live->store_address)
+		operand->access =
 			cache_access(&pmu->cache, live->store_address);
-
-		if (!live->load_address)
-			operand.access = store;
-	}
-	return operand;
 }
 
 static bool passes_filters(uint64_t control, struct step step,
@@ -177,9 +176,10 @@ static bool count(struct ibs_engine *engine, unsigned int ops,
 
 void ibs_op_retire(struct pmu *pmu, uint64_t ip, struct step step)
 {
-	struct operand operand = access_memory(pmu);
 	struct ibs *ibs = &pmu->regs.ibs;
+	struct operand operand = {};
 
+	access_memory(pmu, &operand);
 	if (!count(&ibs->op, 1, step.cycles))
 		return;
 	ibs->op.count = ibs_random(ibs, RANDOM_BITS);

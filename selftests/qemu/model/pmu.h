@@ -224,7 +224,8 @@ struct ibs {
 	/* See ibs_op.c. Op data 1 to 3 are @data, @source and @memory. */
 	uint64_t op_ip, data, source, memory;
 	uint64_t data_linear, data_physical, target;
-	struct data_access previous_load;
+	struct data_access
+		open_miss; /* of the previous op, if its level is above L1 */
 
 	/* See ibs_fetch.c. */
 	uint64_t fetch_linear, fetch_physical, fetch_refill;
