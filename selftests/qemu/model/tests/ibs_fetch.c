@@ -155,11 +155,20 @@ TEST(a_fetch_has_the_misses_and_the_latency_of_its_cache)
 	}
 }
 
-/* From Zen 4 on */
+/* From Zen 4 on. An interrupt may run code that the caches have never seen. */
 TEST(the_filter_keeps_only_misses_in_l3)
 {
+	const struct samples *samples;
+
 	make_code(16 * KIB, LINE);
-	EXPECT_EQ(0, sample(FETCH_L3_MISS_ONLY, 10)->count);
+	samples = sample(FETCH_L3_MISS_ONLY, 10);
+	for (int i = 0; i < samples->count; i++) {
+		const struct raw_fetch *fetch =
+			(const void *)samples->sample[i];
+
+		EXPECT_FALSE(in_code(fetch->linear));
+		EXPECT_TRUE(fetch->control & FETCH_L3_MISS);
+	}
 
 	make_code(16 * MIB, 64 * KIB);
 	EXPECT_TRUE(fastest(sample(FETCH_L3_MISS_ONLY, 10))->control &

@@ -183,10 +183,10 @@ static void mark(uint32_t msr)
 	wrmsr(msr, MARKER);
 }
 
-/* It has no memory access, and one branch in 64 instructions. */
+/* It outlasts the period before its first branch, and has no memory access. */
 static ONE_COPY void idle_ops(unsigned long n)
 {
-	asm volatile("1: .rept 62; nop; .endr; dec %0; jnz 1b" : "+r"(n));
+	asm volatile(".rept %c0; nop; .endr" : : "i"(PERIOD));
 }
 
 TEST_F(ibs, registers_that_do_not_apply_keep_their_old_values)
@@ -197,7 +197,7 @@ TEST_F(ibs, registers_that_do_not_apply_keep_their_old_values)
 	if (ibs_has(HAS_TARGET))
 		mark(MSR_BRANCH_TARGET);
 	wait_for_tick();
-	ASSERT_TRUE(ibs_run(MSR_OP_CONTROL, OP_RUNNING, idle_ops, TURNS) &
+	ASSERT_TRUE(ibs_run(MSR_OP_CONTROL, OP_RUNNING, idle_ops, 1) &
 		    OP_VALID);
 	ASSERT_EQ(0, rdmsr(MSR_OP_DATA) & DATA_BRANCH);
 	EXPECT_EQ(0, rdmsr(MSR_OP_MEMORY));
