@@ -186,7 +186,8 @@ static void mark(uint32_t msr)
 /* It outlasts the period before its first branch, and has no memory access. */
 static ONE_COPY void idle_ops(unsigned long n)
 {
-	asm volatile(".rept %c0; nop; .endr" : : "i"(PERIOD));
+	while (n--)
+		asm volatile(".rept %c0; nop; .endr" : : "i"(PERIOD));
 }
 
 TEST_F(ibs, registers_that_do_not_apply_keep_their_old_values)
