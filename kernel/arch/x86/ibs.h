@@ -41,7 +41,6 @@ struct pfm_ibs_cpu {
  * @second_msr: that of its second control, or 0 if it has none
  * @data_msrs: those of its data registers
  * @least_spread: the events by which the hardware itself would vary a period
- * @has_erratum_420: true if it must lose its period before it is disabled
  * @has_erratum_1293: as in struct pfm_ibs_sample
  * @cpus: its state on each CPU
  */
@@ -56,7 +55,6 @@ struct pfm_ibs {
 	u32 second_msr;
 	u32 data_msrs[IBS_MAX_DATA];
 	u64 least_spread;
-	bool has_erratum_420;
 	bool has_erratum_1293;
 	struct pfm_ibs_cpu __percpu *cpus;
 };

@@ -147,7 +147,6 @@ bool __init pfm_ibs_add_op(struct pfm_ibs *ibs)
 						     IBS_OP_TARGET,
 		.control_msr = MSR_AMD64_IBSOPCTL,
 		.least_spread = OP_SPREAD,
-		.has_erratum_420 = c->x86 == FAMILY_K10,
 		.has_erratum_1293 = c->x86 == FAMILY_ZEN3 &&
 				    c->x86_model <= LAST_MILAN_MODEL,
 	};

@@ -9,6 +9,7 @@
  */
 #include <asm/msr.h>
 
+#include "amd.h"
 #include "ibs_msr.h"
 #include "ibs_nmi.h"
 
@@ -63,8 +64,8 @@ bool pfm_ibs_arm(const struct pfm_ibs *ibs, u64 control)
 
 static void disable(const struct pfm_ibs *ibs, const struct pfm_ibs_cpu *cpu)
 {
-	/* Otherwise family 0x10 may raise an interrupt that cannot be cleared. */
-	if (ibs->has_erratum_420)
+	/* Erratum 420: unless the period goes first, interrupts may never end. */
+	if (boot_cpu_data.x86 == FAMILY_K10)
 		native_wrmsrq(ibs->control_msr, ibs->layout.enable);
 	native_wrmsrq(ibs->control_msr, 0);
 	if (ibs->second_msr)
