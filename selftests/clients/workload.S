@@ -4,19 +4,9 @@
  * known. It runs one round of a loop for each byte on its standard input.
  * guest/expect.awk has the totals.
  */
-#include <asm/unistd.h>
+#include "system_call.inc"
 
 #define ITERATIONS 250000
-
-#ifdef __x86_64__
-#define ARG1	%edi
-#define ARG2	%esi
-#define SYSCALL	syscall
-#else
-#define ARG1	%ebx
-#define ARG2	%ecx
-#define SYSCALL	int $0x80
-#endif
 
 	.globl	_start
 _start:

@@ -107,7 +107,21 @@ TEST(a_bad_argument_is_refused)
 	EXPECT_EQ(EINVAL, errno);
 }
 
-/* The numbers are those of Documentation/intel.md. Any user may ask. */
+/* Some roles share their numbers, because no processor has both. */
+static bool has_the_number(const char *role, unsigned int n)
+{
+	const struct test_pmu *pmu = this_pmu();
+
+	if (pmu->family != PMU_AMD)
+		return !strstr(role, "ibs") &&
+		       !strstr(role, pmu->nehalem ? "topdown" : "uncore");
+	/* For family 0x10, libpfm-3 also lists two counters that it lacks. */
+	if (strstr(role, "general"))
+		return n < pmu->nr_general;
+	return !strstr(role, "fixed");
+}
+
+/* The numbers are those of Documentation/intel.md and amd.md. Any user may ask. */
 TEST(the_module_numbers_registers_as_libpfm3_does)
 {
 	static const struct {
@@ -135,9 +149,13 @@ TEST(the_module_numbers_registers_as_libpfm3_does)
 		{ PFM_ROLE_LBR_FROM, false, 32, 94, 2 },
 		{ PFM_ROLE_LBR_TO, false, 33, 95, 2 },
 		{ PFM_ROLE_LBR_INFO, false, 96, 127, 1 },
+		{ PFM_ROLE_IBS_FETCH_CONTROL, true, 6, 6, 1 },
+		{ PFM_ROLE_IBS_OP_CONTROL, true, 7, 7, 1 },
+		{ PFM_ROLE_IBS_FETCH_COUNTER, false, 6, 6, 1 },
+		{ PFM_ROLE_IBS_FETCH_DATA, false, 7, 8, 1 },
+		{ PFM_ROLE_IBS_OP_COUNTER, false, 9, 9, 1 },
+		{ PFM_ROLE_IBS_OP_DATA, false, 10, 16, 1 },
 	};
-	/* No processor has both, so they share their numbers. */
-	const char *absent = this_pmu()->nehalem ? "topdown" : "uncore";
 	pfmlib_regmask_t pmcs, pmds;
 	struct pfm_kind small;
 	bool is_hybrid;
@@ -154,7 +172,7 @@ TEST(the_module_numbers_registers_as_libpfm3_does)
 			bool is_its_number =
 				n >= roles[i].first && n <= roles[i].last &&
 				(n - roles[i].first) % roles[i].step == 0 &&
-				!strstr(roles[i].name, absent);
+				has_the_number(roles[i].name, n);
 			bool expected = is_its_number &&
 					pfm_regmask_isset(known, n);
 

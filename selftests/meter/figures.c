@@ -218,6 +218,24 @@ TEST_F(figures, a_child_starts_afresh)
 	EXPECT_EQ(0, figures_of("parent", "instructions").short_passes);
 }
 
+/* AMD's IBS would give an estimate, with the kernel in it. */
+TEST(a_precise_event_counts_exactly_or_is_refused)
+{
+	unsigned int count = 1;
+	pfarg_pmr_t pmd;
+
+	EXPECT_EQ(-1, pfm_meter_open("mem-loads", 0, &pmd, &count));
+	if (!nr_registers(PFM_ROLE_IBS_OP_CONTROL)) {
+		EXPECT_EQ(-1, pfm_meter_open("cycles:p", 0, &pmd, &count));
+		return;
+	}
+	EXPECT_NE(NULL, strstr(pfm_meter_reason(), "exists only on IBS"));
+	use_events("cycles:p,r00c1:pp");
+	pass_of_200("a");
+	EXPECT_TRUE(passes_are("a", "cycles:p", 1, 200));
+	EXPECT_TRUE(passes_are("a", "r00c1:pp", 1, 200));
+}
+
 TEST(a_context_of_ones_own)
 {
 	unsigned int count = 1;

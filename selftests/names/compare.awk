@@ -48,8 +48,6 @@ function is_exception(name, reason,    code) {
 	code = selector[name]
 	if (reason ~ /has no value for that/)
 		return code == "1b7" && extra[name] == "0"
-	if (reason ~ /instruction-based sampling/)
-		return code ~ /^1......cf$/
 	# On Nehalem and Westmere, perf refuses the generic name of this one too.
 	return reason ~ /CPUID says/ && code == "13c"
 }

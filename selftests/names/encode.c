@@ -18,6 +18,7 @@
 #include <unistd.h>
 
 #include <meter/names/names.h>
+#include <pfmlib/api/parse.h>
 #include <pfmlib/api/program.h>
 #include <pfmlib/encoder/prepare.h>
 
@@ -30,7 +31,8 @@ static int open_context(int flags, pfarg_sinfo_t *avail)
 	return fd;
 }
 
-static bool write_event(const struct pfmlib_event *event, bool shares)
+static bool write_events(const struct pfmlib_event *events, unsigned int count,
+			 bool shares)
 {
 	static struct pfmlib_program program;
 	static struct pfmlib_scratch scratch;
@@ -41,10 +43,11 @@ static bool write_event(const struct pfmlib_event *event, bool shares)
 		.placing = PLACE_APART,
 	};
 	int fd = open_context(shares ? PFM_FL_SHARE : 0, &avail);
-	bool is_taken =
-		!pfmlib_make_program(&program, 0, event, 1, &setup, &scratch) &&
-		!pfmlib_write_program(&program, fd, shares ? PROGRAM_SHARES : 0,
-				      NULL);
+	bool is_taken = !pfmlib_make_program(&program, 0, events, count, &setup,
+					     &scratch) &&
+			!pfmlib_write_program(&program, fd,
+					      shares ? PROGRAM_SHARES : 0,
+					      NULL);
 
 	close(fd);
 	return is_taken;
@@ -56,14 +59,22 @@ static bool encode(const char *text, struct meter_names *names, bool writes)
 	const struct pfm_event_spec *spec;
 	struct pfmlib_parsed parsed;
 	struct pfmlib_hw_event hw;
-	struct pfmlib_event event;
+	/* The second is for the IBS unit whose work the first counts, if any. */
+	struct pfmlib_event events[2];
+	unsigned int count = 1;
 
-	if (pfmlib_parse_kinds(&item, &names->names, &parsed, &event))
+	if (pfmlib_parse_kinds(&item, &names->names, &parsed, events))
 		return false;
-	spec = &event.specs[pfmlib_lowest(event.kinds)];
-	if (pfmlib_prepare(spec, PFM_PLM3, &hw) ||
-	    (writes &&
-	     (!write_event(&event, false) || !write_event(&event, true))))
+	spec = &events->specs[pfmlib_lowest(events->kinds)];
+	if (pfmlib_prepare(spec, PFM_PLM3, &hw))
+		return false;
+	if (hw.watched_pmc &&
+	    pfmlib_read_event(hw.watched_pmc == PMC_IBS_OP ? "ibs_op//" :
+							     "ibs_fetch//",
+			      &events[count++]))
+		return false;
+	if (writes && (!write_events(events, count, false) ||
+		       !write_events(events, count, true)))
 		return false;
 	printf("%s %" PRIx64 " %" PRIx64 " %x %" PRIx64 "\n", text, hw.selector,
 	       hw.has_extra ? hw.shared_value : 0, spec->ldlat,

@@ -274,8 +274,6 @@ TEST(options_of_the_other_types)
 	EXPECT_EQ(0x200025100c0, out.pfp_pmcs[0].reg_value);
 	EXPECT_EQ(0xc0010202, out.pfp_pmcs[1].reg_addr);
 	EXPECT_EQ(0xc0010203, out.pfp_pmds[1].reg_addr);
-	amd.flags = PFMLIB_AMD64_USE_IBSOP;
-	EXPECT_EQ(PFMLIB_ERR_NOTSUPP, dispatch("RETIRED_INSTRUCTIONS", &amd));
 }
 
 /* What a success and a failure write, to stdout and stderr together. */

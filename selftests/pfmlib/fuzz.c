@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <perfmon/pfmlib_amd64.h>
 #include <perfmon/pfmlib_gen_ia32.h>
 #include <perfmon/pfmlib_intel_nhm.h>
 
@@ -167,8 +168,9 @@ static void try_dispatch(const struct header *header, char *list)
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(header->options); i++)
 		model[2 * header->options[i].at] = header->options[i].value;
-	check(pfm_dispatch_events(&in, model, &out, NULL), in.pfp_event_count,
-	      header->unavailable);
+	check(pfm_dispatch_events(&in, model, &out,
+				  &(pfmlib_amd64_output_param_t){ 0 }),
+	      in.pfp_event_count, header->unavailable);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -13,6 +13,8 @@
 
 #define TURNS 10000
 
+#define UNAVAILABLE_ROLES "/sys/kernel/perfmon/unavailable_roles/"
+
 static uint64_t count_of(const struct pfm_counters *counters, unsigned int i)
 {
 	return counters->pmds[i].reg_value;
@@ -151,6 +153,27 @@ TEST(refusals_have_reasons_and_leave_no_descriptor)
 	EXPECT_EQ(next_fd, dup(1));
 }
 
+/* A refusal on AMD passes on the module's reason for a unit that is missing. */
+TEST(a_precise_event_works_or_says_why)
+{
+	bool has_ibs = nr_registers(PFM_ROLE_IBS_OP_CONTROL);
+	struct pfm_event_spec spec;
+	char cause[256] = "";
+	FILE *file = fopen(UNAVAILABLE_ROLES PFM_ROLE_IBS_OP_CONTROL, "re");
+
+	if (this_pmu()->family != PMU_AMD) {
+		EXPECT_EQ(PFMLIB_ERR_NOTSUPP,
+			  pfm_parse_event("ibs_op//", &spec));
+		return;
+	}
+	if (file && fgets(cause, sizeof(cause), file))
+		cause[strcspn(cause, "\n")] = '\0';
+	EXPECT_EQ(model_option("pmu-ibs=off"), !!*cause);
+	ASSERT_EQ(has_ibs ? 0 : PFMLIB_ERR_NOTSUPP,
+		  pfm_parse_event("cycles:p", &spec));
+	EXPECT_NE(NULL, strstr(pfm_event_reason(), cause));
+}
+
 /* Return: whether the library takes @name, and so the module must. */
 static bool check_event(struct __test_metadata *_metadata, const char *name)
 {
@@ -163,6 +186,11 @@ static bool check_event(struct __test_metadata *_metadata, const char *name)
 	ASSERT_EQ(0, pfm_get_event_traits(&spec, &traits));
 	if (traits.flags & PFM_TRAIT_UNCORE)
 		flags = PFM_FL_SYSTEM_WIDE;
+	if (strstr(name, "IBS")) {
+		EXPECT_EQ(-1, pfm_open_events(name, 0, NULL));
+		EXPECT_NE(NULL, strstr(pfm_event_reason(), "only while IBS"));
+		return false;
+	}
 	close(must_open(name, flags, NULL));
 	close(must_open(name, flags | PFM_FL_SHARE, NULL));
 	return true;

@@ -13,16 +13,20 @@
 #define PMU(version, general, fixed)                                       \
 	.leaf_a = { 7 << 24 | 48 << 16 | (general) << 8 | (version), 0, 0, \
 		    (fixed) }
-#define NO_ANY_THREAD 0x8000
-#define HYBRID	      .features = 1 << 15
-#define VIRTUAL	      .hypervisor = 1U << 31
-#define SIX_COUNTERS  .amd_features = 1 << 23
+#define NO_ANY_THREAD	  0x8000
+#define HYBRID		  .features = 1 << 15
+#define VIRTUAL		  .hypervisor = 1U << 31
+#define SIX_COUNTERS	  .amd_features = 1 << 23
+#define IBS(caps)	  .amd_features = 1 << 10, .ibs_caps = (caps)
+#define SIX_AND_IBS(caps) .amd_features = 1 << 23 | 1 << 10, .ibs_caps = (caps)
 
 /* @signature is EAX of leaf 1, as the vendors' revision guides print it. */
 static struct processor {
 	uint32_t vendor, signature;
 	uint32_t leaf_a[4];
 	uint32_t hypervisor, features, amd_features, amd_v2_counters;
+	uint32_t ibs_caps;
+	bool has_lbr_v2;
 } current;
 
 static void cpuid(uint32_t leaf, uint32_t regs[4])
@@ -45,8 +49,12 @@ static void cpuid(uint32_t leaf, uint32_t regs[4])
 	case 0x80000001:
 		regs[2] = current.amd_features;
 		break;
+	case 0x8000001b:
+		regs[0] = current.ibs_caps;
+		break;
 	case 0x80000022:
-		regs[0] = current.amd_v2_counters != 0;
+		regs[0] = (current.amd_v2_counters != 0) | current.has_lbr_v2
+								   << 1;
 		regs[1] = current.amd_v2_counters;
 		break;
 	}
@@ -289,6 +297,64 @@ TEST(zen_generations)
 	EXPECT_EQ(PFMLIB_ERR_NOTSUPP, parse("ref-cycles"));
 	FORCE("amd64_fam19h_zen4");
 	EXPECT_EQ(0x100000120, traits_of("ref-cycles").selector);
+}
+
+TEST(cpuid_tells_of_amds_units)
+{
+	const struct {
+		struct processor processor;
+		uint64_t pmcs, pmds;
+		bool has_ibs, counts_ops, filters_l3;
+	} cases[] = {
+		{ CPU(AMD, 0x100f23, IBS(0)), 0xff, 0xffff, true, false,
+		  false },
+		{ CPU(AMD, 0x100f42, IBS(0x1f)), 0xff, 0xffff, true, true,
+		  false },
+		{ CPU(AMD, 0x700f01, IBS(0xff)), 0xcf, 0x1ffcf, true, true,
+		  false },
+		{ CPU(HYGON, 0x900f01, SIX_AND_IBS(0x3ff)), 0xff, 0x1ffff, true,
+		  true, false },
+		{ CPU(AMD, 0xa10f11, SIX_AND_IBS(0xbff), .has_lbr_v2 = true),
+		  0x400000ff, 0xffffffff8001ffff, true, true, true },
+		/* A hypervisor may leave the leaf, and hide the feature. */
+		{ CPU(AMD, 0xa10f11, SIX_COUNTERS, .ibs_caps = 0xbff), 0x3f,
+		  0x3f, false, false, false },
+		/* More counters would have the numbers of IBS. */
+		{ CPU(AMD, 0xc00f00, SIX_AND_IBS(0xbff), .amd_v2_counters = 8),
+		  0xff, 0xff, false, false, false },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		pfmlib_regmask_t pmcs, pmds;
+
+		ASSERT_EQ(0, become(cases[i].processor));
+		ASSERT_EQ(0,
+			  pfm_get_impl_pmcs(&pmcs) ?: pfm_get_impl_pmds(&pmds));
+		EXPECT_EQ(0,
+			  memcmp(&cases[i].pmcs, pmcs.bits, sizeof(uint64_t)));
+		EXPECT_EQ(0,
+			  memcmp(&cases[i].pmds, pmds.bits, sizeof(uint64_t)));
+		EXPECT_EQ(cases[i].has_ibs, !parse("cycles:p"));
+		EXPECT_EQ(cases[i].counts_ops, !parse("r00c1:p"));
+		EXPECT_EQ(cases[i].filters_l3, !parse("ibs_op/l3missonly=1/"));
+	}
+}
+
+/* As in Linux, only Zen 5 has its filter for latency imply that for L3 misses. */
+TEST(zen_5_has_more_ibs)
+{
+	static pfmlib_output_param_t regs;
+	struct pfm_event_spec spec;
+
+	ASSERT_EQ(0, become(CPU(AMD, 0xb40f40, SIX_AND_IBS(0x81bff))));
+	ASSERT_EQ(0, pfm_parse_event("ibs_op/ldlat=128/", &spec));
+	ASSERT_EQ(0, pfm_encode_events(&spec, 1, NULL, &regs));
+	EXPECT_EQ(0x8001008000030000, regs.pfp_pmcs[0].reg_value);
+
+	ASSERT_EQ(0, pfm_parse_event("r100000288", &spec));
+	EXPECT_EQ(PFMLIB_ERR_NOASSIGN,
+		  pfm_encode_events(&spec, 1, NULL, &regs));
+	EXPECT_REASON("must follow a sampled ibs_fetch//");
 }
 
 /* The selectors are those of Intel's event lists, where libpfm4's differ. */

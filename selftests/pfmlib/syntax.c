@@ -2,34 +2,7 @@
 /* Events as people type them, and what they are told when it is wrong. */
 #include <perfmon/pfmlib_core.h>
 
-#include "harness.h"
-
-static pfmlib_output_param_t regs;
-
-/* Return: the PMCs that were encoded last, as "NUMBER=VALUE ...". */
-static const char *pmcs(void)
-{
-	static struct pfmlib_text text;
-
-	text.len = 0;
-	for (unsigned int i = 0; i < regs.pfp_pmc_count; i++)
-		pfmlib_add(&text, "%s%u=%llx", i ? " " : "",
-			   regs.pfp_pmcs[i].reg_num,
-			   regs.pfp_pmcs[i].reg_value);
-	return text.s;
-}
-
-/* Return: the PMCs of @list, or the reason. */
-static const char *encode(const char *list, pfm_err_t *err)
-{
-	struct pfm_event_spec *specs = NULL;
-	unsigned int count = 0;
-
-	*err = pfm_parse_events(list, &specs, &count);
-	*err = *err ?: pfm_encode_events(specs, count, NULL, &regs);
-	free(specs);
-	return *err ? pfm_event_reason() : pmcs();
-}
+#include "encoded.h"
 
 TEST(accepted)
 {
@@ -345,7 +318,12 @@ TEST(each_core_has_its_branch_stack)
 		{ "skl", CALL_STACK, PFM_PLM0 | PFM_PLM3,
 		  .reason = "not of both" },
 		{ "skl", 0x400, .reason = "unknown bits 0x400" },
-		{ "amd64", .reason = "needs the LBR" },
+		{ "amd64_fam19h_zen4", PFM_LBR_NO_RETURN, 0, 0x021, 33, 63,
+		  NULL },
+		{ "amd64_fam19h_zen4", CALL_STACK,
+		  .reason = "cannot keep a call stack" },
+		{ "amd64_fam19h_zen3",
+		  .reason = "the LBR that came with Zen 4" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {

@@ -66,6 +66,15 @@ TEST(bulldozer)
 	check(_metadata, "amd64_fam15h_interlagos", 6, 0);
 }
 
+/* The count of IBS is an estimate, and its tags come only while it samples. */
+TEST(zen_lists_nothing_of_ibs)
+{
+	check(_metadata, "amd64_fam19h_zen4", 6, 0);
+	EXPECT_EQ('u', status(0, "RETIRED_OPS"));
+	EXPECT_EQ(0, status(0, "mem-loads"));
+	EXPECT_EQ(0, status(0, "TAGGED_IBS_OPS:IBS_TAGGED_OPS"));
+}
+
 /* On Tremont, this alias stands for a selector that has no name. */
 TEST(a_raw_alias_describes_itself)
 {

@@ -12,17 +12,19 @@
 . /checks/sampling.sh
 # shellcheck source=selftests/clients/guest/sets.sh
 . /checks/sets.sh
+# shellcheck source=selftests/clients/guest/ibs.sh
+. /checks/ibs.sh
 
 case $PERFMON_CPU in
 p6) instructions=INST_RETIRED branches=BR_INST_RETIRED ;;
-zen) instructions=RETIRED_INSTRUCTIONS branches=RETIRED_BRANCH_INSTRUCTIONS ;;
+k8 | k10 | zen) instructions=RETIRED_INSTRUCTIONS branches=RETIRED_BRANCH_INSTRUCTIONS ;;
 *) instructions=INST_RETIRED:ANY_P branches=BR_INST_RETIRED:ALL_BRANCHES ;;
 esac
 
-# What the examples for other processors say. Zen has IBS, but libpfm3 refuses it.
+# What the example for Pentium 4 says.
 case $PERFMON_CPU in
-zen) not_p4='works only with Intel' not_ibs='cannot dispatch events' ;;
-*) not_p4='only works for P4' not_ibs='not running on an AMD64' ;;
+k8 | k10 | zen) not_p4='works only with Intel' ;;
+*) not_p4='only works for P4' ;;
 esac
 
 # rounds N: input that has client-workload run N rounds.
@@ -60,7 +62,7 @@ for version in v2 v3; do
 	done
 	try $version/smpl_core_pebs case_smpl_core_pebs
 	try $version/smpl_p4_pebs foreign smpl_p4_pebs "$not_p4"
-	try $version/smpl_amd64_ibs foreign smpl_amd64_ibs "$not_ibs"
+	try_ibs
 done
 try v3/smpl_core_pebs_sys case_smpl_core_pebs_sys
 

@@ -40,10 +40,11 @@ extern struct library ours, original;
 extern const char *pmu;
 extern bool is_p6;
 
-void load_libraries(const char *path);
+void load_libraries(const char *path, const char *processor);
 void run(const struct library *library, const struct trial *trial,
 	 struct outcome *outcome);
 bool same_outcome(const struct outcome *a, const struct outcome *b);
+void print_outcome(const char *whose, const struct outcome *outcome);
 void print_trial(const struct trial *trial, const struct outcome *old,
 		 const struct outcome *new);
 

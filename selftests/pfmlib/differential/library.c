@@ -28,11 +28,14 @@ static void initialise(const struct library *library, const char *forced)
 		errx(1, "cannot force PMU %s", forced);
 }
 
-/* This program exports nothing, so the original's calls stay inside it. */
-void load_libraries(const char *path)
+/*
+ * This program exports nothing, so the original's calls stay inside it. @processor
+ * is what the original needs to know besides the type of the PMU, if anything.
+ */
+void load_libraries(const char *path, const char *processor)
 {
 	void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-	char number[16];
+	char number[64];
 	int type;
 
 	if (!handle)
@@ -44,7 +47,8 @@ void load_libraries(const char *path)
 	initialise(&ours, pmu);
 	ours.get_pmu_type(&type);
 	is_p6 = type != PFMLIB_INTEL_NHM_PMU && type != PFMLIB_INTEL_WSM_PMU;
-	snprintf(number, sizeof(number), "%d", type);
+	snprintf(number, sizeof(number), "%d%s%s", type, *processor ? "," : "",
+		 processor);
 	initialise(&original, number);
 }
 
@@ -97,7 +101,7 @@ bool same_outcome(const struct outcome *a, const struct outcome *b)
 		       x->pfp_pmd_count * sizeof(pfmlib_reg_t));
 }
 
-static void print_outcome(const char *whose, const struct outcome *outcome)
+void print_outcome(const char *whose, const struct outcome *outcome)
 {
 	const pfmlib_output_param_t *out = &outcome->out;
 

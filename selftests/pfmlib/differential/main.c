@@ -355,7 +355,7 @@ int main(int argc, char **argv)
 	if (argc != 4)
 		errx(2, "usage: %s ORIGINAL.so PMU COMBINATIONS", argv[0]);
 	pmu = argv[2];
-	load_libraries(argv[1]);
+	load_libraries(argv[1], "");
 	list_names();
 
 	ksft_print_header();

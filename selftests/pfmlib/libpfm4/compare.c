@@ -11,6 +11,7 @@
 
 #include "../../../userlib/pfmlib/api/init.h"
 #include "../../../userlib/pfmlib/base/report.h"
+#include "../../../userlib/pfmlib/encoder/prepare.h"
 #include "../../../userlib/pfmlib/pmu/numbering.h"
 #include "../../../userlib/pfmlib/pmu/pmu.h"
 #include "../../../userlib/pfmlib/pmu/table.h"
@@ -26,7 +27,6 @@ struct line {
 	uint64_t selector, second;
 };
 
-#define NOT_DRIVEN	"refused, since the module does not drive its register: "
 #define OTHER_FILTERS	"the masks have different filters"
 #define NO_ANY_RESPONSE "we leave out bit 16 of the offcore register"
 #define CORRECTED	"gentables/amend.c corrects its code"
@@ -45,7 +45,6 @@ static struct known {
 	  "libpfm4 lets no other request join this one", 0 },
 	{ "*", "MEM_@(TRANS|UOPS)_RETIRED", "",
 	  "libpfm4 leaves out the threshold", 0 },
-	{ "amd64*", "*IBS*", "*needs instruction-based*", NOT_DRIVEN "IBS", 0 },
 	{ "*", "*:*:*", OTHER_FILTERS,
 	  "a mask with its own filter would change the other mask", 0 },
 	{ "*", "*:c=*", "*has its own counter mask*",
@@ -108,25 +107,31 @@ static bool is_known(const struct line *line, const char *reason)
 static void encode(const struct line *theirs, struct line *ours)
 {
 	static pfmlib_output_param_t regs;
-	struct pfm_event_traits traits;
-	struct pfm_event_spec spec;
+	struct pfm_event_spec specs[2], *spec = specs;
+	struct pfmlib_hw_event hw;
+	unsigned int count = 1;
 
 	ours->registers = 0;
-	if (pfm_parse_event(theirs->event, &spec) ||
-	    pfm_get_event_traits(&spec, &traits))
+	if (pfm_parse_event(theirs->event, spec) ||
+	    pfmlib_prepare(spec, PFM_PLM3, &hw))
 		return;
 	ours->registers = 1;
 	ours->second = 0;
 
 	/* For a fixed counter, libpfm4 makes up a selector. */
-	spec.pmds = traits.pmds & ~pfmlib_pmu.fixed;
-	if (!spec.pmds || spec.pmds & pfmlib_pmu.topdown ||
-	    pfmlib_weight(spec.pmds & pfmlib_pmu.uncore) == 1) {
-		ours->selector = traits.selector | (theirs->selector & CONTROL);
+	spec->pmds = hw.counters & ~pfmlib_pmu.fixed;
+	if (!spec->pmds || spec->pmds & pfmlib_pmu.topdown ||
+	    pfmlib_weight(spec->pmds & pfmlib_pmu.uncore) == 1) {
+		ours->selector = hw.selector | (theirs->selector & CONTROL);
 		return;
 	}
 
-	if (pfm_encode_events(&spec, 1, NULL, &regs))
+	/* An event that counts what an IBS unit does needs that unit to run. */
+	if (hw.watched_pmc)
+		pfm_parse_event(hw.watched_pmc == PMC_IBS_OP ? "ibs_op//" :
+							       "ibs_fetch//",
+				&specs[count++]);
+	if (pfm_encode_events(specs, count, NULL, &regs))
 		errx(1, "%s", pfm_event_reason());
 	ours->selector = regs.pfp_pmcs[0].reg_value;
 	for (unsigned int i = 1; i < regs.pfp_pmc_count; i++) {

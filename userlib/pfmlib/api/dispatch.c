@@ -5,18 +5,32 @@
  */
 #include <string.h>
 
+#include <perfmon/pfmlib_amd64.h>
+
 #include "../base/report.h"
 #include "../encoder/encode.h"
 #include "../pmu/pmu.h"
 #include "../pmu/table.h"
 
+/* A program that wants only AMD's instruction-based sampling needs no input. */
+static bool wants_ibs(const void *model_in)
+{
+	const pfmlib_amd64_input_param_t *options = model_in;
+
+	return pfmlib_support()->pmu_type == PFMLIB_AMD64_PMU && options &&
+	       options->flags;
+}
+
 pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *in, void *model_in,
 			      pfmlib_output_param_t *out, void *model_out)
 {
+	static pfmlib_input_param_t no_events = { .pfp_dfl_plm = PFM_PLM3 };
 	pfm_err_t err = pfmlib_ready();
 
 	if (err)
 		return err;
+	if (!in && wants_ibs(model_in))
+		in = &no_events;
 	if (!in || !out)
 		return pfmlib_null("the input or the output");
 	memset(out, 0, sizeof(*out));

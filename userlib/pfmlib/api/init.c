@@ -84,7 +84,7 @@ static pfm_err_t activate(void)
 	support->pmc_count = pfmlib_weight(pmu->pmcs);
 	support->pmd_count = pfmlib_weight(pmu->pmds) + pfmlib_nr_branch_pmds();
 	support->num_cnt =
-		pfmlib_weight(pmu->pmds & ~(pmu->topdown | pmu->ibs));
+		pfmlib_weight(pmu->general | pmu->fixed | pmu->uncore);
 	support->pme_count = pmu->end_event;
 
 	if (pfmlib_is_debug())

@@ -12,6 +12,7 @@
 #include "../pmu/ibs.h"
 #include "../pmu/pmu.h"
 #include "../pmu/x86.h"
+#include "amd_ibs.h"
 #include "backends.h"
 #include "generic.h"
 #include "match.h"
@@ -27,6 +28,7 @@
 
 #define FAMILY_K7	 0x06
 #define FAMILY_K8	 0x0f
+#define FAMILY_K10	 0x10
 #define FAMILY_BULLDOZER 0x15
 #define FAMILY_JAGUAR	 0x16
 #define FAMILY_HYGON	 0x18
@@ -77,7 +79,7 @@ static const struct pfmlib_units units_with_lbr = { .lbr = &lbr_v2 };
 
 /* A forced model is taken to have these. A real processor tells through CPUID. */
 #define CAPS_REV_C (IBS_CAPS_FIRST | IBS_CAP_COUNT_OPS)
-#define CAPS_LLANO (CAPS_REV_C | IBS_CAP_BRANCH_TARGET)
+#define CAPS_LLANO (CAPS_REV_C | IBS_CAP_BRANCH_TARGET | IBS_CAP_LONG_PERIOD)
 #define CAPS_ZEN4  (CAPS_LLANO | IBS_CAP_L3_MISSES)
 #define UNITS_ZEN  .ibs_caps = CAPS_LLANO
 #define UNITS_ZEN4 .ibs_caps = CAPS_ZEN4, .amd_lbr = true
@@ -108,9 +110,11 @@ static const struct pfmlib_model models[] = {
 	{ K8("revf"), .last_model = 0x5f },
 	{ K8("revg"), .last_model = 0x8f },
 	{ K8("revf") },
-	{ MODEL("fam10h_barcelona", 0x10, 4, IBS_CAPS_FIRST), .last_model = 3 },
-	{ MODEL("fam10h_shanghai", 0x10, 4, CAPS_REV_C), .last_model = 7 },
-	{ MODEL("fam10h_istanbul", 0x10, 4, CAPS_REV_C) },
+	{ MODEL("fam10h_barcelona", FAMILY_K10, 4, IBS_CAPS_FIRST),
+	  .last_model = 3 },
+	{ MODEL("fam10h_shanghai", FAMILY_K10, 4, CAPS_REV_C),
+	  .last_model = 7 },
+	{ MODEL("fam10h_istanbul", FAMILY_K10, 4, CAPS_REV_C) },
 	{ MODEL("fam11h_turion", 0x11, 4, 0) },
 	{ MODEL("fam12h_llano", 0x12, 4, CAPS_LLANO) },
 	{ MODEL("fam14h_bobcat", 0x14, 4, CAPS_LLANO) },
@@ -159,10 +163,13 @@ static int detect(void)
 
 static void describe_units(struct pfmlib_pmu *pmu)
 {
-	/* The numbering has no room for IBS beside more than six counters. */
-	uint32_t caps = pmu->cpu.general > PMC_IBS_FETCH ? 0 :
-							   pmu->cpu.ibs_caps;
+	unsigned int family = pmu->model->family;
+	uint32_t caps;
 
+	/* The numbering has no room for IBS beside more than six counters. */
+	if (pmu->cpu.general > PMC_IBS_FETCH)
+		pmu->cpu.ibs_caps = 0;
+	caps = pmu->cpu.ibs_caps;
 	if (caps & IBS_CAP_FETCH) {
 		pmu->pmcs |= BIT(PMC_IBS_FETCH);
 		pmu->ibs |= IBS_FETCH_PMDS;
@@ -170,8 +177,16 @@ static void describe_units(struct pfmlib_pmu *pmu)
 	if (caps & IBS_CAP_OP) {
 		pmu->pmcs |= BIT(PMC_IBS_OP);
 		pmu->ibs |= IBS_OP_PMDS;
-		if (caps & IBS_CAP_BRANCH_TARGET)
-			pmu->ibs |= BIT(PMD_IBS_TARGET);
+	}
+	/*
+	 * libpfm-3 knew two families with IBS, and had one list of registers for both.
+	 * That has room for six counters, and ends before the branch target.
+	 */
+	if (caps && (family == FAMILY_K10 || family == FAMILY_BULLDOZER)) {
+		pmu->pmcs |= BIT(PMC_IBS_FETCH) - 1;
+		pmu->pmds |= BIT(PMD_IBS_FETCH) - 1;
+	} else if (caps & IBS_CAP_BRANCH_TARGET) {
+		pmu->ibs |= BIT(PMD_IBS_TARGET);
 	}
 	if (pmu->cpu.amd_lbr) {
 		pmu->units = &units_with_lbr;
@@ -290,18 +305,18 @@ static pfm_err_t add_options(struct pfm_event_spec *spec,
 }
 
 static int dispatch(pfmlib_input_param_t *in, void *model_in,
-		    pfmlib_output_param_t *out, void *model_out UNUSED)
+		    pfmlib_output_param_t *out, void *model_out)
 {
 	const pfmlib_amd64_input_param_t *model = model_in;
 	struct pfmlib_dispatch call;
 	pfm_err_t err = pfmlib_begin_dispatch(&call, in);
 
-	if (model && model->flags)
-		return pfmlib_fail(PFMLIB_ERR_NOTSUPP, "dispatch has no IBS");
 	for (unsigned int i = 0; model && !err && i < in->pfp_event_count; i++)
 		if (i < PMU_AMD64_MAX_COUNTERS)
 			err = add_options(&call.specs[i],
 					  &model->pfp_amd64_counters[i]);
+	if (!err && model && model->flags)
+		return pfmlib_end_ibs_dispatch(&call, model, out, model_out);
 	return err ?: pfmlib_end_dispatch(&call, out);
 }
 

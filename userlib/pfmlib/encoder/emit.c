@@ -38,6 +38,11 @@ void pfmlib_add_pmc(pfmlib_output_param_t *out, unsigned int pmc, uint32_t msr,
 	reg->reg_value = value;
 }
 
+void pfmlib_add_pmd(pfmlib_output_param_t *out, unsigned int pmd, uint32_t msr)
+{
+	pfmlib_set_reg(&out->pfp_pmds[out->pfp_pmd_count++], pmd, msr);
+}
+
 void pfmlib_add_enable(const struct pfmlib_request *request,
 		       pfmlib_output_param_t *out)
 {
@@ -169,11 +174,6 @@ static void emit_ibs(const struct pfmlib_request *request,
 	}
 }
 
-static void add_pmd(pfmlib_output_param_t *out, unsigned int pmd, uint32_t msr)
-{
-	pfmlib_set_reg(&out->pfp_pmds[out->pfp_pmd_count++], pmd, msr);
-}
-
 static void emit_branches(const struct pfmlib_request *request,
 			  pfmlib_output_param_t *out)
 {
@@ -182,14 +182,16 @@ static void emit_branches(const struct pfmlib_request *request,
 	pfmlib_ask_lbr(request->pmu, &lbr);
 	pfmlib_add_pmc(out, PMC_LBR_SELECT, lbr.select_msr,
 		       pfmlib_branch_select(request));
-	add_pmd(out, PMD_LBR_TOP, lbr.top_msr);
+	pfmlib_add_pmd(out, PMD_LBR_TOP, lbr.top_msr);
 	for (unsigned int n = 0; n < lbr.depth; n++) {
-		add_pmd(out, PMD_LBR_FROM(n), lbr.from_msr + n * lbr.msr_step);
-		add_pmd(out, PMD_LBR_TO(n), lbr.to_msr + n * lbr.msr_step);
+		pfmlib_add_pmd(out, PMD_LBR_FROM(n),
+			       lbr.from_msr + n * lbr.msr_step);
+		pfmlib_add_pmd(out, PMD_LBR_TO(n),
+			       lbr.to_msr + n * lbr.msr_step);
 	}
 	for (unsigned int n = 0; lbr.has_info && n < lbr.depth; n++)
-		add_pmd(out, PMD_LBR_INFO(n),
-			lbr.info_msr ? lbr.info_msr + n : 0);
+		pfmlib_add_pmd(out, PMD_LBR_INFO(n),
+			       lbr.info_msr ? lbr.info_msr + n : 0);
 }
 
 static void emit_units(const struct pfmlib_request *request,

@@ -34,6 +34,14 @@ void pfmlib_add_pmc(pfmlib_output_param_t *out, unsigned int pmc, uint32_t msr,
 		    uint64_t value);
 
 /**
+ * pfmlib_add_pmd() - append a PMD to the output
+ * @out: the output
+ * @pmd: the number of the PMD
+ * @msr: its address
+ */
+void pfmlib_add_pmd(pfmlib_output_param_t *out, unsigned int pmd, uint32_t msr);
+
+/**
  * pfmlib_add_enable() - append PMC0 with just its enable bit, if it is unused
  * @request: events that have been given their counters
  * @out: the output

@@ -34,7 +34,7 @@ static pfm_err_t check_present(const struct pfmlib_hw_event *hw,
 		return pfmlib_refuse(
 			hw->spec, PFMLIB_ERR_NOTSUPP,
 			"instruction-based sampling (IBS) is AMD's; cycles:p and mem-loads work on Intel too");
-	if (hw->pmu->pmcs & BIT(pmc))
+	if (pfmlib_has_ibs(&hw->pmu->cpu, pmc))
 		return PFMLIB_SUCCESS;
 	pfmlib_add_unit_cause(&cause, pmc);
 	return pfmlib_refuse(
@@ -78,7 +78,7 @@ pfm_err_t pfmlib_prepare_ibs(struct pfmlib_hw_event *hw)
 	bool is_ops = has_ops && hw->selector == CODE_OPS;
 	pfm_err_t err = PFMLIB_SUCCESS;
 
-	if (hw->pmu->pmcs & BIT(PMC_IBS_OP) &&
+	if (pfmlib_has_ibs(&hw->pmu->cpu, PMC_IBS_OP) &&
 	    (is_ops || hw->selector == CODE_CYCLES))
 		hw->traits |= PFM_TRAIT_PRECISE;
 	if (hw->watched_pmc)

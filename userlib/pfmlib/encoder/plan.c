@@ -105,8 +105,7 @@ static pfm_err_t explain_shortage(const struct pfmlib_request *request,
 	return pfmlib_fail(PFMLIB_ERR_NOASSIGN, "%s", text.s);
 }
 
-/* Tells whether a unit's PMC can be used. The module is asked only once. */
-static bool confirm(struct pfmlib_request *request, unsigned int pmc)
+bool pfmlib_confirm_unit(struct pfmlib_request *request, unsigned int pmc)
 {
 	if (request->confirmed & BIT(pmc))
 		return true;
@@ -126,7 +125,7 @@ static pfm_err_t check_units(struct pfmlib_request *request,
 	for (uint64_t pmcs = hw->needs_pmcs; pmcs; pmcs &= pmcs - 1) {
 		unsigned int pmc = pfmlib_lowest(pmcs);
 
-		if (!confirm(request, pmc)) {
+		if (!pfmlib_confirm_unit(request, pmc)) {
 			struct pfmlib_text cause = { 0 };
 
 			pfmlib_add_unit_cause(&cause, pmc);
@@ -169,7 +168,7 @@ static pfm_err_t check_branches(struct pfmlib_request *request)
 	pfm_err_t err = pfmlib_check_branches(request);
 	struct pfmlib_text cause = { 0 };
 
-	if (err || (confirm(request, PMC_LBR_SELECT) &&
+	if (err || (pfmlib_confirm_unit(request, PMC_LBR_SELECT) &&
 		    request->pmds & BIT(PMD_LBR_TOP)))
 		return err;
 	pfmlib_add_unit_cause(&cause, PMC_LBR_SELECT);

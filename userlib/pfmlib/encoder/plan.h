@@ -35,6 +35,13 @@ pfm_err_t pfmlib_plan_units(struct pfmlib_request *request);
 pfm_err_t pfmlib_plan_counters(struct pfmlib_request *request, uint64_t usable);
 
 /**
+ * pfmlib_confirm_unit() - tell whether a request can use a unit's PMC
+ * @request: the request. It keeps a yes, so that the module is asked only once
+ * @pmc: the PMC
+ */
+bool pfmlib_confirm_unit(struct pfmlib_request *request, unsigned int pmc);
+
+/**
  * pfmlib_usable_counters() - get the counters whose PMD and PMC are both available
  * @request: the registers that are available
  */

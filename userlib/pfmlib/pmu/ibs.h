@@ -7,6 +7,7 @@
 #define PFMLIB_PMU_IBS_H
 
 #include "../base/bits.h"
+#include "cpu.h"
 #include "numbering.h"
 
 /* These are the capabilities, in EAX of CPUID leaf 0x8000001b. */
@@ -15,6 +16,7 @@
 #define IBS_CAP_OP	       BIT(2)
 #define IBS_CAP_COUNT_OPS      BIT(4)
 #define IBS_CAP_BRANCH_TARGET  BIT(5)
+#define IBS_CAP_LONG_PERIOD    BIT(6)
 #define IBS_CAP_L3_MISSES      BIT(11)
 #define IBS_CAP_LATENCY_FILTER BIT(12)
 
@@ -27,5 +29,12 @@
 
 #define IBS_FETCH_PMDS GENMASK(PMD_IBS_OP - 1, PMD_IBS_FETCH)
 #define IBS_OP_PMDS    GENMASK(PMD_IBS_TARGET - 1, PMD_IBS_OP)
+
+/* Tells whether a processor has the unit whose control is @pmc. */
+static inline bool pfmlib_has_ibs(const struct pfmlib_cpu *cpu,
+				  unsigned int pmc)
+{
+	return cpu->ibs_caps & (pmc == PMC_IBS_OP ? IBS_CAP_OP : IBS_CAP_FETCH);
+}
 
 #endif /* PFMLIB_PMU_IBS_H */

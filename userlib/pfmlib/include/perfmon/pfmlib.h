@@ -506,16 +506,16 @@ pfm_err_t pfm_get_event_mask_description(unsigned int event, unsigned int mask,
 
 /**
  * pfm_dispatch_events() - give each event a counter, and compute the PMCs
- * @in: the events
+ * @in: the events. It may be NULL if @model_in asks for AMD's IBS
  * @model_in: NULL, or the pfmlib_*_input_param_t of the PMU's type
  * @out: receives the registers
- * @model_out: unused
+ * @model_out: for AMD's IBS, a pfmlib_amd64_output_param_t; otherwise unused
  *
  * If any assignment exists, one is found. After a failure, pfm_event_reason()
  * says which event broke which rule.
  *
- * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_NOASSIGN, _UMASK, _FEATCOMB, _NOTSUPP
- * or _INVAL.
+ * Return: PFMLIB_SUCCESS, or PFMLIB_ERR_NOASSIGN, _UMASK, _FEATCOMB, _NOTSUPP,
+ * _BADHOST or _INVAL.
  */
 pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *in, void *model_in,
 			      pfmlib_output_param_t *out, void *model_out);

@@ -57,15 +57,20 @@ typedef struct {
 } pfmlib_amd64_counter_t;
 
 /*
- * The module does not drive instruction-based sampling, so dispatch refuses
- * these flags. The IBS names are here for old programs to compile.
+ * These flags turn on the two units of instruction-based sampling (IBS). With
+ * one of them, the input of pfm_dispatch_events() may be NULL.
  */
 #define PFMLIB_AMD64_USE_IBSFETCH 0x1
 #define PFMLIB_AMD64_USE_IBSOP	  0x2
 
-#define IBS_OPTIONS_RANDEN 0x1
-#define IBS_OPTIONS_UOPS   0x1
+#define IBS_OPTIONS_RANDEN 0x1 /* fetches: vary the period by up to 15 */
+#define IBS_OPTIONS_UOPS   0x1 /* ops: count ops, and not cycles */
 
+/**
+ * typedef ibs_param_t - the options of one IBS unit
+ * @maxcnt: the period, which is rounded down to a multiple of 16
+ * @options: IBS_OPTIONS_*
+ */
 typedef struct {
 	unsigned int maxcnt;
 	unsigned int options;
@@ -84,6 +89,10 @@ typedef struct {
 	uint64_t reserved2;
 } pfmlib_amd64_input_param_t;
 
+/*
+ * This is the model_out, which only IBS needs. Each unit that is used gets the
+ * index of its control in pfp_pmcs, which is also that of its counter in pfp_pmds.
+ */
 typedef struct {
 	uint32_t ibsfetch_base;
 	uint32_t ibsop_base;
