@@ -3,13 +3,14 @@
 #
 # usage: checks.sh TIMES
 #
-# "perfmon check" passes every one of its tests, TIMES times running.
+# "perfmon check" passes every one of its tests, TIMES times running. KVM hides both
+# units of IBS, and the branch stack, so it skips those.
 
 # shellcheck source=selftests/tap.sh
 . ./tap.sh
 
 passes() {
-	report=$(perfmon check) && contains "$report" "16 passed, 0 failed, 0 skipped" && return
+	report=$(perfmon check) && contains "$report" "16 passed, 0 failed, 3 skipped" && return
 	echo "$report"
 	return 1
 }

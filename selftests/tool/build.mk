@@ -16,7 +16,11 @@ $(call objects,branch_stack.c): override CPPFLAGS += -iquote tools/perfmon -Iuse
 $(O)/tests/tool_branch_stack: $(call objects,$(addprefix ../../tools/perfmon/, \
 	machine/branch_stack.c record/branches.c record/bytes.c util/alloc.c))
 
+$(call test,tool_ibs_source,ibs_source.c)
+$(call objects,ibs_source.c): override CPPFLAGS += -iquote tools/perfmon -Iuserlib
+$(O)/tests/tool_ibs_source: $(call objects,../../tools/perfmon/record/ibs_source.c)
+
 $(call test,tool_event_names,event_names.c,pfm3)
 $(call objects,event_names.c): override CPPFLAGS += -iquote tools/perfmon -Iuserlib
 $(O)/tests/tool_event_names: $(call objects,$(addprefix ../../tools/perfmon/, \
-	who/decode.c who/names.c util/alloc.c))
+	who/decode.c who/ibs.c who/names.c util/alloc.c))

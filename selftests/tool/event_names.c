@@ -28,9 +28,9 @@
 
 unsigned int registers_count(const char *role)
 {
-	return strcmp(role, PFM_ROLE_UNCORE_COUNTER) ?
-		       0 :
-		       pfmlib_weight(pfmlib_pmu.uncore);
+	if (!strcmp(role, PFM_ROLE_UNCORE_COUNTER))
+		return pfmlib_weight(pfmlib_pmu.uncore);
+	return !strcmp(role, PFM_ROLE_IBS_OP_CONTROL) && pfmlib_pmu.ibs;
 }
 
 /* Encode @name as root would, on one of the counters @pmds, or on any if 0. */
@@ -211,6 +211,25 @@ TEST(the_simplest_name_is_chosen)
 	setenv("LIBPFM_FORCE_PMU", "nhm", 1);
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		EXPECT_STREQ(name_for(names[i][0]), names[i][1]);
+}
+
+TEST(an_event_of_ibs_has_its_name)
+{
+	static const char *const names[][2] = {
+		{ "ibs_op//u", "cycles:p:u" },
+		{ "r00c1:pp", "ibs_op/cnt_ctl=1/" },
+		{ "mem-loads:ldlat=30:k", "mem-loads:ldlat=30:k" },
+		{ "ibs_op/cnt_ctl=1,loads,stores/", "mem-ldst" },
+		{ "ibs_op/l3missonly=1,ldlat=9/u",
+		  "ibs_op/l3missonly=1,loads=1/ldlat=9:u" },
+		{ "ibs_fetch/rand_en=1/u", "ibs_fetch/rand_en=1/u" },
+	};
+
+	setenv("LIBPFM_FORCE_PMU", "amd64_fam19h_zen4", 1);
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		EXPECT_STREQ(name_for(names[i][0]), names[i][1]);
+		EXPECT_STREQ(name_for(names[i][1]), names[i][1]);
+	}
 }
 
 /* A raw code would count something else, so the name must not be one. */

@@ -15,6 +15,21 @@ pmu-counting=off)
 	;;
 pmu-interrupt=off)
 	check "a silent overflow fails" ends 1 "raised no interrupt" perfmon check
+	[ "$PERFMON_CPU" != zen ] || check "and so does each test of IBS and of the branch stack" \
+		same "$(as-user perfmon check | grep -cE '^(IBS [a-z]*|last branches) +FAILED')" 4
+	;;
+pmu-lbr=off,pmu-ibs=off)
+	check "units that are hidden are skipped" ends 0 "0 failed, 3 skipped" perfmon check
+	for unit in "IBS ops:ibs_op_control:--precise" "IBS fetches:ibs_fetch_control:-eibs_fetch//" \
+		"last branches:lbr_select:-b"; do
+		reason=$(cat "/sys/kernel/perfmon/unavailable_roles/$(echo "$unit" | cut -d: -f2)")
+		check "check has the reason for ${unit%%:*}" \
+			contains "$(perfmon check | grep "^${unit%%:*}")" "skipped  ${reason:-?}"
+		check "and so has info" ends 0 "${unit%%:*}: ${reason:-?}" perfmon info
+		check "and record" refuses "${reason:-?}" perfmon record "${unit##*:}" true
+	done
+	check ":P is then an ordinary event" ends 0 "wrote 10 samples" \
+		perfmon record -o /dev/null -e instructions:uP,cycles/period=1G/uP -c 500000 subject plain 5
 	;;
 pmu-lbr=off,pmu-pebs=off)
 	check "units that are hidden are skipped" ends 0 "0 failed, 3 skipped" perfmon check

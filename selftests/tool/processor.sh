@@ -11,8 +11,9 @@
 case $PERFMON_CPU in
 p6 | pentium-m) counters=2 units=0 kinds="2 general" ;;
 k8) counters=4 units=0 kinds="4 general" ;;
+k10) counters=4 units=3 kinds="4 general" ;;
 core2) counters=5 units=2 kinds="2 general, 3 fixed" ;;
-zen) counters=6 units=0 kinds="6 general" ;;
+zen) counters=6 units=4 kinds="6 general" ;;
 haswell) counters=7 units=7 kinds="4 general, 3 fixed" ;;
 skylake) counters=7 units=8 kinds="4 general, 3 fixed" ;;
 sapphire-rapids) counters=12 units=9 kinds="8 general, 4 fixed" ;;
@@ -22,9 +23,15 @@ lunar-lake) counters=25 units=17 kinds="10 general, 4 fixed 8 general, 6 fixed" 
 nehalem | westmere) counters=7 units=5 kinds="4 general, 3 fixed, 9 uncore" ;;
 esac
 
+# On AMD before Zen 4, the module says why there is no branch stack.
+case $PERFMON_CPU in
+k8 | k10) skipped=1 ;;
+*) skipped=0 ;;
+esac
+
 # Its access check, nine for the core, and one for each counter and unit.
 check "check passes everything" \
-	ends 0 "$((10 + counters + units)) passed, 0 failed, 0 skipped" perfmon check
+	ends 0 "$((10 + counters + units)) passed, 0 failed, $skipped skipped" perfmon check
 check "info shows the registers" ends 0 "PMC1 " perfmon info
 check "with their roles" same \
 	"$(perfmon info | awk '$1 == "PMC1" || $1 == "PMD1" { print $NF }' | xargs)" \
@@ -48,8 +55,11 @@ check "record takes a sample each period" same \
 	"$(perfmon record -o /dev/null -e instructions:u -c 500000 subject plain 10 2>&1 |
 		samples_of)" 20
 
-# Two of them can only be sampled, and on K8 those of the node need -a.
-[ "$PERFMON_CPU" = k8 ] && others='mem-|node-' || others=mem-
+# Those of loads and stores can only be sampled, and before Zen those of the node need -a.
+case $PERFMON_CPU in
+k8 | k10) others='mem-|node-' ;;
+*) others=mem- ;;
+esac
 # The subject's loop gives two parts of top-down no slots.
 others="$others|topdown-heavy-ops|topdown-fetch-lat"
 aliases=$(perfmon list --names hw cache | grep -vE "$others" | sed 's/^/-e /')
@@ -71,8 +81,9 @@ for share in branch-misses:128 cache-references:128 cache-misses:1024 \
 		$((most / 2)) $most
 done
 if [ "$units" = 0 ]; then
-	check "--precise is refused" refuses "needs PEBS" perfmon record --precise true
+	[ "$PERFMON_CPU" = k8 ] && needed="(IBS)" || needed="needs PEBS"
+	check "--precise is refused" refuses "$needed" perfmon record --precise true
 	check "-b is refused" refuses "needs the LBR" perfmon record -b true
-	check "--mem is refused" refuses "cannot sample mem-loads" perfmon record --mem true
+	check "--mem is refused" refuses "cannot sample mem-l" perfmon record --mem true
 fi
 finish

@@ -23,7 +23,9 @@ check "events that need the same counter" refuses "need the same counter, PMD18"
 	perfmon stat -e '{UNHALTED_REFERENCE_CYCLES:u,UNHALTED_REFERENCE_CYCLES:k}' true
 check "too many without multiplexing" refuses "can use only PMD0 and PMD1" \
 	perfmon stat --no-multiplex -e l1d:repl,l1d:m_repl,l1d:m_evict true
-check "a precise event in stat" refuses "perfmon record" perfmon stat -e cycles:p true
+check "an event in stat that needs PEBS" refuses "perfmon record" perfmon stat -e mem-loads true
+check "but not one that is only asked to be precise" worked \
+	"$(perfmon stat -e instructions:up subject plain 5 2>&1 | count_of instructions:up)" 5
 check "an uncore event in a thread" refuses "use -a" perfmon stat -e UNC_CLK_UNHALTED true
 check "no target" refuses "name a command" perfmon stat
 check "two kinds of target" refuses "does not go with" perfmon stat -a -p 1

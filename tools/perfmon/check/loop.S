@@ -1,10 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* These are probe_loop() of probe.h, and its callers. */
+/* These are the loops of probe.h, and the callers of probe_loop(). */
 
 #ifdef __x86_64__
 #define ITERATIONS %rdi
+#define BUFFER	   %rsi
+#define MASK	   %rdx
+#define OFFSET	   %rcx
 #else
 #define ITERATIONS %edx
+#define BUFFER	   %esi
+#define MASK	   %edi
+#define OFFSET	   %ecx
 #endif
 
 .macro	function name
@@ -30,6 +36,8 @@
 
 	.text
 	.globl	probe_loop_start, probe_loop_branch, probe_loop_end
+	.globl	probe_walk_load, probe_walk_store, probe_walk_end
+	.globl	probe_long_loop_end
 
 /*
  * Each iteration is LOOP_INSNS instructions. The branch does not follow the decrement,
@@ -62,5 +70,50 @@ function probe_outer
 	pass_on	.Linner
 	ret
 end probe_outer
+
+/*
+ * Five times a line's number, and one more, is the next line's. That reaches each line
+ * of the buffer, in an order that no prefetcher follows. The decrement is kept apart
+ * from the branch here too.
+ */
+function probe_walk
+#ifndef __x86_64__
+	push	BUFFER
+	push	MASK
+	mov	12(%esp), ITERATIONS
+	mov	16(%esp), BUFFER
+	mov	20(%esp), MASK
+#endif
+	xor	OFFSET, OFFSET
+1:	lea	64(OFFSET, OFFSET, 4), OFFSET
+	and	MASK, OFFSET
+probe_walk_load:
+	mov	(BUFFER, OFFSET), %eax
+	not	%eax
+	dec	ITERATIONS
+probe_walk_store:
+	mov	%eax, (BUFFER, OFFSET)
+	jnz	1b
+probe_walk_end:
+#ifndef __x86_64__
+	pop	MASK
+	pop	BUFFER
+#endif
+	ret
+end probe_walk
+
+/* Some cores replay a short loop from a buffer, and do not fetch it again. */
+function probe_long_loop
+#ifndef __x86_64__
+	mov	4(%esp), ITERATIONS
+#endif
+1:	.rept	512
+	mov	$0x12345678, %eax
+	.endr
+	dec	ITERATIONS
+	jnz	1b
+	ret
+probe_long_loop_end:
+end probe_long_loop
 
 	.section .note.GNU-stack, "", @progbits

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Tests of the units that see loads and stores, with a workload that misses the caches. */
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "check/check.h"
@@ -9,11 +7,8 @@
 #include "check/units.h"
 #include "events/program.h"
 #include "machine/registers.h"
-#include "util/alloc.h"
 #include "util/base.h"
 
-/* The buffer is many times the size of any core's own caches. */
-#define BIG_SIZE  (32 << 20)
 #define LINE_SIZE 64
 
 /* This is an odd number of lines and many pages, so no prefetcher follows it. */
@@ -31,11 +26,6 @@
 
 static volatile char *big_buffer;
 static size_t position;
-
-static void allocate_big(void)
-{
-	big_buffer = memset(xcalloc(BIG_SIZE, 1), 1, BIG_SIZE);
-}
 
 /* The loop keeps its state in registers, so that all its accesses are to the buffer. */
 static void miss_caches(unsigned long count, bool storing)
@@ -88,7 +78,7 @@ static void sample_accesses(const char *event, probe_work *work,
 	const struct pfm_ring_sample *sample;
 	int count = 0, right = 0, rounds = 0;
 
-	allocate_big();
+	big_buffer = probe_big_buffer();
 	probe_open(&probe);
 	for (; count < MIN_SAMPLES && rounds < MAX_ROUNDS; rounds++) {
 		probe_run(&probe, work, LOOP_ITERATIONS);
@@ -123,7 +113,7 @@ void check_offcore(const char *event UNUSED)
 {
 	bool has_two = registers_count(PFM_ROLE_OFFCORE_RESPONSE) > 1;
 
-	allocate_big();
+	big_buffer = probe_big_buffer();
 	probe_expect_counts(
 		&(struct probe){ .event = has_two ? "LLC-loads:u,LLC-stores:u" :
 						    "LLC-loads:u" },
@@ -133,7 +123,7 @@ void check_offcore(const char *event UNUSED)
 void check_uncore(const char *event UNUSED)
 {
 	probe_need_privilege();
-	allocate_big();
+	big_buffer = probe_big_buffer();
 	probe_expect_counts(
 		&(struct probe){ .event = "UNC_CLK_UNHALTED,UNC_LLC_MISS:READ",
 				 .flags = PFM_FL_SYSTEM_WIDE },

@@ -16,6 +16,7 @@
 #include "machine/kinds.h"
 #include "machine/privilege.h"
 #include "target/shortfall.h"
+#include "util/alloc.h"
 #include "util/base.h"
 #include "util/format.h"
 
@@ -39,6 +40,11 @@ bool probe_in_loop(uint64_t address)
 {
 	return address >= (uintptr_t)probe_loop_start &&
 	       address < (uintptr_t)probe_loop_end;
+}
+
+char *probe_big_buffer(void)
+{
+	return memset(xcalloc(BIG_SIZE, 1), 1, BIG_SIZE);
 }
 
 void probe_open(struct probe *probe)

@@ -44,6 +44,29 @@ void probe_outer(unsigned long iterations);
 void probe_inner(unsigned long iterations);
 
 /**
+ * probe_walk() - load from scattered lines of a buffer, and store to them
+ * @iterations: the number of lines, which must be at least 1
+ * @buffer: the buffer
+ * @mask: one less than its size, which is a power of two
+ */
+void probe_walk(unsigned long iterations, char *buffer, size_t mask);
+
+/* These are that loop's only load, its only store, and its end. */
+extern const char probe_walk_load[], probe_walk_store[], probe_walk_end[];
+
+/* Each iteration of this loop runs through a few kilobytes of code. */
+void probe_long_loop(unsigned long iterations);
+extern const char probe_long_loop_end[];
+
+/* This is many times the size of any core's own caches. */
+#define BIG_SIZE (32 << 20)
+
+/**
+ * probe_big_buffer() - allocate BIG_SIZE bytes, each page of which is in memory
+ */
+char *probe_big_buffer(void);
+
+/**
  * struct probe - a context that measures the calling thread, or its CPU
  * @event: the events, as for -e
  * @pmds: a mask of the counters that the events may use, or 0 for any

@@ -8,6 +8,7 @@
 #include "check/check.h"
 #include "check/probe.h"
 #include "check/units.h"
+#include "machine/pmu.h"
 #include "util/alloc.h"
 #include "util/base.h"
 
@@ -29,6 +30,12 @@ const struct unit units[] = {
 	  .events = { "mem-loads,ldlat=16/up" } },
 	{ "store addresses", check_stores, PFM_ROLE_PEBS_ENABLE,
 	  .events = { "mem-stores/up" } },
+	{ "IBS ops", check_ibs_ops, PFM_ROLE_IBS_OP_CONTROL,
+	  .events = { "cycles/upp" }, .needs_ibs = true },
+	{ "IBS loads", check_ibs_loads, PFM_ROLE_IBS_OP_CONTROL,
+	  .events = { "mem-loads/u" }, .needs_ibs = true },
+	{ "IBS fetches", check_ibs_fetches, PFM_ROLE_IBS_FETCH_CONTROL,
+	  .events = { "ibs_fetch/u" }, .needs_ibs = true },
 	{ "offcore response", check_offcore, PFM_ROLE_OFFCORE_RESPONSE,
 	  .events = { "LLC-loads/u" } },
 	{ "front end", check_front_end, PFM_ROLE_FRONTEND,
@@ -65,6 +72,9 @@ static bool is_in_design(const struct unit *unit, unsigned int kind)
 	if (unit->needs_branches)
 		return design->lbr &&
 		       !(unit->needs_filter & ~design->lbr->filters);
+	/* Both makers' processors have these names, for different units. */
+	if (unit->needs_ibs != pmu_is_amd())
+		return false;
 	if (unit->run == check_exact)
 		return found && design->pebs->precision > 1;
 	/* Without the unit, these names may stand for events that need none. */

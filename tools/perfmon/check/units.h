@@ -18,6 +18,7 @@
  * @role: the role of the PMC that controls the unit
  * @events: events that need the unit. The first that a core has is used
  * @needs_branches: the unit is the branch stack, which no event needs
+ * @needs_ibs: the unit is one of AMD's IBS. All others but the branch stack are Intel's
  * @needs_filter: the PFM_LBR_* bits that the stack's select must have
  */
 struct unit {
@@ -26,6 +27,7 @@ struct unit {
 	const char *role;
 	const char *events[MAX_CHOICES];
 	bool needs_branches;
+	bool needs_ibs;
 	unsigned int needs_filter;
 };
 
@@ -55,6 +57,9 @@ void check_precise(const char *event);
 void check_exact(const char *event);
 void check_loads(const char *event);
 void check_stores(const char *event);
+void check_ibs_ops(const char *event);
+void check_ibs_loads(const char *event);
+void check_ibs_fetches(const char *event);
 void check_offcore(const char *event);
 void check_front_end(const char *event);
 void check_top_down(const char *event);

@@ -30,7 +30,7 @@ static struct pfmlib_setup setup_for(const struct events *events)
 		if (registers_available(&registers))
 			common.avail = &registers;
 	}
-	common.flags = PFM_SETUP_SHARE |
+	common.flags = PFM_SETUP_SHARE | PFM_SETUP_PACED |
 		       (events->branches ? PFM_SETUP_BRANCHES : 0);
 	common.branch_filter = events->branch_filter;
 	common.branch_plm = events->branch_plm;

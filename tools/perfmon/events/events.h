@@ -191,7 +191,7 @@ event_traits(const struct event *event)
  * @event: the event
  *
  * Return: the number of p's in ":ppp", as perf's precise_ip has it. An event that
- * works only with PEBS, such as mem-loads, has at least 1.
+ * works only with PEBS or IBS, such as mem-loads, has at least 1.
  */
 unsigned int event_precision(const struct event *event);
 
@@ -200,7 +200,7 @@ unsigned int event_precision(const struct event *event);
  * @event: the event
  * @precision: from 0 to MAX_PRECISION
  *
- * An event that works only with PEBS stays at 1 or more.
+ * An event that works only with PEBS or IBS stays at 1 or more.
  *
  * Return: false if a kind of core cannot give it. The event is then unchanged, and
  * pfm_event_reason() says why.
@@ -240,6 +240,17 @@ static inline bool event_is_uncore(const struct event *event)
 {
 	return event->traits->flags &
 	       (PFM_TRAIT_UNCORE | PFM_TRAIT_NORTHBRIDGE);
+}
+
+/**
+ * event_uses_ibs() - find out whether AMD's instruction-based sampling takes an event
+ * @event: the event
+ *
+ * Return: true if it does at the event's present precision. It cannot count it then.
+ */
+static inline bool event_uses_ibs(const struct event *event)
+{
+	return event->traits->flags & PFM_TRAIT_IBS;
 }
 
 /**

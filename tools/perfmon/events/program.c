@@ -10,6 +10,7 @@
 #include "events/events.h"
 #include "events/program.h"
 #include "machine/branch_stack.h"
+#include "machine/perf.h"
 #include "machine/pmu.h"
 #include "util/alloc.h"
 #include "util/base.h"
@@ -75,12 +76,15 @@ void events_program(const struct events *events, int fd, bool with_uncore)
 
 	if (events->nr_sets > 1)
 		create_sets(events, fd);
-	for (unsigned int set = 0; set < events->nr_sets; set++)
-		if (pfmlib_write_program(&events->programs[set], fd, flags,
-					 &culprit))
-			die("cannot count %s: %s",
+	for (unsigned int set = 0; set < events->nr_sets; set++) {
+		int error = pfmlib_write_program(&events->programs[set], fd,
+						 flags, &culprit);
+
+		if (error)
+			die("cannot count %s: %s%s",
 			    name_in_set(events, set, culprit),
-			    pfm_event_reason());
+			    pfm_event_reason(), perf_advice(error));
+	}
 	for (size_t i = 0; i < events->count; i++)
 		for (uint64_t pmds = event_counters(&events->list[i]);
 		     pmds && events->list[i].period; pmds &= pmds - 1)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include <meter/names/names.h>
+#include <pfmlib/encoder/ibs_terms.h>
 
 #include "events/program.h"
 #include "events/quantity.h"
@@ -151,11 +152,16 @@ static char *add_from_pmu(struct quantities *quantities,
 	return add_delegated(quantities, parts, &event, error);
 }
 
+/* perf_event has IBS's units too, but it is the module that drives those for us. */
 static bool is_pmu(const char *name)
 {
+	struct pfm_event_spec spec = { 0 };
 	glob_t sources;
-	bool found = sources_find(name, &sources);
+	bool found;
 
+	if (pfmlib_read_ibs(&spec, pfmlib_word(name)))
+		return false;
+	found = sources_find(name, &sources);
 	globfree(&sources);
 	return found;
 }

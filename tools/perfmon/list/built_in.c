@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* List the names that the library has of itself: the aliases, and libpfm4's. */
+/* List the names that the library has of itself: the aliases, IBS's, and libpfm4's. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +8,7 @@
 #include <pfmlib/pmu/table.h>
 
 #include "list/sections.h"
+#include "machine/pmu.h"
 #include "util/alloc.h"
 #include "util/base.h"
 
@@ -64,6 +65,31 @@ void list_caches(struct listing *listing)
 	listing->heading = "Generic cache events";
 	for (int id = ALIAS_FIRST_CACHE; id < ALIAS_MEM_LOADS; id++)
 		list_alias(listing, id);
+}
+
+static void list_ibs_unit(struct listing *listing, const char *name,
+			  const char *description)
+{
+	struct verdict verdict;
+
+	if (!listing_matches(listing, name, description))
+		return;
+	verdict = listing_judge(listing, name);
+	if (listing_admit(listing, name, !verdict.obstacle))
+		listing_print(listing, name, &verdict, description, 0);
+}
+
+void list_ibs(struct listing *listing)
+{
+	if (!pmu_is_amd())
+		return;
+	listing->heading = "Instruction-based sampling, for \"perfmon record\"";
+	list_ibs_unit(
+		listing, "ibs_op//",
+		"Follow an op after each period of cycles, or with cnt_ctl=1 of ops. Other terms: loads, stores, ldlat=N and l3missonly.");
+	list_ibs_unit(
+		listing, "ibs_fetch//",
+		"Follow a fetch of code after each period of fetches. Terms: rand_en and l3missonly.");
 }
 
 /**

@@ -49,6 +49,7 @@ static const struct absent absent[] = {
 
 static void list_pmus(struct listing *listing)
 {
+	list_ibs(listing);
 	list_other_pmus(listing);
 	list_perf_events(listing);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <pfmlib/encoder/prepare.h>
 #include <pfmlib/pmu/module.h>
 #include <pfmlib/syntax/list.h>
 
@@ -32,6 +33,15 @@ void listing_begin(struct listing *listing)
 	listing->available = ~pfmlib_taken_counters();
 }
 
+/* Some of AMD's events count what IBS does, and so nothing by themselves. */
+static bool watches_ibs(const struct event *event)
+{
+	struct pfmlib_hw_event hw;
+
+	return !pfmlib_prepare(event_spec(event), PFM_PLM3, &hw) &&
+	       hw.watched_pmc;
+}
+
 /*
  * Only the module knows the errata that depend on how the machine is set up. An
  * event that it refuses for lack of privilege can still be counted here, by root.
@@ -55,6 +65,8 @@ struct verdict listing_judge(const struct listing *listing, const char *name)
 					   "not supported";
 	else if (!is_available)
 		verdict.obstacle = "unavailable";
+	else if (watches_ibs(&event))
+		verdict.obstacle = "only beside a sampled event of IBS";
 	else if (listing->trial >= 0 &&
 		 !(event.traits->flags & PFM_TRAIT_UNCORE) &&
 		 event_try(&event, listing->trial) == EINVAL)
@@ -82,6 +94,10 @@ bool listing_admit(struct listing *listing, const char *name, bool is_usable)
 static void print_traits(const struct pfm_event_traits *traits,
 			 unsigned int kind, FILE *out)
 {
+	if (traits->flags & PFM_TRAIT_IBS) {
+		fputs("IBS, precise", out);
+		return;
+	}
 	if (pfmlib_nr_kinds() > 1)
 		fprintf(out, "%s: ", pfmlib_kind_name(kind));
 	fprintf(out, "r%04" PRIx64, traits->selector);

@@ -8,7 +8,7 @@
 typedef void section_t(struct listing *listing);
 
 /* These are in built_in.c: the names that the library has of itself. */
-section_t list_hardware, list_caches, list_libpfm4;
+section_t list_hardware, list_caches, list_ibs, list_libpfm4;
 
 /* This is in tables.c, and needs perf's tables. */
 section_t list_perf_events;

@@ -95,7 +95,7 @@ char *perf_name_processes(const pid_t *pids, size_t count)
 	return text;
 }
 
-/* Both the core's counters and the uncore's may be perf's. The reason says so. */
+/* The core's counters, the uncore's and IBS may each be perf's. The reason says so. */
 const char *perf_advice(int error)
 {
 	static const char culprit[] = "perf ";

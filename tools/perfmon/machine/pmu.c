@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <perfmon/pfmlib_events.h>
+#include <pfmlib/pmu/pmu.h>
 
 #include "machine/pmu.h"
 #include "util/base.h"
@@ -17,6 +18,12 @@ const char *pmu_name(void)
 	if (pfm_initialize() || pfm_get_pmu_name(name, sizeof(name)))
 		die("%s", pfm_event_reason());
 	return name;
+}
+
+bool pmu_is_amd(void)
+{
+	pmu_name();
+	return pfmlib_pmu.cpu.vendor == PFMLIB_AMD;
 }
 
 bool pmu_is_forced(void)

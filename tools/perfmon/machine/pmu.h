@@ -15,6 +15,11 @@
 const char *pmu_name(void);
 
 /**
+ * pmu_is_amd() - find out whether that PMU is one of AMD's, or of Hygon's
+ */
+bool pmu_is_amd(void);
+
+/**
  * pmu_is_forced() - tell whether LIBPFM_FORCE_PMU has us pose as another machine
  */
 bool pmu_is_forced(void);

@@ -9,6 +9,7 @@
 #include <pfmlib/base/text.h>
 
 #include "machine/kinds.h"
+#include "machine/pmu.h"
 #include "machine/privilege.h"
 #include "record/branch_filter.h"
 #include "util/base.h"
@@ -224,10 +225,12 @@ void branch_filter_choose(struct record_options *o)
 	plan->type = sole_type(branches);
 	plan->has_predictions = !has_design("core2") && !has_design("bonnell");
 
+	if (plan->wanted & PERF(CALL_STACK) && pmu_is_amd())
+		die("AMD's processors keep no call stack, as they do not take back a call when it returns: use --call-graph dwarf or fp");
 	if (plan->wanted & PERF(CALL_STACK) && o->target.system_wide)
 		die("the processor's call stack belongs to a thread, so -a and -C cannot have it: use --call-graph dwarf or fp");
 	if (plan->wanted & PERF(TYPE_SAVE) && !plan->type &&
-	    !plan->architectural && *kind_design(0))
+	    !plan->architectural && (*kind_design(0) || pmu_is_amd()))
 		die("-j save_type: this processor does not record the types of branches; leave it out, or ask for one type alone, as in -j cond,u,save_type");
 	if (!(plan->wanted & PERF(CALL_STACK)))
 		check_erratum(branches);

@@ -5,51 +5,10 @@
 
 #include "record/branches.h"
 #include "record/convert.h"
+#include "record/counts.h"
 #include "record/memory.h"
 #include "record/perfdata.h"
-#include "util/alloc.h"
 #include "util/base.h"
-
-/*
- * Return: the events of a leader's @nth follower since the previous sample. A
- * sample has the followers' PMDs in ascending order. On a hybrid, one event may
- * have a PMD for each kind of core.
- */
-static uint64_t follower_events(const struct pfm_ring_sample *sample,
-				const struct event *leader, unsigned int nth)
-{
-	const uint64_t *values = (const uint64_t *)(sample + 1);
-	uint64_t pmds = 0, sum = 0;
-
-	for (unsigned int n = 1; n <= leader->nr_followers; n++)
-		pmds |= event_counters(&leader[n]);
-	for (; pmds; pmds &= pmds - 1, values++)
-		if (event_counters(&leader[nth]) & BIT(pfmlib_lowest(pmds)))
-			sum += *values;
-	return sum;
-}
-
-/* perf wants running totals, and takes their differences again. */
-static void put_counts(struct bytes *out, const struct pfm_ring_sample *sample,
-		       const struct recording *recording)
-{
-	const struct event *leader = &recording->events.list[sample->eventid];
-	static uint64_t *totals;
-
-	if (!totals)
-		totals = xcalloc(recording->events.count * recording->nr_ids,
-				 sizeof(*totals));
-	put64(out, 1 + leader->nr_followers);
-	for (unsigned int n = 0; n <= leader->nr_followers; n++) {
-		uint64_t id = recording_id(recording, sample->eventid + n,
-					   sample->cpu);
-
-		totals[id - FIRST_ID] +=
-			n ? follower_events(sample, leader, n) : sample->period;
-		put64(out, totals[id - FIRST_ID]);
-		put64(out, id);
-	}
-}
 
 static void put_frames(struct bytes *out, uint64_t context,
 		       const uint64_t *frames, unsigned int count)
@@ -168,7 +127,7 @@ void convert_sample(const struct pfm_ring_sample *sample,
 	put64(out, sample->cpu);
 	put64(out, pfm_ring_weight(sample));
 	if (recording->events.list[sample->eventid].wishes.with_counts)
-		put_counts(out, sample, recording);
+		counts_put(out, sample, recording);
 	put_callers_and_branches(out, sample, recording);
 	if (fields & STACK_FIELDS)
 		put_stack(out, pfm_ring_user_stack(sample));

@@ -5,28 +5,9 @@
  */
 #include <string.h>
 
-#include <linux/perf_event.h>
-
 #include "record/data_source.h"
+#include "record/perf_source.h"
 #include "util/base.h"
-
-/* Linux 6.11 added these levels. */
-#ifndef PERF_MEM_LVLNUM_MSC
-#define PERF_MEM_LVLNUM_L2_MHB 0x05
-#define PERF_MEM_LVLNUM_MSC    0x06
-#endif
-
-/* perf has an older field with a bit for each level, and a newer one with a number. */
-#define HIT(number)	     (PERF_MEM_S(LVL, HIT) | PERF_MEM_S(LVLNUM, number))
-#define OLD_HIT(bit, number) (PERF_MEM_S(LVL, bit) | HIT(number))
-#define CACHE_HIT(level)     OLD_HIT(level, level)
-#define L3_MISS \
-	(PERF_MEM_S(LVL, MISS) | PERF_MEM_S(LVL, L3) | PERF_MEM_S(LVLNUM, L3))
-#define NO_LEVEL (PERF_MEM_S(LVL, NA) | PERF_MEM_S(LVLNUM, NA))
-
-#define SNOOP(result) PERF_MEM_S(SNOOP, result)
-#define FORWARDED     PERF_MEM_S(SNOOPX, FWD)
-#define REMOTE	      PERF_MEM_S(REMOTE, REMOTE)
 
 #define NR_CODES 0x12
 
@@ -46,7 +27,7 @@ struct levels {
 static const struct levels sandy_bridge = {
 	NULL,
 	{
-		[0x0] = L3_MISS | SNOOP(NA),
+		[0x0] = CACHE_MISS(L3) | SNOOP(NA),
 		[0x1] = CACHE_HIT(L1) | SNOOP(NONE),
 		[0x2] = CACHE_HIT(LFB) | SNOOP(NONE),
 		[0x3] = CACHE_HIT(L2) | SNOOP(NONE),
@@ -114,7 +95,7 @@ static const struct levels crestmont = {
 static const struct levels lion_cove = {
 	NULL,
 	{
-		[0x00] = L3_MISS | SNOOP(NA),
+		[0x00] = CACHE_MISS(L3) | SNOOP(NA),
 		[0x01] = CACHE_HIT(L1) | SNOOP(NONE),
 		[0x02] = CACHE_HIT(L1) | SNOOP(NONE),
 		[0x03] = CACHE_HIT(LFB) | SNOOP(NONE),
@@ -123,7 +104,7 @@ static const struct levels lion_cove = {
 		[0x08] = CACHE_HIT(L3) | SNOOP(NONE),
 		[0x0c] = CACHE_HIT(L3) | FORWARDED,
 		[0x0d] = CACHE_HIT(L3) | SNOOP(HITM),
-		[0x0f] = L3_MISS | SNOOP(HITM),
+		[0x0f] = CACHE_MISS(L3) | SNOOP(HITM),
 		[0x10] = HIT(MSC) | SNOOP(NONE),
 		[0x11] = OLD_HIT(LOC_RAM, RAM) | SNOOP(NONE),
 	},
@@ -256,9 +237,6 @@ static uint64_t store_level_of(const struct source_format *format,
 					PERF_MEM_S(LVL, MISS));
 }
 
-#define NO_TLB_OR_LOCK (PERF_MEM_S(TLB, NA) | PERF_MEM_S(LOCK, NA))
-#define NOT_BLOCKED    PERF_MEM_S(BLK, NA)
-
 static uint64_t tlb_and_lock(const struct source_format *format,
 			     uint32_t source)
 {
@@ -285,12 +263,9 @@ static uint64_t blocking(const struct source_format *format, uint32_t source)
 uint64_t source_translate(const struct source_format *format,
 			  enum access access, uint32_t source)
 {
-	const uint64_t nothing = NO_LEVEL | SNOOP(NA) | NO_TLB_OR_LOCK |
-				 NOT_BLOCKED;
-
 	switch (access) {
 	case ACCESS_LOAD:
-		return PERF_MEM_S(OP, LOAD) | nothing;
+		return PERF_MEM_S(OP, LOAD) | NO_DETAILS;
 	case ACCESS_STORE:
 		return PERF_MEM_S(OP, STORE) | store_level_of(format, source) |
 		       NO_TLB_OR_LOCK | NOT_BLOCKED;
@@ -304,6 +279,6 @@ uint64_t source_translate(const struct source_format *format,
 				store_level_of(format, source)) |
 		       tlb_and_lock(format, source) | NOT_BLOCKED;
 	default:
-		return PERF_MEM_S(OP, NA) | nothing;
+		return PERF_MEM_S(OP, NA) | NO_DETAILS;
 	}
 }

@@ -16,6 +16,11 @@
  * @ACCESS_STORE: that it was stored, and on some cores whether that hit the L1 cache
  * @ACCESS_TRACED_LOAD: all that the core can tell of a load. This is mem-loads
  * @ACCESS_TRACED_STORE: the same for a store, where there is an event just for that
+ * @ACCESS_ANY_OP: all that IBS can tell of an op, which may be a load or a store
+ * @ACCESS_MEMORY_OP: the same, for an event whose ops are all loads or stores
+ * @ACCESS_FETCH: all that IBS can tell of a fetch of code
+ *
+ * The last three are translated by "record/ibs_source.h".
  */
 enum access {
 	ACCESS_UNKNOWN,
@@ -23,6 +28,9 @@ enum access {
 	ACCESS_STORE,
 	ACCESS_TRACED_LOAD,
 	ACCESS_TRACED_STORE,
+	ACCESS_ANY_OP,
+	ACCESS_MEMORY_OP,
+	ACCESS_FETCH,
 };
 
 struct source_format;

@@ -239,12 +239,24 @@ static void put_numa_topology(struct bytes *out)
 	}
 }
 
+static void put_pmu(struct bytes *out, size_t count, uint32_t type,
+		    const char *name)
+{
+	put32(out, type);
+	put_string(out, name);
+	count_one(out, count);
+}
+
 static void put_pmu_mappings(struct bytes *out)
 {
-	put32(out, pfmlib_nr_kinds());
-	for_each_kind(kind, pfmlib_all_kinds()) {
-		put32(out, recording_pmu_type(kind));
-		put_string(out, pfmlib_kind_name(kind));
+	size_t count = put_count(out);
+
+	for_each_kind(kind, pfmlib_all_kinds())
+		put_pmu(out, count, recording_pmu_type(kind),
+			pfmlib_kind_name(kind));
+	if (pfmlib_pmu.ibs) {
+		put_pmu(out, count, TYPE_IBS_FETCH, "ibs_fetch");
+		put_pmu(out, count, TYPE_IBS_OP, "ibs_op");
 	}
 }
 

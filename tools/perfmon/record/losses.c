@@ -6,6 +6,7 @@
 #include "record/losses.h"
 #include "target/notes.h"
 #include "target/signals.h"
+#include "util/alloc.h"
 #include "util/base.h"
 #include "util/format.h"
 #include "util/share.h"
@@ -101,16 +102,44 @@ static const char *why_no_samples(const struct rings *rings)
 {
 	if (rings->target->start_deadline != NO_DEADLINE)
 		return "the run ended before the delay of -D did";
+	if (rings->blanks)
+		return xasprintf(
+			"IBS picked %s ops or fetches, and none was one that the event asks for; sample more often, or for longer",
+			with_commas(rings->blanks));
 	if (rings->recording->events.list->frequency)
 		return "the event came too seldom; try a higher -F, or a longer run";
 	return "the event came too seldom; try a smaller -c";
 }
 
+static bool needs_only_ibs(const struct events *events)
+{
+	for (size_t i = 0; i < events->count; i++)
+		if (!event_uses_ibs(&events->list[i]))
+			return false;
+	return true;
+}
+
+/* Firmware takes only counters, and on AMD perf can take only IBS. */
+static void note_shortfall(const struct rings *rings, struct shortfall losses,
+			   struct notes *notes)
+{
+	if (losses.counters_taken &&
+	    needs_only_ibs(&rings->recording->events)) {
+		notes_add(
+			notes, SHORT_PREFIX
+			": for some of the time, perf or another driver had taken IBS.");
+		losses.counters_taken = false;
+	}
+	shortfall_explain(&losses, SHORT_PREFIX, notes);
+}
+
 void losses_warn(const struct rings *rings, const struct shortfall *losses)
 {
+	/* Some of the samples that IBS has lost would only have been blanks. */
+	const char *at_most = rings->blanks ? "up to " : "";
 	struct notes notes = { 0 };
 
-	shortfall_explain(losses, SHORT_PREFIX, &notes);
+	note_shortfall(rings, *losses, &notes);
 	if (losses->waited)
 		notes_add(
 			&notes,
@@ -124,11 +153,11 @@ void losses_warn(const struct rings *rings, const struct shortfall *losses)
 	if (signals_killed_command())
 		warnx("the command was killed, because SIGTERM did not end it");
 	if (rings->lost)
-		warnx("%s samples were lost to full buffers: raise -m, or sample less often",
-		      with_commas(rings->lost));
+		warnx("%s%s samples were lost to full buffers: raise -m, or sample less often",
+		      at_most, with_commas(rings->lost));
 	if (losses->missed_samples)
-		warnx("%s samples were lost to the limits on interrupts: sample less often",
-		      with_commas(losses->missed_samples));
+		warnx("%s%s samples were lost to the limits on interrupts: sample less often",
+		      at_most, with_commas(losses->missed_samples));
 	if (rings->imprecise)
 		warnx("%s samples were not precise, and were left out%s",
 		      with_commas(rings->imprecise),

@@ -3,6 +3,7 @@
 
 #include <pfmlib/encoder/raw.h>
 
+#include "machine/ibs.h"
 #include "record/recording.h"
 
 /*
@@ -11,6 +12,25 @@
  */
 #define STACK_REGS 0xff0fff
 
+/* As in perf, a precise event of the core stays one when IBS samples it. */
+static uint32_t type_of(const struct event *event)
+{
+	if (event_spec(event)->flags & PFM_EVENT_IBS_OP)
+		return TYPE_IBS_OP;
+	if (event_spec(event)->flags & PFM_EVENT_IBS_FETCH)
+		return TYPE_IBS_FETCH;
+	return recording_pmu_type(pfmlib_lowest(event_kinds(event)));
+}
+
+/* perf has no bits for the module's filters of loads and stores. */
+static uint64_t config_of(const struct event *event)
+{
+	uint64_t selector = event_traits(event)->selector;
+
+	return type_of(event) == TYPE_IBS_OP ? selector & ~IBS_ACCESSES :
+					       selector;
+}
+
 struct perf_event_attr recording_attr(const struct recording *recording,
 				      size_t index)
 {
@@ -18,9 +38,9 @@ struct perf_event_attr recording_attr(const struct recording *recording,
 	bool with_stack = recording->fields & STACK_FIELDS;
 
 	return (struct perf_event_attr){
-		.type = recording_pmu_type(pfmlib_lowest(event_kinds(event))),
+		.type = type_of(event),
 		.size = ATTR_SIZE,
-		.config = event_traits(event)->selector,
+		.config = config_of(event),
 		.config1 = event_spec(event)->ldlat ?:
 				   pfmlib_extra(event_spec(event)),
 		.sample_period = event->frequency ?: event->period,

@@ -10,6 +10,7 @@
 #include "events/events.h"
 #include "record/branches.h"
 #include "record/data_source.h"
+#include "record/ibs_source.h"
 
 /*
  * Every sample has these fields. The last four also end every other record, as
@@ -45,6 +46,8 @@
  * @branches: with PERF_SAMPLE_BRANCH_STACK, what is recorded of branches
  * @accesses: what each event's samples say about data, on each kind of core
  * @sources: with DATA_FIELDS, how each kind of core writes its data sources
+ * @ibs_format: the same for AMD's IBS
+ * @of_cpus: the target is CPUs, and not threads
  * @with_counts: the samples of some events have counts, as :S asks
  * @nr_ids: the ids that each event has. perf takes the difference of two counts
  *	with the same id, and only each CPU's samples are in order of time. So
@@ -62,6 +65,8 @@ struct recording {
 	struct branch_plan branches;
 	enum access (*accesses)[PFM_MAX_KINDS];
 	const struct source_format *sources[PFM_MAX_KINDS];
+	struct ibs_format ibs_format;
+	bool of_cpus;
 	bool with_counts;
 	unsigned int nr_ids;
 	uint64_t clock_time;
@@ -97,6 +102,10 @@ static inline uint32_t recording_pmu_type(unsigned int kind)
 {
 	return kind ? PERF_TYPE_MAX + kind : PERF_TYPE_RAW;
 }
+
+/* These are the types of the events that exist only on a unit of AMD's IBS. */
+#define TYPE_IBS_FETCH (PERF_TYPE_MAX + PFM_MAX_KINDS)
+#define TYPE_IBS_OP    (TYPE_IBS_FETCH + 1)
 
 /**
  * recording_attr() - describe an event as perf does

@@ -7,7 +7,9 @@
 
 #include <perfmon/perfmon_ring.h>
 
+#include "machine/ibs.h"
 #include "record/convert.h"
+#include "record/counts.h"
 #include "record/files.h"
 #include "record/kernel.h"
 #include "record/perfdata.h"
@@ -36,7 +38,8 @@ void rings_open(struct rings *rings)
 
 /*
  * When the module is limiting interrupts, an overflow of a precise event can
- * give a sample without a PEBS record. Such a sample is left out.
+ * give a sample without a PEBS record. IBS gives no address for a few ops. Such
+ * a sample is left out.
  */
 static void take_sample(struct rings *rings,
 			const struct pfm_ring_sample *sample)
@@ -48,7 +51,11 @@ static void take_sample(struct rings *rings,
 	if (!threads_wanted(&rings->target->threads, sample->tid))
 		return;
 	if (event_precision(event) && !(sample->flags & PFM_SAMPLE_PRECISE)) {
-		rings->imprecise++;
+		if (event_uses_ibs(event) && ibs_is_blank(sample))
+			rings->blanks++;
+		else
+			rings->imprecise++;
+		counts_carry(sample, rings->recording);
 		return;
 	}
 	convert_sample(sample, rings->recording);

@@ -19,6 +19,8 @@
  * @lost_reports: the same number for the task ring
  * @imprecise: the number of samples that were left out because their event is
  *	precise, and they were not
+ * @blanks: the number of ops and fetches that IBS tagged, and that were not of the
+ *	kind or in the mode that was asked for. They are no loss
  */
 struct rings {
 	struct target *target;
@@ -29,6 +31,7 @@ struct rings {
 	uint64_t lost;
 	uint64_t lost_reports;
 	uint64_t imprecise;
+	uint64_t blanks;
 };
 
 /**

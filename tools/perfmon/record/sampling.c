@@ -28,7 +28,7 @@
 
 static uint64_t first_period(const struct event *event)
 {
-	bool steady = event_is(event, "cycles") ||
+	bool steady = event_uses_ibs(event) || event_is(event, "cycles") ||
 		      event_is(event, "ref-cycles") ||
 		      event_is(event, "instructions");
 
@@ -55,7 +55,7 @@ static bool has_exact_addresses(void)
 {
 	const struct pfmlib_pebs *pebs = pfmlib_kind(0)->units->pebs;
 
-	return pebs && pebs->precision >= EXACT;
+	return pfmlib_pmu.ibs || (pebs && pebs->precision >= EXACT);
 }
 
 static void prepare_sampled(struct record_options *o, struct event *event)
@@ -124,6 +124,9 @@ static void add_followers(struct event *leader, const struct event *end)
 	     event++) {
 		event->wishes.with_counts = true;
 		event_set_precision(event, 0);
+		if (event_uses_ibs(event))
+			die("%s needs IBS, which cannot count: put it first in the braces",
+			    event->name);
 		leader->nr_followers++;
 	}
 }
@@ -185,6 +188,7 @@ void sampling_choose(struct record_options *o)
 	branch_filter_choose(o);
 	raise_precisions(o);
 	memory_choose_fields(o);
+	recording->of_cpus = o->target.system_wide;
 	recording->nr_ids =
 		recording->with_counts ? sysconf(_SC_NPROCESSORS_CONF) : 1;
 	events_assign(events, false);

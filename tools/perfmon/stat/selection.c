@@ -109,6 +109,18 @@ static void apply_cputype(struct quantity *quantity, unsigned int kinds)
 	}
 }
 
+/* Precision changes only samples. Without it, the event is counted exactly. */
+static void drop_precision(struct quantity *quantity)
+{
+	if (!event_precision(&quantity->event))
+		return;
+	event_set_precision(&quantity->event, 0);
+	if (event_precision(&quantity->event))
+		die("%s needs %s, and so can only be sampled: use \"perfmon record\"",
+		    quantity->name,
+		    event_uses_ibs(&quantity->event) ? "IBS" : "PEBS");
+}
+
 static void add_item(const struct pfmlib_item *item, void *chooser)
 {
 	const struct chooser *c = chooser;
@@ -118,6 +130,7 @@ static void add_item(const struct pfmlib_item *item, void *chooser)
 	if (refusal)
 		die("%s\n%s", refusal, advice_for(item->text));
 	for (size_t i = 0; i < parsed.count; i++) {
+		drop_precision(&parsed.list[i]);
 		if (c->o->kind)
 			apply_cputype(&parsed.list[i], c->conditions.kinds);
 		grouping_add(c->selection, &parsed.list[i], item->group);

@@ -8,6 +8,7 @@
 #include "machine/registers.h"
 #include "util/alloc.h"
 #include "who/decode.h"
+#include "who/ibs.h"
 #include "who/names.h"
 
 #define PEBS_PRECISE(n)	      BIT(n)
@@ -126,6 +127,17 @@ static bool has_uncore(void)
 	return count;
 }
 
+/* IBS's registers have the numbers that Intel gives to its counters. */
+static bool has_ibs(void)
+{
+	static int count = -1;
+
+	if (count < 0)
+		count = (int)(registers_count(PFM_ROLE_IBS_OP_CONTROL) +
+			      registers_count(PFM_ROLE_IBS_FETCH_CONTROL));
+	return count;
+}
+
 /* Return: what @pmd counts. It has no levels if it counts nothing on this kind. */
 static struct hw_event decode(const struct view *view, unsigned int pmd)
 {
@@ -165,7 +177,8 @@ static void decode_counter(struct held_events *events,
 	unsigned int kinds = 0;
 	const char *name;
 
-	if (!register_bit(set->counters, pmd))
+	if (!register_bit(set->counters, pmd) ||
+	    (pmd >= PMD_IBS_FETCH && has_ibs()))
 		return;
 	for_each_kind(kind, pfmlib_all_kinds()) {
 		const struct view view = view_of(set, kind);
@@ -181,11 +194,30 @@ static void decode_counter(struct held_events *events,
 			add_event(events, set, pmd, name_event(on, 1U << kind));
 }
 
+/* A unit samples whenever it is on, since its period may be in its control. */
+static void decode_ibs(struct held_events *events, const struct view *view,
+		       unsigned int unit)
+{
+	bool is_op = unit == PFM_EVENT_IBS_OP;
+	uint64_t control = value_of(view, is_op ? PMC_IBS_OP : PMC_IBS_FETCH);
+
+	if (control & (is_op ? PFM_IBS_OP_ENABLE : PFM_IBS_FETCH_ENABLE))
+		*append(events->list, events->count) = (struct held_event){
+			.name = name_ibs_event(unit, control),
+			.set = view->set->set_id,
+			.sampled = true,
+		};
+}
+
 void decode_set(struct held_events *events, const struct pfarg_holder *set)
 {
 	const struct view first = view_of(set, 0);
 	unsigned int end = has_uncore() ? PMD_UNCORE_FIXED : PMD_LBR_TOP;
 
+	if (has_ibs()) {
+		decode_ibs(events, &first, PFM_EVENT_IBS_OP);
+		decode_ibs(events, &first, PFM_EVENT_IBS_FETCH);
+	}
 	for (unsigned int pmd = PMD_FIXED(0); pmd < end; pmd++)
 		decode_counter(events, set, pmd);
 	for (unsigned int pmd = 0; pmd < PMD_FIXED(0); pmd++)

@@ -9,7 +9,7 @@
 
 /**
  * struct held_event - an event that a context counts
- * @name: its name, from name_event()
+ * @name: its name, from name_event() or name_ibs_event()
  * @set: the id of its set
  * @sampled: its counter has a period
  */
@@ -21,7 +21,7 @@ struct held_event {
 
 /**
  * struct held_events - the events of a context, which start zeroed
- * @list: the events, set by set. In each set, fixed counters come first
+ * @list: the events, set by set. In each set, IBS or fixed counters come first
  * @count: the length of @list
  * @branch_stack: a set records the last branches
  * @uncore_match: a set filters the uncore's events by address or opcode
