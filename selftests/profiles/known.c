@@ -47,6 +47,28 @@ static FRAME void lock(unsigned long turns, void *first, void *second UNUSED)
 		__atomic_fetch_add((char *)first, 1, __ATOMIC_SEQ_CST);
 }
 
+static FRAME void third_link(void)
+{
+}
+
+static FRAME void second_link(void)
+{
+	third_link();
+}
+
+static FRAME void first_link(void)
+{
+	second_link();
+}
+
+/* Each turn goes down a chain of three calls, and comes back. */
+static FRAME void chain(unsigned long turns, void *first UNUSED,
+			void *second UNUSED)
+{
+	while (turns--)
+		first_link();
+}
+
 static const struct work {
 	const char *name;
 	loop_t *loop;
@@ -57,6 +79,8 @@ static const struct work {
 	{ "stride", stride, NULL, NULL },
 	{ "lock", lock, loaded, NULL },
 	{ "calls", call_kernel, loaded, stored },
+	{ "split", split, NULL, NULL },
+	{ "chain", chain, NULL, NULL },
 };
 
 static unsigned long rounds, nr_turns = USUAL_TURNS;

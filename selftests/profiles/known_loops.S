@@ -104,6 +104,30 @@ at kernel_exit
 	jnz	1b
 finish call_kernel
 
+/*
+ * Each turn spends 70, 20 and 10 instructions in three places. No branch lies between
+ * them, so a sample that skids leaves its place.
+ */
+begin split
+	nop
+1:
+at split_70
+	.rept	70
+	nop
+	.endr
+at split_20
+	.rept	20
+	nop
+	.endr
+at split_10
+	.rept	10
+	nop
+	.endr
+at split_turn
+	dec	TURNS
+	jnz	1b
+finish split
+
 at known_loops_end
 	int3
 

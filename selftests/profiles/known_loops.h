@@ -5,7 +5,7 @@
 
 typedef void loop_t(unsigned long turns, void *first, void *second);
 
-loop_t scan, mix, call_kernel;
+loop_t scan, mix, call_kernel, split;
 
 /* These are the arguments of mix(). */
 extern char leaf[], direct_jump[];
