@@ -27,20 +27,20 @@ perfmon-y += $(addprefix kernel/output/, \
 perfmon-y += kernel/pmu.o
 
 perfmon-y += $(addprefix kernel/arch/x86/, \
-	amd.o amd_pair.o claim.o cores.o detect.o errata.o frontend.o general.o \
-	ibs.o ibs_control.o ibs_detect.o ibs_msr.o ibs_nmi.o ibs_sample.o \
-	intel.o intel_events.o intel_shape.o kvm.o lbr.o lbr_detect.o \
-	lbr_entry.o msr.o nehalem.o nmi.o northbridge.o offcore.o p6.o pebs.o \
-	pebs_detect.o pebs_format.o pebs_record.o pebs_store.o qualifier.o \
-	rdpmc.o stack.o topdown.o uncore.o)
+	amd.o amd_pair.o claim.o cores.o detect.o errata.o frontend.o \
+	general.o ibs.o ibs_control.o ibs_detect.o ibs_msr.o ibs_nmi.o \
+	ibs_period.o ibs_sample.o intel.o intel_events.o intel_shape.o kvm.o \
+	lbr.o lbr_detect.o lbr_entry.o msr.o nehalem.o nmi.o northbridge.o \
+	offcore.o p6.o pebs.o pebs_detect.o pebs_format.o pebs_record.o \
+	pebs_store.o qualifier.o rdpmc.o stack.o topdown.o uncore.o)
 
 perfmon-y += $(addprefix kernel/base/, \
 	headroom.o quota.o reason.o settings.o threads.o)
 
 perfmon-$(if $(PERFMON_KUNIT),y) += $(addprefix kernel/tests/, \
-	buffers.o build_id.o carry.o fixture.o ibs.o lbr.o nmis.o notes.o \
-	obstacles.o pace.o placement.o queue.o registers.o sets.o states.o \
-	unit.o)
+	buffers.o build_id.o carry.o fixture.o ibs.o ibs_period.o lbr.o nmis.o \
+	notes.o obstacles.o pace.o placement.o queue.o registers.o sets.o \
+	states.o unit.o)
 
 ccflags-y := -I$(src)/uapi -I$(src)/kernel -I$(src)/kernel/arch/x86/include
 ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'

@@ -4,219 +4,78 @@
  * period, a unit tags one fetch or one op, records what becomes of it, and
  * interrupts. Such a sample is an overflow of the unit's counter, unless it has
  * to be dropped. The NMI of a dropped one counts towards the rate limit too.
- *
- * There are two modes. If the PMC has a period, as in the original perfmon2,
- * then that alone decides when samples come, and the counter just shows the
- * control register. Otherwise the counter has the period, like any other.
  */
-#include <linux/hash.h>
-#include <linux/math64.h>
 #include <linux/smp.h>
 
 #include "base/limits.h"
 #include "base/reason.h"
 #include "ibs_msr.h"
 #include "ibs_nmi.h"
+#include "ibs_period.h"
 #include "precise.h"
 #include "units.h"
 
 /* This is how soon we report that perf has taken a unit, or take it back. */
 #define POLL_MS 100
 
-/* After this many strikes in a row, each further one doubles the distance. */
-#define FREE_STRIKES	2
-#define MAX_STRIKES	24
-#define STRIKE_DISTANCE 64ULL
-
-/* A sample may be early or late by this fraction of its distance. */
-#define SPREAD_DIVISOR 8
-
-static struct pfm_ibs fetch __ro_after_init, op __ro_after_init;
-
-/**
- * struct stand - where a unit stands in its period
- * @pmc: the value of its PMC
- * @in_pmc: true if that has the period
- * @period: the events in the period. 0 stands for 2^64
- * @left: those that remained at the start of this run, in the same way
- */
-struct stand {
-	u64 pmc;
-	bool in_pmc;
-	u64 period;
-	u64 left;
-};
-
-/*
- * With the period in the PMC, the counter's value has the count so far. Any
- * other value is one that the user has written, or that a sample has left.
- */
-static struct stand stand_of(const struct pfm_ibs *ibs,
-			     const struct pfm_run *run)
-{
-	const struct pfm_run_counter *counter = &run->counters[ibs->counter];
-	const struct pfm_ibs_layout *layout = &ibs->layout;
-	u64 pmc = run->program->pmcs[ibs->pmc], value = -counter->left;
-	u64 period = pfm_ibs_period(layout, pmc);
-	u64 count = pfm_ibs_count(layout, value);
-
-	if (!period)
-		return (struct stand){ pmc, false, counter->period,
-				       counter->left };
-	if (count >= period || value != pfm_ibs_with_count(layout, pmc, count))
-		count = 0;
-	return (struct stand){ pmc, true, period, period - count };
-}
-
 /*
  * A unit also counts the end of our own NMI handler. If its period were shorter
  * than that, one NMI would follow another for ever, and the core could take them
- * for samples of user mode. A sample of the kernel in such an NMI is a "strike".
+ * for samples of user mode. So a sample of the kernel is a "strike" if the
+ * interrupted code has not moved on, and after a few in a row, each one doubles
+ * the distance to the next. A kernel that spins on a lock looks the same. So the
+ * doubling ends at 65,536 events, which is about what the rate limit allows.
  */
-static u64 choose_distance(const struct pfm_ibs *ibs, struct pfm_run *run,
-			   const struct stand *stand, unsigned int strikes)
-{
-	u64 longest = pfm_ibs_max_period(&ibs->layout);
-	u64 distance = run->counters[ibs->counter].next;
+#define FREE_STRIKES	2
+#define MAX_STRIKES	10
+#define STRIKE_DISTANCE 64ULL
 
-	if (stand->in_pmc)
-		distance = run->throttled ? longest : stand->left;
-	if (stand->in_pmc && run->throttled)
-		pfm_limit_applied(run->limits, PFM_LIMIT_RATE);
-	if (strikes > FREE_STRIKES)
-		distance = max(distance, STRIKE_DISTANCE << strikes);
-	return min(distance, longest);
-}
+static struct pfm_ibs fetch __ro_after_init, op __ro_after_init;
 
-/*
- * Return by how many events a sample at this @distance may be early or late. A
- * period begins where the last NMI struck, and NMIs favour some instructions. So
- * without a wide spread, samples would favour those a period later.
- */
-static u64 spread_of(const struct pfm_ibs *ibs, const struct stand *stand,
-		     u64 distance)
-{
-	u64 longest = pfm_ibs_max_period(&ibs->layout), spread = 0;
-
-	if (!stand->in_pmc && distance < longest)
-		spread = min(distance / SPREAD_DIVISOR, longest - distance);
-	return distance > ibs->least_spread ? max(spread, ibs->least_spread) :
-					      spread;
-}
-
-/* Steps of the golden ratio cover the spread more evenly than chance would. */
 static void start(const struct pfm_ibs *ibs, struct pfm_run *run)
 {
 	struct pfm_ibs_cpu *cpu = this_cpu_ptr(ibs->cpus);
-	const struct stand stand = stand_of(ibs, run);
-	u64 distance = choose_distance(ibs, run, &stand, cpu->strikes);
-	u64 spread = spread_of(ibs, &stand, distance);
-	u32 early = reciprocal_scale(hash_32(cpu->starts, 32), 2 * spread);
-	u64 control = pfm_ibs_aim(&ibs->layout, stand.pmc,
-				  stand.period + spread,
-				  distance + spread - early);
+	u64 least = 0;
 
-	cpu->distance = distance;
-	if (!pfm_ibs_arm(ibs, control))
+	if (!in_nmi())
+		cpu->strikes = 0;
+	if (cpu->strikes > FREE_STRIKES)
+		least = STRIKE_DISTANCE << cpu->strikes;
+	cpu->distance = pfm_ibs_distance(ibs, run, least);
+	if (!pfm_ibs_arm(ibs, pfm_ibs_control_for(ibs, run, cpu->distance,
+						  cpu->starts)))
 		pfm_limit_applied(run->limits, PFM_LIMIT_TAKEN);
 }
 
-/* The run has gone on for @events, past the period's end. Report any more ends. */
-static void skip_periods(struct pfm_run *run, const struct stand *stand,
-			 u64 events)
-{
-	if (!stand->period || events - stand->left < stand->period)
-		return;
-	atomic64_add(div64_u64(events - stand->left, stand->period),
-		     &run->limits->missed);
-	pfm_limit_applied(run->limits, PFM_LIMIT_PERIOD);
-}
-
-/* Give the unit's counter this @value, and have these @events added to that. */
-static void reload(const struct pfm_ibs *ibs, struct pfm_run *run, u64 value,
-		   u64 events)
-{
-	run->counters[ibs->counter].left = -value;
-	run->counters[ibs->counter].events = events;
-	run->reloaded |= BIT(ibs->counter);
-}
-
-/*
- * Count @events that have no sample. Only a sample can end a period, so if that
- * is late, leave about as much of the period as it still had to go.
- */
-static void advance(const struct pfm_ibs *ibs, struct pfm_run *run,
-		    const struct stand *stand, u64 events)
-{
-	if (stand->left && events >= stand->left) {
-		skip_periods(run, stand, events);
-		events = stand->left - 1 -
-			 spread_of(ibs, stand, stand->left) / 2;
-	}
-	if (stand->in_pmc)
-		reload(ibs, run,
-		       pfm_ibs_with_count(&ibs->layout, stand->pmc,
-					  stand->period - stand->left + events),
-		       0);
-	else
-		run->counters[ibs->counter].events = events;
-}
-
-/* Count @events that end the period with a sample, and have it overflow. */
-static void overflow(const struct pfm_ibs *ibs, struct pfm_run *run,
-		     const struct stand *stand, u64 events, u64 control)
-{
-	if (!stand->in_pmc) {
-		run->counters[ibs->counter].events = events;
-		return;
-	}
-	skip_periods(run, stand, events);
-	reload(ibs, run,
-	       (control & ~ibs->layout.period) |
-		       (stand->pmc & ibs->layout.period),
-	       0);
-	run->overflowed |= BIT(ibs->counter);
-}
-
-/* Count @events that end it with a dropped sample, and begin it again. */
-static void repeat(const struct pfm_ibs *ibs, struct pfm_run *run,
-		   const struct stand *stand, u64 events)
-{
-	skip_periods(run, stand, events);
-	if (stand->in_pmc)
-		reload(ibs, run, pfm_ibs_settings(&ibs->layout, stand->pmc), 0);
-	else
-		reload(ibs, run, -(stand->period + events), events);
-}
-
 static void take_sample(const struct pfm_ibs *ibs, struct pfm_run *run,
-			const struct stand *stand, u64 events)
+			u64 events)
 {
 	struct pfm_ibs_cpu *cpu = this_cpu_ptr(ibs->cpus);
 	struct pfm_ibs_sample *sample = &cpu->sample;
+	u64 pmc = run->program->pmcs[ibs->pmc];
 
-	cpu->is_blank = !ibs->sift(stand->pmc, sample);
+	cpu->is_blank = !ibs->sift(pmc, sample);
 	if (sample->precise.kernel && pfm_ibs_nmi_repeats())
 		cpu->strikes += cpu->strikes < MAX_STRIKES;
 	else
 		cpu->strikes = 0;
 
 	/* A period that is too long for the hardware is counted in pieces. */
-	if (!stand->left || events < stand->left) {
-		advance(ibs, run, stand, events);
+	if (!pfm_ibs_ends_period(ibs, run, events)) {
+		pfm_ibs_advance(ibs, run, events);
 		return;
 	}
-	if (cpu->is_blank && !(stand->pmc & PFM_IBS_BLANKS)) {
-		repeat(ibs, run, stand, events);
+	if (cpu->is_blank && !(pmc & PFM_IBS_BLANKS)) {
+		pfm_ibs_repeat(ibs, run, events);
 		return;
 	}
 	if (cpu->is_blank)
 		*sample = (struct pfm_ibs_sample){
-			.control = pfm_ibs_settings(&ibs->layout, stand->pmc)
+			.control = pfm_ibs_settings(&ibs->layout, pmc)
 		};
 	memcpy(run->records + ibs->first_record, sample->data,
 	       ibs->nr_data * sizeof(u64));
-	overflow(ibs, run, stand, events, sample->control);
+	pfm_ibs_overflow(ibs, run, events, sample->control);
 }
 
 /*
@@ -227,7 +86,6 @@ static void stop(const struct pfm_ibs *ibs, const struct pfm_ibs *other,
 		 struct pfm_run *run)
 {
 	struct pfm_ibs_cpu *cpu = this_cpu_ptr(ibs->cpus);
-	const struct stand stand = stand_of(ibs, run);
 	u64 events;
 
 	switch (pfm_ibs_disarm(ibs, &events)) {
@@ -235,11 +93,11 @@ static void stop(const struct pfm_ibs *ibs, const struct pfm_ibs *other,
 		pfm_limit_applied(run->limits, PFM_LIMIT_TAKEN);
 		break;
 	case IBS_COUNTED:
-		advance(ibs, run, &stand, events);
+		pfm_ibs_advance(ibs, run, events);
 		break;
 	case IBS_SAMPLED:
 		run->nmi_pending = true;
-		take_sample(ibs, run, &stand, events);
+		take_sample(ibs, run, events);
 		if (cpu->strikes || !in_nmi() ||
 		    (other->cpus && __this_cpu_read(other->cpus->control)))
 			pfm_ibs_expect_nmi();

@@ -12,7 +12,6 @@
  * @control: what we have started it with, or 0 if it is not running for us
  * @distance: the events from that start to the sample
  * @started_at: the time-stamp counter at that start, if the unit hides its count
- * @second_control: what we found in that register, and have to put back
  * @starts: how often we have started it
  * @strikes: how many samples in a row it has taken of our own NMI handler
  * @is_blank: true if @sample has been dropped
@@ -22,7 +21,6 @@ struct pfm_ibs_cpu {
 	u64 control;
 	u64 distance;
 	u64 started_at;
-	u64 second_control;
 	u32 starts;
 	u8 strikes;
 	bool is_blank;
@@ -38,7 +36,6 @@ struct pfm_ibs_cpu {
  * @first_record: the index of its first data register in pfm_run.records
  * @nr_data: the number of its data registers
  * @control_msr: the address of its control
- * @second_msr: that of its second control, or 0 if it has none
  * @data_msrs: those of its data registers
  * @least_spread: the events by which the hardware itself would vary a period
  * @has_erratum_1293: as in struct pfm_ibs_sample
@@ -52,7 +49,6 @@ struct pfm_ibs {
 	unsigned int first_record;
 	unsigned int nr_data;
 	u32 control_msr;
-	u32 second_msr;
 	u32 data_msrs[IBS_MAX_DATA];
 	u64 least_spread;
 	bool has_erratum_1293;

@@ -19,8 +19,8 @@
 #define CAPS_LATENCY_FILTER BIT(12)
 #define CAPS_SECOND_CONTROL BIT(13)
 
-#define MSR_OP_SECOND_CONTROL	 0xc001103e
-#define MSR_FETCH_SECOND_CONTROL 0xc001103f
+#define MSR_OP_SECOND_CONTROL 0xc001103e
+#define SECOND_DISABLE	      BIT_ULL(0)
 
 #define LAST_MILAN_MODEL 0x0f
 
@@ -47,20 +47,44 @@ static const struct pfm_reg op_data[] __initconst = {
 	[IBS_OP_TARGET] = { "IBS_BR_TARGET", .addr = MSR_AMD64_IBSBRTARGET },
 };
 
+/*
+ * After Zen 5, each unit has a second control. A kernel that knows this keeps a
+ * disable bit set there except while perf runs the unit, and warns of any NMI
+ * that finds it otherwise.
+ */
+static bool __init perf_guards_the_units(void)
+{
+	bool guards;
+
+	if (!(get_ibs_caps() & CAPS_SECOND_CONTROL))
+		return false;
+	local_irq_disable();
+	guards = native_rdmsrq(MSR_OP_SECOND_CONTROL) & SECOND_DISABLE ||
+		 native_rdmsrq(MSR_AMD64_IBSOPCTL) & PFM_IBS_OP_ENABLE;
+	local_irq_enable();
+	return guards;
+}
+
+static const char *__init why_not_offered(u32 capability)
+{
+	if (boot_cpu_has(X86_FEATURE_IBS) && !get_ibs_caps())
+		return "the kernel could not set up IBS's interrupt at boot: see its log, and whether a hypervisor hides the registers";
+	if (!(get_ibs_caps() & capability))
+		return "the processor does not offer IBS: a hypervisor or a BIOS setting may be hiding it";
+	if (perf_guards_the_units())
+		return "on processors after Zen 5, this kernel lets only perf use IBS";
+	return NULL;
+}
+
 /* Return true if IBS has this @capability. Otherwise say why @pmc is missing. */
 static bool __init is_offered(u32 capability, unsigned int pmc,
 			      const char *role)
 {
-	if (get_ibs_caps() & capability)
-		return true;
-	if (!pfm_is_amd() || boot_cpu_data.x86 < FAMILY_K10)
-		return false;
-	pfm_pmu_miss_pmc(
-		pmc, role,
-		boot_cpu_has(X86_FEATURE_IBS) && !get_ibs_caps() ?
-			"the kernel could not set up IBS's interrupt at boot: see its log, and whether a hypervisor hides the registers" :
-			"the processor does not offer IBS: a hypervisor or a BIOS setting may be hiding it");
-	return false;
+	const char *why_not = why_not_offered(capability);
+
+	if (why_not && pfm_is_amd() && boot_cpu_data.x86 >= FAMILY_K10)
+		pfm_pmu_miss_pmc(pmc, role, why_not);
+	return !why_not;
 }
 
 /* The unit's counter is the same register as its @control. */
@@ -121,8 +145,6 @@ bool __init pfm_ibs_add_fetch(struct pfm_ibs *ibs)
 	};
 	if (caps & CAPS_L3_MISSES)
 		ibs->layout.options |= PFM_IBS_FETCH_L3_MISSES;
-	if (caps & CAPS_SECOND_CONTROL)
-		ibs->second_msr = MSR_FETCH_SECOND_CONTROL;
 
 	add_control(ibs, &control, MODULE_BITS, PMD_FETCH,
 		    PFM_ROLE_IBS_FETCH_COUNTER);
@@ -159,8 +181,6 @@ bool __init pfm_ibs_add_op(struct pfm_ibs *ibs)
 		ibs->layout.options |= PFM_IBS_OP_L3_MISSES;
 	if (caps & CAPS_LATENCY_FILTER)
 		ibs->layout.options |= IBS_OP_LATENCY_FILTER;
-	if (caps & CAPS_SECOND_CONTROL)
-		ibs->second_msr = MSR_OP_SECOND_CONTROL;
 
 	add_control(ibs, &control, MODULE_BITS | IBS_OP_ACCESSES, PMD_OP,
 		    PFM_ROLE_IBS_OP_COUNTER);

@@ -13,9 +13,6 @@
 #include "ibs_msr.h"
 #include "ibs_nmi.h"
 
-/* Where there is a second control, Linux stops a unit by this bit alone. */
-#define SECOND_DISABLE BIT_ULL(0)
-
 /* A unit counts fewer events than this between our last read and its stop. */
 #define STOPPING_DISTANCE 2048
 
@@ -36,11 +33,8 @@ bool pfm_ibs_is_busy(const struct pfm_ibs *ibs)
 	u64 written = READ_ONCE(cpu->control);
 	u64 found = native_rdmsrq(ibs->control_msr);
 
-	if (!(found & ibs->layout.enable) || is_ours(ibs, written, found))
-		return false;
-	if (ibs->second_msr && native_rdmsrq(ibs->second_msr) & SECOND_DISABLE)
-		return false;
-	return READ_ONCE(cpu->starts) == starts;
+	return found & ibs->layout.enable && !is_ours(ibs, written, found) &&
+	       READ_ONCE(cpu->starts) == starts;
 }
 
 /* Start the unit with this @control. Return false if somebody else has it. */
@@ -55,21 +49,15 @@ bool pfm_ibs_arm(const struct pfm_ibs *ibs, u64 control)
 	if (ibs->layout.hides_count)
 		cpu->started_at = rdtsc();
 	native_wrmsrq(ibs->control_msr, control);
-	if (ibs->second_msr) {
-		cpu->second_control = native_rdmsrq(ibs->second_msr);
-		native_wrmsrq(ibs->second_msr, 0);
-	}
 	return true;
 }
 
-static void disable(const struct pfm_ibs *ibs, const struct pfm_ibs_cpu *cpu)
+static void disable(const struct pfm_ibs *ibs)
 {
 	/* Erratum 420: unless the period goes first, interrupts may never end. */
 	if (boot_cpu_data.x86 == FAMILY_K10)
 		native_wrmsrq(ibs->control_msr, ibs->layout.enable);
 	native_wrmsrq(ibs->control_msr, 0);
-	if (ibs->second_msr)
-		native_wrmsrq(ibs->second_msr, cpu->second_control);
 }
 
 static void read_sample(const struct pfm_ibs *ibs, u64 control,
@@ -121,7 +109,7 @@ enum pfm_ibs_outcome pfm_ibs_disarm(const struct pfm_ibs *ibs, u64 *events)
 	sampled = found & ibs->layout.valid;
 	if (sampled)
 		read_sample(ibs, found, &cpu->sample);
-	disable(ibs, cpu);
+	disable(ibs);
 	*events = sampled ? cpu->distance : progress(ibs, written, found);
 	return sampled ? IBS_SAMPLED : IBS_COUNTED;
 }
