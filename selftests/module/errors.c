@@ -91,8 +91,9 @@ CASE(write_pmds)
 	pmd = (pfarg_pmd_t){};
 	pmd.reg_smpl_pmds[ABSENT / PFM_BPL] = 1ull << ABSENT % PFM_BPL;
 	EXPECT_REFUSED(pfm_write_pmds(fd, &pmd, 1), EINVAL, "PMD300");
-	pmd = (pfarg_pmd_t){ .reg_reset_pmds[0] = 1 << 15 };
-	EXPECT_REFUSED(pfm_write_pmds(fd, &pmd, 1), EINVAL, "PMD15");
+	pmd = (pfarg_pmd_t){};
+	add_register(pmd.reg_reset_pmds, ABSENT);
+	EXPECT_REFUSED(pfm_write_pmds(fd, &pmd, 1), EINVAL, "PMD300");
 
 	/* A refused element leaves no trace. */
 	EXPECT_REFUSED(pfm_read_pmds(fd, &pmd, 1), EINVAL, "PMD0");

@@ -108,7 +108,8 @@ CASE(version_3_restarts_and_switches_sets)
 
 CASE(version_3_refusals)
 {
-	pfarg_pmd_attr_t attr = { .reg_smpl_pmds = { 1 << 15 } };
+	pfarg_pmd_attr_t attr = { .reg_smpl_pmds[300 / PFM_BPL] =
+					  1ull << 300 % PFM_BPL };
 	pfarg_set_desc_t set = {};
 	pfarg_set_info_t info = {};
 	int fd = counting_context(0);
@@ -117,7 +118,7 @@ CASE(version_3_refusals)
 	EXPECT_REFUSED(write_one(fd, PFM_RW_PMC, 300, 0), EINVAL, "PMC300");
 	EXPECT_REFUSED(write_one(fd, PFM_RW_PMD, 300, 0), EINVAL, "PMD300");
 	EXPECT_REFUSED(pfm_write(fd, 0, PFM_RW_PMD_ATTR, &attr, sizeof(attr)),
-		       EINVAL, "PMD15");
+		       EINVAL, "PMD300");
 	attr.reg_set = 77;
 	EXPECT_REFUSED(pfm_read(fd, 0, PFM_RW_PMD_ATTR, &attr, sizeof(attr)),
 		       EINVAL, "set 77");

@@ -33,10 +33,14 @@ CASE(the_refusal_and_sysfs_say_why)
 	};
 	bool unknown = model_option("pmu-pebs-format=15") ||
 		       model_option("model=250");
+	/* The test runs this only on a kernel that knows the second controls. */
+	bool guarded = model_option("pmu-ibs-caps=0x3bff");
+	const char *why = unknown ? "does not know" : "hypervisor";
 	int fd = new_context(0), missing = 0;
 
+	if (guarded)
+		why = "only perf";
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
-		const char *why = unknown ? "does not know" : "hypervisor";
 		char file[64];
 
 		if (units[i].family != this_pmu()->family)
@@ -52,7 +56,7 @@ CASE(the_refusal_and_sysfs_say_why)
 		EXPECT_NE(strstr(read_sysfs_text(file) ?: "", why), NULL);
 	}
 	if (on_model())
-		EXPECT_EQ(missing > 0, unknown ||
+		EXPECT_EQ(missing > 0, unknown || guarded ||
 					       model_option("pmu-pebs=off") ||
 					       model_option("pmu-lbr=off"));
 }

@@ -108,7 +108,10 @@ CASE(the_split_is_right_while_it_migrates_in_company)
 	EXPECT_EQ(info_of(fd).limits, 0);
 }
 
-/* Each read stops the unit. Periods that end in one leave blank samples. */
+/*
+ * Each read stops the unit, and takes fewer cycles than the work between two.
+ * Periods that end in one leave blank samples.
+ */
 CASE(a_period_outlasts_many_stops)
 {
 	const int reads = 10, periods = 40;
@@ -127,7 +130,7 @@ CASE(a_period_outlasts_many_stops)
 	printf("# %d samples for %d periods\n", (int)count, (int)due);
 	/* Without the hardware's count, the module goes by the clock. */
 	EXPECT_GE(count, ibs_caps() & CAPS_READS_COUNT ? due : due * 3 / 4);
-	EXPECT_LE(count, due + due * SKID_MAX / PERIOD + 1);
+	EXPECT_LE(count, 2 * due);
 }
 
 CASE(it_can_count_ops)

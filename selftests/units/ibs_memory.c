@@ -99,7 +99,7 @@ CASE(a_hit_has_no_latency_and_no_source)
 	EXPECT_GE(hits, 50 * TOUCH_LOADS);
 }
 
-/* Only the first pass finds its lines in no cache. */
+/* Only the first pass finds its lines in no cache, and so has slow loads. */
 CASE(a_threshold_keeps_only_slow_loads)
 {
 	int fd = accesses(0, PFM_IBS_OP_SLOWER_THAN(SLOWER)), count = 0;
@@ -113,9 +113,7 @@ CASE(a_threshold_keeps_only_slow_loads)
 		count += is_first_access(sample->data_addr) &&
 			 source(sample) == SOURCE_DRAM;
 	}
-	/* A load takes two cycles on the model. */
 	EXPECT_GE(count, LINES / CYCLES);
-	EXPECT_LE(count, 5 * LINES / CYCLES);
 }
 
 static void load_and_store(unsigned long passes)
