@@ -52,9 +52,9 @@ static void samples_are_spread_evenly_round_their_distance(struct kunit *test)
 		least = min(least, distance);
 		most = max(most, distance);
 	}
-	KUNIT_EXPECT_LE(test, abs((s64)(sum / 1024 - EVENTS)), 8);
-	KUNIT_EXPECT_LE(test, least - EVENTS * 7 / 8, 16);
-	KUNIT_EXPECT_LE(test, EVENTS * 9 / 8 - most, 16);
+	KUNIT_EXPECT_LE(test, abs((s64)(sum / 1024 - EVENTS)), EVENTS / 100);
+	KUNIT_EXPECT_LE(test, least - EVENTS * 7 / 8, EVENTS / 100);
+	KUNIT_EXPECT_LE(test, EVENTS * 9 / 8 - most, EVENTS / 100);
 }
 
 static void only_a_sample_ends_a_period(struct kunit *test)

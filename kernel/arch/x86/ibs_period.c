@@ -4,7 +4,7 @@
  * then that alone decides when samples come, and the counter just shows the
  * control register. Otherwise the counter has the period, like any other.
  */
-#include <linux/hash.h>
+#include <linux/jhash.h>
 #include <linux/math64.h>
 
 #include "base/limits.h"
@@ -79,16 +79,15 @@ static u64 spread_of(const struct pfm_ibs *ibs, const struct position *at,
 }
 
 /*
- * Return the control for the @nth run on this CPU, with its sample near this
- * @distance. Steps of the golden ratio cover the spread more evenly than chance
- * would.
+ * Return the control for the @nth run on this CPU. Its sample comes at a random
+ * place near this @distance.
  */
 u64 pfm_ibs_control_for(const struct pfm_ibs *ibs, const struct pfm_run *run,
 			u64 distance, u32 nth)
 {
 	const struct position at = position_of(ibs, run);
 	u64 spread = spread_of(ibs, &at, distance);
-	u32 early = reciprocal_scale(hash_32(nth, 32), 2 * spread);
+	u32 early = reciprocal_scale(jhash_1word(nth, 0), 2 * spread);
 
 	return pfm_ibs_aim(&ibs->layout, at.pmc, at.period + spread,
 			   distance + spread - early);
