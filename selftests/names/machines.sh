@@ -16,7 +16,7 @@ counts() {
 }
 
 # All of them take turns, and mem-loads and its like can only be sampled.
-sampled='^mem-(loads|stores|ldst)$|latency_above|load_latency|store_latency|store_sample|precise_store|^mem_trans_retired$'
+sampled='^mem-(loads|stores|ldst)$|^ibs_(op|fetch)/|latency_above|load_latency|store_latency|store_sample|precise_store|^mem_trans_retired$'
 all_listed_are_taken() {
 	perfmon list -n | grep -viE "$sampled|^unc_" | xargs -n 500 | tr ' ' , | while read -r list; do
 		perfmon stat -o /dev/null -e "$list" true || exit
