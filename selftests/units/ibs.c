@@ -220,7 +220,8 @@ CASE(a_call_chain_starts_at_the_op)
 	while ((sample = next_sample(rings))) {
 		const uint64_t *frames = (const void *)(sample + 1);
 
-		count += sample->nr_user_frames >= 3 &&
+		count += sample->flags == EXACT_FLAGS &&
+			 sample->nr_user_frames >= 3 &&
 			 frames[0] == sample->ip &&
 			 IN_WORKLOAD(nest_inner, frames[0]) &&
 			 IN_WORKLOAD(nest_middle, frames[1]);
