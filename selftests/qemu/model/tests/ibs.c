@@ -130,6 +130,8 @@ void sweep_area(size_t size, size_t stride)
 			  -1, 0);
 	if (area.start != start)
 		ksft_exit_fail_msg("cannot map %p\n", start);
+	/* Merging its pages would change their physical addresses. */
+	madvise(start, size, MADV_NOHUGEPAGE);
 }
 
 bool in_sweep_area(uint64_t address)
