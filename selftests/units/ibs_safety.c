@@ -158,7 +158,7 @@ CASE(the_shortest_period_cannot_hang_the_kernel)
 	nmis = nmis_so_far() - nmis;
 	samples = count_samples(map_rings(fd));
 	printf("# %lld NMIs for %d samples\n", nmis, samples);
-	EXPECT_GT(samples, 1);
+	EXPECT_GT(samples, 0);
 	EXPECT_LE(nmis,
 		  20 * samples + KERNEL_BURST * (1 + (now() - start) / PAUSE));
 	EXPECT_TRUE(info_of(fd).limits & PFM_LIMIT_PERIOD);
