@@ -112,7 +112,7 @@ int __init pfm_arch_init(pfm_interrupt_fn handler)
 		pr_err("overflow interrupts need the local APIC, which is off: boot with \"lapic\", and without \"nolapic\"\n");
 		return -ENODEV;
 	}
-	return probe() ?: pfm_x86_nmi_init(pfm_ibs_watch_nmis(handler));
+	return probe() ?: pfm_ibs_nmi_init(handler);
 }
 
 void pfm_arch_exit(void)

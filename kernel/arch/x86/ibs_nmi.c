@@ -11,6 +11,7 @@
 #include <asm/perf_event.h>
 
 #include "ibs_nmi.h"
+#include "nmi.h"
 
 /* perf waits as long for the late NMIs of AMD's counters. */
 #define PATIENCE (HZ / 10)
@@ -84,11 +85,11 @@ static bool handle_nmi(struct pt_regs *regs)
 	return static_call(pfm_ibs_core_handler)(regs) || is_straggler(account);
 }
 
-/* Return what is to handle NMIs. Without IBS, that is just the core's @handler. */
-pfm_interrupt_fn *__init pfm_ibs_watch_nmis(pfm_interrupt_fn handler)
+/* Do as pfm_x86_nmi_init(), but with IBS keep our accounts round the @handler. */
+int __init pfm_ibs_nmi_init(pfm_interrupt_fn handler)
 {
 	if (!get_ibs_caps())
-		return handler;
+		return pfm_x86_nmi_init(handler);
 	static_call_update(pfm_ibs_core_handler, handler);
-	return handle_nmi;
+	return pfm_x86_nmi_init(handle_nmi);
 }

@@ -5,7 +5,7 @@
 
 #include "pmu.h"
 
-pfm_interrupt_fn *__init pfm_ibs_watch_nmis(pfm_interrupt_fn handler);
+int pfm_ibs_nmi_init(pfm_interrupt_fn handler);
 
 /* These act on the calling CPU, with interrupts off. */
 void pfm_ibs_expect_nmi(void);
