@@ -65,8 +65,7 @@ CASE(others_get_through_while_we_sample)
 	uint64_t samples = 0;
 
 	EXPECT_EQ(nmis_that_get_through(fd), SENT);
-	while (next_sample(rings))
-		samples++;
+	samples += count_samples(rings);
 	EXPECT_TRUE(
 		samples_are(samples, SENT * TURNS_FOR(3) * SPIN_INSNS, PERIOD));
 }

@@ -125,8 +125,7 @@ CASE(sampling_beside_perf_on_another_cpu)
 	perf_branches(-1, 0, true);
 	load_on(fd, gettid());
 	run_counted(fd, spin, TURNS_FOR(50));
-	while (next_sample(rings))
-		samples++;
+	samples += count_samples(rings);
 	EXPECT_EQ(samples, 50);
 	EXPECT_EQ(info_of(fd).limits, 0);
 }

@@ -212,8 +212,7 @@ CASE(a_frequency_goes_by_the_time_on_the_events_own_kind)
 		spin_on(fd, BIG, 3 * TURNS);
 		spin_on(fd, SMALL, 3 * TURNS);
 	}
-	while (next_sample(rings))
-		samples++;
+	samples += count_samples(rings);
 	due = timed(fd, PMD_INSNS).reg_running / interval;
 	EXPECT_WITHIN(samples, due - due / 10, due / 5);
 }

@@ -15,15 +15,6 @@ static int create(uint32_t size, uint32_t flags)
 			  sizeof(arg));
 }
 
-static uint64_t drain(struct pfm_ring_smpl_hdr *rings)
-{
-	uint64_t samples = 0;
-
-	while (next_sample(rings))
-		samples++;
-	return samples;
-}
-
 CASE(arguments_and_layout)
 {
 	struct pfm_ring_smpl_hdr *rings = map_rings(ring_context(0, LARGE, 0));
@@ -106,7 +97,7 @@ CASE(a_message_at_a_quarter)
 		run_counted(fd, spin, TURNS_FOR(4) - PERIOD / 2 / SPIN_INSNS);
 		EXPECT_EQ(next_message(fd).msg_type, PFM_MSG_RING);
 		EXPECT_FALSE(has_message(fd));
-		EXPECT_EQ(drain(rings), quarter + 2);
+		EXPECT_EQ(count_samples(rings), quarter + 2);
 	}
 	EXPECT_EQ(lost_samples(rings), 0);
 }
@@ -121,12 +112,12 @@ CASE(losses_are_counted)
 	load_on(fd, gettid());
 	run_counted(fd, spin, TURNS_FOR(100));
 	EXPECT_EQ(info_of(fd).state, PFM_STATE_LOADED);
-	kept = drain(rings);
+	kept = count_samples(rings);
 	EXPECT_EQ(kept, SMALL / sizeof(struct pfm_ring_sample));
 	EXPECT_EQ(kept + lost_samples(rings), 100);
 
 	run_counted(fd, spin, TURNS_FOR(5) - PERIOD / 2 / SPIN_INSNS);
-	EXPECT_EQ(drain(rings), 5);
+	EXPECT_EQ(count_samples(rings), 5);
 }
 
 /* The mapping is writable, so the kernel can trust none of it. */

@@ -6,11 +6,7 @@
 
 static uint64_t overflows_seen(int fd, struct pfm_ring_smpl_hdr *rings)
 {
-	uint64_t overflows = lost_samples(rings) + info_of(fd).missed;
-
-	while (next_sample(rings))
-		overflows++;
-	return overflows;
+	return lost_samples(rings) + info_of(fd).missed + count_samples(rings);
 }
 
 CASE(a_period_of_one)
@@ -74,8 +70,7 @@ CASE(the_rate_limit_says_so_and_lifts)
 	usleep(20000);
 	set_period(fd, 0, PMD_INSNS, 10 * PERIOD, 0);
 	run_counted(fd, spin, TURNS_FOR(105));
-	while (next_sample(rings))
-		samples++;
+	samples += count_samples(rings);
 	EXPECT_TRUE(samples_are(samples, 100 * PERIOD, 10 * PERIOD));
 }
 

@@ -20,7 +20,8 @@ static struct actor *start_herded(int fd)
 	return target;
 }
 
-static uint64_t count_samples(struct pfm_ring_smpl_hdr *rings, uint64_t period)
+static uint64_t count_with_period(struct pfm_ring_smpl_hdr *rings,
+				  uint64_t period)
 {
 	const struct pfm_ring_sample *sample;
 	uint64_t samples = 0;
@@ -71,7 +72,7 @@ CASE(the_ring)
 	struct pfm_ring_smpl_hdr *rings = map_rings(fd);
 
 	finish(start_herded(fd), TURNS);
-	EXPECT_EQ(count_samples(rings, PERIOD), SAMPLES);
+	EXPECT_EQ(count_with_period(rings, PERIOD), SAMPLES);
 	EXPECT_TRUE(never_waited(fd));
 }
 
@@ -115,8 +116,9 @@ CASE(two_sample_the_same_event_at_their_own_periods)
 	start_on(without_branches(often), target->tid);
 	start_on(without_branches(seldom), target->tid);
 	finish(target, TURNS);
-	EXPECT_EQ(count_samples(map_rings(often), PERIOD), SAMPLES);
-	EXPECT_EQ(count_samples(map_rings(seldom), 4 * PERIOD), SAMPLES / 4);
+	EXPECT_EQ(count_with_period(map_rings(often), PERIOD), SAMPLES);
+	EXPECT_EQ(count_with_period(map_rings(seldom), 4 * PERIOD),
+		  SAMPLES / 4);
 }
 
 CASE(a_period_goes_on_after_a_wait)
@@ -129,7 +131,7 @@ CASE(a_period_goes_on_after_a_wait)
 	start_on(wide_rival(SHARING), target->tid);
 	finish(target, LONG_TURNS);
 	events = read_pmd(fd, 0, PMD_BRANCHES) * SPIN_INSNS;
-	samples = count_samples(map_rings(fd), PERIOD);
+	samples = count_with_period(map_rings(fd), PERIOD);
 	EXPECT_TRUE(has_waited(fd));
 	EXPECT_GT(samples, 0);
 	EXPECT_TRUE(samples_are(samples, events, PERIOD));

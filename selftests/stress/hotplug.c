@@ -20,8 +20,7 @@ static bool thread_survives(void (*outage)(void), int cpu)
 	outage();
 	pin_thread(0, cpu);
 	run_counted(fd, spin, TURNS_FOR(10));
-	while (next_sample(rings))
-		samples++;
+	samples += count_samples(rings);
 	return samples_are(samples, 2 * TURNS_FOR(10) * SPIN_INSNS, PERIOD) &&
 	       count_is(read_pmd(fd, 0, PMD_BRANCHES),
 			2 * (TURNS_FOR(10) * SPIN_BRANCHES + COUNTED_BRANCHES));

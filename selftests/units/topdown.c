@@ -186,8 +186,7 @@ CASE(slots_alone_are_an_ordinary_counter)
 	set_period(fd, 0, PMD_SLOTS, PERIOD, 0);
 	load_on(fd, gettid());
 	run_counted(fd, spin, TURNS);
-	while (next_sample(rings))
-		count++;
+	count += count_samples(rings);
 	EXPECT_TRUE(samples_are(
 		count, width() * TURNS * (SPIN_INSNS + SPIN_BRANCHES), PERIOD));
 }

@@ -128,6 +128,15 @@ const struct pfm_ring_sample *next_sample(struct pfm_ring_smpl_hdr *rings)
 	return NULL;
 }
 
+int count_samples(struct pfm_ring_smpl_hdr *rings)
+{
+	int count = 0;
+
+	while (next_sample(rings))
+		count++;
+	return count;
+}
+
 uint64_t lost_samples(struct pfm_ring_smpl_hdr *rings)
 {
 	uint64_t lost = 0;

@@ -201,6 +201,10 @@ struct pfm_ring_smpl_hdr *map_rings(int fd);
 
 /* Takes a sample from any ring. It is valid until the next call. */
 const struct pfm_ring_sample *next_sample(struct pfm_ring_smpl_hdr *rings);
+
+/* Takes all samples out of the rings, and returns how many there were. */
+int count_samples(struct pfm_ring_smpl_hdr *rings);
+
 uint64_t lost_samples(struct pfm_ring_smpl_hdr *rings);
 
 bool has_message(int fd);

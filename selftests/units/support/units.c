@@ -143,15 +143,6 @@ const pfm_pebs_smpl_hdr_t *map_records(int fd, unsigned int records)
 	return (const void *)map_buffer(fd, size_for(records));
 }
 
-int count_samples(struct pfm_ring_smpl_hdr *rings)
-{
-	int count = 0;
-
-	while (next_sample(rings))
-		count++;
-	return count;
-}
-
 void sample_precisely(int fd, unsigned int reg, enum core_event event,
 		      uint64_t period)
 {

@@ -68,9 +68,6 @@ int pebs_context(uint32_t flags, unsigned int records, uint64_t period);
 int empty_ring_context(uint32_t flags, uint32_t ring_flags);
 const pfm_pebs_smpl_hdr_t *map_records(int fd, unsigned int records);
 
-/* Takes all samples out of the rings, and returns how many there were. */
-int count_samples(struct pfm_ring_smpl_hdr *rings);
-
 /* The @nth record there. Of the oldest formats, only the start is valid. */
 const struct pfm_pebs_exact_smpl_entry *
 record_at(const pfm_pebs_smpl_hdr_t *hdr, uint64_t n);
