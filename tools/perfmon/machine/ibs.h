@@ -10,6 +10,7 @@
 #define MACHINE_IBS_H
 
 #include <perfmon/perfmon.h>
+#include <pfmlib/pmu/ibs.h>
 
 #include "util/base.h"
 
@@ -38,9 +39,6 @@
 #define IBS_FETCH_L2_TLB_MISS BIT(8)
 #define IBS_FETCH_L2_MISS     BIT(10) /* only from Zen on */
 #define IBS_FETCH_L3_MISS     BIT(13) /* only from Zen 4 on */
-
-/* With one of these bits in its control, the op unit keeps only accesses to memory. */
-#define IBS_ACCESSES (PFM_IBS_OP_LOADS | PFM_IBS_OP_STORES)
 
 /**
  * ibs_is_blank() - tell whether a sample of IBS only stands for one that was dropped

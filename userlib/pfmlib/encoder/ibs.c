@@ -12,8 +12,6 @@
 #define CODE_CYCLES 0x076
 #define CODE_OPS    0x0c1
 
-#define ACCESSES (PFM_IBS_OP_LOADS | PFM_IBS_OP_STORES)
-
 /* From Zen 5 on, the op unit can itself pass over the loads that are too fast. */
 #define LATENCY_ENABLE BIT(63)
 #define LATENCY_STEPS  GENMASK(62, 59) /* the threshold, less one step */
@@ -152,7 +150,7 @@ static uint64_t latency_bits(const struct pfmlib_hw_event *hw)
 	unsigned int cycles = hw->spec->ldlat;
 	uint64_t bits = PFM_IBS_OP_LOADS | PFM_IBS_OP_SLOWER_THAN(cycles);
 
-	if (hw->selector & ACCESSES ||
+	if (hw->selector & IBS_ACCESSES ||
 	    !(hw->pmu->cpu.ibs_caps & IBS_CAP_LATENCY_FILTER) ||
 	    cycles < LATENCY_STEP || cycles > LATENCY_MOST)
 		return bits;
@@ -173,7 +171,7 @@ pfm_err_t pfmlib_prepare_ibs_only(struct pfmlib_hw_event *hw)
 	if (err)
 		return err;
 
-	if (is_op && (hw->selector & ACCESSES) == PFM_IBS_OP_STORES)
+	if (is_op && (hw->selector & IBS_ACCESSES) == PFM_IBS_OP_STORES)
 		hw->traits |= PFM_TRAIT_ADDRESS | PFM_TRAIT_STORES;
 	else if (is_op)
 		hw->traits |= PFM_TRAIT_ADDRESS | PFM_TRAIT_LATENCY;
@@ -210,7 +208,7 @@ static pfm_err_t check_alone(const struct pfmlib_request *request,
 		hw->spec, PFMLIB_ERR_NOASSIGN,
 		"the %s unit of IBS samples one event at a time, and %.128s has it%s",
 		unit_name(hw->shared_pmc), name.s,
-		hw->selector & ACCESSES && rival->selector & ACCESSES ?
+		hw->selector & IBS_ACCESSES && rival->selector & IBS_ACCESSES ?
 			"; mem-ldst samples both loads and stores" :
 			"");
 }

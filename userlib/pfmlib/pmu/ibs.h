@@ -6,6 +6,8 @@
 #ifndef PFMLIB_PMU_IBS_H
 #define PFMLIB_PMU_IBS_H
 
+#include <perfmon/perfmon_v2.h>
+
 #include "../base/bits.h"
 #include "cpu.h"
 #include "numbering.h"
@@ -29,6 +31,9 @@
 
 #define IBS_FETCH_PMDS GENMASK(PMD_IBS_OP - 1, PMD_IBS_FETCH)
 #define IBS_OP_PMDS    GENMASK(PMD_IBS_TARGET - 1, PMD_IBS_OP)
+
+/* With one of these bits in its control, the op unit keeps only accesses to memory. */
+#define IBS_ACCESSES (PFM_IBS_OP_LOADS | PFM_IBS_OP_STORES)
 
 /* Tells whether a processor has the unit whose control is @pmc. */
 static inline bool pfmlib_has_ibs(const struct pfmlib_cpu *cpu,
