@@ -11,7 +11,7 @@
 
 #include "kselftest_harness.h"
 
-#define TURNS  2000000
+#define TURNS  8000000
 #define PERIOD 20000
 
 /* In the model, a load or a branch takes two cycles, and an op is an instruction. */
@@ -20,7 +20,7 @@
 #define FETCH_BLOCK	      32
 #define JUMP_AND_RETURN_BYTES 3
 
-#define BUFFER_SIZE (1 << 17)
+#define BUFFER_SIZE (1 << 19)
 
 static pfmlib_output_param_t regs;
 
@@ -118,8 +118,8 @@ static bool is_about(unsigned int samples, unsigned int each,
 }
 
 /*
- * A filter keeps a random share of 500 samples. For the stores, which are the
- * fewest, 30% is over three standard deviations.
+ * A filter keeps a random share of 2,000 samples. For the stores, which are the
+ * fewest, 30% is over six standard deviations.
  */
 TEST(each_event_samples_its_share)
 {

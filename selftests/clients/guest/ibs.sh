@@ -9,7 +9,7 @@
 # that ends there leaves no sample.
 walker='
 	BEGIN {
-		WALKS = 16000000; WALK_CYCLES = 8; SIZE = 65536; STRIDE = 64
+		WALKS = 64000000; WALK_CYCLES = 8; SIZE = 65536; STRIDE = 64
 		PERIOD = hex("ffff0"); VALID = hex("40000"); LOAD = 1; STORE = 2
 		BRANCH = hex("20") # in the upper half of its register
 		AT_LOAD = hex(ENVIRON["at_load"]); AT_STORE = hex(ENVIRON["at_store"])
@@ -52,9 +52,9 @@ case_ibs_op() {
 		END {
 			samples_of(WALKS * WALK_CYCLES)
 			is("samples with every register", whole, n)
-			# Each may be off by three standard deviations.
-			near("loads", loads + 0, n * 2 / WALK_CYCLES, 15)
-			near("stores", stores + 0, n / WALK_CYCLES, 11)
+			# The samples are a random draw. These margins are six standard deviations.
+			near("loads", loads + 0, n * 2 / WALK_CYCLES, n * 0.12)
+			near("stores", stores + 0, n / WALK_CYCLES, n * 0.09)
 		}'
 }
 
