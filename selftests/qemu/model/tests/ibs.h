@@ -41,6 +41,10 @@
 #define HAS_LATENCY_FILTER  BIT(12)
 #define HAS_CONTROL_2	    BIT(13)
 
+#define LINE 64 /* of a cache */
+#define KIB  1024UL
+#define MIB  (1024 * KIB)
+
 /* Either control's period field, for a period below 2^20 */
 #define PERIOD_FIELD(period) ((period) / 16)
 

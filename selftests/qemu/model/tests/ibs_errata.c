@@ -17,9 +17,6 @@
 /* The steps between erratum 420's interrupts */
 #define STRAY_INTERVAL 100000
 
-#define LINE 64
-#define MIB  (1024 * 1024UL)
-
 FIXTURE(ibs)
 {
 	uint32_t lvt;

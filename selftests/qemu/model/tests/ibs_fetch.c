@@ -11,9 +11,6 @@
 #define SAMPLES 60
 
 #define BLOCK 32
-#define LINE  64
-#define KIB   1024UL
-#define MIB   (1024 * KIB)
 
 #define NOP	     0x90
 #define RETURN	     0xc3

@@ -9,10 +9,6 @@
 #define PERIOD	20000
 #define SAMPLES 200
 
-#define LINE 64
-#define KIB  1024UL
-#define MIB  (1024 * KIB)
-
 /* Sample number @n, or NULL after the last. */
 static const void *nth(const struct samples *samples, int n)
 {

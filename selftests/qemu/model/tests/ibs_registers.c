@@ -13,8 +13,6 @@
 #define OP_RUNNING    (OP_ENABLE | PERIOD_FIELD(PERIOD))
 #define FETCH_RUNNING (FETCH_ENABLE | PERIOD_FIELD(PERIOD))
 
-#define LINE   64
-#define MIB    (1024 * 1024UL)
 #define MARKER 0x5a5a
 
 #define LVT_NMI 0x400
