@@ -67,3 +67,13 @@ cached() {
 		touch "$dir.done"
 	) 9>"$dir.lock"
 }
+
+# look_up_cpu NAME: set usual_kernel, tables and cpu_string from the line that
+# describes this processor of the test machine.
+look_up_cpu() {
+	local cpus=$top/selftests/qemu/model/cpus
+
+	# shellcheck disable=SC2034
+	read -r _ usual_kernel tables cpu_string < <(awk -v cpu="$1" '$1 == cpu' "$cpus") ||
+		die "unknown CPU '$1': choose from $(awk '/^[^#]/ { print $1 }' "$cpus" | xargs)"
+}
