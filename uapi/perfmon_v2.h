@@ -1085,6 +1085,9 @@ struct pfarg_holder {
 #define PFM_IOC_SET_CGROUP	 PFM_IOW(36, int32_t) /* a descriptor */
 #define PFM_IOC_READ_BY_KIND	 PFM_IOV(37)	      /* pfarg_by_kind */
 
+/* The ioctls are numbered from 0 to this, without a gap. */
+#define PFM_IOC_MAXNR _IOC_NR(PFM_IOC_READ_BY_KIND)
+
 #ifndef __KERNEL__
 /* perfmon2 programs know the structures by these names. */
 typedef struct pfarg_ctx pfarg_ctx_t;

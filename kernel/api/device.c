@@ -94,7 +94,7 @@ static noinline int descriptor_ioctl(struct pfm_file *f, unsigned int cmd,
 		return pfm_ioctl_get_others(f, user);
 	}
 	if (!context_of(f) && _IOC_TYPE(cmd) == PFM_IOC_MAGIC &&
-	    _IOC_NR(cmd) <= _IOC_NR(PFM_IOC_READ_BY_KIND))
+	    _IOC_NR(cmd) <= PFM_IOC_MAXNR)
 		return no_context(f);
 	return pfm_refuse(&f->reason, -ENOTTY, "there is no ioctl %#x", cmd);
 }

@@ -30,7 +30,7 @@ enum {
 
 #define NR_SLOTS  4
 #define NR_SEATS  8
-#define NR_IOCTLS (_IOC_NR(PFM_IOC_READ_BY_KIND) + 1)
+#define NR_IOCTLS (PFM_IOC_MAXNR + 1)
 
 /* This signal ends any sleep, and is harmless during an exec. */
 #define POKE	SIGURG
