@@ -15,6 +15,7 @@
 #include "context/reports.h"
 #include "context/software.h"
 #include "context/task.h"
+#include "cpu/bind.h"
 #include "cpu/owner.h"
 
 static void follow_fork(struct pfm_member *member, struct task_struct *child)
@@ -68,12 +69,19 @@ static void follow_exit(struct pfm_member *member)
 	spin_unlock(&ctx->lock);
 }
 
-/* This is the probe on sched_process_exit. */
+/*
+ * This is the probe on sched_process_exit. If the thread has several members,
+ * all stop counting at once. Otherwise one that has never had a turn would get a
+ * moment after the others, and its count would pass for 0.
+ */
 void pfm_on_exit(void *data, PFM_EXIT_ARGS(task))
 {
 	struct pfm_member *member;
 
 	rcu_read_lock();
+	member = pfm_first_member(task);
+	if (member && pfm_next_member(member, task))
+		pfm_unbind_caller();
 	pfm_for_each_member(member, task)
 		follow_exit(member);
 	pfm_report_any_task(PFM_REPORT_EXIT, task, task->comm);

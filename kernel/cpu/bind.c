@@ -164,3 +164,23 @@ void pfm_bind_current(void *unused)
 		pfm_merge_resume(cpu);
 	pfm_cpu_leave(cpu);
 }
+
+/*
+ * Unbind the caller's merged members, as if it had been switched out. It has
+ * interrupts on.
+ */
+void pfm_unbind_caller(void)
+{
+	struct pfm_cpu *cpu;
+
+	local_irq_disable();
+	cpu = pfm_cpu_enter();
+	if (cpu->merge) {
+		pfm_software_credit(cpu);
+		pfm_unbind_thread(cpu);
+	}
+	if (cpu->merge && !cpu->merge->resumed)
+		pfm_merge_resume(cpu);
+	pfm_cpu_leave(cpu);
+	local_irq_enable();
+}

@@ -15,6 +15,7 @@ void pfm_unbind_thread(struct pfm_cpu *cpu);
 void pfm_cpu_unbind_all(struct pfm_cpu *cpu);
 void pfm_cpu_simplify(struct pfm_cpu *cpu);
 void pfm_bind_current(void *unused);
+void pfm_unbind_caller(void);
 
 /* Call pfm_bind_current() from a task that has interrupts on. */
 static inline void pfm_bind_caller(void)

@@ -13,9 +13,6 @@
  */
 #define FAIR_TURNS (4 * LONG_TURNS)
 
-/* A thread's contexts end one by one, so the last has a moment to itself. */
-#define AT_EXIT 0.01
-
 /* It needs all general counters, and PMD_BRANCHES counts branches. */
 static int wide_counter(uint32_t flags)
 {
@@ -60,7 +57,7 @@ CASE(an_event_that_always_has_a_counter_is_exact)
 	EXPECT_COUNT(read_pmd(fd, 0, PMD_BRANCHES), WOKEN_BRANCHES(TURNS));
 	EXPECT_COUNT(read_pmd(old, 0, PMD_BRANCHES), WOKEN_BRANCHES(TURNS));
 	EXPECT_TRUE(share(fd, 0, PMD_BRANCHES) == 1);
-	EXPECT_TRUE(share(fd, 0, 0) < AT_EXIT);
+	EXPECT_TRUE(share(fd, 0, 0) == 0);
 	EXPECT_EQ(read_pmd(fd, 0, 0), 0);
 }
 
@@ -81,7 +78,7 @@ CASE(a_group_keeps_the_times_of_each_member)
 	finish(crowded, TURNS);
 	finish(alone, TURNS);
 	must(pfm_stop(fd));
-	EXPECT_TRUE(share(fd, crowded_id, 0) < AT_EXIT);
+	EXPECT_TRUE(share(fd, crowded_id, 0) == 0);
 	EXPECT_TRUE(share(fd, crowded_id, PMD_BRANCHES) == 1);
 	EXPECT_TRUE(share(fd, alone_id, 0) == 1);
 	EXPECT_TRUE(is_near(1 - share(fd, 0, 0),
