@@ -58,6 +58,10 @@ static uint32_t others(void)
 
 CASE(a_context_is_described)
 {
+	/* The module decides on the interrupt, and P6's PMC1 has no enable bit. */
+	uint64_t module_bits =
+		SELECT_INTERRUPT |
+		(this_pmu()->family == PMU_P6 ? SELECT_ENABLE : 0);
 	struct pfarg_holder holder;
 	struct actor *target;
 	int fd;
@@ -86,8 +90,8 @@ CASE(a_context_is_described)
 	EXPECT_TRUE(has_only_register(holder.sampled, PMD_BRANCHES));
 	ASSERT_EQ(holder.nr_pmcs, 2);
 	EXPECT_EQ(holder.pmcs[1].reg_num, PMD_BRANCHES);
-	EXPECT_EQ(holder.pmcs[1].reg_value & ~SELECT_INTERRUPT,
-		  event_select(EVENT_BRANCHES) & ~SELECT_INTERRUPT);
+	EXPECT_EQ(holder.pmcs[1].reg_value & ~module_bits,
+		  event_select(EVENT_BRANCHES) & ~module_bits);
 	for (size_t i = 0; i < ARRAY_SIZE(holder.reserved); i++)
 		EXPECT_EQ(holder.reserved[i], 0);
 }
@@ -351,6 +355,8 @@ CASE(perf_is_reported_while_it_has_the_counters)
 	struct pfarg_holder holder;
 	int fd = open_perfmon(), perf;
 
+	if (others() & PFM_OTHER_PAUSED || read_number(WATCHDOG_SYSCTL, ""))
+		SKIP(return, "the NMI watchdog is one of perf's users");
 	EXPECT_TRUE(eventually(ask(fd, 0, 0, &holder) && !others()));
 	perf = must(perf_instructions(0, -1));
 	EXPECT_EQ(others(), PFM_OTHER_PERF);
