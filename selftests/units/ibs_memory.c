@@ -4,7 +4,9 @@
 #include "support/ibs.h"
 #include "support/lines.h"
 
-#define CYCLES 3001
+/* A period has to outlast the end of its NMI, and any double of that. */
+#define CYCLES (model_option("pmu-nmi-double=on") ? 7001 : 3001)
+
 #define SLOWER 100 /* than any cache */
 
 /* The stores bring its pages in. */

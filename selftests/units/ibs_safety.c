@@ -43,8 +43,9 @@ static void inspect(const struct pfm_ring_sample *sample,
 	found->kernel += kernel;
 	found->user += IN_WORKLOAD(syscalls, sample->ip);
 	found->physical += !!words[is_op ? OP_PHYSICAL : FETCH_PHYSICAL];
-	/* The loop accesses no memory, so any data would be an earlier sample's. */
-	if (is_op && IN_WORKLOAD(syscalls, sample->ip) && sizeof(long) == 8)
+	/* Only the loop's return accesses memory. Other data is an earlier sample's. */
+	if (is_op && IN_WORKLOAD(syscalls, sample->ip) && sizeof(long) == 8 &&
+	    sample->ip != (uintptr_t)syscalls_end - 1)
 		found->stale += words[OP_DATA2] || words[OP_DATA3] ||
 				words[OP_LINEAR] || words[OP_PHYSICAL];
 }
