@@ -204,7 +204,8 @@ report -M tma_retiring job bounce 40
 check "a metric of the tables has a formula for each kind" all_between \
 	"$(values cpu_core/tma_retiring/ cpu_atom/tma_retiring/ <report)" \
 	$(ruled_shares 0.4 "$width" 10 0 1 | head -n 1) $(ruled_shares 0.2 "$small_width" 5 2 1 | head -n 1)
-check "--cputype chooses one" same "$(perfmon stat --cputype atom -x, -M tma_retiring true 2>&1 | grep -c 'cpu_atom.*%  tma_retiring$')" 1
+check "--cputype chooses one" same \
+	"$(taskset 2 perfmon stat --cputype atom -x, -M tma_retiring true 2>&1 | grep -c 'cpu_atom.*%  tma_retiring$')" 1
 check "or refuses it" refuses "on cpu_atom" perfmon stat --cputype atom -M tma_heavy_operations true
 check "list names a metric once" same "$(perfmon list --names metric tma_heavy_operations tma_retiring | grep -cx tma_retiring)" 1
 

@@ -186,6 +186,8 @@ TEST(unknown_pebs_format)
 {
 	struct perf_event_attr attr = raw(INSNS);
 
+	/* On a hybrid, a raw event is one of the big cores. */
+	pin(0);
 	EXPECT_NE(NULL, strstr(perf_boot_log(), "no PEBS fmt15"));
 	EXPECT_EQ(LOOP_INSNS * TURNS, perf_count(attr, loop, TURNS));
 	attr.sample_period = TURNS;
