@@ -24,7 +24,7 @@ walker='
 	}
 	/^entry/ { n++; ip = after("IIP"); within("address", ip, AT_LOAD, AT_LAST) }
 	/^(entry|PMD)/ { is("kernel addresses", $0 ~ /0xffff/, 0) }
-	/ samples \(/ { summary = $1 }'
+	/^[0-9]+ samples \(/ { summary = $1 }'
 
 # ibs_runs OPTION: sample the walker, which waits while a full buffer is read.
 ibs_runs() {
