@@ -179,7 +179,7 @@ void pfm_unbind_caller(void)
 		pfm_software_credit(cpu);
 		pfm_unbind_thread(cpu);
 	}
-	if (cpu->merge && !cpu->merge->resumed)
+	if (cpu->merge)
 		pfm_merge_resume(cpu);
 	pfm_cpu_leave(cpu);
 	local_irq_enable();
