@@ -104,8 +104,8 @@ unsigned int nr_kind_registers(unsigned int kind, const char *role)
 
 bool is_of_some_kinds(const char *type, unsigned int reg)
 {
-	const unsigned int all =
-		nr_kinds(); /* Later, it would overwrite @role. */
+	/* This comes first, because it may read sysfs and so overwrite @role. */
+	const unsigned int all = nr_kinds();
 	const char *role = without_newline(
 		read_sysfs_text("pmu_desc/%s%u/role", type, reg));
 	unsigned int kinds = 0;
