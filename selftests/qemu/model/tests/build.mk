@@ -8,6 +8,7 @@ $(foreach name,pebs memory records lbr lbr_registers lbr_amd qualifiers,\
 	$(call test,model_$(name),$(name).c $(model-support)))
 $(foreach name,op fetch registers errata,\
 	$(call test,model_ibs_$(name),ibs_$(name).c ibs.c $(model-support)))
+$(call test,model_nested,nested.c $(model-support))
 endif
 $(foreach name,topdown metrics,\
 	$(call test,model_$(name),$(name).c turns.c $(model-support)))
