@@ -96,7 +96,7 @@ static void run_crowd(const char *kind, int count, bool recorded,
 	FILE *out;
 	pid_t pid;
 
-	must(asprintf(&command, "exec %sperfmon-bench-crowd %s %d",
+	must(asprintf(&command, "exec %s perfmon-bench-crowd %s %d",
 		      recorded ? RECORD : "", kind, count));
 	pid = start_command(command, fds);
 	free(command);
