@@ -9,9 +9,10 @@
 /*
  * A hash of the clock chooses the event that is left out in each of the module's
  * turns. Wherever they begin, 112 of them give each of up to eight events its
- * share within 14%. Thirty do not, even for four.
+ * share within 14%. An estimate needs four times as many, so that the debug
+ * kernel's slow ticks fall evenly on them.
  */
-#define FAIR_TURNS (4 * LONG_TURNS)
+#define FAIR_TURNS (16 * LONG_TURNS)
 
 /* It needs all general counters, and PMD_BRANCHES counts branches. */
 static int wide_counter(uint32_t flags)

@@ -63,6 +63,23 @@ CASE(a_set_that_never_fits_lets_the_others_run)
 				    WOKEN_INSNS(2 * LONG_TURNS), 5));
 }
 
+/*
+ * A context that needs every general counter, and has time-outs too. Their
+ * interrupts take time from the workload. If only one context's turns had them,
+ * its estimates would be low by that much, which is 3% on the debug kernel.
+ */
+static int rival_with_sets(uint64_t timeout)
+{
+	int fd = new_context(SHARING);
+
+	for (unsigned int set = 0; set < NR_SETS; set++) {
+		create_set(fd, set, PFM_SETFL_TIME_SWITCH, timeout);
+		for (unsigned int reg = 0; reg < this_pmu()->nr_general; reg++)
+			count_own_event(fd, set, reg);
+	}
+	return fd;
+}
+
 /* The sets' time-outs must not fall into step with the turns, and starve one. */
 CASE(sets_and_turns_together)
 {
@@ -72,16 +89,16 @@ CASE(sets_and_turns_together)
 	for (unsigned int set = 0; set < NR_SETS; set++)
 		count_event(fd, set, 1, EVENT_BRANCHES);
 	start_on(fd, target->tid);
-	start_on(wide_rival(SHARING), target->tid);
-	start_on(wide_rival(SHARING), target->tid);
-	finish(target, 4 * LONG_TURNS);
+	start_on(rival_with_sets(MS), target->tid);
+	start_on(rival_with_sets(MS), target->tid);
+	finish(target, 12 * LONG_TURNS);
 	for (unsigned int set = 0; set < NR_SETS; set++) {
 		struct pfarg_timed pmd = timed(fd, set, 0);
 
 		EXPECT_TRUE(is_near(pmd.reg_running,
 				    pmd.reg_enabled / 3.0 / NR_SETS, 25));
 		EXPECT_TRUE(is_near(estimate(fd, set, 0),
-				    WOKEN_INSNS(4 * LONG_TURNS), 5));
+				    WOKEN_INSNS(12 * LONG_TURNS), 5));
 	}
 }
 

@@ -166,20 +166,20 @@ CASE(a_context_without_the_lbr_sees_none_of_it)
 CASE(offcore_events_are_told_apart)
 {
 	const uint64_t values[] = { ONE_RESPONSE, OTHER_RESPONSE };
+	const unsigned long turns = 4 * LONG_TURNS;
 	struct actor *target = sleeper(ACTOR_THREAD);
 	int fds[2];
 
 	for (int i = 0; i < 2; i++)
 		fds[i] = start_on(offcore_context(SHARING, values[i]),
 				  target->tid);
-	finish(target, LONG_TURNS);
+	finish(target, turns);
 	for (int i = 0; i < 2; i++) {
 		uint64_t rate = synthetic_rate(OFFCORE_EVENT, values[i]);
 
 		EXPECT_TRUE(has_waited(fds[i]));
 		EXPECT_TRUE(is_near(estimate(fds[i], 0, 0),
-				    WOKEN_INSNS(LONG_TURNS) * rate / 1024.0,
-				    5));
+				    WOKEN_INSNS(turns) * rate / 1024.0, 5));
 	}
 }
 
