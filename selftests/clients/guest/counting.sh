@@ -129,8 +129,9 @@ load_cpus() {
 	sleep 1
 }
 
-# system_wide PROGRAM CPUS READINGS: it counts kernel mode too. The quietest reading
-# shows what the idle kernel adds; with only one, allow for 10 s of its ticks.
+# system_wide PROGRAM CPUS READINGS: it counts kernel mode too. The median reading
+# shows what the idle kernel adds; with only one, allow for 10 s of its ticks. The
+# least would not do, as an idle CPU of the i386 kernel can grow busier for good.
 system_wide() {
 	load_cpus
 	runs "$bin/$1" || return
@@ -140,13 +141,15 @@ system_wide() {
 			cpu = after("CPU")
 			count = /delta/ ? after("delta") : $3 + 0
 			total[cpu] += count
-			if (each > 1 && (!idle[cpu] || count < idle[cpu]))
-				idle[cpu] = count
+			for (i = ++n[cpu]; i > 1 && sorted[cpu, i - 1] > count; i--)
+				sorted[cpu, i] = sorted[cpu, i - 1]
+			sorted[cpu, i] = count
 		}
 		END {
 			for (cpu in total) {
 				user = 20 * (cpu + 1) * ROUND
-				within("instructions on CPU " cpu, total[cpu] - each * idle[cpu],
+				idle = each > 1 ? sorted[cpu, each / 2] : 0
+				within("instructions on CPU " cpu, total[cpu] - each * idle,
 				       user - 1e6, user + 12e6 + (each > 1 ? 0 : 15e6))
 				found++
 			}

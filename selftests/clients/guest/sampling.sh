@@ -51,6 +51,9 @@ case_self_smpl_multi() {
 		runs as-user taskset -c 0 "$bin/self_smpl_multi" 8 100000 40 && threads=2
 	fi || return
 	expect '
+		# The signal handler prints this, even in the middle of another line.
+		sub(/\(bad thread\).*/, "") { begun = begun $0; next }
+		{ $0 = begun $0; begun = "" }
 		/Kiter/ { signals[after("fd")] += after("count"); passes[after("fd")] += after(" iter") }
 		/bad_msg/ {
 			gsub(/\[[0-9]*\]/, "")
