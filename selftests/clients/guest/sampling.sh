@@ -169,8 +169,11 @@ core_pebs() {
 			   ip == AT_CALL || ip == AT_DEC || ip == AT_JNZ || ip == AT_RET, 1)
 			within("EAX", after("EAX"), 0, ITERATIONS)
 			apart = (eax - after("EAX") + ITERATIONS) % ITERATIONS
-			regular += apart >= 0.8 * 100000 / INSNS && apart <= 100000 / INSNS + 1
-			eax = after("EAX")
+			# Each record in between, as in the kernel, took a period too.
+			periods = n ? after("entry") - number : 1
+			regular += apart >= periods * 0.8 * 100000 / INSNS &&
+				   apart <= periods * (100000 / INSNS + 1)
+			number = after("entry"); eax = after("EAX")
 			n++
 		}
 		END {
