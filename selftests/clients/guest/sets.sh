@@ -18,15 +18,16 @@ case_set_notify() {
 		END { is("notifications", n, 3) }'
 }
 
-# multiplexed PERCENT UNREAD PROGRAM OPTION...: 30 rounds, in two sets. One of them
-# sees each iteration, but for UNREAD runs, and each scales to within PERCENT of
-# the whole.
+# multiplexed ROUNDS PERCENT UNREAD PROGRAM OPTION...: so many rounds, in two sets.
+# One of them sees each iteration, but for UNREAD runs, and each scales to within
+# PERCENT of the whole.
 multiplexed() {
-	percent=$1 unread=$2
-	shift 2
-	rounds 30 | runs "$@" --set="$instructions" --set="$branches" client-workload || return
+	length=$1 percent=$2 unread=$3
+	shift 3
+	rounds "$length" |
+		runs "$@" --set="$instructions" --set="$branches" client-workload || return
 	expect '
-		BEGIN { all = 30 * ITERATIONS }
+		BEGIN { all = '"$length"' * ITERATIONS }
 		/^ *00[01] / {
 			each = $1 + 0 ? BRANCHES : INSNS
 			seen += $2 / each
@@ -38,26 +39,28 @@ multiplexed() {
 			slack = ITERATIONS / 10
 			run = 1e9 / freq / NS / INSNS
 			within("iterations seen", seen, all - unread * run - slack, all + slack)
-		}' freq="$freq" percent="$percent" unread="$unread" && company_saw 30e6
+		}' freq="$freq" percent="$percent" unread="$unread" && company_saw "${length}e6"
 }
 
 # This one switches by itself, scales by runs, and never reads its last run.
 case_multiplex() {
-	multiplexed 10 1 as-user taskset -c 0 "$bin/multiplex" --freq="$freq"
+	multiplexed 30 10 1 as-user taskset -c 0 "$bin/multiplex" --freq="$freq"
 }
 
 # From another CPU it would miss what happens between its read and its write.
 case_multiplex_system() {
-	multiplexed 10 1 taskset -c 1 "$bin/multiplex" --freq="$freq" --system-wide --cpu=1
+	multiplexed 30 10 1 taskset -c 1 "$bin/multiplex" --freq="$freq" --system-wide --cpu=1
 }
 
+# Under stat at this slow clock, an estimate can be 1.5% off however long it runs.
+# With 60 rounds, chance adds little to that.
 case_multiplex2() {
-	multiplexed 2 0 as-user "$bin/multiplex2" --freq="$freq"
+	multiplexed 60 2 0 as-user "$bin/multiplex2" --freq="$freq"
 }
 
 # It turns the frequency into a period at the nominal clock rate.
 case_multiplex2_overflow() {
-	multiplexed 2 0 as-user "$bin/multiplex2" --freq=2000 --ovfl-switch
+	multiplexed 60 2 0 as-user "$bin/multiplex2" --freq=2000 --ovfl-switch
 }
 
 # Version 2 gives its process id as the CPU.
@@ -67,7 +70,7 @@ case_multiplex2_system() {
 			says 'pfm_load_context error errno 22'
 		return
 	fi
-	multiplexed 2 0 taskset -c 1 "$bin/multiplex2" --freq="$freq" --system-wide --cpu=1
+	multiplexed 60 2 0 taskset -c 1 "$bin/multiplex2" --freq="$freq" --system-wide --cpu=1
 }
 
 # It never prints a counter. But sets stop rotating when an overflow masks them,
