@@ -39,6 +39,9 @@ function read_terms(name, list,    terms, pair, term, i, event, umask, n) {
 	n += number(term["inv"]) * 2 ^ 23 + number(term["cmask"]) * 2 ^ 24
 	selector[name] = hex(sprintf("%.0f", n))
 	extra[name] = hex(term["offcore_rsp"] term["frontend"])
+	# perf leaves out a threshold of 0, which Nehalem's and Westmere's tables have.
+	if (name ~ /latency_above_threshold_0\/$/ && !("ldlat" in term))
+		term["ldlat"] = 0
 	# The least threshold that the hardware takes is 3, and no load is faster.
 	ldlat[name] = "ldlat" in term ? hex(number(term["ldlat"]) < 3 ? 3 : term["ldlat"]) : "0"
 }
