@@ -5,7 +5,7 @@
  */
 #include "system_call.inc"
 
-#define ITERATIONS 64000000
+#define ITERATIONS 256000000
 #define SIZE	   0x10000
 #define STRIDE	   64
 

@@ -6,10 +6,10 @@
 
 # An iteration of the walker is one fetch, and takes 8 cycles: 2 for its load, 1 for
 # its store. The units count the kernel too, whose share grows with NS, and a period
-# that ends there leaves no sample.
+# that ends there leaves no sample. Chance decides how many do, so the walk is long.
 walker='
 	BEGIN {
-		WALKS = 64000000; WALK_CYCLES = 8; SIZE = 65536; STRIDE = 64
+		WALKS = 256000000; WALK_CYCLES = 8; SIZE = 65536; STRIDE = 64
 		PERIOD = hex("ffff0"); VALID = hex("40000"); LOAD = 1; STORE = 2
 		BRANCH = hex("20") # in the upper half of its register
 		AT_LOAD = hex(ENVIRON["at_load"]); AT_STORE = hex(ENVIRON["at_store"])
@@ -53,8 +53,8 @@ case_ibs_op() {
 			samples_of(WALKS * WALK_CYCLES)
 			is("samples with every register", whole, n)
 			# The samples are a random draw. These margins are six standard deviations.
-			near("loads", loads + 0, n * 2 / WALK_CYCLES, n * 0.12)
-			near("stores", stores + 0, n / WALK_CYCLES, n * 0.09)
+			near("loads", loads + 0, n * 2 / WALK_CYCLES, n * 0.06)
+			near("stores", stores + 0, n / WALK_CYCLES, n * 0.045)
 		}'
 }
 
