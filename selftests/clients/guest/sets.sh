@@ -22,12 +22,12 @@ case_set_notify() {
 # One of them sees each iteration, but for UNREAD runs, and each scales to within
 # PERCENT of the whole.
 multiplexed() {
-	length=$1 percent=$2 unread=$3
+	nr_rounds=$1 percent=$2 unread=$3
 	shift 3
-	rounds "$length" |
+	rounds "$nr_rounds" |
 		runs "$@" --set="$instructions" --set="$branches" client-workload || return
 	expect '
-		BEGIN { all = '"$length"' * ITERATIONS }
+		NR == 1 { all = nr_rounds * ITERATIONS }
 		/^ *00[01] / {
 			each = $1 + 0 ? BRANCHES : INSNS
 			seen += $2 / each
@@ -39,7 +39,8 @@ multiplexed() {
 			slack = ITERATIONS / 10
 			run = 1e9 / freq / NS / INSNS
 			within("iterations seen", seen, all - unread * run - slack, all + slack)
-		}' freq="$freq" percent="$percent" unread="$unread" && company_saw "${length}e6"
+		}' nr_rounds="$nr_rounds" freq="$freq" percent="$percent" unread="$unread" &&
+		company_saw "${nr_rounds}e6"
 }
 
 # This one switches by itself, scales by runs, and never reads its last run.
